@@ -1,0 +1,22 @@
+// From linear light to stored bytes, for the passes that write colour.
+
+fn brightest(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+// Light above 1 keeps its hue at full brightness and is mixed with white: half way at 4.
+fn to_stored(light: vec3f) -> vec3f {
+    if brightest(light) <= 0.0 {
+        return vec3f(0.0);
+    }
+    let peak = max(brightest(light), 1.0);
+    let linear = mix(light / peak, vec3f(1.0), (peak - 1.0) / (peak + 2.0));
+    let curve = 1.055 * pow(max(linear, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, linear * 12.92, linear <= vec3f(0.0031308));
+}
+
+// Drivers differ in how `pack4x8unorm` rounds a half, and half coverage is common.
+fn to_bytes(color: vec4f) -> u32 {
+    let bytes = vec4i(saturate(color) * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
+    return u32(bytes.r | bytes.g | bytes.b | bytes.a);
+}

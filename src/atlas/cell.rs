@@ -1,0 +1,101 @@
+//! A frame as it sits on a page: trimmed, with a margin, and a whole number of ASTC blocks.
+
+use twox_hash::XxHash3_128;
+
+use super::Packing;
+use crate::maps::Map;
+use crate::passes::Frame;
+use crate::problem::Problem;
+use crate::raster::{Image, OPAQUE, Pixel, Rect, Size};
+
+/// Equal for cells that are equal in every map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CellId {
+    pub(super) digest: u128,
+    pub(crate) size: Size,
+}
+
+/// How a frame was cut.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    pub(crate) cell: CellId,
+    pub(crate) frame: Size,
+    /// The part of the frame that a game draws.
+    pub(crate) kept: Rect,
+    /// Where that part starts in the cell.
+    pub(crate) inset: [u32; 2],
+    pub(crate) is_blank: bool,
+}
+
+pub(crate) struct Cell {
+    pub(crate) cut: Cut,
+    /// One for each map.
+    pub(crate) images: Vec<Image>,
+}
+
+impl Cell {
+    pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, wraps: bool) -> Result<Cell, Problem> {
+        let whole = Rect { x: 0, y: 0, size: frame.albedo.size };
+        let visible = visible_bounds(frame);
+        let kept = if packing.trim && !wraps {
+            visible.unwrap_or(Rect { size: Size::new(1, 1), ..whole })
+        } else {
+            whole
+        };
+        let page = packing.largest_side();
+        if kept.size.width.max(kept.size.height) > page {
+            let needed = kept.size.width.max(kept.size.height).next_power_of_two();
+            return Err(Problem::error(
+                "frame-too-large",
+                format!("a {} frame does not fit on a {page}x{page} page", kept.size),
+            )
+            .with_hint(format!("set `atlas.size` to {needed}, or give the clip a smaller `frame`")));
+        }
+        // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
+        let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
+        let [width, height] =
+            [0, 1].map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(4));
+        let size = Size::new(width, height);
+
+        let corner = [kept.x as i32 - inset[0] as i32, kept.y as i32 - inset[1] as i32];
+        let images: Vec<Image> = maps
+            .iter()
+            .filter_map(|&map| frame.map(map))
+            .map(|image| window(image, corner, size, wraps))
+            .collect();
+        let digests: Vec<u128> = images.iter().map(|image| XxHash3_128::oneshot(image.bytes())).collect();
+        let cell = CellId { digest: XxHash3_128::oneshot(bytemuck::cast_slice(&digests)), size };
+        Ok(Cell { cut: Cut { cell, frame: whole.size, kept, inset, is_blank: visible.is_none() }, images })
+    }
+}
+
+/// Around whatever has alpha or emits.
+fn visible_bounds(frame: &Frame) -> Option<Rect> {
+    let layers = [Some((&frame.albedo, OPAQUE)), frame.map(Map::Emissive).map(|image| (image, !OPAQUE))];
+    let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
+    for (image, channels) in layers.into_iter().flatten() {
+        let shows = |pixel: &Pixel| pixel & channels != 0;
+        for y in 0..image.size.height {
+            if let Some(left) = image.row(y).iter().position(shows) {
+                let right = image.row(y).iter().rposition(shows).unwrap_or(left);
+                low = [low[0].min(left as u32), low[1].min(y)];
+                high = [high[0].max(right as u32 + 1), high[1].max(y + 1)];
+            }
+        }
+    }
+    (high[0] > 0).then(|| Rect { x: low[0], y: low[1], size: Size::new(high[0] - low[0], high[1] - low[1]) })
+}
+
+/// A view of `image` that may pass its edges, where it is clamped or wrapped.
+fn window(image: &Image, [left, top]: [i32; 2], size: Size, wraps: bool) -> Image {
+    let inside =
+        |at: i32, side: u32| if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) };
+    let columns: Vec<usize> =
+        (left..left + size.width as i32).map(|x| inside(x, image.size.width) as usize).collect();
+    let mut pixels = Vec::with_capacity(size.area());
+    for y in top..top + size.height as i32 {
+        let row = image.row(inside(y, image.size.height) as u32);
+        pixels.extend(columns.iter().map(|&x| row[x]));
+    }
+    Image { size, pixels }
+}

@@ -1,0 +1,36 @@
+//! The free space of one page, as rows that fill from the left.
+
+use crate::raster::{Rect, Size};
+
+#[derive(Clone, Copy)]
+struct Shelf {
+    top: u32,
+    height: u32,
+    used: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Shelves {
+    side: u32,
+    shelves: Vec<Shelf>,
+}
+
+impl Shelves {
+    pub(super) fn new(side: u32) -> Self {
+        Shelves { side, shelves: Vec::new() }
+    }
+
+    /// Takes the lowest shelf that holds the cell, or starts one. It packs best when tall cells come first.
+    pub(super) fn place(&mut self, size: Size) -> Option<Rect> {
+        let holds = |shelf: &&mut Shelf| size.height <= shelf.height && shelf.used + size.width <= self.side;
+        if let Some(shelf) = self.shelves.iter_mut().filter(holds).min_by_key(|shelf| shelf.height) {
+            shelf.used += size.width;
+            return Some(Rect { x: shelf.used - size.width, y: shelf.top, size });
+        }
+        let top = self.shelves.last().map_or(0, |shelf| shelf.top + shelf.height);
+        (top + size.height <= self.side && size.width <= self.side).then(|| {
+            self.shelves.push(Shelf { top, height: size.height, used: size.width });
+            Rect { x: 0, y: top, size }
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Says what a bake made: the manifest, and any doubts about the result.
+
+use super::outputs::page_name;
+use crate::atlas::{Cut, Layout};
+use crate::manifest::{self, Manifest};
+use crate::problem::Problem;
+use crate::recipe::Recipe;
+use crate::settings::{Named, Settings};
+use crate::staging::Staged;
+
+pub(super) fn doubts(recipe: &Recipe, cuts: &[Vec<Cut>], layout: &Layout) -> Vec<Problem> {
+    let blank = recipe.clips.iter().zip(cuts).filter(|(_, cuts)| cuts.iter().all(|cut| cut.is_blank)).map(
+        |(clip, _)| {
+            let problem = Problem::warning("blank-clip", format!("every frame of `{}` is blank", clip.name));
+            problem.at(&clip.origin).with_hint("check its source and its parameters")
+        },
+    );
+    let spill = (layout.pages.len() > 1).then(|| {
+        let message = format!(
+            "the atlas spills onto {} pages, and a game that ignores `page` shows only the first",
+            layout.pages.len()
+        );
+        Problem::warning("several-pages", message)
+            .in_file(&recipe.file)
+            .with_hint("to fit one page, set `atlas.trim` or raise `atlas.size`")
+    });
+    blank.chain(spill).collect()
+}
+
+pub(super) fn manifest<'a>(
+    recipe: &'a Recipe,
+    cuts: &[Vec<Cut>],
+    layout: &Layout,
+    files: &'a [Staged],
+) -> Manifest<'a> {
+    let clips = recipe.clips.iter().zip(cuts).enumerate().map(|(number, (clip, cuts))| {
+        let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
+        let entry = manifest::Clip {
+            frame_count: cuts.len(),
+            fps,
+            r#loop: looping,
+            duration: cuts.len() as f64 / fps,
+            tile,
+            normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name()),
+            frames: cuts
+                .iter()
+                .enumerate()
+                .map(|(index, cut)| frame(layout, number, index, cut, &clip.settings))
+                .collect(),
+        };
+        (clip.name.as_str(), entry)
+    });
+    let page = |page| {
+        let names = |map| {
+            recipe
+                .formats
+                .iter()
+                .map(|&format| (format.name(), page_name(recipe, page, map, format)))
+                .collect()
+        };
+        recipe.look.maps.iter().map(|&map| (map.name(), names(map))).collect()
+    };
+    Manifest {
+        name: &recipe.name,
+        texture_width: layout.side,
+        texture_height: layout.side,
+        frame_width: recipe.settings.frame.width,
+        frame_height: recipe.settings.frame.height,
+        default_pivot: recipe.settings.pivot,
+        clips: clips.collect(),
+        version: manifest::VERSION,
+        pivot_origin: "top-left",
+        normal_y: recipe.settings.normal_y.name(),
+        alpha: recipe.look.alpha.name(),
+        dilate: recipe.look.dilate,
+        pages: (0..layout.pages.len()).map(page).collect(),
+        files: files.iter().map(|file| (file.name.as_str(), file.sha256.as_str())).collect(),
+    }
+}
+
+fn frame(layout: &Layout, clip: usize, index: usize, cut: &Cut, settings: &Settings) -> manifest::Frame {
+    let (page, cell) = layout.find(clip, index, cut.cell);
+    let (offset, kept, source_size) =
+        ([cut.kept.x, cut.kept.y], cut.kept.size.to_array(), cut.frame.to_array());
+    let pivot = [0, 1].map(|axis| match settings.pivot[axis] {
+        untrimmed if kept[axis] == source_size[axis] => untrimmed,
+        fraction => {
+            (fraction * f64::from(source_size[axis]) - f64::from(offset[axis])) / f64::from(kept[axis])
+        }
+    });
+    let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
+    manifest::Frame { index, x, y, w, h, pivot, page, duration: 1.0 / settings.fps, offset, source_size }
+}

@@ -1,0 +1,38 @@
+//! `vfxbake encode`
+
+use std::path::PathBuf;
+
+use super::report::one_file;
+use super::{Machine, Report, usage};
+use crate::bake::Baker;
+use crate::codec::astc::{self, Quality};
+use crate::problem::Result;
+use crate::raster::ColorSpace;
+use crate::source;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// An image of any size, which is compressed as it is
+    image: PathBuf,
+    /// The file to write, ending in .astc
+    out: PathBuf,
+    /// How hard to search
+    #[arg(long, value_enum, default_value_t)]
+    quality: Quality,
+    /// The image holds data, such as normals, rather than sRGB colour
+    #[arg(long)]
+    linear: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments) -> Result<Report> {
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("astc")) {
+        return Err(usage(format!("`{}` must end in `.astc`", out.display())).into());
+    }
+    let image = source::decode(&image).map_err(|problem| problem.in_file(&image))?;
+    let baker = Baker::new(machine.options())?;
+    let space = if linear { ColorSpace::Linear } else { ColorSpace::Srgb };
+    let file = baker.pool.install(|| astc::encode_file(&baker.device, &image, space, quality))?;
+    one_file(&out, &file, &format!("{} in ASTC 4x4", image.size), &baker.device, baker.warnings.clone())
+}

@@ -1,0 +1,79 @@
+//! The command line. It is public only so that the binary can call it.
+
+mod bake;
+mod encode;
+mod render;
+mod report;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::report::{Output, Report};
+use crate::bake::BakeOptions;
+use crate::compute::Backend;
+use crate::problem::Problem;
+
+/// Bakes WGSL effects and sprite art into texture atlases
+#[derive(Parser)]
+#[command(name = "vfxbake", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Turn a recipe into atlases and a manifest
+    Bake(bake::Arguments),
+    /// List every problem in a recipe, its shaders and its images
+    Validate(validate::Arguments),
+    /// Render one effect to a strip or an animation, with no recipe
+    Render(render::Arguments),
+    /// Compress one image to ASTC 4x4
+    Encode(encode::Arguments),
+}
+
+/// The flags of every command that runs shaders.
+#[derive(Args)]
+struct Machine {
+    /// Where the shaders run
+    #[arg(long, value_enum, default_value_t)]
+    backend: Backend,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Machine {
+    fn options(&self) -> BakeOptions {
+        BakeOptions::default().backend(self.backend).threads(self.threads.map_or(0, usize::from))
+    }
+}
+
+/// A mistake on the command line, which has an exit status of its own.
+fn usage(message: impl Into<String>) -> Problem {
+    Problem::error(report::USAGE, message).with_hint("see `vfxbake --help`")
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Cli { command, output } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            let message = error.to_string();
+            let message = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            return Output { json: true, quiet: false }.finish(Err(usage(message).into()));
+        }
+        Err(error) => error.exit(),
+    };
+    output.finish(match command {
+        Command::Bake(arguments) => bake::run(arguments, output),
+        Command::Validate(arguments) => validate::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
+        Command::Encode(arguments) => encode::run(arguments),
+    })
+}

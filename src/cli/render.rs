@@ -1,0 +1,108 @@
+//! `vfxbake render`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::report::{count, one_file};
+use super::{Machine, Report, usage};
+use crate::bake::{Baker, strictly};
+use crate::codec::{animation, png};
+use crate::limits::IMAGE_SIDE;
+use crate::maps::{Look, Map};
+use crate::passes::Synthesis;
+use crate::problem::{Error, Origin, Problem, Result};
+use crate::raster::Image;
+use crate::settings::{Given, loose_value, seed_from_name, whole};
+use crate::shader::Effect;
+use crate::source::{Clip, Source, effect_text};
+use crate::workers;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A built-in effect, or a .wgsl file
+    effect: PathBuf,
+    /// A strip (.png), or an animation (.gif, .webp)
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Set a parameter of the effect, its seed, or a clip setting such as frames=12 or frame=256,256
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
+    /// Write nothing if there is a warning
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn assignment(text: &str) -> Result<(String, Value), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(_, value)| !value.trim().is_empty()).ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), serde_json::from_str(value).unwrap_or_else(|_| loose_value(value))))
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Report> {
+    let extension = arguments.out.extension().unwrap_or_default().to_ascii_lowercase();
+    let encode: fn(&[Image], f64) -> Vec<u8> = match extension.to_str() {
+        Some("png") => |frames, _| png::encode(&Image::strip(frames)),
+        Some("gif") => animation::gif,
+        Some("webp") => animation::webp,
+        _ => {
+            return Err(
+                usage(format!("`{}` must end in `.png`, `.gif` or `.webp`", arguments.out.display())).into()
+            );
+        }
+    };
+    let (clip, mut warnings) = clip(&arguments.effect, &arguments.set)?;
+    let baker = Baker::new(arguments.machine.options())?;
+    warnings.extend_from_slice(&baker.warnings);
+    // With no emissive map the light is folded in, so one image shows the whole effect.
+    let look = Look { maps: vec![Map::Albedo], ..Look::default() };
+    let batches = strictly(arguments.strict, &warnings)
+        .and_then(|()| {
+            baker.pool.install(|| {
+                workers::run(clip.batches(), usize::MAX, |batch| batch.make(&baker.device, &look))
+            })
+        })
+        .map_err(|problem| Error::from(problem).after(&warnings))?;
+    let frames: Vec<Image> = batches.into_iter().flatten().map(|frame| frame.albedo).collect();
+    let what = format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame);
+    one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.device, warnings)
+}
+
+fn clip(name: &Path, assignments: &[(String, Value)]) -> Result<(Clip, Vec<Problem>)> {
+    let effect = Effect::compile(&effect_text(name, Path::new(""))?)?;
+    let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (mut given, mut seed, mut problems) =
+        (Given::default(), seed_from_name(&name), effect.warnings.clone());
+    let mut parameters = Vec::new();
+    for (key, value) in assignments {
+        let origin = Origin { path: Some(format!("--set {key}")), ..Origin::default() };
+        // A parameter hides a setting of the same name.
+        let is_parameter = effect.parameters.iter().any(|parameter| parameter.name == *key);
+        let outcome = match key.as_str() {
+            "seed" if !is_parameter => whole(value, 0..=u32::MAX).map(|given| seed = given),
+            key if !is_parameter && Given::KEYS.contains(&key) => given.set(key, value),
+            key => {
+                parameters.push((key, value, origin));
+                continue;
+            }
+        };
+        problems.extend(outcome.err().map(|problem| problem.at(&origin)));
+    }
+    let parameters =
+        effect.arguments(parameters.iter().map(|(key, value, origin)| (*key, *value, origin)), &mut problems);
+    let settings = given.or(effect.settings).or_defaults();
+    if settings.frame.area() * settings.frames as usize > IMAGE_SIDE.pow(2) as usize {
+        let message = format!(
+            "{} frames of {} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
+            settings.frames, settings.frame
+        );
+        problems.push(
+            Problem::error("limit", message).with_hint("use fewer or smaller frames, or bake a recipe"),
+        );
+    }
+    let source = Source::Effect(Synthesis { effect: Arc::new(effect), parameters, seed, settings });
+    Ok((Clip { name, origin: Origin::default(), source, settings }, Error::check(problems)?))
+}

@@ -1,0 +1,99 @@
+//! What a command prints, and its exit status.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::compute::Device;
+use crate::problem::{Problem, Result};
+
+pub(super) const USAGE: &str = "usage";
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Output {
+    /// Print one JSON object to standard output, also on failure
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    /// Print nothing but problems
+    #[arg(long, short, global = true)]
+    pub(super) quiet: bool,
+}
+
+/// The result of a command that succeeded.
+pub(super) struct Report {
+    /// For people.
+    pub(super) summary: String,
+    /// For `--json`: an object, which gains `problems`.
+    pub(super) details: Value,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl Output {
+    pub(super) fn finish(self, outcome: Result<Report>) -> ExitCode {
+        let (status, report) = match outcome {
+            Ok(report) => (0, report),
+            Err(error) => {
+                let is_usage = error.problems().iter().any(|problem| problem.code() == USAGE);
+                let status = if error.is_machine_failure() { 3 } else { 1 + u8::from(is_usage) };
+                (
+                    status,
+                    Report {
+                        summary: String::new(),
+                        details: json!({}),
+                        warnings: error.problems().to_vec(),
+                    },
+                )
+            }
+        };
+        let Report { summary, mut details, warnings: problems } = report;
+        // A closed pipe is no reason to fail work that is done.
+        for problem in &problems {
+            let _ = writeln!(std::io::stderr(), "{problem}");
+        }
+        if self.json {
+            details["problems"] = json!(problems);
+            let _ = writeln!(std::io::stdout(), "{details:#}");
+        } else if !self.quiet && !summary.is_empty() {
+            let _ = writeln!(std::io::stdout(), "{summary}");
+        }
+        ExitCode::from(status)
+    }
+}
+
+fn kind(device: &Device) -> &'static str {
+    if device.is_gpu() { "gpu" } else { "cpu" }
+}
+
+pub(super) fn backend_json(device: &Device) -> Value {
+    json!({ "kind": kind(device), "name": device.name() })
+}
+
+pub(super) fn backend_text(device: &Device) -> String {
+    format!("the {} backend ({})", kind(device), device.name())
+}
+
+pub(super) fn file_json(path: &Path, bytes: u64) -> Value {
+    json!({ "path": path.display().to_string(), "bytes": bytes, "written": true })
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// For a command whose whole result is one file.
+pub(super) fn one_file(
+    path: &Path,
+    content: &[u8],
+    what: &str,
+    device: &Device,
+    warnings: Vec<Problem>,
+) -> Result<Report> {
+    crate::staging::write(path, content).map_err(|problem| crate::Error::from(problem).after(&warnings))?;
+    let summary = format!("Wrote {}: {what}, on {}", path.display(), backend_text(device));
+    let details =
+        json!({ "backend": backend_json(device), "files": [file_json(path, content.len() as u64)] });
+    Ok(Report { summary, details, warnings })
+}

@@ -1,0 +1,40 @@
+//! `vfxbake validate`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Report;
+use super::report::count;
+use crate::bake::strictly;
+use crate::problem::{Error, Result};
+use crate::recipe::Recipe;
+use crate::source::Clip;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A recipe file, or a folder that holds vfxbake.json
+    #[arg(default_value = ".")]
+    recipe: PathBuf,
+    /// Fail if there is a warning
+    #[arg(long)]
+    strict: bool,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Report> {
+    let recipe = Recipe::load(&arguments.recipe)?;
+    let mut problems = recipe.warnings().to_vec();
+    problems.extend(strictly(arguments.strict, &problems).err());
+    // Loading reads only the headers of images, and a file may be cut short.
+    problems.extend(
+        recipe.clips.iter().flat_map(Clip::batches).flat_map(|batch| batch.images()).filter_map(Result::err),
+    );
+    problems.dedup();
+    let warnings = Error::check(problems)?;
+    let (clips, frames) = (count(recipe.clips.len(), "clip"), count(recipe.frame_count(), "frame"));
+    Ok(Report {
+        summary: format!("{} is valid: {clips}, {frames}", recipe.file.display()),
+        details: json!({}),
+        warnings,
+    })
+}

@@ -1,0 +1,26 @@
+//! Stands in for the JIT on processors other than x86-64, where the VM runs everything.
+
+use super::isa::Isa;
+use super::memory::View;
+use super::program::Program;
+use super::vm::Line;
+
+pub(super) enum Function {}
+
+impl Function {
+    pub(super) fn tile(&self) -> [u32; 2] {
+        match *self {}
+    }
+
+    pub(super) fn call(&self, _: &mut [Line], _: &[u32], _: &[View]) {
+        match *self {}
+    }
+}
+
+pub(super) fn works(_: Isa) -> bool {
+    false
+}
+
+pub(super) fn compile(_: &Program, _: Isa) -> Option<Function> {
+    None
+}

@@ -1,0 +1,122 @@
+//! The passes that need the whole program: removing dead code, and fusing multiplies into adds.
+
+use rustc_hash::FxHashSet;
+
+use super::op::Op;
+use super::ssa::{Cell, Inst, Ssa, Statement, TableId, Value, walk};
+
+pub(super) fn optimise(ssa: &mut Ssa) {
+    remove_dead_code(ssa);
+    fuse_multiplies(ssa);
+    remove_dead_code(ssa);
+}
+
+/// Everything that some store depends on.
+#[derive(Default)]
+struct Live {
+    values: FxHashSet<Value>,
+    cells: FxHashSet<Cell>,
+    tables: FxHashSet<TableId>,
+}
+
+impl Live {
+    fn size(&self) -> usize {
+        self.values.len() + self.cells.len() + self.tables.len()
+    }
+
+    /// Marks what the live statements of `block` need, and returns whether there are any.
+    fn mark(&mut self, ssa: &Ssa, block: &[Statement], in_prelude: bool) -> bool {
+        let mut any = false;
+        for statement in block.iter().rev() {
+            let live = match statement {
+                Statement::Define(value) => self.values.contains(value),
+                Statement::Set(cell, _) => self.cells.contains(cell),
+                Statement::Store { .. } => true,
+                Statement::If { body, .. } => self.mark(ssa, body, in_prelude),
+                Statement::Loop { table, body } => {
+                    let walked = in_prelude && table.is_some_and(|table| self.tables.contains(&table));
+                    self.mark(ssa, body, in_prelude) || walked
+                }
+                Statement::Exit(..) => false,
+            };
+            if !live {
+                continue;
+            }
+            any = true;
+            self.values.extend(ssa.operands(statement));
+            match statement {
+                Statement::Define(value) => {
+                    if let Inst::Get(cell) = ssa[*value].inst {
+                        self.cells.insert(cell);
+                    }
+                }
+                Statement::Loop { table, body } => {
+                    self.tables.extend(table);
+                    let exits = body.iter().filter(|statement| matches!(statement, Statement::Exit(..)));
+                    self.values.extend(exits.flat_map(|exit| ssa.operands(exit)));
+                }
+                _ => {}
+            }
+        }
+        any
+    }
+
+    fn sweep(&self, block: &mut Vec<Statement>, in_prelude: bool) {
+        block.retain_mut(|statement| match statement {
+            Statement::Define(value) => self.values.contains(value),
+            Statement::Set(cell, _) => self.cells.contains(cell),
+            Statement::Store { .. } | Statement::Exit(..) => true,
+            Statement::Loop { table: Some(table), body } if in_prelude => {
+                self.sweep(body, in_prelude);
+                self.tables.contains(table)
+            }
+            Statement::If { body, .. } | Statement::Loop { body, .. } => {
+                // What is defined only for an exit does not keep its loop, as it was never marked.
+                self.sweep(body, in_prelude);
+                body.iter().any(|statement| !matches!(statement, Statement::Exit(..)))
+            }
+        });
+    }
+}
+
+fn remove_dead_code(ssa: &mut Ssa) {
+    let mut live = Live::default();
+    loop {
+        let before = live.size();
+        live.mark(ssa, &ssa.body, false);
+        live.mark(ssa, &ssa.prelude, true);
+        if live.size() == before {
+            break;
+        }
+    }
+    live.sweep(&mut ssa.body, false);
+    live.sweep(&mut ssa.prelude, true);
+}
+
+/// Fusing is decided here, once, so that every executor rounds alike. A product with other uses stays
+/// apart: `x * k - floor(x * k)` must subtract from the very number that it floored.
+fn fuse_multiplies(ssa: &mut Ssa) {
+    let mut uses = vec![0u32; ssa.nodes.len()];
+    for block in [&ssa.prelude, &ssa.body] {
+        walk(block, &mut |statement| ssa.operands(statement).for_each(|value| uses[value.0 as usize] += 1));
+    }
+    for index in 0..ssa.nodes.len() {
+        let node = ssa.nodes[index];
+        let Inst::Pure(op @ (Op::FAdd | Op::FSub), [left, right, _]) = node.inst else { continue };
+        let factors = |value: Value| match ssa[value].inst {
+            Inst::Pure(Op::FMul, [a, b, _])
+                if uses[value.0 as usize] == 1 && ssa[value].rate == node.rate =>
+            {
+                Some((a, b))
+            }
+            _ => None,
+        };
+        ssa.nodes[index].inst = match (op, factors(left), factors(right)) {
+            (Op::FAdd, _, Some((a, b))) => Inst::Pure(Op::MulAdd, [a, b, left]),
+            (Op::FAdd, Some((a, b)), _) => Inst::Pure(Op::MulAdd, [a, b, right]),
+            (_, _, Some((a, b))) => Inst::Pure(Op::NegMulAdd, [a, b, left]),
+            (_, Some((a, b)), _) => Inst::Pure(Op::MulSub, [a, b, right]),
+            _ => continue,
+        };
+    }
+}

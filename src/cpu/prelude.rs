@@ -1,0 +1,190 @@
+//! Runs the uniform half of a kernel, once a frame, and writes the table that the pixel code reads.
+//!
+//! The table starts with the root row. A tabled loop adds one row per iteration, whose first word is where
+//! the next row starts. Where its first row starts is a word in the row of whatever encloses the loop.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ssa::{Cell, Input, Inst, Memory, Rate, Ssa, Statement, TableId, Value, walk};
+
+/// The JIT keeps the current row of each depth in a register.
+pub(super) const MAX_TABLE_DEPTH: usize = 5;
+/// Past this a table falls out of the cache, or comes from a loop that the pixels leave long before its end.
+const MAX_TABLE_WORDS: usize = 1 << 18;
+
+/// A word in the current row at some depth of tabled loops. Depth 0 is the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RowWord {
+    pub(super) depth: u8,
+    pub(super) offset: u32,
+}
+
+/// Scalar code. Registers are numbered densely, and hold values and cells alike.
+enum Instruction {
+    Pure { op: super::op::Op, to: u32, from: [u32; 3] },
+    Input { input: Input, to: u32 },
+    Load { memory: Memory, to: u32, index: u32 },
+    Copy { to: u32, from: u32 },
+    Export { offset: u32, from: u32 },
+    Loop { start_offset: u32, row_words: u32, body: Vec<Instruction> },
+    ExitIf(u32),
+}
+
+pub(super) struct Prelude {
+    instructions: Vec<Instruction>,
+    /// The registers before the first instruction, with the constants in place.
+    registers: Vec<u32>,
+    root_words: u32,
+}
+
+/// Where the pixel code finds what the prelude has left for it.
+#[derive(Default)]
+pub(super) struct Layout {
+    pub(super) values: FxHashMap<Value, RowWord>,
+    pub(super) loop_starts: FxHashMap<TableId, RowWord>,
+}
+
+struct Compiler<'a> {
+    ssa: &'a Ssa,
+    exported: FxHashSet<Value>,
+    registers: Vec<u32>,
+    numbers: FxHashMap<Result<Value, Cell>, u32>,
+    layout: Layout,
+}
+
+impl Compiler<'_> {
+    fn register(&mut self, name: Result<Value, Cell>) -> u32 {
+        *self.numbers.entry(name).or_insert_with(|| {
+            let initial = name.ok().map(|value| self.ssa[value].inst);
+            self.registers.push(if let Some(Inst::Const(bits)) = initial { bits } else { 0 });
+            self.registers.len() as u32 - 1
+        })
+    }
+
+    /// Returns the code and the size of its row.
+    fn block(&mut self, block: &[Statement], depth: u8) -> (Vec<Instruction>, u32) {
+        let (mut code, mut row_words) = (Vec::new(), 1);
+        let mut next_word = || {
+            row_words += 1;
+            RowWord { depth, offset: row_words - 1 }
+        };
+        for statement in block {
+            match *statement {
+                Statement::Define(value) => {
+                    let to = self.register(Ok(value));
+                    code.push(match self.ssa[value].inst {
+                        Inst::Pure(op, operands) => Instruction::Pure {
+                            op,
+                            to,
+                            from: operands.map(|operand| self.register(Ok(operand))),
+                        },
+                        Inst::Input(input) => Instruction::Input { input, to },
+                        Inst::Load(memory, index) => {
+                            Instruction::Load { memory, to, index: self.register(Ok(index)) }
+                        }
+                        Inst::Get(cell) => Instruction::Copy { to, from: self.register(Err(cell)) },
+                        Inst::Const(_) => unreachable!("constants have no statement"),
+                    });
+                    if self.exported.contains(&value) {
+                        let word = next_word();
+                        self.layout.values.insert(value, word);
+                        code.push(Instruction::Export { offset: word.offset, from: to });
+                    }
+                }
+                Statement::Set(cell, value) => {
+                    code.push(Instruction::Copy {
+                        to: self.register(Err(cell)),
+                        from: self.register(Ok(value)),
+                    });
+                }
+                Statement::Loop { table: Some(table), ref body } => {
+                    let start = next_word();
+                    self.layout.loop_starts.insert(table, start);
+                    let (body, row_words) = self.block(body, depth + 1);
+                    code.push(Instruction::Loop { start_offset: start.offset, row_words, body });
+                }
+                Statement::Exit(_, condition) => code.push(Instruction::ExitIf(self.register(Ok(condition)))),
+                _ => unreachable!("the prelude has no stores, branches or untabled loops"),
+            }
+        }
+        (code, row_words)
+    }
+}
+
+impl Prelude {
+    pub(super) fn compile(ssa: &Ssa) -> (Prelude, Layout) {
+        let mut exported = FxHashSet::default();
+        walk(&ssa.body, &mut |statement| {
+            exported.extend(ssa.operands(statement).filter(|&value| ssa[value].rate == Rate::Uniform));
+        });
+        let mut compiler = Compiler {
+            ssa,
+            exported,
+            registers: Vec::new(),
+            numbers: FxHashMap::default(),
+            layout: Layout::default(),
+        };
+        let (instructions, root_words) = compiler.block(&ssa.prelude, 0);
+        (Prelude { instructions, registers: compiler.registers, root_words }, compiler.layout)
+    }
+
+    /// The table, or `None` if it would be too large. `read` gives a word of a read-only memory.
+    pub(super) fn run(
+        &self,
+        input: &dyn Fn(Input) -> u32,
+        read: &dyn Fn(Memory, u32) -> u32,
+    ) -> Option<Vec<u32>> {
+        let mut run =
+            Run { registers: self.registers.clone(), table: vec![0; self.root_words as usize], input, read };
+        run.block(&self.instructions, 0)?;
+        Some(run.table)
+    }
+}
+
+struct Run<'a> {
+    registers: Vec<u32>,
+    table: Vec<u32>,
+    input: &'a dyn Fn(Input) -> u32,
+    read: &'a dyn Fn(Memory, u32) -> u32,
+}
+
+impl Run<'_> {
+    /// Returns whether the block reached its end.
+    fn block(&mut self, block: &[Instruction], row: usize) -> Option<bool> {
+        for instruction in block {
+            let registers = &mut self.registers;
+            match *instruction {
+                Instruction::Pure { op, to, from: [a, b, c] } => {
+                    registers[to as usize] =
+                        op.apply(registers[a as usize], registers[b as usize], registers[c as usize]);
+                }
+                Instruction::Input { input, to } => registers[to as usize] = (self.input)(input),
+                Instruction::Load { memory, to, index } => {
+                    registers[to as usize] = (self.read)(memory, registers[index as usize]);
+                }
+                Instruction::Copy { to, from } => registers[to as usize] = registers[from as usize],
+                Instruction::Export { offset, from } => {
+                    self.table[row + offset as usize] = registers[from as usize]
+                }
+                Instruction::ExitIf(condition) if registers[condition as usize] != 0 => return Some(false),
+                Instruction::ExitIf(_) => {}
+                Instruction::Loop { start_offset, row_words, ref body } => {
+                    let mut link = row + start_offset as usize;
+                    loop {
+                        let row = self.table.len();
+                        if row > MAX_TABLE_WORDS {
+                            return None;
+                        }
+                        self.table.resize(row + row_words as usize, 0);
+                        self.table[link] = row as u32;
+                        link = row;
+                        if !self.block(body, row)? {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+        Some(true)
+    }
+}

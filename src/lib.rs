@@ -1,0 +1,52 @@
+//! Bakes WGSL effects and sprite art into texture atlases, on a GPU or on a vectorised CPU backend.
+//!
+//! ```no_run
+//! use vfxbake::{BakeOptions, Baker, Recipe};
+//!
+//! let recipe = Recipe::load("manifests/savage_primal_skills.json")?;
+//! let bake = Baker::new(BakeOptions::default())?.bake(&recipe)?;
+//! println!("wrote {}", bake.manifest_path().display());
+//! # Ok::<(), vfxbake::Error>(())
+//! ```
+
+// Each group imports only the groups above it.
+mod limits;
+mod problem;
+
+mod raster;
+mod settings;
+mod text;
+mod workers;
+
+mod manifest;
+mod maps;
+mod shader;
+mod staging;
+
+mod plan;
+
+mod cpu;
+mod gpu;
+
+mod compute;
+
+mod codec;
+mod passes;
+
+mod atlas;
+mod source;
+
+mod recipe;
+
+mod bake;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use crate::bake::{Bake, BakeOptions, Baker};
+pub use crate::codec::astc::Quality;
+pub use crate::compute::Backend;
+pub use crate::problem::{Error, Problem, Severity};
+pub use crate::raster::ColorSpace;
+pub use crate::recipe::Recipe;

@@ -1,0 +1,16 @@
+//! The sizes past which input is refused.
+
+pub(crate) const RECIPE_BYTES: u64 = 16 << 20;
+pub(crate) const RECIPE_NESTING: usize = 64;
+pub(crate) const SHADER_BYTES: u64 = 1 << 20;
+pub(crate) const FRAME_SIDE: u32 = 4096;
+pub(crate) const PAGE_SIDE: u32 = 8192;
+pub(crate) const IMAGE_SIDE: u32 = 16384;
+pub(crate) const CLIP_FRAMES: u32 = 4096;
+pub(crate) const RECIPE_FRAMES: usize = 100_000;
+/// Summed over one call of `effect`.
+pub(crate) const LOOP_ITERATIONS: u32 = 50_000;
+/// Scalars in one variable, and in all of a shader's variables that are alive at once.
+pub(crate) const VARIABLE_WORDS: u64 = 16_384;
+/// Expressions in a shader once every call is inlined.
+pub(crate) const INLINED_EXPRESSIONS: u64 = 500_000;

@@ -1,0 +1,122 @@
+//! The JSON file that tells a game where each frame is. Fields are written in the order they are declared.
+
+use std::fs;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Manifest<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) texture_width: u32,
+    pub(crate) texture_height: u32,
+    pub(crate) frame_width: u32,
+    pub(crate) frame_height: u32,
+    pub(crate) default_pivot: [f64; 2],
+    pub(crate) clips: IndexMap<&'a str, Clip>,
+    pub(crate) version: u32,
+    pub(crate) pivot_origin: &'a str,
+    pub(crate) normal_y: &'a str,
+    pub(crate) alpha: &'a str,
+    pub(crate) dilate: u32,
+    /// File names, by map and then by format.
+    pub(crate) pages: Vec<IndexMap<&'a str, IndexMap<&'a str, String>>>,
+    /// SHA-256 digests, by file name.
+    pub(crate) files: IndexMap<&'a str, &'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Clip {
+    pub(crate) frame_count: usize,
+    pub(crate) fps: f64,
+    pub(crate) r#loop: bool,
+    pub(crate) duration: f64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) tile: bool,
+    /// Only where it differs from the atlas's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) normal_y: Option<&'static str>,
+    pub(crate) frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Frame {
+    pub(crate) index: usize,
+    pub(crate) x: u32,
+    pub(crate) y: u32,
+    pub(crate) w: u32,
+    pub(crate) h: u32,
+    /// A fraction of the stored rectangle.
+    pub(crate) pivot: [f64; 2],
+    pub(crate) page: usize,
+    pub(crate) duration: f64,
+    /// The stored rectangle's top left, in the untrimmed frame.
+    pub(crate) offset: [u32; 2],
+    pub(crate) source_size: [u32; 2],
+}
+
+impl Manifest<'_> {
+    /// One frame to a line, so that a change reads well in a diff.
+    pub(crate) fn to_json(&self) -> String {
+        layout(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
+    }
+}
+
+fn layout(value: &Value, indent: &str) -> String {
+    let inner = format!("{indent}  ");
+    let (parts, [open, close], is_flat): (Vec<String>, _, _) = match value {
+        Value::Object(members) => {
+            let member = |(key, value): (&String, _)| {
+                format!("{}: {}", Value::from(key.as_str()), layout(value, &inner))
+            };
+            (
+                members.iter().map(member).collect(),
+                ['{', '}'],
+                members.get("index").is_some_and(Value::is_number),
+            )
+        }
+        Value::Array(items) => (
+            items.iter().map(|item| layout(item, &inner)).collect(),
+            ['[', ']'],
+            items.iter().all(Value::is_number),
+        ),
+        // `16`, not `16.0`: some readers take only an integer for `fps`.
+        Value::Number(number) => return number.to_string().trim_end_matches(".0").to_owned(),
+        other => return other.to_string(),
+    };
+    if is_flat {
+        format!("{open}{}{close}", parts.join(", "))
+    } else {
+        format!("{open}\n{inner}{}\n{indent}{close}", parts.join(&format!(",\n{inner}")))
+    }
+}
+
+/// What an earlier bake says that it wrote.
+#[derive(Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) name: String,
+    #[serde(rename = "pivotOrigin")]
+    _marks_a_manifest: String,
+    pub(crate) files: IndexMap<String, String>,
+}
+
+impl Listing {
+    /// `None` if the file is not a manifest.
+    pub(crate) fn read(path: &Path) -> Option<Listing> {
+        serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()
+    }
+
+    pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_json =
+            |path: &Path| path.extension().is_some_and(|extension| extension == "json") && path.is_file();
+        paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! Plans the pixel passes, and so turns an effect or imported art into finished frames.
+//!
+//! ```text
+//! effect -> synthesize (once a sample) -> resolve -+-> light   -> glow -> emissive, or folded into the albedo
+//!                                                  +-> heights -> normals
+//! import -------------------------------> luma ----+-> albedo  -> dilate or premultiply
+//! ```
+
+mod finish;
+mod light;
+mod synthesis;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+pub(crate) use self::finish::{dilate, luma, normals};
+pub(crate) use self::synthesis::{Synthesis, synthesize};
+use crate::compute::Device;
+use crate::maps::{Alpha, Look, Map};
+use crate::plan::{BufferId, Outcome, Plan};
+use crate::problem::Problem;
+use crate::raster::{Image, OPAQUE, Pixel, Size, swap_red_and_blue};
+use crate::settings::Settings;
+use crate::shader::Kernel;
+
+static RESOLVE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["resolve", "stored"]));
+static GLOW: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["glow"]));
+static LIGHT: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["light", "stored"]));
+static LUMA: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["luma"]));
+static NORMALS: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["normals"]));
+static DILATE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["dilate"]));
+static PREMULTIPLY: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["premultiply"]));
+
+/// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
+pub(crate) const BATCH_PIXELS: usize = 1 << 18;
+
+/// Frames of one size that share a plan, one after another in each buffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch {
+    pub(crate) size: Size,
+    pub(crate) count: u32,
+}
+
+impl Batch {
+    pub(crate) fn pixels(self) -> usize {
+        self.size.area() * self.count as usize
+    }
+
+    fn grid(self) -> [u32; 3] {
+        [self.size.width, self.size.height, self.count]
+    }
+}
+
+/// A finished frame.
+pub(crate) struct Frame {
+    /// Always there, as trimming goes by its alpha.
+    pub(crate) albedo: Image,
+    /// The look's other maps, in its order.
+    pub(crate) others: Vec<(Map, Image)>,
+}
+
+impl Frame {
+    pub(crate) fn map(&self, map: Map) -> Option<&Image> {
+        match map {
+            Map::Albedo => Some(&self.albedo),
+            _ => self.others.iter().find(|(kind, _)| *kind == map).map(|(_, image)| image),
+        }
+    }
+}
+
+/// What a source leaves on the device.
+pub(crate) struct Sourced {
+    pub(crate) albedo: BufferId,
+    heights: Option<BufferId>,
+    emissive: Option<BufferId>,
+    orm: Option<BufferId>,
+}
+
+pub(crate) fn render(
+    device: &Device,
+    job: &Synthesis,
+    frames: Range<u32>,
+    look: &Look,
+) -> Result<Vec<Frame>, Problem> {
+    let batch = Batch { size: job.settings.frame, count: frames.len() as u32 };
+    let mut plan = Plan::default();
+    let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
+    plan.read_back(faults);
+    let maps = plan_maps(&mut plan, batch, &sourced, &job.settings, look);
+    let mut outcome = device.run(&plan)?;
+    job.check(&outcome.take(faults), frames.start)?;
+    Ok(split(outcome, batch, &maps))
+}
+
+/// `images` must be of one size.
+pub(crate) fn import(
+    device: &Device,
+    images: &[Image],
+    settings: &Settings,
+    look: &Look,
+) -> Result<Vec<Frame>, Problem> {
+    let batch = Batch { size: images[0].size, count: images.len() as u32 };
+    let mut plan = Plan::default();
+    let albedo = plan.input(images.iter().map(|image| &image.pixels[..]).collect::<Vec<_>>().concat());
+    let sourced = Sourced { albedo, heights: None, emissive: None, orm: None };
+    let maps = plan_maps(&mut plan, batch, &sourced, settings, look);
+    Ok(split(device.run(&plan)?, batch, &maps))
+}
+
+/// The buffer of each map, the albedo first. A map without one is the same everywhere.
+fn plan_maps(
+    plan: &mut Plan,
+    batch: Batch,
+    sourced: &Sourced,
+    settings: &Settings,
+    look: &Look,
+) -> Vec<(Map, Option<BufferId>)> {
+    let others = look.maps.iter().copied().filter(|&map| map != Map::Albedo);
+    let plan_map = |map| {
+        let buffer = match (map, look.alpha) {
+            (Map::Albedo, Alpha::Straight) => {
+                Some(dilate(plan, batch, sourced.albedo, look.dilate, settings.tile))
+            }
+            (Map::Albedo, Alpha::Premultiplied) => Some(finish::premultiply(plan, batch, sourced.albedo)),
+            (Map::Normal, _) => {
+                let heights = sourced.heights.unwrap_or_else(|| luma(plan, batch, sourced.albedo));
+                Some(normals(plan, batch, heights, settings))
+            }
+            (Map::Emissive, _) => sourced.emissive,
+            (Map::Orm, _) => sourced.orm,
+        };
+        (map, buffer.map(|buffer| plan.read_back(buffer)))
+    };
+    [Map::Albedo].into_iter().chain(others).map(plan_map).collect()
+}
+
+fn split(mut outcome: Outcome, batch: Batch, maps: &[(Map, Option<BufferId>)]) -> Vec<Frame> {
+    /// Unoccluded, rough and not metallic, as `fx_sample` is.
+    const PLAIN_SURFACE: Pixel = Pixel::from_le_bytes([255, 255, 0, 255]);
+    let mut frames: Vec<Frame> = Vec::new();
+    for &(map, buffer) in maps {
+        let plain = if map == Map::Orm { PLAIN_SURFACE } else { OPAQUE };
+        let mut pixels = buffer.map_or_else(|| vec![plain; batch.pixels()], |buffer| outcome.take(buffer));
+        if map == Map::Normal {
+            pixels.iter_mut().for_each(|pixel| *pixel = swap_red_and_blue(*pixel));
+        }
+        let images = pixels
+            .chunks(batch.size.area())
+            .map(|pixels| Image { size: batch.size, pixels: pixels.to_vec() });
+        match map {
+            Map::Albedo => frames.extend(images.map(|albedo| Frame { albedo, others: Vec::new() })),
+            _ => frames.iter_mut().zip(images).for_each(|(frame, image)| frame.others.push((map, image))),
+        }
+    }
+    frames
+}

@@ -1,0 +1,197 @@
+//! What went wrong, in a form that both people and programs can use.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+
+/// Whether a [`Problem`] stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The work goes on.
+    Warning,
+    /// Nothing is published.
+    Error,
+}
+
+/// One fault. It displays as a compiler's message does, and serialises as `--json` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Problem(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Details {
+    severity: Severity,
+    code: &'static str,
+    message: String,
+    #[serde(flatten)]
+    origin: Origin,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+}
+
+/// Where something was written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Origin {
+    /// In a recipe: `clips.smoke.fps`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) column: Option<u32>,
+}
+
+impl Problem {
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        let (message, origin) = (message.into(), Origin::default());
+        Problem(Box::new(Details { severity: Severity::Error, code, message, origin, hint: None }))
+    }
+
+    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        let mut problem = Problem::error(code, message);
+        problem.0.severity = Severity::Warning;
+        problem
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn in_file(self, file: &Path) -> Self {
+        self.at(&Origin { file: Some(file.display().to_string()), ..Origin::default() })
+    }
+
+    /// Fills in what is not yet known: a shader's error keeps its own line and gains its clip's path.
+    pub(crate) fn at(mut self, origin: &Origin) -> Self {
+        let own = &mut self.0.origin;
+        let path = own.path.take().or_else(|| origin.path.clone());
+        if own.file.is_none() {
+            *own = origin.clone();
+        }
+        own.path = path;
+        self
+    }
+
+    /// Whether it stops the work.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// A stable name for this kind of problem, such as `unknown-key`.
+    pub fn code(&self) -> &str {
+        self.0.code
+    }
+
+    /// What is wrong, in a sentence.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The place in the recipe, such as `clips.smoke.fps`.
+    pub fn path(&self) -> Option<&str> {
+        self.0.origin.path.as_deref()
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.0.origin.file.as_deref()
+    }
+
+    /// The line in that file, from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.0.origin.line
+    }
+
+    /// The character in that line, from 1.
+    pub fn column(&self) -> Option<u32> {
+        self.0.origin.column
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { severity, code, message, origin, hint } = &*self.0;
+        let severity = if *severity == Severity::Error { "error" } else { "warning" };
+        write!(f, "{severity}[{code}]: {message}")?;
+        if let Some(file) = &origin.file {
+            write!(f, "\n  --> {file}")?;
+            [origin.line, origin.column].iter().flatten().try_for_each(|number| write!(f, ":{number}"))?;
+        }
+        origin.path.iter().try_for_each(|path| write!(f, " ({path})"))?;
+        hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+/// Why work stopped: at least one error, with any warnings met on the way.
+#[derive(Clone, Debug)]
+pub struct Error {
+    problems: Vec<Problem>,
+}
+
+/// The codes that blame the machine rather than the input.
+const MACHINE_CODES: [&str; 4] = ["write-failed", "no-gpu", "gpu-failed", "no-threads"];
+
+impl Error {
+    /// Passes warnings through, and fails if there is an error among them.
+    pub(crate) fn check(problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        let failed = problems.iter().any(|problem| problem.severity() == Severity::Error);
+        if failed { Err(Error { problems }) } else { Ok(problems) }
+    }
+
+    /// Puts earlier warnings in front.
+    pub(crate) fn after(mut self, warnings: &[Problem]) -> Self {
+        self.problems.splice(0..0, warnings.iter().cloned());
+        self
+    }
+
+    /// Everything that was found.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// Whether the disk or the device failed, so that the same input may succeed elsewhere.
+    pub fn is_machine_failure(&self) -> bool {
+        self.problems.iter().any(|problem| MACHINE_CODES.contains(&problem.code()))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Error { problems: vec![problem] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The candidate that `typed` is probably a slip for.
+pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(100).flat_map(char::to_lowercase).collect();
+    let scored =
+        candidates.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score > 0.8).map(|(_, name)| name)
+}
+
+/// A hint that lists the valid names, the likeliest first.
+pub(crate) fn choices(typed: &str, valid: &[&str]) -> String {
+    let guess = nearest(typed, valid.iter().copied()).map(|name| format!("did you mean `{name}`? "));
+    format!("{}the choices are: {}", guess.unwrap_or_default(), valid.join(", "))
+}

@@ -1,0 +1,119 @@
+//! Sizes, rectangles and 8-bit images. Row 0 is the top.
+
+/// R, G, B and A bytes, red in the lowest.
+pub(crate) type Pixel = u32;
+
+pub(crate) const OPAQUE: Pixel = 0xff00_0000;
+
+/// How a GPU is told to read a texture's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColorSpace {
+    /// Colour.
+    Srgb,
+    /// Data, such as normals.
+    Linear,
+}
+
+/// Turns RGBA into BGRA, and back.
+pub(crate) fn swap_red_and_blue(pixel: Pixel) -> Pixel {
+    (pixel & 0xff00_ff00) | (pixel & 0x00ff_00ff).rotate_left(16)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Size {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+impl Size {
+    pub(crate) fn new(width: u32, height: u32) -> Self {
+        Size { width, height }
+    }
+
+    pub(crate) fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// In whole 4x4 blocks.
+    pub(crate) fn blocks(self) -> Size {
+        Size::new(self.width.div_ceil(4), self.height.div_ceil(4))
+    }
+
+    pub(crate) fn to_array(self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub(crate) x: u32,
+    pub(crate) y: u32,
+    pub(crate) size: Size,
+}
+
+/// Stored bytes: never linear light, and premultiplied only if the recipe asks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Image {
+    pub(crate) size: Size,
+    pub(crate) pixels: Vec<Pixel>,
+}
+
+impl Image {
+    pub(crate) fn filled(size: Size, pixel: Pixel) -> Self {
+        Image { size, pixels: vec![pixel; size.area()] }
+    }
+
+    pub(crate) fn from_bytes(size: Size, rgba: &[u8]) -> Self {
+        Image { size, pixels: rgba.as_chunks().0.iter().copied().map(Pixel::from_le_bytes).collect() }
+    }
+
+    /// Frames of one size, side by side.
+    pub(crate) fn strip(frames: &[Image]) -> Self {
+        let size = frames[0].size;
+        let mut strip = Image::filled(Size::new(size.width * frames.len() as u32, size.height), 0);
+        for (position, frame) in (0..).zip(frames) {
+            paste(
+                &mut strip.pixels,
+                strip.size.width,
+                Rect { x: position * size.width, y: 0, size },
+                &frame.pixels,
+            );
+        }
+        strip
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        const { assert!(cfg!(target_endian = "little"), "pixels are shared with shaders as little-endian words") };
+        bytemuck::cast_slice(&self.pixels)
+    }
+
+    pub(crate) fn row(&self, y: u32) -> &[Pixel] {
+        &self.pixels[y as usize * self.size.width as usize..][..self.size.width as usize]
+    }
+
+    pub(crate) fn crop(&self, Rect { x, y, size }: Rect) -> Image {
+        let rows: Vec<_> =
+            (y..y + size.height).map(|y| &self.row(y)[x as usize..][..size.width as usize]).collect();
+        Image { size, pixels: rows.concat() }
+    }
+}
+
+/// Copies a grid into a wider one.
+pub(crate) fn paste<T: Copy>(onto: &mut [T], onto_width: u32, at: Rect, grid: &[T]) {
+    for (y, row) in (at.y as usize..).zip(grid.chunks(at.size.width as usize)) {
+        onto[y * onto_width as usize + at.x as usize..][..row.len()].copy_from_slice(row);
+    }
+}
+
+/// The linear light of an sRGB byte.
+pub(crate) fn srgb_to_linear(byte: u8) -> f32 {
+    let stored = f64::from(byte) / 255.0;
+    (if stored <= 0.04045 { stored / 12.92 } else { libm::pow((stored + 0.055) / 1.055, 2.4) }) as f32
+}

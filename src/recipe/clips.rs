@@ -1,0 +1,162 @@
+//! The clips of a recipe: each one's source, and its settings merged from every place that gives them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::json::{Fields, Node, Reader};
+use super::relative_path;
+use crate::limits::{CLIP_FRAMES, RECIPE_FRAMES};
+use crate::passes::Synthesis;
+use crate::problem::Problem;
+use crate::settings::{Given, pair, seed_from_name, whole};
+use crate::shader::Effect;
+use crate::source::{Art, Clip, Source, effect_text};
+
+/// Each kind of source, with the keys that only it takes.
+const SOURCES: [(&str, &[&str]); 3] =
+    [("effect", &["params", "seed"]), ("images", &[]), ("sheet", &["grid"])];
+
+struct Resolver<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    /// The recipe's.
+    folder: &'r Path,
+    inherited: Given,
+    /// An effect is compiled, and its problems reported, once.
+    effects: FxHashMap<PathBuf, Option<Arc<Effect>>>,
+}
+
+pub(super) fn read<'a>(
+    reader: &mut Reader<'a>,
+    root: &Node,
+    clips: Option<&Node<'a>>,
+    inherited: Given,
+    folder: &Path,
+) -> Vec<Clip> {
+    let members = clips.map(|clips| reader.members(clips)).unwrap_or_default();
+    let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Node::is_ignored);
+    for node in ignored.iter().filter(|node| node.is_object()) {
+        let problem = Problem::warning(
+            "ignored-clip",
+            format!("`{}` is not baked, as its name starts with `_` or `$`", node.key),
+        );
+        reader.report(node, problem.with_hint("rename it to bake it"));
+    }
+    if members.is_empty() && clips.is_none_or(Node::is_object) {
+        let problem = Problem::error("missing-key", "the recipe has no clips");
+        reader.report(
+            clips.unwrap_or(root),
+            problem.with_hint(r#"add `"clips": { "bolt": { "effect": "lightning_sword" } }`"#),
+        );
+    }
+
+    let mut resolver = Resolver { reader, folder, inherited, effects: FxHashMap::default() };
+    let (mut resolved, mut frames) = (Vec::new(), 0);
+    for node in &members {
+        resolved.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));
+        if frames > RECIPE_FRAMES {
+            let problem =
+                Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
+            resolver.reader.report(node, problem.with_hint("split it into several recipes"));
+            break;
+        }
+    }
+    resolved
+}
+
+impl<'a> Resolver<'_, 'a> {
+    fn clip(&mut self, node: &Node<'a>) -> Option<Clip> {
+        let source_keys = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
+        let fields =
+            self.reader.fields(Some(node), &source_keys.chain(Given::KEYS).copied().collect::<Vec<_>>());
+        let own = self.reader.settings(&fields);
+        let source = self.source_key(node, &fields)?;
+        let path = self.reader.read(Some(source), relative_path)?;
+        let given = own.or(self.inherited);
+        let (source, settings) = if source.key == "effect" {
+            let effect = self.effect(source, path)?;
+            let settings = given.or(effect.settings).or_defaults();
+            let parameters = self.parameters(&effect, fields.get("params"));
+            let seed = self.reader.read(fields.get("seed"), |value| whole(value, 0..=u32::MAX));
+            let seed = seed.unwrap_or_else(|| seed_from_name(node.key));
+            (Source::Effect(Synthesis { effect, parameters, seed, settings }), settings)
+        } else {
+            let art = self.art(source, &self.folder.join(path), &fields)?;
+            let frames = self
+                .reader
+                .check(fields.get("frames").unwrap_or(source), frame_count(own.frames, art.len()))?;
+            self.reader.check(source, art.check_sizes(frames, own.frame))?;
+            (Source::Art { art, resize: own.frame }, Given { frames: Some(frames), ..given }.or_defaults())
+        };
+        Some(Clip { name: node.key.to_owned(), origin: node.origin.clone(), source, settings })
+    }
+
+    /// The one key that says where the frames come from.
+    fn source_key<'f>(&mut self, node: &Node, fields: &'f Fields<'a>) -> Option<&'f Node<'a>> {
+        const HINT: &str = "give exactly one of `effect`, `images` and `sheet`";
+        let source = match SOURCES.iter().filter_map(|(kind, _)| fields.get(kind)).collect::<Vec<_>>()[..] {
+            [source] => Ok(source),
+            [] if !node.is_object() => return None,
+            [] => Err(Problem::error("missing-key", format!("`{}` has no source", node.key))),
+            _ => Err(Problem::error("conflicting-keys", format!("`{}` has more than one source", node.key))),
+        };
+        let source = self.reader.check(node, source.map_err(|problem| problem.with_hint(HINT)))?;
+        for (kind, own) in SOURCES.iter().filter(|(kind, _)| *kind != source.key) {
+            for stray in own.iter().filter_map(|key| fields.get(key)) {
+                let message = format!("`{}` goes with `{kind}`, not with `{}`", stray.key, source.key);
+                self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint("remove it"));
+            }
+        }
+        Some(source)
+    }
+
+    fn effect(&mut self, node: &Node, name: PathBuf) -> Option<Arc<Effect>> {
+        if let Some(known) = self.effects.get(&name) {
+            return known.clone();
+        }
+        let compiled = Effect::compile(&self.reader.check(node, effect_text(&name, self.folder))?);
+        let problems = compiled.as_ref().map_or_else(|error| error.problems(), |effect| &effect.warnings);
+        problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));
+        self.effects.entry(name).or_insert(compiled.ok().map(Arc::new)).clone()
+    }
+
+    fn parameters(&mut self, effect: &Effect, params: Option<&Node<'a>>) -> Vec<u32> {
+        let mut members = params.map(|params| self.reader.members(params)).unwrap_or_default();
+        members.retain(|member| !member.is_ignored());
+        let values: Vec<_> = members.iter().map(Node::value).collect();
+        let given = members.iter().zip(&values).map(|(member, value)| (member.key, value, &member.origin));
+        effect.arguments(given, &mut self.reader.problems)
+    }
+
+    fn art(&mut self, source: &Node, path: &Path, fields: &Fields) -> Option<Art> {
+        let mut problems = Vec::new();
+        let art = if source.key == "images" {
+            Art::images(path, &mut problems)
+        } else {
+            let missing = Problem::error("missing-key", "a sheet needs a `grid`")
+                .with_hint("add `\"grid\": [columns, rows]`");
+            let grid = self.reader.check(source, fields.get("grid").ok_or(missing));
+            let grid = self.reader.read(grid, |value| pair(value, |count| whole(count, 1..=CLIP_FRAMES)));
+            self.reader.check(source, Art::sheet(path, grid.unwrap_or([1, 1]))).filter(|_| grid.is_some())
+        };
+        problems.into_iter().for_each(|problem| self.reader.report(source, problem));
+        art
+    }
+}
+
+fn frame_count(asked: Option<u32>, available: usize) -> Result<u32, Problem> {
+    match asked {
+        Some(asked) if asked as usize > available => Err(Problem::error(
+            "out-of-range",
+            format!("`frames` is {asked}, but the source has {available}"),
+        )
+        .with_hint(format!("use at most {available}, or remove `frames`"))),
+        None if available > CLIP_FRAMES as usize => Err(Problem::error(
+            "limit",
+            format!("{available} frames are over the limit of {CLIP_FRAMES} for a clip"),
+        )
+        .with_hint("set `frames`, or split the clip")),
+        _ => Ok(asked.unwrap_or(available as u32)),
+    }
+}

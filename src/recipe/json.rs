@@ -1,0 +1,175 @@
+//! Walks a JSON document with comments, keeping each value's position and gathering every problem.
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseOptions, Scanner, ScannerOptions, ast};
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use crate::limits::RECIPE_NESTING;
+use crate::problem::{Origin, Problem, choices};
+use crate::settings::expected;
+use crate::text::Text;
+
+const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(super) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
+    const HINT: &str = "a recipe is JSON, in which comments and trailing commas are allowed";
+    let syntax =
+        |message: String, offset| Problem::error("syntax", message).at(&text.origin(offset)).with_hint(HINT);
+    check_nesting(text)?;
+    let parsed = jsonc_parser::parse_to_ast(&text.content, &Default::default(), &SYNTAX);
+    let parsed = parsed.map_err(|error| syntax(error.kind().to_string(), error.range().start))?;
+    parsed.value.ok_or_else(|| syntax("the recipe is empty".to_owned(), 0))
+}
+
+fn check_nesting(text: &Text) -> Result<(), Problem> {
+    let (mut scanner, mut depth) = (Scanner::new(&text.content, &ScannerOptions::default()), 0usize);
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            Token::OpenBrace | Token::OpenBracket => depth += 1,
+            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > RECIPE_NESTING {
+            let message = format!("the recipe nests deeper than the limit of {RECIPE_NESTING}");
+            return Err(Problem::error("limit", message).at(&text.origin(scanner.token_start())));
+        }
+    }
+    Ok(())
+}
+
+/// A value, and where it is.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    ast: &'a ast::Value<'a>,
+    /// Empty for the root and for the items of a list.
+    pub(super) key: &'a str,
+    pub(super) origin: Origin,
+}
+
+impl Node<'_> {
+    pub(super) fn value(&self) -> Value {
+        plain(self.ast)
+    }
+
+    pub(super) fn is_object(&self) -> bool {
+        self.ast.as_object().is_some()
+    }
+
+    /// Such keys are for notes and for editors.
+    pub(super) fn is_ignored(&self) -> bool {
+        self.key.starts_with(['_', '$'])
+    }
+}
+
+fn plain(ast: &ast::Value) -> Value {
+    match ast {
+        ast::Value::StringLit(string) => Value::from(&*string.value),
+        ast::Value::NumberLit(number) => {
+            serde_json::from_str(number.value).unwrap_or_else(|_| number.value.into())
+        }
+        ast::Value::BooleanLit(boolean) => Value::from(boolean.value),
+        ast::Value::Object(object) => {
+            object.properties.iter().map(|member| (member.name.as_str(), plain(&member.value))).collect()
+        }
+        ast::Value::Array(array) => array.elements.iter().map(plain).collect(),
+        ast::Value::NullKeyword(_) => Value::Null,
+    }
+}
+
+/// The members of an object whose keys are known in advance.
+#[derive(Default)]
+pub(super) struct Fields<'a>(Vec<Node<'a>>);
+
+impl<'a> Fields<'a> {
+    pub(super) fn get(&self, key: &str) -> Option<&Node<'a>> {
+        self.0.iter().find(|node| node.key == key)
+    }
+}
+
+pub(super) struct Reader<'a> {
+    text: &'a Text,
+    pub(super) problems: Vec<Problem>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a Text, root: &'a ast::Value<'a>) -> (Self, Node<'a>) {
+        (
+            Reader { text, problems: Vec::new() },
+            Node { ast: root, key: "", origin: text.origin(root.start()) },
+        )
+    }
+
+    pub(super) fn report(&mut self, node: &Node, problem: Problem) {
+        self.problems.push(problem.at(&node.origin));
+    }
+
+    /// Reports a failure at `node`.
+    pub(super) fn check<T>(&mut self, node: &Node, outcome: Result<T, Problem>) -> Option<T> {
+        outcome.map_err(|problem| self.report(node, problem)).ok()
+    }
+
+    /// `None` if the value is absent or wrong.
+    pub(super) fn read<T>(
+        &mut self,
+        node: Option<&Node>,
+        parse: impl FnOnce(&Value) -> Result<T, Problem>,
+    ) -> Option<T> {
+        node.and_then(|node| self.check(node, parse(&node.value())))
+    }
+
+    pub(super) fn items(&mut self, node: &Node<'a>) -> Vec<Node<'a>> {
+        let list = self.check(node, node.ast.as_array().ok_or_else(|| expected("a list", &node.value())));
+        let item = |(position, ast): (usize, &'a ast::Value<'a>)| {
+            let path = format!("{}[{position}]", node.origin.path.as_deref().unwrap_or_default());
+            Node { ast, key: "", origin: Origin { path: Some(path), ..self.text.origin(ast.start()) } }
+        };
+        list.iter().flat_map(|list| list.elements.iter().enumerate()).map(item).collect()
+    }
+
+    /// Every member, the ignored ones included.
+    pub(super) fn members(&mut self, node: &Node<'a>) -> Vec<Node<'a>> {
+        let object =
+            self.check(node, node.ast.as_object().ok_or_else(|| expected("an object", &node.value())));
+        let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
+        for property in object.iter().flat_map(|object| &object.properties) {
+            let key = property.name.as_str();
+            let path = node.origin.path.as_ref().map_or(key.to_owned(), |parent| format!("{parent}.{key}"));
+            let member = Node {
+                ast: &property.value,
+                key,
+                origin: Origin { path: Some(path), ..self.text.origin(property.start()) },
+            };
+            if seen.insert(key) || member.is_ignored() {
+                members.push(member);
+            } else {
+                let problem = Problem::error("repeated-key", format!("`{key}` is given twice"));
+                self.report(&member, problem.with_hint("remove or rename one of them"));
+            }
+        }
+        members
+    }
+
+    pub(super) fn fields(&mut self, node: Option<&Node<'a>>, known: &[&str]) -> Fields<'a> {
+        let mut members = node.map(|node| self.members(node)).unwrap_or_default();
+        for stray in
+            members.extract_if(.., |member| !known.contains(&member.key)).filter(|stray| !stray.is_ignored())
+        {
+            let problem = Problem::error("unknown-key", format!("unknown key `{}`", stray.key));
+            self.report(&stray, problem.with_hint(choices(stray.key, known)));
+        }
+        Fields(members)
+    }
+}

@@ -1,0 +1,197 @@
+//! Reads a recipe, and resolves it into clips that are ready to bake. Every problem is reported at once.
+
+mod clips;
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use self::json::{Fields, Node, Reader};
+use crate::atlas::Packing;
+use crate::codec::Format;
+use crate::codec::astc::Quality;
+use crate::limits::{PAGE_SIDE, RECIPE_BYTES};
+use crate::maps::{Alpha, Look};
+use crate::problem::{Error, Problem, Result};
+use crate::settings::{Given, Named, Settings, boolean, quoted, string, whole};
+use crate::source::Clip;
+use crate::text::Text;
+
+const VERSION: u32 = 1;
+const KEYS: &[&str] =
+    &["version", "name", "out", "maps", "formats", "exports", "quality", "alpha", "atlas", "clips"];
+const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels"];
+
+/// A checked recipe, with its shaders compiled.
+pub struct Recipe {
+    pub(crate) file: PathBuf,
+    pub(crate) name: String,
+    pub(crate) out: PathBuf,
+    pub(crate) look: Look,
+    pub(crate) formats: Vec<Format>,
+    pub(crate) quality: Quality,
+    pub(crate) packing: Packing,
+    /// The top level's.
+    pub(crate) settings: Settings,
+    pub(crate) clips: Vec<Clip>,
+    warnings: Vec<Problem>,
+}
+
+impl Recipe {
+    /// Reads a recipe file, or the `vfxbake.json` in a folder.
+    ///
+    /// # Errors
+    /// Lists every problem in the recipe, its shaders and the headers of its images.
+    pub fn load(path: impl AsRef<Path>) -> Result<Recipe> {
+        let path = path.as_ref();
+        let file = if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() };
+        let text = Text::read(&file, RECIPE_BYTES).map_err(|problem| match problem.code() {
+            "missing-file" => {
+                problem.in_file(&file).with_hint("name a recipe file, or a folder that holds `vfxbake.json`")
+            }
+            _ => problem.in_file(&file),
+        })?;
+        Recipe::parse(&text, &file)
+    }
+
+    /// What is doubtful but does not stop a bake.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    pub(crate) fn frame_count(&self) -> usize {
+        self.clips.iter().map(|clip| clip.settings.frames as usize).sum()
+    }
+
+    pub(crate) fn parse(text: &Text, file: &Path) -> Result<Recipe> {
+        let document = json::parse(text)?;
+        let (mut reader, root) = Reader::new(text, &document);
+        let top = reader.fields(Some(&root), &[KEYS, Given::KEYS].concat());
+        reader.read(top.get("version"), version);
+        if root.is_object() && top.get("name").is_none() {
+            let problem = Problem::error("missing-key", "the recipe has no `name`");
+            reader.report(
+                &root,
+                problem.with_hint("add `\"name\": \"my_atlas\"`, which names the output files"),
+            );
+        }
+        for export in top.get("exports").map(|list| reader.items(list)).unwrap_or_default() {
+            reader.report(
+                &export,
+                Problem::error("unsupported", "this version has no exports").with_hint("remove it"),
+            );
+        }
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let atlas = reader.fields(top.get("atlas"), ATLAS_KEYS);
+        let given = reader.settings(&top);
+        let mut recipe = Recipe {
+            file: file.to_owned(),
+            name: reader.read(top.get("name"), file_stem).unwrap_or_default(),
+            out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
+            look: reader.look(&top, &atlas),
+            formats: reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec()),
+            quality: reader.read(top.get("quality"), Quality::parse).unwrap_or_default(),
+            packing: reader.packing(&atlas),
+            settings: given.or_defaults(),
+            clips: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if root.is_object() {
+            recipe.clips = clips::read(&mut reader, &root, top.get("clips"), given, folder);
+        }
+        recipe.warnings = Error::check(reader.problems)?;
+        Ok(recipe)
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn settings(&mut self, fields: &Fields) -> Given {
+        let mut given = Given::default();
+        for key in Given::KEYS {
+            self.read(fields.get(key), |value| given.set(key, value));
+        }
+        given
+    }
+
+    /// A list of names, sorted so that its order changes nothing.
+    fn set_of<T: Named + Ord>(&mut self, list: Option<&Node<'a>>) -> Option<Vec<T>> {
+        let list = list?;
+        if list.value() == Value::Array(Vec::new()) {
+            self.report(
+                list,
+                Problem::error("bad-value", "the list is empty")
+                    .with_hint("name at least one, or remove the key"),
+            );
+        }
+        let mut set: Vec<T> =
+            self.items(list).iter().filter_map(|item| self.read(Some(item), T::parse)).collect();
+        set.sort();
+        set.dedup();
+        Some(set)
+    }
+
+    fn look(&mut self, top: &Fields<'a>, atlas: &Fields) -> Look {
+        let default = Look::default();
+        let alpha = self.read(top.get("alpha"), Alpha::parse).unwrap_or(default.alpha);
+        let dilate = self.read(atlas.get("dilate"), |value| whole(value, 0..=256)).unwrap_or(default.dilate);
+        let maps = self.set_of(top.get("maps")).unwrap_or(default.maps);
+        Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
+    }
+
+    fn packing(&mut self, atlas: &Fields) -> Packing {
+        self.read(atlas.get("mipLevels"), |value| match whole(value, 0..=u32::MAX)? {
+            0 => Ok(()),
+            _ => Err(Problem::error("unsupported", "this version makes no mip levels").with_hint("use 0")),
+        });
+        Packing {
+            side: self.read(atlas.get("size"), page_side).flatten(),
+            padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
+            trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
+        }
+    }
+}
+
+fn version(value: &Value) -> Result<(), Problem> {
+    match whole(value, 1..=u32::MAX)? {
+        VERSION => Ok(()),
+        newer => Err(Problem::error(
+            "newer-version",
+            format!("the recipe is version {newer}, and this program reads {VERSION}"),
+        )
+        .with_hint("upgrade vfxbake")),
+    }
+}
+
+fn page_side(value: &Value) -> Result<Option<u32>, Problem> {
+    const HINT: &str = "use \"auto\" or a power of two, such as 2048";
+    match value.as_str() {
+        Some("auto") => Ok(None),
+        _ => match whole(value, 4..=PAGE_SIDE).map_err(|problem| problem.with_hint(HINT))? {
+            side if side.is_power_of_two() => Ok(Some(side)),
+            side => Err(Problem::error("bad-value", format!("{side} is not a power of two")).with_hint(HINT)),
+        },
+    }
+}
+
+/// A name that every system takes as the start of a file name, and that cannot leave the output folder.
+fn file_stem(value: &Value) -> Result<String, Problem> {
+    let name = string(value)?;
+    let is_forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    if name.trim().is_empty() || name.len() > 200 || name.starts_with('.') || name.contains(is_forbidden) {
+        return Err(Problem::error("bad-name", format!("{} cannot start a file name", quoted(value)))
+            .with_hint("use at most 200 bytes, no leading dot, and none of / \\ : * ? \" < > |"));
+    }
+    Ok(name.to_owned())
+}
+
+/// Either slash separates folders, so that a recipe means the same on every system.
+fn relative_path(value: &Value) -> Result<PathBuf, Problem> {
+    match string(value)? {
+        "" => {
+            Err(Problem::error("bad-value", "the path is empty")
+                .with_hint("write a path relative to the recipe"))
+        }
+        path => Ok(path.replace('\\', "/").into()),
+    }
+}

@@ -1,0 +1,108 @@
+//! An artist's WGSL file, checked and wrapped in the synthesis pass.
+
+use naga::{Handle, Module, Type};
+use serde_json::Value;
+
+use super::kernel::{self, Kernel, on_deep_stack};
+use super::parameters::{self, Parameter};
+use super::{header, library, subset};
+use crate::problem::{Error, Origin, Problem, Result, choices};
+use crate::settings::Given;
+use crate::text::Text;
+
+pub(crate) struct Effect {
+    pub(crate) kernel: Kernel,
+    pub(crate) parameters: Vec<Parameter>,
+    /// From its header.
+    pub(crate) settings: Given,
+    /// Where `fn effect` is.
+    pub(crate) origin: Origin,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Effect {
+    pub(crate) fn compile(text: &Text) -> Result<Effect> {
+        on_deep_stack(|| {
+            let mut problems = Vec::new();
+            let settings = header::read(text, &mut problems);
+            // Checked first without the pass, whose buffers it must not be able to name.
+            let module = parse(text).map_err(|problem| Error::from(problem).after(&problems))?;
+            let refusals = subset::check(&module, text);
+            let in_subset = Error::check(refusals.clone()).is_ok();
+            problems.extend(refusals);
+            if in_subset {
+                problems.extend(kernel::validate(&module).err().map(|failure| failure.to_problem(text)));
+            }
+            let (origin, params) =
+                signature(&module, text).map_err(|problem| Error::from(problem).after(&problems))?;
+            let parameters =
+                params.map(|ty| parameters::reflect(&module, ty, text, &mut problems)).unwrap_or_default();
+            let warnings = Error::check(problems)?;
+
+            let arguments =
+                params.map_or("px".to_owned(), |_| format!("px, {}", parameters::loader(&parameters)));
+            let call = format!("fn fx_effect(px: Pixel) -> Sample {{ return effect({arguments}); }}");
+            let source = [text.content.as_str(), &call, &library::pass("synthesize")].join("\n");
+            let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
+            Ok(Effect { kernel, parameters, settings, origin, warnings })
+        })
+    }
+
+    /// The words of every parameter, with `values` in place of the defaults.
+    pub(crate) fn arguments<'a>(
+        &self,
+        values: impl IntoIterator<Item = (&'a str, &'a Value, &'a Origin)>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<u32> {
+        let mut fields: Vec<Vec<u32>> =
+            self.parameters.iter().map(|parameter| parameter.default.clone()).collect();
+        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        for (name, value, origin) in values {
+            let outcome = match names.iter().position(|&known| known == name) {
+                Some(index) => self.parameters[index].encode(value).map(|words| fields[index] = words),
+                None => {
+                    Err(Problem::error("unknown-parameter", format!("the effect has no parameter `{name}`"))
+                        .with_hint(if names.is_empty() {
+                            "it has no `Params`".to_owned()
+                        } else {
+                            choices(name, &names)
+                        }))
+                }
+            };
+            problems.extend(outcome.err().map(|problem| problem.at(origin)));
+        }
+        fields.concat()
+    }
+}
+
+fn parse(text: &Text) -> Result<Module, Problem> {
+    kernel::parse(&library::link(&text.content)).map_err(|failure| {
+        // An unclosed bracket swallows the library, and shows only when the file is parsed alone.
+        let alone = || {
+            kernel::parse(&text.content).err().filter(|alone| !alone.is_within(text.content.trim_end().len()))
+        };
+        let clearer = if failure.is_within(text.content.len()) { None } else { alone() };
+        clearer.unwrap_or(failure).to_problem(text)
+    })
+}
+
+/// Where `effect` is, and the type of its parameters.
+fn signature(module: &Module, text: &Text) -> Result<(Origin, Option<Handle<Type>>), Problem> {
+    const HINT: &str =
+        "write `fn effect(px: Pixel) -> Sample`, or `fn effect(px: Pixel, p: Params) -> Sample`";
+    let handle = kernel::function_named(module, "effect").ok_or_else(|| {
+        Problem::error("bad-effect", "there is no function `effect`").at(&text.origin(0)).with_hint(HINT)
+    })?;
+    let origin = text.origin(module.functions.get_span(handle).to_range().map_or(0, |span| span.start));
+    let function = &module.functions[handle];
+    let name_of = |ty: Handle<Type>| module.types[ty].name.as_deref().unwrap_or_default();
+    let arguments: Vec<&str> = function.arguments.iter().map(|argument| name_of(argument.ty)).collect();
+    let params = function.arguments.get(1).map(|argument| argument.ty);
+    let is_struct = params.is_none_or(|ty| matches!(module.types[ty].inner, naga::TypeInner::Struct { .. }));
+    match (&arguments[..], function.result.as_ref().map(|result| name_of(result.ty))) {
+        (["Pixel"] | ["Pixel", "Params"], Some("Sample")) if is_struct => Ok((origin, params)),
+        _ => {
+            Err(Problem::error("bad-effect", "`effect` has the wrong signature").at(&origin).with_hint(HINT))
+        }
+    }
+}

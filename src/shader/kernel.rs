@@ -1,0 +1,110 @@
+//! A validated compute shader that either backend can run.
+//!
+//! A kernel defines `fn fx_run(id: vec3u)`, which is called once for each point of a grid. Binding 0 is the
+//! grid, binding 1 is a uniform struct of arguments, and storage buffers follow. An invocation may read any
+//! buffer, but writes only words that no other invocation touches.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, Function, GlobalVariable, Handle, Module, StorageAccess};
+use rustc_hash::FxHashMap;
+
+use super::diagnose::Failure;
+use super::library;
+
+pub(crate) struct Kernel {
+    id: u64,
+    pub(crate) name: String,
+    pub(crate) module: Module,
+    pub(crate) info: ModuleInfo,
+    pub(crate) run: Handle<Function>,
+    /// If the kernel declares `fx_iterations`, each backend adds every loop iteration to it, and ends loops
+    /// once it passes the limit.
+    pub(crate) iteration_counter: Option<Handle<GlobalVariable>>,
+    /// For each storage buffer, whether the kernel may write it.
+    pub(crate) writable: Vec<bool>,
+}
+
+/// Only what every device has.
+pub(crate) const CAPABILITIES: Capabilities = Capabilities::empty();
+
+pub(super) fn parse(source: &str) -> Result<Module, Failure> {
+    let options = naga::front::wgsl::Options { parse_doc_comments: true, capabilities: CAPABILITIES };
+    Ok(naga::front::wgsl::Frontend::new_with_options(options).parse(source)?)
+}
+
+pub(super) fn validate(module: &Module) -> Result<ModuleInfo, Failure> {
+    Validator::new(ValidationFlags::all(), CAPABILITIES)
+        .validate(module)
+        .map_err(|error| Failure::from(*error))
+}
+
+pub(super) fn function_named(module: &Module, name: &str) -> Option<Handle<Function>> {
+    module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
+}
+
+/// naga and the lowering recurse as deeply as a shader nests, and a shader may be one 1 MiB expression.
+pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK_BYTES: usize = 256 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread.expect("a thread starts").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Kernel {
+    /// From files in `shaders/passes`, and named after the first.
+    pub(crate) fn pass(files: &[&str]) -> Kernel {
+        Kernel::trusted(files[0], &files.iter().copied().map(library::pass).collect::<String>())
+    }
+
+    /// Panics on an error, so it is for this crate's own WGSL.
+    pub(crate) fn trusted(name: &str, source: &str) -> Kernel {
+        Kernel::link(name, source).unwrap_or_else(|failure| panic!("{name}: {}", failure.in_full(source)))
+    }
+
+    pub(super) fn link(name: &str, source: &str) -> Result<Kernel, Failure> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let module = parse(&library::link(&format!("{source}\n{}", library::pass("entry"))))?;
+        let mut buffers: Vec<_> = (module.global_variables.iter())
+            .filter_map(|(_, global)| match global.space {
+                AddressSpace::Storage { access } => {
+                    Some((global.binding?.binding, access.contains(StorageAccess::STORE)))
+                }
+                _ => None,
+            })
+            .collect();
+        buffers.sort_unstable();
+        Ok(Kernel {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            name: name.to_owned(),
+            info: validate(&module)?,
+            run: function_named(&module, "fx_run").expect("the entry point calls it"),
+            iteration_counter: module
+                .global_variables
+                .fetch_if(|global| global.name.as_deref() == Some("fx_iterations")),
+            writable: buffers.into_iter().map(|(_, writable)| writable).collect(),
+            module,
+        })
+    }
+}
+
+/// What a backend has made of each kernel.
+pub(crate) struct KernelCache<T>(Mutex<FxHashMap<u64, Arc<OnceLock<Arc<T>>>>>);
+
+impl<T> Default for KernelCache<T> {
+    fn default() -> Self {
+        KernelCache(Mutex::default())
+    }
+}
+
+impl<T> KernelCache<T> {
+    /// Different kernels compile at the same time; one kernel compiles once.
+    pub(crate) fn get(&self, kernel: &Kernel, compile: impl FnOnce() -> T) -> Arc<T> {
+        let entry =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(kernel.id).or_default().clone();
+        entry.get_or_init(|| Arc::new(compile())).clone()
+    }
+}

@@ -1,0 +1,75 @@
+//! The WGSL that ships in the binary: the `fx_` library, the passes and the built-in effects.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+#[derive(rust_embed::Embed)]
+#[folder = "shaders"]
+struct Shaders;
+
+const EFFECT_FOLDERS: [&str; 2] = ["effects/", "materials/"];
+
+fn read(path: &str) -> Option<String> {
+    Shaders::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned())
+}
+
+fn names_in(folder: &str) -> impl Iterator<Item = String> {
+    Shaders::iter().filter_map(move |path| Some(path.strip_prefix(folder)?.strip_suffix(".wgsl")?.to_owned()))
+}
+
+pub(super) fn pass(name: &str) -> String {
+    read(&format!("passes/{name}.wgsl")).unwrap_or_else(|| panic!("there is no pass `{name}`"))
+}
+
+pub(crate) fn built_in_effect(id: &str) -> Option<String> {
+    let folder = EFFECT_FOLDERS.iter().find(|folder| names_in(folder).any(|name| name == id))?;
+    read(&format!("{folder}{id}.wgsl"))
+}
+
+pub(crate) fn built_in_effect_ids() -> Vec<String> {
+    let mut ids: Vec<_> = EFFECT_FOLDERS.into_iter().flat_map(names_in).collect();
+    ids.sort();
+    ids
+}
+
+/// Each declaration of the library, by name. A declaration starts at the left margin.
+static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    let mut declarations = BTreeMap::<String, String>::new();
+    for file in names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl"))) {
+        let mut name = "";
+        for line in file.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            if let Some(rest) =
+                ["fn ", "const ", "struct "].iter().find_map(|keyword| line.strip_prefix(keyword))
+            {
+                name = identifiers(rest).next().unwrap_or_default();
+            }
+            declarations.entry(name.to_owned()).or_default().extend([line, "\n"]);
+        }
+    }
+    declarations
+});
+
+/// Marks the helpers that only the library may call, so that they are free to change.
+pub(super) const PRIVATE_PREFIX: &str = "fx__";
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    DECLARATIONS.keys().map(String::as_str).filter(|name| !name.starts_with(PRIVATE_PREFIX))
+}
+
+fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+    source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Appends the declarations that `source` needs. Its own text comes first, so that its spans stay true.
+pub(super) fn link(source: &str) -> String {
+    let mut needed = BTreeMap::new();
+    let mut unread = vec![source];
+    while let Some(text) = unread.pop() {
+        for (name, declaration) in identifiers(text).filter_map(|name| DECLARATIONS.get_key_value(name)) {
+            if needed.insert(name, declaration.as_str()).is_none() {
+                unread.push(declaration);
+            }
+        }
+    }
+    [source, "\n"].into_iter().chain(needed.into_values()).collect()
+}

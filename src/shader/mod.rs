@@ -1,0 +1,14 @@
+//! WGSL: linking it with the library, checking it, and reading an effect's parameters and header.
+
+mod diagnose;
+mod effect;
+mod header;
+mod kernel;
+mod library;
+mod parameters;
+mod subset;
+
+pub(crate) use self::effect::Effect;
+pub(crate) use self::kernel::{Kernel, KernelCache, on_deep_stack};
+pub(crate) use self::library::{built_in_effect, built_in_effect_ids};
+pub(crate) use self::subset::word_count;

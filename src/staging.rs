@@ -1,0 +1,82 @@
+//! Writes files so that a reader sees each one whole, old or new, and a failure leaves the old ones alone.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use crate::problem::Problem;
+
+/// Everything temporary has a name that starts with this.
+const PREFIX: &str = ".vfxbake";
+
+pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
+    Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display()))
+        .with_hint("check that the folder is writable and the disk has room")
+}
+
+/// A file that waits to be published.
+#[derive(Clone, Debug)]
+pub(crate) struct Staged {
+    pub(crate) name: String,
+    pub(crate) bytes: u64,
+    pub(crate) sha256: String,
+}
+
+/// A hidden folder inside the destination, so that publishing is only renaming.
+pub(crate) struct Staging {
+    destination: PathBuf,
+    hidden: TempDir,
+}
+
+impl Staging {
+    pub(crate) fn new(destination: &Path) -> Result<Self, Problem> {
+        let destination = destination.to_owned();
+        let hidden = fs::create_dir_all(&destination)
+            .and_then(|()| tempfile::Builder::new().prefix(PREFIX).tempdir_in(&destination))
+            .map_err(|error| write_failed(&destination, &error))?;
+        Ok(Staging { destination, hidden })
+    }
+
+    pub(crate) fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// A file with no name, on the destination's disk.
+    pub(crate) fn scratch_file(&self) -> Result<File, Problem> {
+        tempfile::tempfile_in(&self.hidden).map_err(|error| write_failed(&self.destination, &error))
+    }
+
+    pub(crate) fn stage(&self, name: &str, content: &[u8]) -> Result<Staged, Problem> {
+        File::create_new(self.hidden.path().join(name))
+            .and_then(|mut file| file.write_all(content).and_then(|()| file.sync_data()))
+            .map_err(|error| write_failed(&self.destination.join(name), &error))?;
+        let sha256 = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(Staged { name: name.to_owned(), bytes: content.len() as u64, sha256 })
+    }
+
+    /// Moves the files into place, in order.
+    pub(crate) fn publish(self, files: &[Staged]) -> Result<(), Problem> {
+        let target = |file: &Staged| self.destination.join(&file.name);
+        // The one failure that can be foreseen must not leave the set half replaced.
+        if let Some(folder) = files.iter().map(target).find(|path| path.is_dir()) {
+            return Err(write_failed(&folder, &io::ErrorKind::IsADirectory.into()));
+        }
+        files.iter().try_for_each(|file| {
+            fs::rename(self.hidden.path().join(&file.name), target(file))
+                .map_err(|error| write_failed(&target(file), &error))
+        })
+    }
+}
+
+/// Replaces one file.
+#[cfg(feature = "cli")]
+pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Problem> {
+    let name = path.file_name().and_then(|name| name.to_str());
+    let name = name.ok_or_else(|| write_failed(path, &io::ErrorKind::InvalidFilename.into()))?;
+    let staging = Staging::new(&path.with_file_name("."))?;
+    let staged = staging.stage(name, content)?;
+    staging.publish(&[staged])
+}
