@@ -1,0 +1,103 @@
+//! Rafts of black basalt adrift on glowing molten rock.
+//! @tags lava, magma, molten, volcano, basalt, fire, ground, material
+//! @tile
+//! @frames 1
+//! @frame 256 256
+//! @pivot 0.5 0.5
+//! @depth 0.06
+
+struct Params {
+    /// Rafts of crust across the tile.
+    /// @default 4 @range 2..10
+    rafts: u32,
+    /// How much of the crust has melted.
+    /// @default 0.45 @range 0..1
+    melt: f32,
+    /// How far glowing cracks run into the crust.
+    /// @default 0.5 @range 0..1
+    fissures: f32,
+    /// The strength of the emitted light.
+    /// @default 1 @range 0..3
+    brightness: f32,
+    /// The colour of the cold rock.
+    /// @default #423732 @color
+    crust_color: vec3f,
+    /// The colour of the molten rock.
+    /// @default #f04a08 @color
+    lava_color: vec3f,
+    /// The colour of its hottest streaks.
+    /// @default #ffd24a @color
+    core_color: vec3f,
+}
+
+fn noise(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> f32 {
+    return fx_fbm_tiled(uv * repeats + 0.31, vec2f(repeats), octaves, seed);
+}
+
+fn wander(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> vec2f {
+    return vec2f(noise(uv, repeats, octaves, seed), noise(uv, repeats, octaves, seed + 7u)) / repeats;
+}
+
+fn cells(uv: vec2f, repeats: f32, seed: u32) -> fx_Cell {
+    return fx_cells_tiled(uv * repeats, vec2f(repeats), 0.9, seed);
+}
+
+// Black at a `heat` of 0, through deep red, to the core colour at 1.
+fn incandescence(heat: f32, p: Params) -> vec3f {
+    return fx_ramp4(vec3f(0.0), p.lava_color * p.lava_color * 0.35, p.lava_color, p.core_color, heat);
+}
+
+// `shore` is the distance from the nearest crust, in rafts.
+fn molten(px: Pixel, shore: f32, p: Params) -> Sample {
+    let stirred = px.uv + 0.35 * wander(px.uv, 7.0, 2u, px.seed + 40u);
+    let eddy = noise(stirred, 9.0, 3u, px.seed + 50u);
+    let ripple = sin(55.0 * shore + 9.0 * eddy);
+    let scum = fx_smooth(0.05, 0.3, cells(stirred, 30.0, px.seed + 60u).border) * fx_smooth(0.15, -0.2, eddy);
+    let heat = 0.54 + 0.23 * fx_dome(-shore, 0.1) + 0.2 * eddy + 0.055 * ripple - 0.28 * scum;
+    let light = incandescence(heat, p);
+    var s = fx_paint(0.6 * light, 1.0, 0.16 + 0.012 * ripple + 0.03 * scum + 0.05 * eddy);
+    s.emissive = light * (0.6 * p.brightness);
+    s.roughness = 0.45 + 0.3 * scum;
+    return s;
+}
+
+// `inland` is the distance from the melt, in rafts, and `warmth` is above 0 where the crust is thin.
+fn basalt(px: Pixel, block: fx_Cell, inland: f32, warmth: f32, p: Params) -> Sample {
+    let look = fx_random4(block.id, 0u);
+    let grit = noise(px.uv, 40.0, 3u, px.seed + 70u);
+    let lumps = abs(noise(px.uv, 14.0, 3u, px.seed + 80u));
+    let pore = fx_smooth(0.28, 0.45, -grit);
+    let bank = fx_dome(-inland, 0.13);
+    let joint = fx_smooth(0.06 + 0.2 * lumps, 0.0, block.border);
+
+    let opening = saturate(p.fissures * (1.4 + 2.0 * warmth - 4.0 * inland));
+    let fissure = opening * fx_smooth(0.03 + 0.07 * opening, 0.0, block.border);
+    let scorch = fx_linear(0.17 + 0.1 * warmth, 0.0, inland + 0.04 * grit + 0.04 * lumps);
+    let embers = 0.52 * fissure * (1.0 + 0.5 * grit) + 0.12 * opening * joint;
+    let light = incandescence(max(0.36 * scorch * scorch, embers), p);
+
+    let ash = 0.55 + 0.5 * look.z + 0.7 * grit + 1.2 * lumps;
+    let color = p.crust_color * ash * (1.0 - 0.6 * max(joint, pore)) + 0.4 * light;
+    let relief = 0.4 * dot(block.to_centre, look.xy - 0.5) + 0.12 * look.w;
+    var s = fx_paint(color, fx_fill(-inland, px.aa * f32(p.rafts)), 0.2);
+    s.height += bank * (0.35 + (0.1 + relief) * (1.0 - joint) + 0.16 * lumps + 0.05 * grit);
+    s.emissive = light * (0.6 * p.brightness * s.alpha);
+    s.roughness = 0.8 + 0.2 * grit;
+    s.occlusion = 1.0 - 0.45 * bank * max(joint, pore);
+    return s;
+}
+
+fn effect(px: Pixel, p: Params) -> Sample {
+    let count = f32(p.rafts);
+    let ragged = 0.24 * wander(px.uv, 5.0 * count, 3u, px.seed + 10u);
+    let uv = px.uv + 0.3 * wander(px.uv, count, 2u, px.seed) + ragged;
+    let raft = cells(uv, count, px.seed + 20u);
+    let block = cells(uv, 3.0 * count, px.seed + 21u);
+    let warmth = noise(px.uv, count + 1.0, 1u, px.seed + 30u);
+
+    // The melt rounds off the corners of each raft and eats into its joints.
+    let corner = dot(raft.to_centre, raft.to_centre);
+    let channel = p.melt * (0.05 + 0.48 * warmth + 0.36 * corner + 0.09 * fx_linear(0.25, 0.0, block.border));
+    let inland = raft.border - channel;
+    return fx_over(basalt(px, block, inland, warmth, p), molten(px, -inland, p));
+}
