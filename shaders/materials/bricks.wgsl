@@ -1,0 +1,119 @@
+//! An old wall of chipped red bricks in sandy mortar, stained with soot and salt.
+//! @tags bricks, wall, masonry, mortar, dungeon, building, material
+//! @tile
+//! @frames 1
+//! @frame 256 256
+//! @pivot 0.5 0.5
+//! @depth 0.04
+
+struct Params {
+    /// Bricks across the tile.
+    /// @default 4 @range 1..10
+    columns: u32,
+    /// Pairs of courses down the tile. The second of a pair is shifted by half a brick.
+    /// @default 5 @range 1..12
+    course_pairs: u32,
+    /// The width of the joints, in courses.
+    /// @default 0.12 @range 0.03..0.3
+    joint_width: f32,
+    /// How chipped and cracked the bricks are.
+    /// @default 0.5 @range 0..1
+    damage: f32,
+    /// The amount of soot and salt.
+    /// @default 0.5 @range 0..1
+    stains: f32,
+    /// The colour of most bricks.
+    /// @default #9c5038 @color
+    brick_color: vec3f,
+    /// The colour of the palest bricks.
+    /// @default #b97d55 @color
+    pale_color: vec3f,
+    /// The colour of the mortar.
+    /// @default #a0947f @color
+    mortar_color: vec3f,
+}
+
+// The brick under a point. Lengths are in courses.
+struct Brick {
+    from_centre: vec2f,
+    half_size: vec2f,
+    id: u32,
+}
+
+fn noise(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> f32 {
+    return fx_fbm_tiled(uv * repeats + 0.31, repeats, octaves, seed);
+}
+
+fn lay(uv: vec2f, grid: vec2f, seed: u32) -> Brick {
+    let down = uv.y * grid.y + 0.5;
+    let course = fx_wrap(floor(down) + 0.5, grid.y);
+    let across = uv.x * grid.x + 0.5 * course + fx_between(seed, u32(course), -0.12, 0.12);
+    let id = fx_hash_cell(vec2i(vec2f(fx_wrap(floor(across) + 0.5, grid.x), course)), seed);
+    var brick = Brick(fract(vec2f(across, down)) - 0.5, vec2f(0.5), id);
+
+    // Now and then two headers take the place of one stretcher.
+    if fx_random(id, 0u) < 0.14 {
+        let side = select(-1.0, 1.0, brick.from_centre.x > 0.0);
+        brick = Brick(brick.from_centre - vec2f(0.25 * side, 0.0), vec2f(0.25, 0.5), id + u32(side + 1.0));
+    }
+    let stretch = vec2f(grid.y / grid.x, 1.0);
+    return Brick(brick.from_centre * stretch, brick.half_size * stretch, brick.id);
+}
+
+// The signed distance to a brick that is set a little askew and has lost some of its edge.
+fn outline(uv: vec2f, brick: Brick, p: Params) -> f32 {
+    let askew = fx_random4(brick.id, 1u);
+    let q = fx_rotate(brick.from_centre, 0.04 * (askew.x - 0.5) / max(brick.half_size.x, 1.0));
+    let rounding = 0.04 + 0.2 * p.damage * askew.y;
+    let d = fx_box(q, brick.half_size - 0.5 * p.joint_width - rounding) - rounding;
+    return d + 0.6 * p.damage * max(noise(uv, vec2f(15.0), 3u, brick.id) - 0.1, 0.0);
+}
+
+fn mortar(d: f32, lumps: f32, grit: f32, p: Params) -> Sample {
+    let color = p.mortar_color * (0.85 + 0.5 * grit + 0.5 * lumps);
+    var s = fx_paint(color, 1.0, 0.28 + 0.2 * lumps + 0.05 * grit);
+    s.occlusion = mix(0.4, 0.85, fx_linear(0.0, 0.1, d));
+    return s;
+}
+
+fn clay(px: Pixel, brick: Brick, d: f32, grit: f32, p: Params) -> Sample {
+    let look = fx_random4(brick.id, 2u);
+    let mottle = noise(px.uv, vec2f(10.0, 18.0), 4u, brick.id + 10u);
+    let bevel = 1.0 - fx_dome(d, 0.13);
+    let flaked = noise(px.uv, vec2f(9.0, 13.0), 4u, brick.id + 20u) + 0.6 * d;
+    let spall = fx_smooth(0.0, 0.06, flaked - 0.3 + 0.6 * p.damage);
+    let pit = fx_smooth(0.38, 0.56, -grit - 0.6 * mottle);
+    let fault = brick.from_centre.x + (look.x - 0.5) * (1.0 + 2.0 * brick.from_centre.y) + 0.3 * mottle;
+    let crack = fx_smooth(0.05, 0.01, abs(fault)) * f32(fx_random(brick.id, 3u) < 0.3 * p.damage);
+
+    let burnt = 0.4 * mix(p.brick_color, vec3f(fx_luminance(p.brick_color)), 0.4);
+    let fired = fx_ramp(burnt, p.brick_color, p.pale_color, 0.06 + 0.42 * (look.z + look.w) + 0.45 * mottle);
+    let color = mix(fired, p.pale_color, 0.2 * spall + 0.3 * bevel) * (1.0 + 0.35 * grit - 0.4 * pit);
+    let cover = fx_fill(d, px.aa * 2.0 * f32(p.course_pairs));
+    var s = fx_paint(color * (1.0 - 0.7 * crack), cover, 0.6 + 0.2 * look.w);
+    s.height += 0.14 * dot(brick.from_centre / brick.half_size, look.xy - 0.5) + 0.06 * mottle + 0.02 * grit;
+    s.height -= 0.3 * bevel + (0.07 - 0.03 * grit) * spall + 0.04 * pit + 0.15 * crack;
+    s.roughness = 0.7 + 0.1 * look.z + 0.15 * spall + 0.1 * grit;
+    s.occlusion = 1.0 - 0.25 * max(bevel, pit) - 0.45 * crack;
+    return s;
+}
+
+fn weather(wall: Sample, px: Pixel, grit: f32, p: Params) -> Sample {
+    let blotch = noise(px.uv, vec2f(3.0, 4.0), 5u, px.seed + 30u);
+    let runs = noise(px.uv, vec2f(22.0, 3.0), 3u, px.seed + 40u);
+    let salt = p.stains * fx_smooth(0.1, 0.7, blotch + 0.5 * grit);
+    let soot = p.stains * fx_smooth(-0.1, 0.5, 0.6 * runs - blotch);
+    var s = wall;
+    s.color = mix(s.color, 1.3 * p.mortar_color, 0.7 * salt) * (1.0 - 0.85 * soot);
+    s.roughness = mix(s.roughness, 1.0, salt);
+    return s;
+}
+
+fn effect(px: Pixel, p: Params) -> Sample {
+    let sag = vec2f(0.0, 0.005 * noise(px.uv, vec2f(3.0), 2u, px.seed));
+    let brick = lay(px.uv + sag, vec2f(vec2u(p.columns, 2u * p.course_pairs)), px.seed);
+    let d = outline(px.uv, brick, p);
+    let lumps = noise(px.uv, vec2f(12.0), 2u, px.seed + 10u);
+    let grit = noise(px.uv, vec2f(64.0), 2u, px.seed + 20u);
+    return weather(fx_over(clay(px, brick, d, grit, p), mortar(d, lumps, grit, p)), px, grit, p);
+}
