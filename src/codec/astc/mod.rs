@@ -1,0 +1,85 @@
+//! ASTC 4x4, LDR.
+//!
+//! Constant blocks are written at once. The rest are made distinct, sorted so that neighbouring lanes take
+//! the same branches, searched by the kernel in `shaders/passes/astc`, and packed into bits here.
+
+mod alphabet;
+mod pack;
+mod patterns;
+mod rates;
+mod search;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub(crate) use self::pack::constant_block;
+#[cfg(test)]
+pub(crate) use self::search::KERNEL;
+use crate::compute::Device;
+use crate::problem::Problem;
+use crate::raster::{ColorSpace, Image, Pixel, Rect, Size};
+use crate::settings::Named;
+use crate::workers;
+
+/// Sixteen pixels, row by row.
+type Texels = [Pixel; 16];
+pub(crate) type Block = [u8; 16];
+
+/// How hard the ASTC encoder searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Quality {
+    /// For iterating
+    Fast,
+    /// For shipping
+    #[default]
+    Balanced,
+}
+
+impl Named for Quality {
+    const NAMES: &'static [(&'static str, Self)] = &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
+}
+
+/// The blocks of each image, row by row. A block's encoding depends on its own pixels alone.
+pub(crate) fn encode(device: &Device, images: &[&Image], space: ColorSpace, quality: Quality) -> Result<Vec<Vec<Block>>, Problem> {
+    let mut distinct = IndexSet::<Texels, FxBuildHasher>::default();
+    let mut classify = |texels: Texels| if texels == [texels[0]; 16] { Err(texels[0]) } else { Ok(distinct.insert_full(texels).0) };
+    let kinds: Vec<Vec<Result<usize, Pixel>>> = images.iter().map(|image| blocks_of(image).map(&mut classify).collect()).collect();
+    let searched = search::search(device, &Vec::from_iter(&distinct), space, quality)?;
+    let block = |kind: &Result<usize, Pixel>| kind.map_or_else(constant_block, |position| searched[position]);
+    Ok(kinds.iter().map(|kinds| kinds.iter().map(block).collect()).collect())
+}
+
+/// A block that passes the image's edge repeats it.
+fn blocks_of(image: &Image) -> impl Iterator<Item = Texels> {
+    let Size { width, height } = image.size;
+    (0..height).step_by(4).flat_map(move |top| {
+        let rows = [0, 1, 2, 3].map(|row| image.row((top + row).min(height - 1)));
+        (0..width as usize).step_by(4).map(move |left| {
+            let four = |row: &[Pixel]| match row[left..].first_chunk() {
+                Some(&four) => four,
+                None => [0, 1, 2, 3].map(|x| row[(left + x).min(row.len() - 1)]),
+            };
+            bytemuck::cast(rows.map(four))
+        })
+    })
+}
+
+pub(crate) fn file(size: Size, blocks: &[Block]) -> Vec<u8> {
+    const MAGIC_AND_BLOCK_SIZE: [u8; 7] = [0x13, 0xab, 0xa1, 0x5c, 4, 4, 1];
+    let sides = [size.width, size.height, 1].map(|side| side.to_le_bytes()[..3].to_vec());
+    [&MAGIC_AND_BLOCK_SIZE[..], &sides.concat(), blocks.as_flattened()].concat()
+}
+
+/// A whole `.astc` file for an image of any size.
+pub(crate) fn encode_file(device: &Device, image: &Image, space: ColorSpace, quality: Quality) -> Result<Vec<u8>, Problem> {
+    const BAND_PIXELS: u32 = 1 << 18;
+    let Size { width, height } = image.size;
+    let rows = (BAND_PIXELS / width).next_multiple_of(4);
+    let bands = workers::run((0..height).step_by(rows as usize), usize::MAX, |y| {
+        let band = image.crop(Rect { x: 0, y, size: Size::new(width, rows.min(height - y)) });
+        encode(device, &[&band], space, quality).map(|blocks| blocks.concat())
+    })?;
+    Ok(file(image.size, &bands.concat()))
+}
