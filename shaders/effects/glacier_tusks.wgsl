@@ -1,0 +1,169 @@
+//! A fan of curved, faceted ice tusks erupts from the ground, holds with a glint, and shatters.
+//! @tags ice, frost, spikes, crystal, glacier, shatter, cold
+//! @frames 12
+//! @glow 0.035 0.5
+//! @depth 0.1
+
+struct Params {
+    /// How far the tusks reach, as a share of the room in the frame.
+    /// @default 1 @range 0.5..1
+    reach: f32,
+    /// Half the width of the largest tusk, in frame heights.
+    /// @default 0.1 @range 0.05..0.13
+    width: f32,
+    /// How much the tusks curve: 0 gives straight spikes.
+    /// @default 1 @range 0..1.5
+    curve: f32,
+    /// The size of the pieces that they break into, in frame heights.
+    /// @default 0.1 @range 0.05..0.16
+    shard_size: f32,
+    /// How many splinters the eruption throws.
+    /// @default 10 @range 0..24
+    splinters: u32,
+    /// Tips, ridges and cracks.
+    /// @default #e2fbff @color
+    frost: vec3f,
+    /// The lit faces.
+    /// @default #55c4f2 @color
+    ice: vec3f,
+    /// The shaded faces and the outline.
+    /// @default #0f1f5c @color
+    deep: vec3f,
+}
+
+// From back to front: the tip's x and y, the sideways bow, and the share of the full width.
+const TUSKS = array(
+    vec4f(-0.29, 0.57, 0.07, 0.8), vec4f(0.31, 0.65, -0.08, 0.85), vec4f(-0.05, 0.77, -0.075, 1.05),
+    vec4f(-0.41, 0.28, 0.04, 0.62), vec4f(0.41, 0.35, -0.045, 0.68), vec4f(-0.15, 0.35, 0.015, 0.62),
+    vec4f(0.19, 0.23, -0.01, 0.55), vec4f(-0.3, 0.09, 0.0, 0.36), vec4f(0.33, 0.08, 0.0, 0.34),
+    vec4f(-0.05, 0.13, 0.0, 0.45),
+);
+const BREAK = 0.57;
+
+fn frozen(light: f32, p: Params) -> vec3f {
+    return fx_ramp4(p.deep, p.deep + p.ice * vec3f(0.15, 0.2, 0.45), p.ice, p.frost, light);
+}
+
+// The bow and the width at `along`, in three straight lengths so that the outline has corners.
+fn profile(along: f32) -> vec2f {
+    let ends = (clamp(floor(along * 3.0), 0.0, 2.0) + vec2f(0.0, 1.0)) / 3.0;
+    let bow = 4.0 * ends * (1.0 - ends);
+    let girth = (1.0 - ends * ends) * (1.0 - 0.1 * ends);
+    return mix(vec2f(bow.x, girth.x), vec2f(bow.y, girth.y), 3.0 * (along - ends.x));
+}
+
+fn tusk(at: vec2f, index: u32, px: Pixel, p: Params) -> Sample {
+    let design = TUSKS[index];
+    let start = select(0.08 - 0.1 * abs(design.x), 0.0, index > 4u);
+    let grown = fx_overshoot(fx_linear(start, start + 0.22, px.t));
+    let root = vec2f(select(0.36, 0.6, index > 6u) * design.x, select(0.02, -0.015, index > 4u));
+    let run = (design.xy * p.reach - root) * grown;
+    let q = fx_local(at, root, run);
+    let along = q.x / max(length(run), 1e-3);
+    let shape = profile(along);
+    let half_width = shape.y * design.w * p.width * (0.5 + 0.5 * grown);
+    let offset = q.y - shape.x * design.z * p.curve * grown;
+    let d = max(0.9 * (abs(offset) - half_width), -0.02 - q.x + 0.35 * abs(offset));
+    if d > 0.02 || along > 1.03 || grown < 0.01 {
+        return fx_sample();
+    }
+    // Three long faces, split by ridges that wander, and cut across on the slant.
+    let across = offset / max(half_width, 1e-3);
+    let wander = 1.1 * abs(fract(along * 1.5 + 0.5 * f32(index)) - 0.5);
+    let ridges = vec2f(0.7 - wander, -0.55 + wander);
+    let past = (ridges - across) * half_width;
+    let face = fx_fill(-past.x, px.aa) + fx_fill(-past.y, px.aa);
+    let cut = floor(along * 3.0 + 0.7 * across * (2.0 * abs(round(face) - 1.0) - 1.0) + 0.3 * f32(index));
+    let facet = fx_random(px.seed + index, u32(cut + 4.0) * 3u + u32(round(face)));
+    var light = 0.56 - 0.27 * face + 0.26 * facet + 0.3 * along - 0.22 * fx_linear(0.35, 0.0, along);
+    light += 0.08 * f32(index > 4u) - 0.3 * f32(index < 3u) * fx_linear(0.6, 0.15, along);
+    light += 0.3 * fx_fill((across + 0.85) * half_width - 0.004, px.aa);
+    light += 0.35 * fx_fill(abs(past.x) - 0.003, px.aa) * fx_linear(0.1, 0.5, along);
+    let glint = fx_fill(abs(at.y + 0.6 * at.x - 3.2 * (px.t - 0.3)) - 0.045, px.aa);
+    light += 0.25 * glint * fx_linear(0.3, 0.35, px.t) * f32(px.t < BREAK);
+    let color = mix(0.6 * p.deep, frozen(light, p), fx_fill(d, px.aa));
+    let height = 0.2 + 0.025 * f32(index) + 6.0 * half_width * min(1.0 - abs(across), 0.6 + 0.2 * facet);
+    return fx_glowing(0.9 * color, fx_fill(d - px.aa, px.aa), height, 0.22 * fx_linear(0.6, 1.0, light));
+}
+
+fn fan(at: vec2f, px: Pixel, p: Params) -> Sample {
+    var s = fx_sample();
+    for (var i = 0u; i < 10u; i++) {
+        s = fx_over(tusk(at, i, px, p), s);
+    }
+    return s;
+}
+
+// The cracks show first. Then the shards fly apart in three batches, each on a path of its own.
+fn shattering(px: Pixel, p: Params) -> Sample {
+    let age = max(px.t - BREAK, 0.0);
+    var s = fx_sample();
+    for (var batch = 0u; batch < select(1u, 3u, age > 0.0); batch++) {
+        let kick = fx_ease_out(age * 5.0) * (f32(batch) - 1.0);
+        let lifted = px.pos + vec2f(0.0, age * age * (1.5 + 0.6 * f32(batch)) + 0.02 * kick - 0.25);
+        let spread = 1.0 + 0.07 * kick + 0.08 * age;
+        let at = fx_rotate(lifted, 0.45 * age * (f32((batch + 1u) % 3u) - 1.0)) / spread + vec2f(0.0, 0.25);
+        var piece = fan(at, px, p);
+        if piece.alpha > 0.0 && px.t > BREAK - 0.07 {
+            let cell = fx_cells(fx_rotate(at, 0.4) * vec2f(1.0, 0.55) / p.shard_size, 1.0, px.seed);
+            let worn = age * (0.25 + age * fx_between(cell.id, 0u, 1.2, 2.6));
+            let inset = (cell.border - worn) * p.shard_size;
+            let crack = fx_fill(inset - 0.002, 0.7 * px.aa) * f32(age == 0.0);
+            let tilted = piece.color * select(1.0, fx_between(cell.id, 1u, 0.8, 1.15), age > 0.0);
+            let outline = fx_fill(inset - 0.005, px.aa) * f32(age > 0.0);
+            piece.color = mix(mix(tilted, p.deep, outline), p.frost, crack);
+            piece.height *= 1.0 - 0.4 * fx_linear(0.02, 0.0, inset);
+            if age > 0.0 {
+                piece = fx_mask(piece, fx_fill(-inset, px.aa) * f32(cell.id % 3u == batch));
+            }
+        }
+        s = fx_over(piece, s);
+    }
+    return fx_mask(s, fx_fill(-0.035 - px.pos.y, px.aa));
+}
+
+// A star of frost on the ground, which warns of the eruption and thaws last.
+fn rime(px: Pixel, p: Params) -> Sample {
+    let q = fx_sector(px.pos * vec2f(1.0, 5.5), 14.0);
+    let size = fx_ease_out(0.12 + 4.0 * px.t) * (1.0 - fx_ease_in(fx_linear(0.5, 1.0, px.t)));
+    let reach = fx_between(px.seed, u32(q.z), 0.32, 0.44) * size;
+    let d = 0.5 * fx_diamond(q.xy, vec2f(0.09, reach));
+    let color = frozen(0.12 + fx_linear(0.0, -0.008, d) * select(0.4, 0.65, q.x < 0.0), p);
+    return fx_paint(color, fx_fill(d, px.aa), 0.15 * fx_dome(d, 0.03));
+}
+
+// Needles of frost that the break shoots up through the fan.
+fn needles(px: Pixel, p: Params) -> Sample {
+    let age = fx_linear(BREAK, BREAK + 0.22, px.t);
+    var d = 9.0;
+    for (var i = 0u; i < 7u && age > 0.0 && age < 1.0; i++) {
+        let r = fx_random4(px.seed + 2u, i);
+        let heading = fx_direction(0.45 + 0.32 * (f32(i) + r.x));
+        let tip = heading * vec2f(0.46, 0.74) * p.reach * (0.65 + 0.2 * r.y + 0.2 * age);
+        let ray = fx_line(px.pos - vec2f(0.0, 0.06), tip * (0.15 + 0.3 * r.z + 0.5 * age), tip);
+        d = min(d, fx_blade(ray, 0.02 * (1.0 - 0.7 * age), 0.7) + 0.003);
+    }
+    return fx_glowing(0.9 * frozen(0.5 - 70.0 * d, p), fx_fill(d, px.aa), 0.3, 0.3);
+}
+
+fn splinters(px: Pixel, p: Params) -> Sample {
+    var burst = fx_emitter(vec2f(0.0, 0.24), px.seed);
+    burst.scatter = vec2f(0.14, 0.08);
+    burst.birth = vec2f(0.08, 0.2);
+    burst.speed = vec2f(1.7, 3.0);
+    burst.spread = 1.3;
+    burst.gravity = vec2f(0.0, -2.4);
+    burst.life = vec2f(0.7, 1.0);
+    burst.size = vec2f(0.008, 0.018);
+    var d = 9.0;
+    for (var i = 0u; i < p.splinters; i++) {
+        d = min(d, fx_shard(px.pos, fx_particle(burst, i, px.t), 1.5));
+    }
+    let color = frozen(fx_linear(0.005, -0.005, d), p);
+    return fx_glowing(0.9 * color, fx_fill(d - 0.005, px.aa), 0.5 * fx_dome(d, 0.012), 0.15);
+}
+
+fn effect(px: Pixel, p: Params) -> Sample {
+    let behind = fx_over(fx_mask(splinters(px, p), fx_inside_frame(px, 5.0)), rime(px, p));
+    return fx_over(needles(px, p), fx_over(shattering(px, p), behind));
+}
