@@ -50,7 +50,7 @@ fn charged(d: f32, heat: f32, height: f32, px: Pixel, p: Params) -> Sample {
 
 // A stroke that is hottest along its middle, so that thin ends cool first.
 fn plasma(d: f32, heat: f32, px: Pixel, p: Params) -> Sample {
-    return charged(d, heat * (0.55 + 0.45 * fx_linear(-0.002, -0.012, d)), 0.4 * fx_dome(d, 0.02), px, p);
+    return charged(d, heat * (0.56 + 0.44 * fx_linear(-0.003, -0.013, d)), 0.4 * fx_dome(d, 0.02), px, p);
 }
 
 // Four barbs, stacked like a thunderbolt, with the point at the origin.
@@ -62,7 +62,8 @@ fn blade(q: vec2f, width: f32) -> f32 {
     return min(min(lead, low), min(high, neck));
 }
 
-fn hilt(q: vec2f, px: Pixel, p: Params) -> vec2f {
+// The signed distance to the hilt, and its heat.
+fn hilt(q: vec2f) -> vec2f {
     let h = vec2f(abs(q.x), q.y - BLADE_LENGTH);
     let arm = fx_triangle(h, vec2f(-0.01, 0.05), vec2f(-0.01, -0.04), vec2f(0.15, 0.025));
     let horn = fx_triangle(h, vec2f(0.09, 0.03), vec2f(0.145, 0.035), vec2f(0.2, -0.06));
@@ -78,7 +79,7 @@ fn sword(at: vec2f, px: Pixel, p: Params) -> Sample {
     let raised = fx_linear(0.17, 0.08, px.t);
     let scale = mix(1.0, 0.62, raised);
     let q = (at - vec2f(0.0, 0.31 * raised)) / scale;
-    let broken = fx_linear(0.36, 0.66, px.t);
+    let broken = fx_linear(0.38, 0.6, px.t);
     if abs(q.x) > 0.26 || broken >= 1.0 {
         return fx_sample();
     }
@@ -87,9 +88,10 @@ fn sword(at: vec2f, px: Pixel, p: Params) -> Sample {
     let face = select(0.36, 0.62, spine.side > 0.0) + 0.25 * fx_linear(-0.013, -0.004, edge);
     let flash = 0.3 * fx_envelope(0.1, 0.19, 0.33, px.t);
     let heat = max(face + flash - 0.2 * raised, fx_fill(fx_blade(spine, 0.013, 0.5), px.aa));
-    let guard = hilt(q, px, p);
+    let guard = hilt(q);
     // Cracks flare white a frame before they open.
-    let crack = fx_shatter(-1.0, fx_rotate(q, 0.25) * vec2f(1.0, 0.4), 0.07, 0.35 * broken, px.seed);
+    let grain = fx_rotate(q, 0.25) * vec2f(1.0, 0.4);
+    let crack = fx_shatter(-1.0, grain, 0.07, broken * (0.3 + 0.2 * broken), px.seed);
     let gaps = crack - 0.03 * fx_linear(0.6, 0.3, broken);
     let flare = fx_fill(-crack - 0.001, px.aa);
     let steel = charged(max(edge * scale, gaps), max(heat, flare), fx_linear(0.0, -0.07, edge), px, p);
@@ -101,7 +103,7 @@ fn sword(at: vec2f, px: Pixel, p: Params) -> Sample {
 fn fork(at: vec2f, root: vec2f, end: vec2f, width: f32, jag: f32, seed: u32, spent: f32) -> f32 {
     let trunk = fx_bolt(at, root, end, 5u, jag, seed);
     let joint = fx_bolt_corner(root, end, 5u, jag, seed, 2u);
-    let twig_end = joint + 0.75 * fx_rotate(end - joint, select(-0.65, 0.65, (seed & 1u) == 1u));
+    let twig_end = joint + 0.7 * fx_rotate(end - joint, select(-0.65, 0.65, (seed & 1u) == 1u));
     let twig = fx_bolt(at, joint, twig_end, 3u, 0.6 * jag, seed + 7u);
     let alive = fx_Path(trunk.distance, fx_linear(spent - 0.1, 1.0, trunk.along), 1.0);
     let gone = 0.3 * max(spent - 0.1 - trunk.along, 0.0);
@@ -110,7 +112,7 @@ fn fork(at: vec2f, root: vec2f, end: vec2f, width: f32, jag: f32, seed: u32, spe
 }
 
 fn forks(pos: vec2f, px: Pixel, p: Params) -> Sample {
-    let at = fx_wobble(pos, 0.22 * p.jag, 24.0, px.seed + px.frame);
+    let at = fx_wobble(pos, 0.14 * p.jag, 26.0, px.seed + px.frame);
     var d = 9.0;
     for (var i = 0u; i < 6u; i++) {
         let age = fx_linear(FORK_BIRTHS[i], FORK_BIRTHS[i] + 0.55, px.t);
@@ -118,7 +120,7 @@ fn forks(pos: vec2f, px: Pixel, p: Params) -> Sample {
         let end = mix(root, FORK_ENDS[i], p.reach * (0.65 + 0.35 * fx_ease_out(age)));
         if age > 0.0 && age < 1.0 && fx_line(at, root, end).distance < 0.18 {
             let seed = px.seed + 31u * i + 2u * px.frame;
-            d = min(d, fork(at, root, end, mix(0.022, 0.009, age), p.jag, seed, 1.3 * age - 0.4));
+            d = min(d, fork(at, root, end, mix(0.024, 0.012, age), p.jag, seed, 1.5 * age - 0.6));
         }
     }
     // What is left of the blade: one bolt that drains into the ground.
@@ -126,9 +128,9 @@ fn forks(pos: vec2f, px: Pixel, p: Params) -> Sample {
     if life > 0.0 && life < 1.0 {
         let top = fx_rotate(vec2f(0.0, 0.8 - 0.5 * life * life), -p.lean);
         let bolt = fx_bolt(at, vec2f(0.0), top, 6u, 1.4 * p.jag, px.seed + px.frame);
-        d = min(d, fx_blade(bolt, 0.04 * (1.0 - life), 0.3));
+        d = min(d, fx_blade(bolt, 0.032 * (1.0 - 0.9 * life), 0.3));
     }
-    return plasma(d, 1.0 - 0.55 * fx_linear(0.55, 1.0, px.t), px, p);
+    return plasma(d, 1.0 - 0.45 * fx_linear(0.6, 1.0, px.t), px, p);
 }
 
 // Arcs that crawl over the whole sword, and the streaks that it leaves as it falls.
