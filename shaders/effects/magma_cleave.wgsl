@@ -23,7 +23,7 @@ struct Params {
     /// @default #ff7208 @color
     molten: vec3f,
     /// The cooled rock.
-    /// @default #40353a @color
+    /// @default #3d3638 @color
     crust: vec3f,
 }
 
@@ -79,9 +79,9 @@ fn crescent(at: vec2f, batch: u32, px: Pixel, p: Params) -> Sample {
         d = select(9.0, max(d, shrunk - border), cell.id % 3u == batch);
     }
     let heat = 1.25 - 0.95 * across + 0.45 * flow - 0.3 * fx_linear(0.5, 0.0, s.x);
-    let seam = 1.1 - 0.45 * fx_linear(0.4, 0.8, px.t) - 0.4 * across + 0.3 * flow - 14.0 * border;
+    let seam = 1.15 - 0.3 * fx_linear(0.4, 0.8, px.t) - 0.4 * across + 0.3 * flow - 14.0 * border;
     let flowing = mix(fx_bands(heat / 1.25, 5.0, 0.35) * 1.25, seam, fx_smooth(0.25, 0.8, cooled));
-    let body = molten(d, flowing, 0.55 * fx_dome(d, 0.1), px, p);
+    let body = molten(d - 0.006 * cooled * f32(batch == 3u), flowing, 0.55 * fx_dome(d, 0.1), px, p);
 
     // Plates set from the tail and the trailing side first; the cutting edge stays liquid longest.
     let setting = saturate(1.9 * cooled + 0.75 * across - 0.6 * s.x - 0.25 * luck - 0.45);
@@ -89,6 +89,8 @@ fn crescent(at: vec2f, batch: u32, px: Pixel, p: Params) -> Sample {
     let facing = dot(fx_unit(cell.to_centre), vec2f(0.6, -0.8)) * fx_linear(-0.024, -0.016, plate);
     var rock = p.crust * (0.7 + 0.6 * luck + 0.5 * flow) * exp(1.1 * facing);
     rock = mix(rock, lava(0.33, p), fx_linear(-0.012, 0.0, plate) * (1.0 - 0.7 * cooled));
+    let underside = f32(batch < 3u) * fx_linear(-0.016, -0.006, plate) * saturate(-2.0 * facing);
+    rock = mix(rock, lava(0.6, p), underside);
     let height = 0.5 * fx_dome(d, 0.1) + 0.35 * fx_dome(plate, 0.025);
     return fx_over(fx_paint(rock, fx_fill(plate, px.aa), height), body);
 }
@@ -110,17 +112,17 @@ fn crumbling(px: Pixel, p: Params) -> Sample {
 
 // Beads swell under the crescent, stretch on a thread, then let go and pool.
 fn drips(px: Pixel, p: Params) -> Sample {
-    const ALONG = array(0.13, 0.22, 0.31, 0.4, 0.7, 0.79);
+    const ALONG = array(0.12, 0.24, 0.31, 0.42, 0.68, 0.79);
     var d = 9.0;
     for (var i = 0u; i < 6u; i++) {
         let r = fx_random4(px.seed + 3u, i);
-        let age = fx_linear(0.22 + 0.2 * r.x, 0.8 + 0.3 * r.x, px.t);
+        let age = fx_linear(0.16 + 0.22 * r.x, 0.8 + 0.3 * r.x, px.t);
         let inset = select(0.03, 0.7 * girth(ALONG[i], 1.0, p), i < 4u);
         let root = CENTRE + (RADIUS - inset) * fx_direction(START + SWEEP * ALONG[i]);
         let fall = p.drip * (0.6 + 0.6 * r.y) * 1.5 * age + 0.6 * fx_ease_in(fx_linear(0.35, 1.0, age));
         let bead = vec2f(root.x, max(root.y - fall, -0.02));
         let landed = fx_linear(0.0, 0.2, fall - root.y - 0.02);
-        let size = (0.021 + 0.01 * r.z) * fx_envelope(0.0, 0.3, 1.9, age);
+        let size = (0.017 + 0.014 * fract(0.618 * f32(i) + 0.2 * r.z)) * fx_envelope(0.0, 0.3, 1.9, age);
         let snapped = fx_smooth(0.5, 0.85, age);
         let thread = fx_line(px.pos, mix(root, bead, 0.8 * snapped), bead);
         let anchor = 1.3 * size * (1.0 - snapped) * fx_ease_in(1.0 - thread.along);
@@ -134,15 +136,15 @@ fn drips(px: Pixel, p: Params) -> Sample {
 fn embers(px: Pixel, p: Params) -> Sample {
     var d = 9.0;
     for (var i = 0u; i < p.embers; i++) {
-        let along = 0.1 + 0.9 * fract(0.618 * f32(i));
+        let along = 0.3 + 0.7 * (f32(i) + 0.5) / f32(p.embers);
         let angle = START + SWEEP * along;
-        var burst = fx_emitter(CENTRE + 0.22 * fx_direction(angle), px.seed + i);
+        var burst = fx_emitter(CENTRE + (0.1 + 0.2 * along * along) * fx_direction(angle), px.seed);
         burst.angle = angle - 2.3;
-        burst.spread = 1.2;
-        burst.speed = vec2f(0.9, 2.2);
+        burst.spread = 0.8;
+        burst.speed = vec2f(0.7, 1.7);
         burst.birth = vec2f(0.05 + 0.12 * along);
         burst.life = vec2f(0.7, 1.1);
-        burst.size = vec2f(0.008, 0.016);
+        burst.size = vec2f(0.009, 0.019);
         burst.gravity = vec2f(0.0, 0.5);
         d = min(d, fx_streak(px.pos, fx_particle(burst, i, px.t), 0.07));
     }
