@@ -52,12 +52,13 @@ fn horn(q: vec2f, root: vec2f, bend: vec2f, tip: vec2f, width: f32, belly: f32) 
     let half = vec2f(abs(q.x), q.y);
     let path = fx_curve(half, root, bend, tip);
     let slope = fx_unit(half - fx_bezier(root, bend, tip, path.along)) * vec2f(sign(q.x), 1.0);
-    return vec3f(fx_blade(path, width, belly), dot(slope, LIGHT), path.along);
+    let facing = dot(slope, LIGHT) * fx_linear(0.0, 0.007, path.distance);
+    return vec3f(fx_blade(path, width, belly), facing, path.along);
 }
 
 fn iron(bar: vec3f, beat: f32, aa: f32, p: Params) -> Sample {
     let ridge = fx_linear(-0.025, -0.05, bar.x);
-    let tone = 0.4 + 0.2 * bar.y + 0.08 * ridge + beat * (0.1 + 0.2 * ridge);
+    let tone = 0.44 + 0.2 * bar.y + 0.08 * ridge + beat * (0.1 + 0.2 * ridge);
     let color = fx_ramp(p.rim, p.body, p.hot, tone);
     return inked(bar.x, color, 0.4 - 8.0 * min(bar.x, 0.0), 0.25 * beat * ridge, aa, p);
 }
