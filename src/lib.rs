@@ -40,9 +40,16 @@ mod recipe;
 
 mod bake;
 
+// These two are public for the binary and the benchmarks alone, and may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bench;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(test)]
+mod testing;
 
 pub use crate::bake::{Bake, BakeOptions, Baker};
 pub use crate::codec::astc::Quality;

@@ -13,15 +13,6 @@ pub(crate) enum Buffer<'a> {
     Zeroed(usize),
 }
 
-impl Buffer<'_> {
-    pub(crate) fn len(&self) -> usize {
-        match self {
-            Buffer::Input(words) => words.len(),
-            Buffer::Zeroed(length) => *length,
-        }
-    }
-}
-
 pub(crate) struct Dispatch<'a> {
     pub(crate) kernel: &'a Kernel,
     pub(crate) grid: [u32; 3],
@@ -81,8 +72,6 @@ impl<'a> Plan<'a> {
 
 pub(crate) struct Outcome {
     pub(crate) outputs: Vec<(BufferId, Vec<u32>)>,
-    /// The time that each dispatch took, where the device can tell.
-    pub(crate) seconds: Option<Vec<f64>>,
 }
 
 impl Outcome {

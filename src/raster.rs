@@ -35,11 +35,6 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
-    /// In whole 4x4 blocks.
-    pub(crate) fn blocks(self) -> Size {
-        Size::new(self.width.div_ceil(4), self.height.div_ceil(4))
-    }
-
     pub(crate) fn to_array(self) -> [u32; 2] {
         [self.width, self.height]
     }
@@ -116,4 +111,16 @@ pub(crate) fn paste<T: Copy>(onto: &mut [T], onto_width: u32, at: Rect, grid: &[
 pub(crate) fn srgb_to_linear(byte: u8) -> f32 {
     let stored = f64::from(byte) / 255.0;
     (if stored <= 0.04045 { stored / 12.92 } else { libm::pow((stored + 0.055) / 1.055, 2.4) }) as f32
+}
+
+/// The share of bytes that differ by at most 1. If it `hides_clear`, colour counts only where both have alpha.
+#[cfg(any(test, feature = "cli"))]
+pub(crate) fn share_within_one(a: &[Pixel], b: &[Pixel], hides_clear: bool) -> f64 {
+    let (mut close, mut compared) = (0, 0);
+    for (a, b) in a.iter().zip(b).map(|(a, b)| (a.to_le_bytes(), b.to_le_bytes())) {
+        let first = if hides_clear && a[3].min(b[3]) == 0 { 3 } else { 0 };
+        close += (first..4).filter(|&channel| a[channel].abs_diff(b[channel]) <= 1).count();
+        compared += 4 - first;
+    }
+    close as f64 / compared as f64
 }

@@ -133,8 +133,8 @@ mod tests {
                     let (page, Rect { x, y, size }) = layout.find(number, frame, cell);
                     prop_assert!(size == cell.size && x % 4 == 0 && y % 4 == 0);
                     prop_assert!(x + size.width <= 128 && y + size.height <= 128);
-                    for block in 0..size.blocks().area() as u32 {
-                        let at = (page, x / 4 + block % size.blocks().width, y / 4 + block / size.blocks().width);
+                    for block in 0..size.area() as u32 / 16 {
+                        let at = (page, x / 4 + block % (size.width / 4), y / 4 + block / (size.width / 4));
                         prop_assert_eq!(*owners.entry(at).or_insert(cell), cell);
                     }
                 }

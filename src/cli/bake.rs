@@ -62,5 +62,5 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
         "files": bake.files.iter().map(|file| file_json(&bake.folder.join(&file.name), file.bytes)).collect::<Vec<_>>(),
         "stages": bake.stages,
     });
-    Ok(Report { summary, details, warnings: bake.warnings().to_vec() })
+    Ok(Report { summary, details, problems: bake.warnings().to_vec() })
 }

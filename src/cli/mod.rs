@@ -1,6 +1,7 @@
-//! The command line. It is public only so that the binary can call it.
+//! The command line.
 
 mod bake;
+mod bench;
 mod encode;
 mod render;
 mod report;
@@ -35,6 +36,8 @@ enum Command {
     Render(render::Arguments),
     /// Compress one image to ASTC 4x4
     Encode(encode::Arguments),
+    /// Measure each stage on this machine
+    Bench(bench::Arguments),
 }
 
 /// The flags of every command that runs shaders.
@@ -75,5 +78,6 @@ pub fn run() -> ExitCode {
         Command::Validate(arguments) => validate::run(arguments),
         Command::Render(arguments) => render::run(arguments),
         Command::Encode(arguments) => encode::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments, output),
     })
 }

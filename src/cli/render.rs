@@ -49,9 +49,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
         Some("gif") => animation::gif,
         Some("webp") => animation::webp,
         _ => {
-            return Err(
-                usage(format!("`{}` must end in `.png`, `.gif` or `.webp`", arguments.out.display())).into()
-            );
+            return Err(usage(format!(
+                "`{}` must end in `.png`, `.gif` or `.webp`",
+                arguments.out.display()
+            ))
+            .into());
         }
     };
     let (clip, mut warnings) = clip(&arguments.effect, &arguments.set)?;

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::compute::Device;
-use crate::problem::{Problem, Result};
+use crate::problem::{Error, Problem, Result};
 
 pub(super) const USAGE: &str = "usage";
 
@@ -22,19 +22,20 @@ pub(super) struct Output {
     pub(super) quiet: bool,
 }
 
-/// The result of a command that succeeded.
+/// The result of a command that ran to its end.
 pub(super) struct Report {
     /// For people.
     pub(super) summary: String,
     /// For `--json`: an object, which gains `problems`.
     pub(super) details: Value,
-    pub(super) warnings: Vec<Problem>,
+    /// An error among them is a verdict on the result, and fails the command.
+    pub(super) problems: Vec<Problem>,
 }
 
 impl Output {
     pub(super) fn finish(self, outcome: Result<Report>) -> ExitCode {
         let (status, report) = match outcome {
-            Ok(report) => (0, report),
+            Ok(report) => (u8::from(Error::check(report.problems.clone()).is_err()), report),
             Err(error) => {
                 let is_usage = error.problems().iter().any(|problem| problem.code() == USAGE);
                 let status = if error.is_machine_failure() { 3 } else { 1 + u8::from(is_usage) };
@@ -43,12 +44,12 @@ impl Output {
                     Report {
                         summary: String::new(),
                         details: json!({}),
-                        warnings: error.problems().to_vec(),
+                        problems: error.problems().to_vec(),
                     },
                 )
             }
         };
-        let Report { summary, mut details, warnings: problems } = report;
+        let Report { summary, mut details, problems } = report;
         // A closed pipe is no reason to fail work that is done.
         for problem in &problems {
             let _ = writeln!(std::io::stderr(), "{problem}");
@@ -63,7 +64,7 @@ impl Output {
     }
 }
 
-fn kind(device: &Device) -> &'static str {
+pub(super) fn kind(device: &Device) -> &'static str {
     if device.is_gpu() { "gpu" } else { "cpu" }
 }
 
@@ -91,9 +92,9 @@ pub(super) fn one_file(
     device: &Device,
     warnings: Vec<Problem>,
 ) -> Result<Report> {
-    crate::staging::write(path, content).map_err(|problem| crate::Error::from(problem).after(&warnings))?;
+    crate::staging::write(path, content).map_err(|problem| Error::from(problem).after(&warnings))?;
     let summary = format!("Wrote {}: {what}, on {}", path.display(), backend_text(device));
     let details =
         json!({ "backend": backend_json(device), "files": [file_json(path, content.len() as u64)] });
-    Ok(Report { summary, details, warnings })
+    Ok(Report { summary, details, problems: warnings })
 }

@@ -30,11 +30,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
         recipe.clips.iter().flat_map(Clip::batches).flat_map(|batch| batch.images()).filter_map(Result::err),
     );
     problems.dedup();
-    let warnings = Error::check(problems)?;
+    let problems = Error::check(problems)?;
     let (clips, frames) = (count(recipe.clips.len(), "clip"), count(recipe.frame_count(), "frame"));
     Ok(Report {
         summary: format!("{} is valid: {clips}, {frames}", recipe.file.display()),
         details: json!({}),
-        warnings,
+        problems,
     })
 }

@@ -23,7 +23,6 @@ mod ssa;
 mod vm;
 
 use std::borrow::Cow;
-use std::time::Instant;
 
 use self::compiled::Compiled;
 use self::isa::{Isa, Level};
@@ -86,9 +85,7 @@ impl Cpu {
                 Buffer::Zeroed(length) => Cow::Owned(vec![0; *length]),
             })
             .collect();
-        let mut seconds = Vec::new();
         for dispatch in &plan.dispatches {
-            let started = Instant::now();
             let kernel = dispatch.kernel;
             let compiled = self.compiled.get(kernel, || Compiled::new(kernel, self.executor));
             let views: Vec<View> =
@@ -101,10 +98,9 @@ impl Cpu {
             let bindings: Vec<View> =
                 header.into_iter().chain(dispatch.buffers.iter().map(|id| views[id.0])).collect();
             compiled.dispatch(kernel, dispatch.grid, &bindings);
-            seconds.push(started.elapsed().as_secs_f64());
         }
         let outputs =
             plan.outputs.iter().map(|id| (*id, std::mem::take(&mut buffers[id.0]).into_owned())).collect();
-        Outcome { outputs, seconds: Some(seconds) }
+        Outcome { outputs }
     }
 }

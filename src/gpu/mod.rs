@@ -10,7 +10,7 @@ mod submission;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::ErrorFilter;
 
@@ -28,6 +28,8 @@ pub(crate) struct Gpu {
     pipelines: KernelCache<Pipeline>,
     mark_kernel: Kernel,
     next_mark: AtomicU32,
+    /// The time that dispatches have taken by the device's own clock, while that is being measured.
+    busy_seconds: Mutex<Option<f64>>,
     /// The first failure that was reported outside a run. The device is then unusable.
     broken: Arc<OnceLock<String>>,
 }
@@ -55,7 +57,16 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         let (pipelines, mark_kernel) = (KernelCache::default(), Kernel::pass(&["mark"]));
-        Ok(Some(Gpu { name, device, queue, pipelines, mark_kernel, next_mark: AtomicU32::new(1), broken }))
+        Ok(Some(Gpu {
+            name,
+            device,
+            queue,
+            pipelines,
+            mark_kernel,
+            next_mark: AtomicU32::new(1),
+            busy_seconds: Mutex::default(),
+            broken,
+        }))
     }
 
     pub(crate) fn run(&self, plan: &Plan) -> Result<Outcome, Problem> {
@@ -68,6 +79,14 @@ impl Gpu {
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         let reported = self.broken.get().cloned().or_else(|| caught.first().map(ToString::to_string));
         reported.map_or(outcome, Err).map_err(|message| failure(&self.name, &message))
+    }
+
+    /// Runs `work`, and gives the seconds that its dispatches took if the device has timestamps.
+    #[cfg(feature = "cli")]
+    pub(crate) fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, Option<f64>) {
+        let busy_seconds = || crate::workers::lock(&self.busy_seconds);
+        *busy_seconds() = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then_some(0.0);
+        (work(), busy_seconds().take())
     }
 
     #[cfg(test)]

@@ -8,7 +8,8 @@ use wgpu::{BindingResource, BufferUsages};
 
 use super::Gpu;
 use super::pipeline::{Pipeline, WORKGROUP};
-use crate::plan::{Buffer, Dispatch, Outcome, Plan};
+use crate::plan::{Buffer, BufferId, Dispatch, Outcome, Plan};
+use crate::workers::lock;
 
 /// The alignment of a uniform binding that every device accepts, and room for any kernel's arguments.
 const UNIFORM_WORDS: usize = 64;
@@ -16,7 +17,7 @@ const CALLBACK_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(super) fn run(gpu: &Gpu, plan: &Plan) -> Result<Outcome, String> {
     let mark = gpu.next_mark.fetch_add(1, Ordering::Relaxed);
-    let mark_buffer = crate::plan::BufferId(plan.buffers.len());
+    let mark_buffer = BufferId(plan.buffers.len());
     let marking = Dispatch {
         kernel: &gpu.mark_kernel,
         grid: [1; 3],
@@ -34,8 +35,7 @@ pub(super) fn run(gpu: &Gpu, plan: &Plan) -> Result<Outcome, String> {
     }
     let uniforms = filled(gpu, &uniforms, BufferUsages::UNIFORM);
     let query_count = 2 * dispatches.len() as u32;
-    let timed = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
-        && query_count <= wgpu::QUERY_SET_MAX_QUERIES;
+    let timed = lock(&gpu.busy_seconds).is_some() && query_count <= wgpu::QUERY_SET_MAX_QUERIES;
     let queries = timed.then(|| {
         gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
             label: None,
@@ -59,18 +59,16 @@ pub(super) fn run(gpu: &Gpu, plan: &Plan) -> Result<Outcome, String> {
         encoder.resolve_query_set(queries, 0..query_count, &buffers[buffers.len() - 1], 0);
     }
     let mut read = read_back(gpu, encoder, wanted.iter().map(|&index| &buffers[index]).collect())?;
-    let seconds = queries.and_then(|_| read.pop()).map(|ticks| {
+    if let Some(ticks) = queries.and_then(|_| read.pop()) {
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&ticks);
-        let period = f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
-        ticks[..plan.dispatches.len()]
-            .iter()
-            .map(|[start, end]| end.saturating_sub(*start) as f64 * period)
-            .collect()
-    });
+        let busy: f64 = ticks.iter().map(|[start, end]| end.saturating_sub(*start) as f64).sum();
+        let seconds = busy * f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
+        lock(&gpu.busy_seconds).iter_mut().for_each(|total| *total += seconds);
+    }
     if read.pop() != Some(vec![mark]) {
         return Err("the work did not complete".to_owned());
     }
-    Ok(Outcome { outputs: plan.outputs.iter().copied().zip(read).collect(), seconds })
+    Ok(Outcome { outputs: plan.outputs.iter().copied().zip(read).collect() })
 }
 
 fn empty(gpu: &Gpu, words: usize, usage: BufferUsages) -> wgpu::Buffer {

@@ -138,6 +138,13 @@ pub(crate) fn synthesize<'a>(
 }
 
 impl Synthesis {
+    /// With the effect's own settings and defaults.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn plain(effect: Effect) -> Self {
+        let (parameters, settings) = (effect.arguments([], &mut Vec::new()), effect.settings.or_defaults());
+        Synthesis { effect: Arc::new(effect), parameters, seed: 1, settings }
+    }
+
     pub(super) fn check(&self, faults: &[u32], first_frame: u32) -> Result<(), Problem> {
         const RUNAWAY: u32 = 2;
         // A runaway loop spoils the pixels around it, so it is reported before any NaN.

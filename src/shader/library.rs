@@ -17,8 +17,14 @@ fn names_in(folder: &str) -> impl Iterator<Item = String> {
     Shaders::iter().filter_map(move |path| Some(path.strip_prefix(folder)?.strip_suffix(".wgsl")?.to_owned()))
 }
 
-pub(super) fn pass(name: &str) -> String {
+pub(crate) fn pass(name: &str) -> String {
     read(&format!("passes/{name}.wgsl")).unwrap_or_else(|| panic!("there is no pass `{name}`"))
+}
+
+/// Effects that each stress the compiler in one way.
+#[cfg(feature = "cli")]
+pub(crate) fn benchmark_effects() -> impl Iterator<Item = (String, String)> {
+    names_in("bench/").filter_map(|name| read(&format!("bench/{name}.wgsl")).map(|source| (name, source)))
 }
 
 pub(crate) fn built_in_effect(id: &str) -> Option<String> {

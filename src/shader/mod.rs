@@ -10,5 +10,7 @@ mod subset;
 
 pub(crate) use self::effect::Effect;
 pub(crate) use self::kernel::{Kernel, KernelCache, on_deep_stack};
-pub(crate) use self::library::{built_in_effect, built_in_effect_ids};
+#[cfg(feature = "cli")]
+pub(crate) use self::library::benchmark_effects;
+pub(crate) use self::library::{built_in_effect, built_in_effect_ids, pass as pass_source};
 pub(crate) use self::subset::word_count;

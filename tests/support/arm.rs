@@ -33,7 +33,13 @@ impl Arm {
 fn lend(image: &mut RgbaImage, work: impl FnOnce(&mut astcenc_image)) {
     let (dim_x, dim_y) = image.dimensions();
     let mut slices = [image.as_mut_ptr().cast()];
-    work(&mut astcenc_image { dim_x, dim_y, dim_z: 1, data_type: astcenc_type_ASTCENC_TYPE_U8, data: slices.as_mut_ptr() });
+    work(&mut astcenc_image {
+        dim_x,
+        dim_y,
+        dim_z: 1,
+        data_type: astcenc_type_ASTCENC_TYPE_U8,
+        data: slices.as_mut_ptr(),
+    });
 }
 
 /// Over all four channels, and at most 99 dB.

@@ -17,9 +17,9 @@ const RGBA = 12u;
 const OFFSET_REACH = 28.0;
 
 // For each precision, the nearest value that it can store to each half of each byte's span.
-@group(0) @binding(7) var<storage> nearest: array<f32>;
+@group(0) @binding(6) var<storage> nearest: array<f32>;
 // The precision that the decoder infers from a number of bits, for each number of pairs of values.
-@group(0) @binding(8) var<storage> precisions: array<Grid>;
+@group(0) @binding(7) var<storage> precisions: array<Grid>;
 
 struct Grid {
     // Where its part of `nearest` starts.
@@ -41,7 +41,7 @@ struct Solution {
 }
 
 fn grid_for(bits: u32, pairs: u32) -> Grid {
-    return precisions[bits * 8u + pairs - 1u];
+    return precisions[bits * 9u + pairs - 1u];
 }
 
 fn snap(value: vec4f, grid: Grid) -> vec4f {
@@ -74,7 +74,8 @@ fn can_contract(ends: Line) -> bool {
 }
 
 fn to_bytes(shown: vec4f) -> vec4f {
-    return (shown + centre - args.offset) * (1.0 / args.gain);
+    let bytes = (shown + centre - args.offset) * (1.0 / args.gain);
+    return vec4f(bytes.rgb, select(bytes.a, centre.a, keeps_alpha));
 }
 
 fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {

@@ -1,60 +1,38 @@
 // Fits one trial, by turns choosing weights for its endpoints and solving for the best endpoints.
 
-// A weight for each plane of each texel.
-alias Weights = array<vec2f, 16>;
-
-fn fit(shape: Layout, parts: array<Part, 2>, trial: u32) -> Encoding {
-    let is_split = shape.kind == SPLIT;
-    let classes = vec2u(trial, trial >> 2u) & vec2u(3u);
-    var encoding: Encoding;
-    encoding.shape = shape;
-    encoding.rate = trial >> 4u;
-    encoding.modes = vec2u(parts[0].modes[classes.x], parts[1].modes[classes.y]);
+fn fit(shape: Layout, ideal: Ideal, trial: u32) -> Encoding {
+    var encoding = Encoding(0.0, shape, trial >> 6u, 0u, array<vec2u, 3>());
+    var pairs = PARTS;
+    for (var index = 0u; index < PARTS; index++) {
+        let chosen = (trial >> (2u * index)) & 3u;
+        encoding.modes |= mode_of(ideal.parts[index].modes, chosen) << (4u * index);
+        pairs += chosen;
+    }
     let rate = rates[encoding.rate];
-    // Naming two different modes takes two more bits.
-    let bits = rate.color_bits - select(0u, 2u, is_split & (encoding.modes.x != encoding.modes.y));
-    let grid = grid_for(bits, classes.x + 1u + select(0u, classes.y + 1u, is_split));
+    // Naming a mode for each partition takes more bits than naming one for all.
+    let is_mixed = (encoding.modes >> 4u) != encoding.modes % (1u << (4u * PARTS - 4u));
+    let grid = grid_for(rate.color_bits - select(0u, max(3u * PARTS, 4u) - 4u, is_mixed), pairs);
 
-    for (var index = 0u; index <= u32(is_split); index++) {
+    let apart = apart_in(shape);
+    for (var index = 0u; index < PARTS; index++) {
         let members = members_of(shape, index);
-        let mode = encoding.modes[index];
-        var weights = to_weights(nearest_steps(parts[index].line, apart_in(shape), rate.top), rate, members);
+        let mode = mode_of(encoding.modes, index);
+        let part = ideal.parts[index];
+        var weights = to_weights(to_steps(ideal.places, rate), rate, members);
         var lowest = 1e30;
+        var kept = vec2u(0u);
         for (var round = 0u; round < args.rounds; round++) {
-            let stored = encode(mode, solve(weights, apart_in(shape), parts[index].count, parts[index].sum), grid);
+            let stored = encode(mode, solve(weights, apart, part.count, part.sum), grid);
             let line = decode(mode, stored);
-            weights = to_weights(nearest_steps(line, apart_in(shape), rate.top), rate, members);
-            let error = error_of(line, weights, apart_in(shape), members);
-            encoding.stored[index] = select(encoding.stored[index], stored, error < lowest);
+            weights = to_weights(to_steps(places_on(line, apart), rate), rate, members);
+            let error = error_of(line, weights, apart, members);
+            kept = select(kept, stored, error < lowest);
             lowest = min(lowest, error);
         }
+        encoding.stored[index] = kept;
         encoding.error += lowest;
     }
     return encoding;
-}
-
-fn nearest_steps(line: Line, apart: vec4<bool>, top: f32) -> Weights {
-    let run = line.end - line.start;
-    let first = select(run, vec4f(0.0), apart);
-    let second = select(vec4f(0.0), run, apart);
-    let axes = mat2x4f(first * (top / (dot(first, first) + 1e-6)), second * (top / (dot(second, second) + 1e-6)));
-    let origin = line.start * axes;
-    var steps: Weights;
-    for (var i = 0u; i < 16u; i++) {
-        steps[i] = round(clamp(texels[i] * axes - origin, vec2f(0.0), vec2f(top)));
-    }
-    return steps;
-}
-
-// In sixty-fourths, and 0 outside the partition.
-fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
-    var weights: Weights;
-    for (var i = 0u; i < 16u; i++) {
-        let mirrored = rate.top - steps[i];
-        let from_end = floor(min(steps[i], mirrored) * rate.spacing);
-        weights[i] = select(vec2f(0.0), select(from_end, 64.0 - from_end, mirrored < steps[i]), has(members, i));
-    }
-    return weights;
 }
 
 // The least-squares line for these weights.
@@ -87,5 +65,5 @@ fn error_of(line: Line, weights: Weights, apart: vec4<bool>, members: u32) -> f3
         let miss = round((line.start - texels[i]) + step * select(weights[i].xxxx, weights[i].yyyy, apart));
         sum += miss * select(vec4f(0.0), miss, has(members, i));
     }
-    return sum.r + sum.g + sum.b + sum.a * alpha_cost;
+    return sum.r + sum.g + sum.b + sum.a;
 }

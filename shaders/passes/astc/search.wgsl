@@ -1,100 +1,75 @@
-// Chooses the ASTC encoding of one 4x4 block. The host packs the bits.
+// Looks for a better ASTC encoding of one 4x4 block. The host packs the bits.
 //
-// An encoding draws one or two lines through colour space, and gives each texel a weight along its line.
-// A *layout* says what the lines cover: all of the block, one channel apart from the others (dual plane), or
-// two partitions of the texels. Its bits are then shared between weights and endpoints: a *rate*.
+// An encoding draws lines through colour space, and gives each texel a weight along its line. A *layout* says
+// what the lines cover: the whole block, one channel apart from the others (dual plane), or each of several
+// partitions of the texels. The bits are then shared between weights and endpoints: a *rate*.
 //
-// For each promising layout, a cheap error model ranks every rate and endpoint mode (`estimate.wgsl`), and
-// only the best few are fitted and measured (`fit.wgsl`). Choices are made by selects, not branches, so
-// blocks that choose differently still run side by side.
+// The host compiles this once for each kind of layout, by defining `PARTS` and `DUAL`. For each promising
+// layout, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and only the best few are fitted
+// and measured (`fit.wgsl`). Choices are selects, so blocks that choose differently still run side by side.
 
 struct Search {
     block_count: u32,
     // The decoder shows an endpoint `e` as `e * gain + offset`, then rounds to nearest.
     gain: f32,
     offset: f32,
-    // A block whose squared error is at most this is finished.
-    good_enough: f32,
+    // How many layouts are tried, how many trials of each are fitted, and how often a fit moves its endpoints.
+    layouts: u32,
+    fits: u32,
+    rounds: u32,
     // A trial is fitted only if its estimate is under the best error so far, times this.
     optimism: f32,
-    // How many times a fit moves its endpoints.
-    rounds: u32,
-    // How many trials of a layout are fitted: single, dual and partitioned.
-    single_fits: u32,
-    dual_fits: u32,
-    split_fits: u32,
-    // How many layouts of a kind are tried.
-    dual_layouts: u32,
-    split_layouts: u32,
-    // Rounds of the walk from pattern to pattern.
-    pattern_hops: u32,
-    // Where the rates of each kind of layout start, and where the last end.
-    rate_starts: vec4u,
+    // How many patterns are ranked.
+    patterns: u32,
 }
 
 @group(0) @binding(1) var<uniform> args: Search;
-// Sixteen planes, one for each texel.
+// A plane for each texel, then one for the squared error to beat.
 @group(0) @binding(2) var<storage> blocks: array<u32>;
-// Thirteen planes, as `Found` in `search.rs` lists them.
+// A plane for each word of `Found` in `search.rs`.
 @group(0) @binding(3) var<storage, read_write> found: array<u32>;
 
-const SINGLE = 0u;
-const DUAL = 1u;
-const SPLIT = 2u;
-// The block's mean colour, with no weights.
-const CONSTANT = 3u;
-
 struct Layout {
-    kind: u32,
-    // The channel that has a plane of its own, or a bit for each texel of the second partition.
-    detail: u32,
+    // The channel that is apart, or the number of the pattern.
+    number: u32,
+    // A bit for each texel of the second partition, and 16 bits higher for the third.
+    pattern: u32,
 }
 
 struct Encoding {
     error: f32,
     shape: Layout,
     rate: u32,
-    // For each partition.
-    modes: vec2u,
-    stored: array<vec2u, 2>,
+    // Four bits for each partition.
+    modes: u32,
+    stored: array<vec2u, 3>,
 }
 
 // Relative to `centre`, which keeps sums of squares precise.
 var<private> texels: array<vec4f, 16>;
 var<private> centre: vec4f;
-// Huge if the block is wholly clear or wholly opaque, which it must stay.
-var<private> alpha_cost: f32;
-var<private> best: Encoding;
+// A block that is wholly clear or wholly opaque must stay so.
+var<private> keeps_alpha: bool;
 
 fn fx_run(id: vec3u) {
     let block = id.y * fx_grid.x + id.x;
     load(block);
-    let whole = spread_of(0xffffu);
-    let miss = round(centre) - centre;
-    best.error = trace(whole.scatter) + 16.0 * dot(miss, miss);
-    best.shape.kind = CONSTANT;
-    best.stored[0].x = to_word(round(centre));
+    var best: Encoding;
+    best.error = bitcast<f32>(blocks[16u * args.block_count + block]);
 
-    try_layout(Layout(SINGLE, 0u), args.single_fits);
-    if best.error > args.good_enough {
-        var channels = rank_channels(whole.scatter);
-        for (var i = 0u; i < args.dual_layouts; i++) {
-            if score_of(channels.x) < best.error {
-                try_layout(Layout(DUAL, item_of(channels.x)), args.dual_fits);
-            }
-            channels = channels.yzww;
-        }
+    var layouts = vec4u(0u);
+    if DUAL {
+        layouts = rank_channels(spread_of(0xffffu).scatter);
+    } else if PARTS > 1u {
+        layouts = rank_patterns(spread_of(0xffffu).scatter);
     }
-    if best.error > 2.0 * args.good_enough && args.split_layouts != 0u {
-        var ranked = rank_patterns(whole.scatter);
-        for (var i = 0u; i < args.split_layouts; i++) {
-            if score_of(ranked.x) < best.error {
-                try_layout(Layout(SPLIT, patterns[item_of(ranked.x)] & 0xffffu), args.split_fits);
-            }
-            ranked = ranked.yzww;
+    for (var i = 0u; i < args.layouts; i++) {
+        if score_of(layouts.x) < best.error {
+            best = improve(best, Layout(item_of(layouts.x), patterns[item_of(layouts.x)]));
         }
+        layouts = layouts.yzww;
     }
-    save(block);
+    save(block, best);
 }
 
 fn load(block: u32) {
@@ -103,49 +78,53 @@ fn load(block: u32) {
     for (var i = 0u; i < 16u; i++) {
         let word = blocks[i * args.block_count + block];
         texels[i] = from_word(word);
-        centre += texels[i] / 16.0;
+        centre += texels[i];
         all_bits &= word;
         any_bits |= word;
     }
+    centre /= 16.0;
     for (var i = 0u; i < 16u; i++) {
         texels[i] -= centre;
     }
-    alpha_cost = select(1.0, 1e8, (all_bits >> 24u == 255u) | (any_bits >> 24u == 0u));
+    keeps_alpha = (all_bits >> 24u == 255u) | (any_bits >> 24u == 0u);
 }
 
-fn try_layout(shape: Layout, fits: u32) {
-    var parts = array(analyse(shape, 0u), Part());
-    if shape.kind == SPLIT {
-        parts[1] = analyse(shape, 1u);
-    }
-    var trials = rank_trials(shape, parts);
-    for (var i = 0u; i < fits; i++) {
+fn improve(so_far: Encoding, shape: Layout) -> Encoding {
+    var best = so_far;
+    let ideal = analyse(shape);
+    var trials = rank_trials(ideal);
+    for (var i = 0u; i < args.fits; i++) {
         if score_of(trials.x) < best.error * args.optimism {
-            let encoding = fit(shape, parts, item_of(trials.x));
+            let encoding = fit(shape, ideal, item_of(trials.x));
             if encoding.error < best.error {
                 best = encoding;
             }
         }
         trials = trials.yzww;
     }
+    return best;
 }
 
-fn save(block: u32) {
-    let second = select(0u, best.shape.detail, best.shape.kind == SPLIT);
-    let apart = vec4u(0u, 1u, 2u, 3u) == vec4u(select(4u, best.shape.detail, best.shape.kind == DUAL));
-    let top = rates[best.rate].top;
-    let first_steps = nearest_steps(decode(best.modes.x, best.stored[0]), apart, top);
-    let second_steps = nearest_steps(decode(best.modes.y, best.stored[1]), apart, top);
-    var words = array<u32, 13>();
-    words[0] = best.rate | (best.modes.x << 6u) | (best.modes.y << 10u) | (best.shape.kind << 14u) | (best.shape.detail << 16u);
-    for (var i = 0u; i < 4u; i++) {
-        words[1u + i] = best.stored[i / 2u][i % 2u];
+fn save(block: u32, best: Encoding) {
+    var places: Weights;
+    for (var part = 0u; part < PARTS; part++) {
+        let own = places_on(decode(mode_of(best.modes, part), best.stored[part]), apart_in(best.shape));
+        for (var i = 0u; i < 16u; i++) {
+            places[i] = select(places[i], own[i], has(members_of(best.shape, part), i));
+        }
+    }
+    let steps = to_steps(places, rates[best.rate]);
+    var words = array<u32, 16>();
+    words[0] = bitcast<u32>(best.error);
+    words[1] = best.rate | (best.modes << 8u) | (best.shape.number << 20u);
+    for (var i = 0u; i < 6u; i++) {
+        words[2u + i] = best.stored[i / 2u][i % 2u];
     }
     for (var i = 0u; i < 16u; i++) {
-        let steps = vec2u(vec2i(select(first_steps[i], second_steps[i], has(second, i))));
-        words[5u + i / 2u] |= (steps.x | (steps.y << 8u)) << (i % 2u * 16u);
+        let planes = vec2u(vec2i(steps[i]));
+        words[8u + i / 2u] |= (planes.x | select(0u, planes.y << 8u, DUAL)) << (i % 2u * 16u);
     }
-    for (var i = 0u; i < 13u; i++) {
+    for (var i = 0u; i < 16u; i++) {
         found[i * args.block_count + block] = words[i];
     }
 }
@@ -155,12 +134,17 @@ fn has(members: u32, texel: u32) -> bool {
 }
 
 fn members_of(shape: Layout, part: u32) -> u32 {
-    return select(0xffffu, select(~shape.detail & 0xffffu, shape.detail, part == 1u), shape.kind == SPLIT);
+    let others = select(shape.pattern >> 16u, shape.pattern, part == 1u);
+    return select(select(others, ~(shape.pattern | (shape.pattern >> 16u)), part == 0u), 0xffffu, PARTS == 1u);
 }
 
-// Which channels take the second plane's weight.
+fn mode_of(modes: u32, part: u32) -> u32 {
+    return (modes >> (4u * part)) & 15u;
+}
+
+// Which channel takes the second plane's weight.
 fn apart_in(shape: Layout) -> vec4<bool> {
-    return (vec4u(0u, 1u, 2u, 3u) == vec4u(shape.detail)) & vec4(shape.kind == DUAL);
+    return (vec4u(0u, 1u, 2u, 3u) == vec4u(shape.number)) & vec4(DUAL);
 }
 
 fn from_word(word: u32) -> vec4f {
@@ -173,10 +157,10 @@ fn to_word(bytes: vec4f) -> u32 {
 
 // A ranking holds the four lowest keys. A key is a score with an item's number in its lowest bits.
 const UNRANKED = vec4u(0x7f000000u);
-const ITEM_BITS = 0x3ffu;
+const ITEM_BITS = 0x7ffu;
 
 fn key_of(score: f32, item: u32) -> u32 {
-    return (bitcast<u32>(abs(score)) & ~ITEM_BITS) | item;
+    return (bitcast<u32>(score) & (0x7fffffffu - ITEM_BITS)) | item;
 }
 
 fn score_of(key: u32) -> f32 {

@@ -39,10 +39,15 @@ impl Alphabet {
         let groups: &[u8] = if self.base == 3 { &TRIT_GROUPS } else { &QUINT_GROUPS };
         let (mut sequence, mut length) = (0, 0);
         for group in symbols.chunks(self.digit_bits().len()) {
-            let digits = group.iter().rev().fold(0, |digits, &symbol| digits * self.base + (u32::from(symbol) >> self.bits));
+            let digits = group
+                .iter()
+                .rev()
+                .fold(0, |digits, &symbol| digits * self.base + (u32::from(symbol) >> self.bits));
             let (mut packed, mut word, mut used) = (u64::from(groups[digits as usize]), 0, 0);
             for (&symbol, &share) in group.iter().zip(self.digit_bits()) {
-                word |= (u64::from(symbol) & ((1 << self.bits) - 1) | (packed & ((1 << share) - 1)) << self.bits) << used;
+                word |= (u64::from(symbol) & ((1 << self.bits) - 1)
+                    | (packed & ((1 << share) - 1)) << self.bits)
+                    << used;
                 (packed, used) = (packed >> share, used + self.bits + share);
             }
             (sequence, length) = (sequence | u128::from(word) << length, length + used);

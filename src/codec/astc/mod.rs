@@ -4,17 +4,19 @@
 //! the same branches, searched by the kernel in `shaders/passes/astc`, and packed into bits here.
 
 mod alphabet;
+mod family;
 mod pack;
 mod patterns;
+mod precision;
 mod rates;
 mod search;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-pub(crate) use self::pack::constant_block;
 #[cfg(test)]
-pub(crate) use self::search::KERNEL;
+pub(crate) use self::family::kernels;
+pub(crate) use self::pack::constant_block;
 use crate::compute::Device;
 use crate::problem::Problem;
 use crate::raster::{ColorSpace, Image, Pixel, Rect, Size};
@@ -38,14 +40,23 @@ pub enum Quality {
 }
 
 impl Named for Quality {
-    const NAMES: &'static [(&'static str, Self)] = &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
 }
 
 /// The blocks of each image, row by row. A block's encoding depends on its own pixels alone.
-pub(crate) fn encode(device: &Device, images: &[&Image], space: ColorSpace, quality: Quality) -> Result<Vec<Vec<Block>>, Problem> {
+pub(crate) fn encode(
+    device: &Device,
+    images: &[&Image],
+    space: ColorSpace,
+    quality: Quality,
+) -> Result<Vec<Vec<Block>>, Problem> {
     let mut distinct = IndexSet::<Texels, FxBuildHasher>::default();
-    let mut classify = |texels: Texels| if texels == [texels[0]; 16] { Err(texels[0]) } else { Ok(distinct.insert_full(texels).0) };
-    let kinds: Vec<Vec<Result<usize, Pixel>>> = images.iter().map(|image| blocks_of(image).map(&mut classify).collect()).collect();
+    let mut classify = |texels: Texels| {
+        if texels == [texels[0]; 16] { Err(texels[0]) } else { Ok(distinct.insert_full(texels).0) }
+    };
+    let kinds: Vec<Vec<Result<usize, Pixel>>> =
+        images.iter().map(|image| blocks_of(image).map(&mut classify).collect()).collect();
     let searched = search::search(device, &Vec::from_iter(&distinct), space, quality)?;
     let block = |kind: &Result<usize, Pixel>| kind.map_or_else(constant_block, |position| searched[position]);
     Ok(kinds.iter().map(|kinds| kinds.iter().map(block).collect()).collect())
@@ -73,7 +84,12 @@ pub(crate) fn file(size: Size, blocks: &[Block]) -> Vec<u8> {
 }
 
 /// A whole `.astc` file for an image of any size.
-pub(crate) fn encode_file(device: &Device, image: &Image, space: ColorSpace, quality: Quality) -> Result<Vec<u8>, Problem> {
+pub(crate) fn encode_file(
+    device: &Device,
+    image: &Image,
+    space: ColorSpace,
+    quality: Quality,
+) -> Result<Vec<u8>, Problem> {
     const BAND_PIXELS: u32 = 1 << 18;
     let Size { width, height } = image.size;
     let rows = (BAND_PIXELS / width).next_multiple_of(4);

@@ -1,8 +1,8 @@
 //! Lays an encoding out as the 128 bits of a block. Fields run up from bit 0, and weights down from bit 127.
 
 use super::Block;
-use super::patterns::SEEDS;
-use super::rates::{Kind, RATES, precision};
+use super::family::Family;
+use super::precision::precision;
 use super::search::Found;
 use crate::raster::Pixel;
 
@@ -22,42 +22,46 @@ fn stored_bytes(mode: u32) -> &'static [usize] {
     &order[..2 * (mode as usize / 4 + 1)]
 }
 
-pub(super) fn pack(found: &Found) -> Block {
-    const CONSTANT: u32 = 3;
-    let field = |low: u32, bits: u32| found.header >> low & ((1 << bits) - 1);
-    let (modes, detail) = ([field(6, 4), field(10, 4)], field(16, 16));
-    if field(14, 2) == CONSTANT {
-        return constant_block(bytemuck::cast::<_, [Pixel; 2]>(found.endpoints[0])[0]);
-    }
-    let rate = &RATES[field(0, 6) as usize];
-    let is_mixed = rate.kind == Kind::Split && modes[0] != modes[1];
-    // Two bits sit just under the weights, where they are needed.
-    let (header, color_start, under_weights) = match rate.kind {
-        Kind::Single => (modes[0] << 13, 17, 0),
-        Kind::Dual => (modes[0] << 13, 17, detail),
-        Kind::Split => {
-            let class = (modes[0].min(modes[1]) / 4).min(2);
-            let mixed = class + 1 | (modes[0] / 4 - class) << 2 | (modes[1] / 4 - class) << 3 | (modes[0] % 4) << 4;
-            let (named, rest) = if is_mixed { (mixed, modes[1] % 4) } else { (modes[0] << 2, 0) };
-            (1 << 11 | SEEDS[&(detail as u16)] << 13 | named << 23, 29, rest)
-        }
+/// Names a mode for each partition: the lower of two classes, a bit each for the class, and two each for the rest.
+fn mixed_modes(modes: &[u32]) -> u32 {
+    let lower = modes.iter().fold(2, |lower, mode| lower.min(mode / 4));
+    let own = |(part, mode): (usize, &u32)| {
+        (mode / 4 - lower) << (2 + part) | (mode % 4) << (2 + modes.len() + 2 * part)
+    };
+    lower + 1 + modes.iter().enumerate().map(own).sum::<u32>()
+}
+
+pub(super) fn pack(family: &Family, found: &Found) -> Block {
+    let (rate, layout) = (&family.rates[found.choices as u8 as usize], found.choices >> 20);
+    let modes = &[8, 12, 16].map(|low| found.choices >> low & 15)[..family.parts as usize];
+    let modes_differ = modes.iter().any(|&mode| mode != modes[0]);
+    // What does not fit in the header sits just under the weights.
+    let (header, color_start, overflow) = if family.parts == 1 {
+        (modes[0] << 13, 17, if family.is_dual { layout } else { 0 })
+    } else {
+        let named = if modes_differ { mixed_modes(modes) } else { modes[0] << 2 };
+        (
+            (family.parts - 1) << 11 | family.patterns[layout as usize].seed << 13 | (named % 64) << 23,
+            29,
+            named / 64,
+        )
     };
 
-    let modes = &modes[..1 + usize::from(rate.kind == Kind::Split)];
-    let pairs = modes.iter().map(|mode| mode / 4 + 1).sum();
-    let color = precision(rate.color_bits - 2 * u32::from(is_mixed), pairs).expect("the search tries only what fits");
-    let bytes = modes.iter().zip(&found.endpoints).flat_map(|(&mode, bytes)| stored_bytes(mode).iter().map(|&at| bytes[at]));
-    let mut colors = [0; 16];
-    colors.iter_mut().zip(bytes).for_each(|(symbol, byte)| *symbol = color.symbols[byte as usize]);
-
-    let symbol = |step: u8| rate.symbols[step as usize];
-    let weights = match rate.kind {
-        Kind::Dual => rate.weights.sequence(found.steps.map(|planes| planes.map(symbol)).as_flattened()),
-        _ => rate.weights.sequence(&found.steps.map(|[step, _]| symbol(step))),
-    };
+    let (color_bits, pairs) = (rate.color_bits(modes_differ), modes.iter().map(|mode| mode / 4 + 1).sum());
+    let color = precision(color_bits, pairs).expect("the search tries only what fits");
+    let (mut colors, mut weights) = ([0; 18], [0; 32]);
+    let bytes = modes
+        .iter()
+        .zip(&found.endpoints)
+        .flat_map(|(&mode, bytes)| stored_bytes(mode).iter().map(|&at| bytes[at]));
+    bytes.enumerate().for_each(|(at, byte)| colors[at] = color.symbols[byte as usize]);
+    weights
+        .iter_mut()
+        .zip(&rate.stored)
+        .for_each(|(symbol, &at)| *symbol = rate.symbols[found.steps[at] as usize]);
     let block = u128::from(rate.block_mode | header)
-        | color.alphabet.sequence(&colors[..2 * pairs as usize]) << color_start
-        | u128::from(under_weights) << (126 - rate.weight_bits)
-        | weights.reverse_bits();
+        | (color.alphabet.sequence(&colors[..2 * pairs as usize]) | u128::from(overflow) << color_bits)
+            << color_start
+        | rate.weights.sequence(&weights[..rate.stored.len()]).reverse_bits();
     block.to_le_bytes()
 }

@@ -1,16 +1,13 @@
-//! The ways that a block can be split in two. A pattern has a bit for each texel of the second partition.
+//! The ways that a block can be split into partitions.
 
-use std::sync::LazyLock;
+use rustc_hash::FxHashSet;
 
-use indexmap::IndexMap;
+/// For each partition, a bit for each of its texels.
+type Members = [u16; 3];
 
-/// As `layouts.wgsl` has them.
-const SPREAD_PATTERNS: usize = 32;
-const NEIGHBOURS: usize = 16;
-
-/// The specification's hash, for two partitions of a small flat block.
-fn pattern(seed: u32) -> u16 {
-    let mut random = seed + 1024;
+/// The specification's hash, for a small flat block.
+fn members(parts: u32, seed: u32) -> Members {
+    let mut random = seed + 1024 * (parts - 1);
     random ^= random >> 15;
     random = random.wrapping_mul(0xeede_0891);
     random ^= random >> 5;
@@ -20,53 +17,39 @@ fn pattern(seed: u32) -> u16 {
     random ^= random << 6;
     random ^= random >> 17;
 
-    let chosen_shift = if seed & 2 == 0 { 5 } else { 4 };
-    let shifts = if seed & 1 == 0 { [5, chosen_shift] } else { [chosen_shift, 5] };
+    let mut shifts = [if seed & 2 == 0 { 5 } else { 4 }, if parts == 3 { 6 } else { 5 }];
+    shifts.rotate_left(usize::from(seed & 1 == 0));
     let slope = |nibble: usize| (random >> (4 * nibble) & 15).pow(2) >> shifts[nibble % 2];
-    let is_second = |texel: &u32| {
+    let mut members = [0; 3];
+    for texel in 0..16 {
         let (x, y) = (texel % 4 * 2, texel / 4 * 2);
-        (slope(0) * x + slope(1) * y + (random >> 14)) % 64 < (slope(2) * x + slope(3) * y + (random >> 10)) % 64
-    };
-    (0..16).filter(is_second).map(|texel| 1 << texel).sum()
+        let claim = |&part: &usize| {
+            (slope(2 * part) * x + slope(2 * part + 1) * y + (random >> (14 - 4 * part))) % 64
+        };
+        // The first of equal claims wins.
+        members[(0..parts as usize).rev().max_by_key(claim).unwrap_or(0)] |= 1 << texel;
+    }
+    members
 }
 
-/// Swapping the partitions changes nothing.
-fn distance(a: u16, b: u16) -> u32 {
-    (a ^ b).count_ones().min((a ^ b).count_zeros())
+pub(super) struct Pattern {
+    pub(super) seed: u32,
+    /// `Layout.pattern` in `search.wgsl`.
+    pub(super) word: u32,
 }
 
-/// The seed of each distinct pattern. The first few are chosen to be close to all the others.
-pub(super) static SEEDS: LazyLock<IndexMap<u16, u32>> = LazyLock::new(|| {
-    let mut seeds = IndexMap::new();
-    for (seed, pattern) in (0..1024).map(|seed| (seed, pattern(seed))) {
-        if distance(pattern, 0) > 0 && !seeds.contains_key(&!pattern) {
-            seeds.entry(pattern).or_insert(seed);
-        }
-    }
-    for (place, pattern) in SPREAD.iter().enumerate() {
-        let nearest = (place..seeds.len()).min_by_key(|&at| distance(*seeds.get_index(at).expect("in range").0, *pattern));
-        seeds.swap_indices(place, nearest.expect("there are hundreds"));
-    }
-    seeds
-});
-
-/// Straight edges at every angle and offset, then stripes.
-const SPREAD: [u16; SPREAD_PATTERNS] = [
-    0x000f, 0x00ff, 0x0fff, 0x1111, 0x3333, 0x7777, 0x0013, 0x0137, 0x137f, 0x37ff, 0x008c, 0x08ce, 0x8cef, 0xceff, 0x003f, 0x03ff,
-    0x00cf, 0x0cff, 0x1133, 0x3377, 0x3311, 0x7733, 0x0ff0, 0x6666, 0x0f0f, 0x5555, 0x00f0, 0x0f00, 0x2222, 0x4444, 0x8c63, 0x136c,
-];
-
-/// The kernel's `patterns` and `neighbours`.
-pub(super) static TABLES: LazyLock<[Vec<u32>; 2]> = LazyLock::new(|| {
-    let words: Vec<u32> = (0..).zip(SEEDS.keys()).map(|(number, &pattern)| number << 16 | u32::from(pattern)).collect();
-    let neighbours = |&word: &u32| {
-        // Every block scores the spread patterns anyway.
-        let others = words[SPREAD_PATTERNS..].iter().filter(|&&other| other != word);
-        let mut keys: Vec<_> = others.map(|&other| distance(word as u16, other as u16) << 26 | other).collect();
-        keys.select_nth_unstable(NEIGHBOURS);
-        keys[..NEIGHBOURS].sort_unstable();
-        keys.into_iter().take(NEIGHBOURS).map(|key| key % (1 << 26))
-    };
-    let neighbours = words.iter().flat_map(neighbours).collect();
-    [words, neighbours]
-});
+/// The distinct patterns that use every partition. Those with short borders suit more blocks, and come first.
+pub(super) fn all(parts: u32) -> Vec<Pattern> {
+    let mut seen = FxHashSet::default();
+    let mut all: Vec<(u32, Members)> = (0..1024).map(|seed| (seed, members(parts, seed))).collect();
+    all.retain(|&(_, mut members)| {
+        members.sort_unstable();
+        members[3 - parts as usize] != 0 && seen.insert(members)
+    });
+    let border =
+        |part: u16| ((part ^ part >> 1) & 0x7777).count_ones() + ((part ^ part >> 4) & 0x0fff).count_ones();
+    all.sort_by_key(|(_, members)| members.map(border).iter().sum::<u32>());
+    all.into_iter()
+        .map(|(seed, [_, second, third])| Pattern { seed, word: u32::from(second) | u32::from(third) << 16 })
+        .collect()
+}

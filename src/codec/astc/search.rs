@@ -1,25 +1,23 @@
-//! Runs the search kernel over a list of blocks.
-
-use std::sync::LazyLock;
+//! Searches a list of blocks in passes. Each pass tries one kind of layout, on only the blocks that are still
+//! poor, so that the costly kinds run with every lane busy.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Block, Quality, Texels, pack, patterns, rates};
+use super::family::{self, Effort, Pass};
+use super::{Block, Quality, Texels, pack, precision};
 use crate::compute::Device;
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::raster::ColorSpace;
-use crate::shader::Kernel;
-
-pub(crate) static KERNEL: LazyLock<Kernel> =
-    LazyLock::new(|| Kernel::pass(&["astc/search", "astc/layouts", "astc/estimate", "astc/fit", "astc/endpoints"]));
 
 /// Narrow, so that a tile of lanes holds blocks that are close in the sorted order.
 const GRID_WIDTH: usize = 16;
 /// Keeps one submission short, and its buffers small.
-const MAX_BLOCKS_AT_ONCE: usize = 1 << 16;
+const MAX_BLOCKS_AT_ONCE: usize = 1 << 15;
+/// More than any block's squared error.
+const UNSEARCHED: f32 = 1e8;
 
-/// `Search` in `search.wgsl`, which describes the fields.
+/// `Search` in `search.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Arguments {
@@ -27,86 +25,78 @@ struct Arguments {
     gain: f32,
     offset: f32,
     effort: Effort,
-    rate_starts: [u32; 4],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Effort {
-    good_enough: f32,
-    optimism: f32,
-    rounds: u32,
-    fits: [u32; 3],
-    dual_layouts: u32,
-    split_layouts: u32,
-    pattern_hops: u32,
-}
-
-impl Effort {
-    fn of(quality: Quality) -> Effort {
-        if let Ok(v) = std::env::var("EFFORT") {
-            let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect();
-            let u = |i: usize| v[i] as u32;
-            return Effort { good_enough: v[0], optimism: v[1], rounds: u(2), fits: [u(3), u(4), u(5)], dual_layouts: u(6), split_layouts: u(7), pattern_hops: u(8) };
-        }
-        match quality {
-            Quality::Fast => Effort { good_enough: 8.0, optimism: 1.0, rounds: 1, fits: [2, 1, 1], dual_layouts: 1, split_layouts: 1, pattern_hops: 0 },
-            Quality::Balanced => Effort { good_enough: 2.0, optimism: 1.2, rounds: 2, fits: [3, 2, 2], dual_layouts: 2, split_layouts: 2, pattern_hops: 2 },
-        }
-    }
 }
 
 /// What the kernel says of one block.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Found {
-    /// From bit 0: the rate (6 bits), each partition's mode (4 and 4), the layout's kind (2) and its detail (16).
-    pub(super) header: u32,
+    error: f32,
+    /// From bit 0: the rate (8 bits), each partition's endpoint mode (4 each) and the layout's number.
+    pub(super) choices: u32,
     /// For each partition.
-    pub(super) endpoints: [[u8; 8]; 2],
-    /// For each texel and plane.
-    pub(super) steps: [[u8; 2]; 16],
+    pub(super) endpoints: [[u8; 8]; 3],
+    /// For each texel, both planes.
+    pub(super) steps: [u8; 32],
 }
 
 const FOUND_WORDS: usize = size_of::<Found>() / 4;
 
-/// Blocks with close keys tend to need the same trials.
-fn likeness(texels: &Texels) -> u32 {
-    let bytes = texels.map(u32::to_le_bytes);
-    let range = |channel: usize| {
-        let (low, high) = bytes.iter().fold((255, 0), |(low, high), texel| (texel[channel].min(low), texel[channel].max(high)));
-        u32::from(high - low)
-    };
-    let ([red, green, blue, alpha], is_grey) = ([0, 1, 2, 3].map(range), bytes.iter().all(|[r, g, b, _]| r == g && g == b));
-    u32::from(is_grey) << 12 | u32::from(alpha > 0) << 11 | u32::from(red + green + blue > 0) << 10 | (red + green + blue + alpha)
+pub(super) fn search(
+    device: &Device,
+    blocks: &[&Texels],
+    space: ColorSpace,
+    quality: Quality,
+) -> Result<Vec<Block>, Problem> {
+    let passes = family::passes(quality);
+    let mut best = vec![(&passes[0], Found { error: UNSEARCHED, ..Zeroable::zeroed() }); blocks.len()];
+    for pass in &passes {
+        let mut poor: Vec<usize> =
+            (0..blocks.len()).filter(|&block| best[block].1.error > pass.threshold).collect();
+        poor.sort_unstable_by_key(|&block| best[block].1.error.to_bits());
+        for poor in poor.chunks(MAX_BLOCKS_AT_ONCE) {
+            let inputs: Vec<_> = poor.iter().map(|&block| (blocks[block], best[block].1.error)).collect();
+            for (&block, found) in poor.iter().zip(run(device, pass, space, &inputs)?) {
+                if found.error < best[block].1.error {
+                    best[block] = (pass, found);
+                }
+            }
+        }
+    }
+    Ok(best.iter().map(|(pass, found)| pack::pack(pass.family, found)).collect())
 }
 
-pub(super) fn search(device: &Device, blocks: &[&Texels], space: ColorSpace, quality: Quality) -> Result<Vec<Block>, Problem> {
+/// Each input is a block and the error to beat.
+fn run(
+    device: &Device,
+    pass: &Pass,
+    space: ColorSpace,
+    inputs: &[(&Texels, f32)],
+) -> Result<impl Iterator<Item = Found> + use<>, Problem> {
     // The decoder widens each endpoint to 16 bits, interpolates, and keeps the top 8. The last term breaks ties.
     let (gain, offset) = match space {
         ColorSpace::Srgb => (1.0, 1.0 / 512.0),
         ColorSpace::Linear => (257.0 / 256.0, -0.5 + 1.0 / 512.0),
     };
-    let mut order: Vec<(u32, u32)> = blocks.iter().copied().map(likeness).zip(0..).collect();
-    order.sort_unstable();
-    let mut encoded = vec![[0; 16]; blocks.len()];
-    for order in order.chunks(MAX_BLOCKS_AT_ONCE) {
-        let count = order.len().next_multiple_of(GRID_WIDTH);
-        let mut planes = vec![0; 16 * count];
-        for (lane, &(_, block)) in order.iter().enumerate() {
-            (0..).zip(blocks[block as usize]).for_each(|(plane, &texel)| planes[plane * count + lane] = texel);
-        }
-        let mut plan = Plan::default();
-        let mut buffers = vec![plan.input(planes), plan.zeroed(FOUND_WORDS * count)];
-        buffers.extend(patterns::TABLES.iter().chain(&*rates::TABLES).map(|table| plan.input(&table[..])));
-        let arguments = Arguments { block_count: count as u32, gain, offset, effort: Effort::of(quality), rate_starts: rates::rate_starts() };
-        plan.dispatch(&KERNEL, [GRID_WIDTH as u32, (count / GRID_WIDTH) as u32, 1], arguments, &buffers);
-        plan.read_back(buffers[1]);
-        let found = device.run(&plan)?.take(buffers[1]);
-        for (lane, &(_, block)) in order.iter().enumerate() {
-            let words: [u32; FOUND_WORDS] = std::array::from_fn(|plane| found[plane * count + lane]);
-            encoded[block as usize] = pack::pack(&bytemuck::cast(words));
-        }
+    // An odd number of cache lines keeps the planes out of each other's cache sets.
+    let rows = inputs.len().div_ceil(GRID_WIDTH);
+    let stride = (rows | 1) * GRID_WIDTH;
+    let mut planes = vec![0; 17 * stride];
+    for (lane, (texels, error)) in inputs.iter().enumerate() {
+        (0..).zip(*texels).for_each(|(plane, &texel)| planes[plane * stride + lane] = texel);
+        planes[16 * stride + lane] = error.to_bits();
     }
-    Ok(encoded)
+
+    let mut plan = Plan::default();
+    let mut buffers = vec![plan.input(planes), plan.zeroed(FOUND_WORDS * stride)];
+    buffers.push(plan.input(pass.family.patterns.iter().map(|pattern| pattern.word).collect::<Vec<_>>()));
+    buffers.push(plan.input(pass.family.rates.iter().flat_map(|rate| rate.words()).collect::<Vec<_>>()));
+    buffers.extend(precision::TABLES.iter().map(|table| plan.input(&table[..])));
+    let arguments = Arguments { block_count: stride as u32, gain, offset, effort: pass.effort };
+    plan.dispatch(&pass.family.kernel, [GRID_WIDTH as u32, rows as u32, 1], arguments, &buffers);
+    plan.read_back(buffers[1]);
+    let found = device.run(&plan)?.take(buffers[1]);
+    Ok((0..inputs.len()).map(move |lane| {
+        bytemuck::cast::<[u32; FOUND_WORDS], _>(std::array::from_fn(|plane| found[plane * stride + lane]))
+    }))
 }

@@ -1,0 +1,111 @@
+//! Whole processes: the real job beside the script that it replaces, and how a bake scales.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use ctt_astcenc::Preset;
+use serde_json::{Value, json};
+use vfxbake::ColorSpace;
+
+use crate::arm::{Arm, psnr};
+use crate::{ROUNDS, data, heading};
+
+#[derive(Clone, Copy)]
+struct Cost {
+    wall: f64,
+    cpu: f64,
+    mebibytes: f64,
+}
+
+/// By GNU time, which counts a process's children too.
+fn cost(command: &[&OsStr]) -> Cost {
+    let started = Instant::now();
+    let output = Command::new("time")
+        .args(["-f", "%U %S %M"])
+        .args(command)
+        .stdout(Stdio::null())
+        .output()
+        .expect("GNU time is installed");
+    let (wall, report) = (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{report}");
+    let figures: Vec<f64> =
+        report.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
+    Cost { wall, cpu: figures[0] + figures[1], mebibytes: figures[2] / 1024.0 }
+}
+
+fn race<const N: usize>(commands: [&[&OsStr]; N]) -> [Cost; N] {
+    let better = |a: Cost, b: Cost| Cost {
+        wall: a.wall.min(b.wall),
+        cpu: a.cpu.min(b.cpu),
+        mebibytes: a.mebibytes.max(b.mebibytes),
+    };
+    (0..ROUNDS)
+        .map(|_| commands.map(cost))
+        .reduce(|a, b| std::array::from_fn(|which| better(a[which], b[which])))
+        .unwrap()
+}
+
+fn bake<'a>(recipe: &'a Path, out: &'a Path, threads: &'a str) -> Vec<&'a OsStr> {
+    let words = [env!("CARGO_BIN_EXE_vfxbake"), "bake", "--backend", "cpu", "--threads", threads, "--out"];
+    words.into_iter().map(OsStr::new).chain([out.as_os_str(), recipe.as_os_str()]).collect()
+}
+
+pub(crate) fn compare() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [ours, theirs, tenfold] = ["ours", "theirs", "tenfold.json"].map(|name| scratch.path().join(name));
+    let (real, script) = (data::folder().join("data/real.json"), data::folder().join("tools/baseline.py"));
+    let script = [OsStr::new("python3"), script.as_os_str(), real.as_os_str(), theirs.as_os_str()];
+    let [baseline, real_one, real_two] = race([&script, &bake(&real, &ours, "1"), &bake(&real, &ours, "2")]);
+    heading(&["Real job", "vfxbake", "Script"]);
+    println!(
+        "| CPU time | {:.2} s ({:.1}x) | {:.2} s |",
+        real_two.cpu,
+        baseline.cpu / real_two.cpu,
+        baseline.cpu
+    );
+    for (stem, space) in [("real", ColorSpace::Srgb), ("real_normal", ColorSpace::Linear)] {
+        let [ours, theirs] = [&ours, &theirs].map(|folder| describe(&folder.join(stem), space));
+        println!("| `{stem}`: ASTC, PNG, WebP | {ours} | {theirs} |");
+    }
+
+    let flagship = Path::new(env!("CARGO_MANIFEST_DIR")).join("manifests/savage_primal_skills.json");
+    fs::write(&tenfold, repeated(&flagship, 10).to_string()).unwrap();
+    let [one, two, ten] =
+        race([&bake(&flagship, &ours, "1"), &bake(&flagship, &ours, "2"), &bake(&tenfold, &theirs, "2")]);
+    heading(&["Bake", "Wall time", "CPU time", "Peak memory", "Ratio"]);
+    let scaling =
+        format!("{:.1}x the CPU time, {:.2}x the memory", ten.cpu / two.cpu, ten.mebibytes / two.mebibytes);
+    for (name, cost, ratio) in [
+        ("Real job, 1 thread", real_one, String::new()),
+        ("Real job, 2 threads", real_two, format!("{:.2}x as fast", real_one.wall / real_two.wall)),
+        ("Flagship, 1 thread", one, String::new()),
+        ("Flagship, 2 threads", two, format!("{:.2}x as fast", one.wall / two.wall)),
+        ("Ten flagships, 2 threads", ten, scaling),
+    ] {
+        println!("| {name} | {:.2} s | {:.2} s | {:.0} MiB | {ratio} |", cost.wall, cost.cpu, cost.mebibytes);
+    }
+}
+
+fn describe(stem: &Path, space: ColorSpace) -> String {
+    let [png, webp, astc] =
+        ["png", "webp", "astc"].map(|extension| fs::read(stem.with_extension(extension)).unwrap());
+    let page = image::load_from_memory(&png).unwrap().into_rgba8();
+    let quality = psnr(&page, &Arm::new(space, Preset::Fastest).decode(&astc[16..], page.dimensions()));
+    format!("{quality:.2} dB, {} kB, {} kB", png.len() / 1000, webp.len() / 1000)
+}
+
+/// Each copy has a pivot of its own, so that no two share a cell.
+fn repeated(recipe: &Path, copies: u32) -> Value {
+    let mut recipe: Value = serde_json::from_slice(&fs::read(recipe).unwrap()).unwrap();
+    let clips = recipe["clips"].take();
+    for (copy, (name, clip)) in
+        (0..copies).flat_map(|copy| clips.as_object().unwrap().iter().map(move |clip| (copy, clip)))
+    {
+        recipe["clips"][format!("{name}_{copy}")] = clip.clone();
+        recipe["clips"][format!("{name}_{copy}")]["pivot"] = json!([0.5 + 0.001 * f64::from(copy), 0.9]);
+    }
+    recipe
+}

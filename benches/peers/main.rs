@@ -1,0 +1,53 @@
+//! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
+//!
+//! Each figure is the least of a few runs, taken in turn with its peer's so that both meet the same noise.
+//! Name `effects`, `astc` or `job` to run only that part.
+
+#[path = "../../tests/support/arm.rs"]
+mod arm;
+mod astc;
+#[path = "../../tests/support/data.rs"]
+mod data;
+mod effects;
+#[cfg(unix)]
+mod job;
+
+use cpu_time::ProcessTime;
+
+const ROUNDS: usize = 3;
+
+/// The CPU seconds of each contender.
+fn race(contenders: usize, mut run: impl FnMut(usize)) -> Vec<f64> {
+    let mut best = vec![f64::INFINITY; contenders];
+    for contender in (0..contenders).cycle().take(ROUNDS * contenders) {
+        let started = ProcessTime::now();
+        run(contender);
+        best[contender] = best[contender].min(started.elapsed().as_secs_f64());
+    }
+    best
+}
+
+fn heading(columns: &[impl AsRef<str>]) {
+    let columns: Vec<&str> = columns.iter().map(AsRef::as_ref).collect();
+    println!("\n| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
+}
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let parts: &[(&str, fn())] = &[
+        ("effects", effects::compare),
+        ("astc", astc::compare),
+        #[cfg(unix)]
+        ("job", job::compare),
+    ];
+    for (name, compare) in
+        parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        if *name == "effects" || data::folder().is_dir() {
+            compare();
+        } else {
+            println!("\nSkipping `{name}`: set VFXBAKE_DATA to the reference data.");
+        }
+    }
+}

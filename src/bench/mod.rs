@@ -1,0 +1,59 @@
+//! The workloads that `vfxbake bench` and `cargo bench` time. They need no files.
+
+mod compare;
+mod stages;
+
+use std::sync::Arc;
+
+pub use self::stages::stages;
+use crate::compute::Device;
+use crate::cpu::Executor;
+use crate::problem::Result;
+use crate::raster::{Image, Pixel};
+
+/// Somewhere to run a stage.
+pub struct Runner(pub(crate) Device);
+
+impl Runner {
+    /// Each CPU executor that has vectors wider than the baseline's, slowest first. Then any GPU adapter.
+    pub fn all() -> Vec<Runner> {
+        let executors = Executor::available();
+        let cpus = executors[usize::from(executors.len() > 1)..].iter().copied().map(Device::cpu);
+        cpus.chain(Device::open(crate::Backend::Gpu, &mut Vec::new()).ok()).map(Runner).collect()
+    }
+
+    /// Such as `AVX2 JIT`.
+    pub fn name(&self) -> String {
+        self.0.name()
+    }
+}
+
+/// What a stage made.
+pub enum Made {
+    /// Pixels, and whether the colour of clear ones means nothing.
+    Pixels(Vec<Pixel>, bool),
+    /// A whole file.
+    File(Vec<u8>),
+}
+
+type Work = dyn Fn(&Device) -> Result<Made> + Sync + Send;
+
+/// One step of a bake, with its input.
+pub struct Stage {
+    /// Such as `effect/noise` or `astc/fast`.
+    pub name: String,
+    /// How many one run makes.
+    pub pixels: usize,
+    /// False for a stage that is the same on every backend.
+    pub uses_device: bool,
+    /// What a lossy stage is judged against.
+    original: Option<Arc<Image>>,
+    work: Box<Work>,
+}
+
+impl Stage {
+    /// Runs it once.
+    pub fn run(&self, runner: &Runner) -> Result<Made> {
+        (self.work)(&runner.0)
+    }
+}

@@ -1,0 +1,117 @@
+//! Builds each stage's input.
+
+use std::sync::Arc;
+
+use super::{Made, Stage};
+use crate::codec::astc::{self, Quality};
+use crate::codec::{png, webp};
+use crate::compute::Device;
+use crate::cpu::Executor;
+use crate::maps::{Look, Map};
+use crate::passes::{self, Batch, Synthesis};
+use crate::plan::{BufferId, Plan};
+use crate::problem::Result;
+use crate::raster::{ColorSpace, Image, Size};
+use crate::settings::{Given, Named};
+use crate::shader::{Effect, benchmark_effects, built_in_effect, built_in_effect_ids};
+use crate::text::Text;
+
+/// The effects whose frames are the input of the image stages: soft, hard-edged, glowing and opaque.
+const SAMPLE_EFFECTS: [&str; 4] = ["explosion", "glacier_tusks", "fury", "rock"];
+
+/// Every stage, effects first.
+pub fn stages() -> Result<Vec<Stage>> {
+    let built_in =
+        built_in_effect_ids().into_iter().filter_map(|id| built_in_effect(&id).map(|source| (id, source)));
+    let mut stages = benchmark_effects()
+        .chain(built_in)
+        .map(|(name, source)| effect(&name, source))
+        .collect::<Result<Vec<_>>>()?;
+
+    let sample = Arc::new(sample()?);
+    let batch = Batch { size: sample.size, count: 1 };
+    let mut add = |name: &str,
+                   uses_device,
+                   work: Box<dyn Fn(&Device, &Image) -> Result<Made> + Send + Sync>| {
+        let (image, original) = (Arc::clone(&sample), name.starts_with("astc").then(|| Arc::clone(&sample)));
+        let work = Box::new(move |device: &Device| work(device, &image));
+        stages.push(Stage { name: name.to_owned(), pixels: batch.pixels(), uses_device, original, work });
+    };
+    add(
+        "normals",
+        true,
+        Box::new(move |device, image| {
+            filter(device, image, |plan, albedo| {
+                let heights = passes::luma(plan, batch, albedo);
+                passes::normals(plan, batch, heights, &Given::default().or_defaults())
+            })
+        }),
+    );
+    add(
+        "dilate",
+        true,
+        Box::new(move |device, image| {
+            filter(device, image, |plan, albedo| passes::dilate(plan, batch, albedo, 8, false))
+        }),
+    );
+    for &(name, quality) in Quality::NAMES {
+        let work = move |device: &Device, image: &Image| {
+            Ok(Made::File(astc::encode_file(device, image, ColorSpace::Srgb, quality)?))
+        };
+        add(&format!("astc/{name}"), true, Box::new(work));
+    }
+    add("png", false, Box::new(|_, image| Ok(Made::File(png::encode(image)))));
+    add("webp", false, Box::new(|_, image| Ok(Made::File(webp::encode(image)))));
+    Ok(stages)
+}
+
+fn compile(name: &str, source: String) -> Result<Synthesis> {
+    Effect::compile(&Text::new(name, source)).map(Synthesis::plain)
+}
+
+/// A whole clip, from its samples to stored bytes with the light folded in.
+fn effect(name: &str, source: String) -> Result<Stage> {
+    let job = compile(name, source)?;
+    let pixels = job.settings.frame.area() * job.settings.frames as usize;
+    let work = move |device: &Device| {
+        let (mut plan, look) = (Plan::default(), Look { maps: vec![Map::Albedo], ..Look::default() });
+        let (sourced, _) =
+            passes::synthesize(&mut plan, &job, 0..job.settings.frames, &look, device.is_gpu());
+        plan.read_back(sourced.albedo);
+        Ok(Made::Pixels(device.run(&plan)?.take(sourced.albedo), true))
+    };
+    Ok(Stage {
+        name: format!("effect/{name}"),
+        pixels,
+        uses_device: true,
+        original: None,
+        work: Box::new(work),
+    })
+}
+
+fn filter(device: &Device, image: &Image, pass: impl Fn(&mut Plan, BufferId) -> BufferId) -> Result<Made> {
+    let mut plan = Plan::default();
+    let input = plan.input(&image.pixels[..]);
+    let output = pass(&mut plan, input);
+    plan.read_back(output);
+    Ok(Made::Pixels(device.run(&plan)?.take(output), false))
+}
+
+/// A page of 32 dilated frames.
+fn sample() -> Result<Image> {
+    let (device, look) =
+        (Device::cpu(Executor::capped("")?), Look { maps: vec![Map::Albedo], ..Look::default() });
+    let mut pixels = Vec::new();
+    for name in SAMPLE_EFFECTS {
+        let mut job = compile(name, built_in_effect(name).unwrap_or_default())?;
+        (job.settings.frame, job.settings.frames, job.settings.samples) = (Size::new(128, 128), 8, 4);
+        // A material is the same in every frame unless its seed changes.
+        let frames = (0..8).map(|frame| {
+            passes::render(&device, &Synthesis { seed: frame, ..job.clone() }, frame..frame + 1, &look)
+        });
+        let frames: Vec<Image> =
+            frames.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().map(|frame| frame.albedo).collect();
+        pixels.extend(Image::strip(&frames).pixels);
+    }
+    Ok(Image { size: Size::new(1024, 512), pixels })
+}

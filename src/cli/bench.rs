@@ -1,0 +1,184 @@
+//! `vfxbake bench`
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::report::{backend_json, backend_text, kind};
+use super::{Machine, Output, Report};
+use crate::bake::Baker;
+use crate::bench::{Made, Runner, Stage, stages};
+use crate::compute::{Backend, Device};
+use crate::limits::RECIPE_BYTES;
+use crate::problem::{Problem, Result};
+use crate::text::Text;
+
+/// A stage is run again until it has had this long, and at least three times.
+const WARM_TIME: Duration = Duration::from_millis(200);
+/// A drop in quality that counts as a regression.
+const PSNR_TOLERANCE: f64 = 0.1;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Measure only the stages whose names contain one of these
+    stages: Vec<String>,
+    /// The --json output of an earlier run, to compare with
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Fail if a stage is this much slower than in the baseline
+    #[arg(long, value_name = "PERCENT", default_value_t = 30, value_parser = clap::value_parser!(u8).range(0..=100))]
+    threshold: u8,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+/// One stage on one backend.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    stage: String,
+    backend: String,
+    /// Mpix/s in the first run, which compiles, and in the median of the rest.
+    cold: f64,
+    warm: f64,
+    /// Mpix/s by the device's timestamps, without transfers.
+    device: Option<f64>,
+    psnr: Option<f64>,
+    /// The share of bytes within 1 of the CPU backend's.
+    parity: Option<f64>,
+    /// `warm` over the baseline's.
+    ratio: Option<f64>,
+}
+
+pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
+    let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
+    let Baker { device, pool, warnings: mut problems, .. } = Baker::new(arguments.machine.options())?;
+    // The CPU is always measured, as parity is with it.
+    let cpu = device.is_gpu().then(|| Device::open(Backend::Cpu, &mut problems)).transpose()?;
+    let runners: Vec<Runner> = cpu.into_iter().chain([device]).map(Runner).collect();
+    let mut stages = pool.install(stages)?;
+    stages.retain(|stage| {
+        arguments.stages.is_empty() || arguments.stages.iter().any(|part| stage.name.contains(part))
+    });
+    if stages.is_empty() {
+        return Err(super::usage("no stage has such a name")
+            .with_hint("try `effect`, `astc` or `dilate`")
+            .into());
+    }
+
+    let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::new(stages.len() as u64) };
+    let rows: Result<Vec<_>> =
+        bar.wrap_iter(stages.iter()).map(|stage| pool.install(|| measure(stage, &runners))).collect();
+    bar.finish_and_clear();
+    let mut rows: Vec<Row> = rows?.into_iter().flatten().collect();
+    problems.extend(baseline.iter().flat_map(|baseline| compare(&mut rows, baseline, arguments.threshold)));
+
+    let threads = pool.current_num_threads();
+    let backends: Vec<_> = runners.iter().map(|runner| backend_text(&runner.0)).collect();
+    let summary = format!("Mpix/s with {threads} threads, on {}\n\n{}", backends.join(" and "), table(&rows));
+    let backends: Vec<_> = runners.iter().map(|runner| backend_json(&runner.0)).collect();
+    Ok(Report {
+        summary,
+        details: json!({ "threads": threads, "backends": backends, "results": rows }),
+        problems,
+    })
+}
+
+fn measure(stage: &Stage, runners: &[Runner]) -> Result<Vec<Row>> {
+    let speed = |seconds: f64| stage.pixels as f64 / seconds / 1e6;
+    let (mut rows, mut on_cpu) = (Vec::new(), None);
+    for runner in &runners[..if stage.uses_device { runners.len() } else { 1 }] {
+        let once = || -> Result<(Made, f64)> {
+            let started = Instant::now();
+            Ok((stage.run(runner)?, speed(started.elapsed().as_secs_f64())))
+        };
+        let ((made, cold), started, mut speeds) = (once()?, Instant::now(), Vec::new());
+        while speeds.len() < 3 || started.elapsed() < WARM_TIME {
+            speeds.push(once()?.1);
+        }
+        speeds.sort_by(f64::total_cmp);
+        let (timed, busy_seconds) = match &runner.0 {
+            Device::Gpu(gpu) => gpu.timed(|| once().map(drop)),
+            Device::Cpu(_) => (Ok(()), None),
+        };
+        timed?;
+        rows.push(Row {
+            stage: stage.name.clone(),
+            backend: kind(&runner.0).to_owned(),
+            cold,
+            warm: speeds[speeds.len() / 2],
+            device: busy_seconds.filter(|&seconds| seconds > 0.0).map(speed),
+            psnr: stage.psnr(&made),
+            parity: on_cpu.as_ref().and_then(|on_cpu| stage.parity(on_cpu, &made)),
+            ratio: None,
+        });
+        on_cpu.get_or_insert(made);
+    }
+    Ok(rows)
+}
+
+fn read_baseline(path: &Path) -> Result<Vec<Row>, Problem> {
+    #[derive(Deserialize)]
+    struct Saved {
+        results: Vec<Row>,
+    }
+    let saved: Saved = serde_json::from_str(&Text::read(path, RECIPE_BYTES)?.content).map_err(|error| {
+        let problem = Problem::error("bad-baseline", format!("this is not a saved benchmark: {error}"));
+        problem.in_file(path).with_hint("make one with `vfxbake bench --json > FILE`")
+    })?;
+    Ok(saved.results)
+}
+
+/// Fills in the ratios, and returns the regressions.
+fn compare(rows: &mut [Row], baseline: &[Row], threshold: u8) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for row in rows.iter_mut() {
+        let Some(old) = baseline.iter().find(|old| old.stage == row.stage && old.backend == row.backend)
+        else {
+            continue;
+        };
+        let slower = 100.0 * (1.0 - *row.ratio.insert(row.warm / old.warm));
+        let loss = row.psnr.zip(old.psnr).map_or(0.0, |(new, old)| old - new);
+        let faults = [
+            (slower > threshold.into(), format!("{slower:.0}% slower")),
+            (loss > PSNR_TOLERANCE, format!("{loss:.2} dB worse")),
+        ];
+        for (_, fault) in faults.iter().filter(|(failed, _)| *failed) {
+            let problem = Problem::error(
+                "regression",
+                format!("`{}` on the {} is {fault} than the baseline", row.stage, row.backend),
+            );
+            problems.push(problem.with_hint("on a busy machine, run it again or raise `--threshold`"));
+        }
+    }
+    if rows.iter().all(|row| row.ratio.is_none()) {
+        let problem = Problem::error("bad-baseline", "the baseline has none of these stages and backends");
+        problems.push(problem.with_hint("measure both runs with the same options"));
+    }
+    problems
+}
+
+fn table(rows: &[Row]) -> String {
+    let line = |stage: &str, backend: &str, cells: [String; 6]| {
+        format!("{stage:24}{backend:8}{}", cells.map(|cell| format!("{cell:>10}")).concat())
+            .trim_end()
+            .to_owned()
+    };
+    let row = |row: &Row| {
+        let cell =
+            |value: Option<f64>, unit| value.map_or(String::new(), |value| format!("{value:.2}{unit}"));
+        let [cold, warm, device] = [Some(row.cold), Some(row.warm), row.device].map(|speed| cell(speed, ""));
+        let parity = cell(row.parity.map(|share| 100.0 * share), "%");
+        line(
+            &row.stage,
+            &row.backend,
+            [cold, warm, device, cell(row.psnr, " dB"), parity, cell(row.ratio, "x")],
+        )
+    };
+    let heading =
+        line("stage", "backend", ["cold", "warm", "device", "PSNR", "parity", "baseline"].map(str::to_owned));
+    [heading].into_iter().chain(rows.iter().map(row)).collect::<Vec<_>>().join("\n")
+}
