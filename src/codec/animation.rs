@@ -3,7 +3,7 @@
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 
-use super::webp;
+use super::webp::{chunk, riff, still};
 use crate::raster::Image;
 
 /// How long each frame lasts, in whole ticks whose rounding does not add up.
@@ -39,24 +39,16 @@ pub(crate) fn gif(frames: &[Image], fps: f64) -> Vec<u8> {
 pub(crate) fn webp(frames: &[Image], fps: f64) -> Vec<u8> {
     const HAS_ALPHA_AND_ANIMATION: u8 = 0x12;
     const REPLACES_THE_CANVAS: u8 = 0x02;
-    /// `RIFF`, a length and `WEBP`.
-    const FILE_HEADER_BYTES: usize = 12;
     let three_bytes = |number: u32| number.to_le_bytes()[..3].to_vec();
     let size = frames[0].size.to_array().map(|side| three_bytes(side - 1)).concat();
-    let mut body = b"WEBP".to_vec();
-    body.extend(chunk(b"VP8X", &[&[HAS_ALPHA_AND_ANIMATION, 0, 0, 0], &size[..]].concat()));
+    let mut body = chunk(b"VP8X", &[&[HAS_ALPHA_AND_ANIMATION, 0, 0, 0], &size[..]].concat());
     body.extend(chunk(b"ANIM", &[0; 6]));
     for (image, delay) in frames.iter().zip(delays(fps, 1000.0)) {
-        let still = &webp::encode(image)[FILE_HEADER_BYTES..];
+        let still = &still(image);
         body.extend(chunk(
             b"ANMF",
             &[&[0; 6], &size[..], &three_bytes(delay), &[REPLACES_THE_CANVAS], still].concat(),
         ));
     }
-    chunk(b"RIFF", &body)
-}
-
-/// Every payload here has an even length, so none is padded.
-fn chunk(name: &[u8; 4], payload: &[u8]) -> Vec<u8> {
-    [name, &(payload.len() as u32).to_le_bytes(), payload].concat()
+    riff(&body)
 }

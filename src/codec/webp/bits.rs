@@ -1,0 +1,97 @@
+//! A stream of bits, lowest first, and the prefix codes that are written to it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+#[derive(Default)]
+pub(super) struct Bits {
+    bytes: Vec<u8>,
+    pending: u64,
+    count: u32,
+}
+
+impl Bits {
+    #[inline]
+    pub(super) fn put(&mut self, value: u32, length: u32) {
+        self.pending |= u64::from(value) << self.count;
+        self.count += length;
+        if self.count >= 32 {
+            self.bytes.extend((self.pending as u32).to_le_bytes());
+            (self.pending, self.count) = (self.pending >> 32, self.count - 32);
+        }
+    }
+
+    #[inline]
+    pub(super) fn put_all(&mut self, fields: &[(u32, u32)]) {
+        fields.iter().for_each(|&(value, length)| self.put(value, length));
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend(&self.pending.to_le_bytes()[..self.count.div_ceil(8) as usize]);
+        self.bytes
+    }
+}
+
+/// The bits and the length of each symbol.
+pub(super) struct PrefixCode(Vec<(u32, u32)>);
+
+impl PrefixCode {
+    /// Makes the code for symbols with these counts, and writes its description.
+    pub(super) fn declare(bits: &mut Bits, counts: &[u32]) -> PrefixCode {
+        const ORDER: [usize; 19] = [17, 18, 0, 1, 2, 3, 4, 5, 16, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        const MANY_ZEROS: u32 = 18;
+        let lengths = code_lengths(counts, 15);
+        let runs = lengths.chunk_by(|&a, &b| a == 0 && b == 0).flat_map(|run| run.chunks(138));
+        let spelling = |run: &[u32]| match run.len() as u32 {
+            zeros @ 11.. => vec![(MANY_ZEROS, (zeros - 11, 7))],
+            _ => run.iter().map(|&length| (length, (0, 0))).collect(),
+        };
+        let spelt: Vec<(u32, (u32, u32))> = runs.flat_map(spelling).collect();
+        let mut letter_counts = [0; ORDER.len()];
+        spelt.iter().for_each(|&(letter, _)| letter_counts[letter as usize] += 1);
+        let letter_lengths = code_lengths(&letter_counts, 7);
+
+        bits.put_all(&[(0, 1), (ORDER.len() as u32 - 4, 4)]);
+        ORDER.iter().for_each(|&letter| bits.put(letter_lengths[letter], 3));
+        bits.put(0, 1);
+        let letters = PrefixCode::canonical(&letter_lengths);
+        spelt.into_iter().for_each(|(letter, raw)| bits.put_all(&[letters.of(letter), raw]));
+        PrefixCode::canonical(&lengths)
+    }
+
+    fn canonical(lengths: &[u32]) -> PrefixCode {
+        let mut used: Vec<usize> = (0..lengths.len()).filter(|&symbol| lengths[symbol] > 0).collect();
+        used.sort_by_key(|&symbol| lengths[symbol]);
+        let (mut codes, mut next) = (vec![(0, 0); lengths.len()], 0u32);
+        // A lone symbol takes no bits.
+        for &symbol in used.iter().filter(|_| used.len() > 1) {
+            codes[symbol] = (next.reverse_bits(), lengths[symbol]);
+            next = next.wrapping_add(1 << (32 - lengths[symbol]));
+        }
+        PrefixCode(codes)
+    }
+
+    pub(super) fn of(&self, symbol: u32) -> (u32, u32) {
+        self.0[symbol as usize]
+    }
+}
+
+/// Huffman's, with rare symbols counted as commoner until none is too long. At least one is not 0.
+fn code_lengths(counts: &[u32], limit: u32) -> Vec<u32> {
+    let with_floor = |floor: u32| {
+        let leaves = counts.iter().enumerate().filter(|(_, count)| **count > 0);
+        let mut trees: BinaryHeap<_> = leaves.map(|(symbol, &count)| Reverse((count.max(floor), vec![symbol]))).collect();
+        let mut lengths = vec![0; counts.len()];
+        if trees.len() < 2 {
+            lengths[trees.pop().map_or(0, |Reverse((_, symbols))| symbols[0])] = 1;
+        }
+        while let (Some(Reverse(a)), Some(Reverse(b))) = (trees.pop(), trees.pop()) {
+            let symbols = [a.1, b.1].concat();
+            symbols.iter().for_each(|&symbol| lengths[symbol] += 1);
+            trees.push(Reverse((a.0 + b.0, symbols)));
+        }
+        lengths
+    };
+    let fits = |lengths: &Vec<u32>| lengths.iter().all(|&length| length <= limit);
+    (0..).map(|power| with_floor(1 << power)).find(fits).expect("equal counts give short codes")
+}

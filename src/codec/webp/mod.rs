@@ -1,0 +1,76 @@
+//! Lossless WebP (RFC 9649), which keeps the colour of clear pixels.
+//!
+//! The libraries offer files larger than the PNG, or a page in more time than the rest of its bake. This makes
+//! one choice of predictor and of colour mix for each tile, and one greedy pass for matches.
+
+mod bits;
+mod symbols;
+mod transform;
+
+use self::bits::Bits;
+use self::transform::{TILE_BITS, Transformed};
+use crate::raster::{Image, OPAQUE};
+
+/// Each side must be at most 16384.
+pub(crate) fn encode(image: &Image) -> Vec<u8> {
+    riff(&still(image))
+}
+
+/// The `VP8L` chunk of an image.
+pub(super) fn still(image: &Image) -> Vec<u8> {
+    const SIGNATURE: u32 = 0x2f;
+    const PREDICTOR: u32 = 0;
+    const COLOR: u32 = 1;
+    let [width, height] = image.size.to_array();
+    let has_alpha = image.pixels.iter().any(|&pixel| pixel < OPAQUE);
+    let mut bits = Bits::default();
+    bits.put_all(&[(SIGNATURE, 8), (width - 1, 14), (height - 1, 14), (has_alpha.into(), 1), (0, 3)]);
+
+    let Transformed { predictors, mixes, residuals } = transform::apply(image);
+    for (transform, tiles) in [(PREDICTOR, predictors), (COLOR, mixes)] {
+        bits.put_all(&[(1, 1), (transform, 2), (TILE_BITS - 2, 3)]);
+        symbols::write(&mut bits, &tiles, width.div_ceil(1 << TILE_BITS), false);
+    }
+    bits.put(0, 1);
+    symbols::write(&mut bits, &residuals, width, true);
+    chunk(b"VP8L", &bits.finish())
+}
+
+pub(super) fn riff(chunks: &[u8]) -> Vec<u8> {
+    chunk(b"RIFF", &[b"WEBP", chunks].concat())
+}
+
+pub(super) fn chunk(name: &[u8; 4], payload: &[u8]) -> Vec<u8> {
+    [name, &(payload.len() as u32).to_le_bytes(), payload, &[0][..payload.len() % 2]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::raster::{Image, Size};
+    use crate::testing::{random_image, seeded};
+
+    fn survives(image: &Image) -> bool {
+        image::load_from_memory(&super::encode(image)).unwrap().into_rgba8().as_raw() == image.bytes()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn another_decoder_gets_every_byte_back(width in 1..70u32, height in 1..70u32, seed: u64) {
+            prop_assert!(survives(&random_image(Size::new(width, height), seed)));
+        }
+    }
+
+    #[test]
+    fn long_runs_and_far_matches_survive() {
+        let mut image = Image::filled(Size::new(1100, 1100), 0);
+        let patch = random_image(Size::new(1100, 20), 1).pixels;
+        for row in [0, 500, 1080] {
+            image.pixels[row * 1100..][..patch.len()].copy_from_slice(&patch);
+        }
+        assert!(survives(&image));
+    }
+}

@@ -1,0 +1,95 @@
+//! Writes a list of pixels as literals, hits in a cache of recent colours, and copies of earlier runs.
+
+use super::bits::{Bits, PrefixCode};
+use crate::raster::{Pixel, swap_red_and_blue};
+
+const CACHE_BITS: u32 = 10;
+const HASH_BITS: u32 = 16;
+const MIN_COPY: usize = 4;
+const MAX_COPY: usize = 4096;
+/// Distance codes up to this name nearby pixels.
+const NEARBY_CODES: usize = 120;
+const MAX_DISTANCE: usize = (1 << 20) - NEARBY_CODES;
+
+/// The five alphabets, in the order that they are written. The first also has lengths, and then cache slots.
+const GREEN: usize = 0;
+const RED: usize = 1;
+const BLUE: usize = 2;
+const ALPHA: usize = 3;
+const DISTANCE: usize = 4;
+const FIRST_LENGTH: u32 = 256;
+const FIRST_SLOT: u32 = FIRST_LENGTH + 24;
+
+#[derive(Clone, Copy)]
+enum Token {
+    Literal(Pixel),
+    Cached(u32),
+    Copy { length: u16, distance_code: u32 },
+}
+
+impl Token {
+    /// Calls `emit` with an alphabet, a symbol, and the raw bits that follow it.
+    #[inline]
+    fn symbols(self, mut emit: impl FnMut(usize, u32, (u32, u32))) {
+        match self {
+            Token::Literal(pixel) => {
+                for (alphabet, low) in [(GREEN, 8), (RED, 0), (BLUE, 16), (ALPHA, 24)] {
+                    emit(alphabet, pixel >> low & 0xff, (0, 0));
+                }
+            }
+            Token::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
+            Token::Copy { length, distance_code } => {
+                for (alphabet, first, value) in [(GREEN, FIRST_LENGTH, u32::from(length) - 1), (DISTANCE, 0, distance_code - 1)] {
+                    // The symbol gives the top two bits and their place.
+                    let raw = (value | 2).ilog2() - 1;
+                    emit(alphabet, first + 2 * raw + (value >> raw), (value % (1 << raw), raw));
+                }
+            }
+        }
+    }
+}
+
+fn tokenize(pixels: &[Pixel], width: usize) -> Vec<Token> {
+    let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    let (mut cache, mut last_seen) = (vec![None; 1 << CACHE_BITS], vec![0u32; 1 << HASH_BITS]);
+    while at < pixels.len() {
+        let ahead = &pixels[at..pixels.len().min(at + MAX_COPY)];
+        let copy = ahead.first_chunk::<MIN_COPY>().and_then(|start| {
+            let hash = start.iter().fold(0u64, |hash, &pixel| (hash ^ u64::from(pixel)).wrapping_mul(0x9e37_79b9_7f4a_7c15)) >> (64 - HASH_BITS);
+            let far = at - std::mem::replace(&mut last_seen[hash as usize], at as u32) as usize;
+            let length_at = |distance: usize| match (1..=at.min(MAX_DISTANCE)).contains(&distance) && pixels[at - distance..].starts_with(start) {
+                true => ahead.iter().zip(&pixels[at - distance..]).take_while(|(a, b)| a == b).count(),
+                false => 0,
+            };
+            // A far copy costs more to name, and a run of zeros is cheap as it is.
+            let far_cost = if start == &[start[0]; MIN_COPY] { 24 } else { 1 };
+            let copies = [(length_at(far), far + NEARBY_CODES, far_cost), (length_at(width), 1, 0), (length_at(1), 2, 0)];
+            copies.into_iter().filter(|&(length, _, cost)| length >= MIN_COPY + cost).max_by_key(|&(length, _, cost)| length - cost)
+        });
+        let (pixel, length) = (ahead[0], copy.map_or(1, |(length, ..)| length));
+        tokens.push(match copy {
+            Some((_, code, _)) => Token::Copy { length: length as u16, distance_code: code as u32 },
+            None if cache[slot_of(pixel) as usize] == Some(pixel) => Token::Cached(slot_of(pixel)),
+            None => Token::Literal(pixel),
+        });
+        ahead[..length].chunk_by(|a, b| a == b).for_each(|run| cache[slot_of(run[0]) as usize] = Some(run[0]));
+        at += length;
+    }
+    tokens
+}
+
+pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image: bool) {
+    bits.put_all(&[(1, 1), (CACHE_BITS, 4)]);
+    if is_main_image {
+        // One set of codes serves the whole image.
+        bits.put(0, 1);
+    }
+    let tokens = tokenize(pixels, width as usize);
+    let mut counts = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40].map(|size| vec![0; size]);
+    tokens.iter().for_each(|token| token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1));
+    let codes = counts.map(|counts| PrefixCode::declare(bits, &counts));
+    for token in tokens {
+        token.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
+    }
+}
