@@ -125,8 +125,7 @@ mod tests {
         ) {
             let to_cell = |&(digest, width, height): &(u128, u32, u32)| cell(digest, 4 * width, 4 * height);
             let clips: Vec<Vec<CellId>> = clips.iter().map(|clip| clip.iter().map(to_cell).collect()).collect();
-            let packing = Packing { side: Some(128), ..AUTO };
-            let layout = Layout::new(&clips, packing);
+            let layout = Layout::new(&clips, Packing { side: Some(128), ..AUTO });
             let mut owners = std::collections::HashMap::new();
             for (number, clip) in clips.iter().enumerate() {
                 for (frame, &cell) in clip.iter().enumerate() {
@@ -138,7 +137,8 @@ mod tests {
                         prop_assert_eq!(*owners.entry(at).or_insert(cell), cell);
                     }
                 }
-                let fits_alone = Layout::new(std::slice::from_ref(clip), packing).pages.len() == 1;
+                // Shelves always hold a quarter of a page of cells that are at most half its side.
+                let fits_alone = clip.iter().map(|cell| cell.size.area()).sum::<usize>() <= 64 * 64;
                 prop_assert!(!fits_alone || layout.homes[number].windows(2).all(|pair| pair[0] == pair[1]));
             }
         }

@@ -177,9 +177,10 @@ impl Slots<'_> {
         Target { slot, live_until: last as u32 }
     }
 
-    fn copy(&mut self, from: Operand, owner: Owner, line: usize) -> Option<Step> {
+    /// A slot that passes to a new owner is still copied onto itself, as the step carries its new lifetime.
+    fn copy(&mut self, from: Operand, from_owner: Owner, owner: Owner, line: usize) -> Option<Step> {
         let to = self.target(owner, line);
-        (from != Operand::Slot(to.slot)).then_some(Step::Copy { to, from })
+        (from_owner != owner).then_some(Step::Copy { to, from })
     }
 
     fn define(&mut self, value: Value, line: usize) -> Option<Step> {
@@ -197,7 +198,8 @@ impl Slots<'_> {
                 to: self.target(owner, line),
             },
             Inst::Get(cell) => {
-                return self.copy(Operand::Slot(self.assigned[&Owner::Cell(cell)]), owner, line);
+                let cell = Owner::Cell(cell);
+                return self.copy(Operand::Slot(self.assigned[&cell]), cell, owner, line);
             }
             Inst::Input(_) | Inst::Const(_) => return None,
         })
@@ -228,7 +230,9 @@ pub(super) fn allocate(ssa: &Ssa, layout: &Layout) -> Program {
         steps.extend(match entry {
             Line::Start(statement) => match *statement {
                 Statement::Define(value) => slots.define(value, line),
-                Statement::Set(cell, value) => slots.copy(slots.operand(value), Owner::Cell(cell), line),
+                Statement::Set(cell, value) => {
+                    slots.copy(slots.operand(value), slots.owner(value), Owner::Cell(cell), line)
+                }
                 Statement::Store { memory, index, value, mask } => {
                     let pattern = ssa[index].pattern;
                     let [index, value, mask] = [index, value, mask].map(|operand| slots.operand(operand));

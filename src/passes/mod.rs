@@ -31,6 +31,11 @@ static NORMALS: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["normals"]));
 static DILATE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["dilate"]));
 static PREMULTIPLY: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["premultiply"]));
 
+#[cfg(test)]
+pub(crate) fn kernels() -> [&'static Kernel; 7] {
+    [&RESOLVE, &GLOW, &LIGHT, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
+}
+
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
 pub(crate) const BATCH_PIXELS: usize = 1 << 18;
 

@@ -80,7 +80,8 @@ impl PrefixCode {
 fn code_lengths(counts: &[u32], limit: u32) -> Vec<u32> {
     let with_floor = |floor: u32| {
         let leaves = counts.iter().enumerate().filter(|(_, count)| **count > 0);
-        let mut trees: BinaryHeap<_> = leaves.map(|(symbol, &count)| Reverse((count.max(floor), vec![symbol]))).collect();
+        let mut trees: BinaryHeap<_> =
+            leaves.map(|(symbol, &count)| Reverse((count.max(floor), vec![symbol]))).collect();
         let mut lengths = vec![0; counts.len()];
         if trees.len() < 2 {
             lengths[trees.pop().map_or(0, |Reverse((_, symbols))| symbols[0])] = 1;

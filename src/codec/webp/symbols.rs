@@ -39,7 +39,9 @@ impl Token {
             }
             Token::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
             Token::Copy { length, distance_code } => {
-                for (alphabet, first, value) in [(GREEN, FIRST_LENGTH, u32::from(length) - 1), (DISTANCE, 0, distance_code - 1)] {
+                for (alphabet, first, value) in
+                    [(GREEN, FIRST_LENGTH, u32::from(length) - 1), (DISTANCE, 0, distance_code - 1)]
+                {
                     // The symbol gives the top two bits and their place.
                     let raw = (value | 2).ilog2() - 1;
                     emit(alphabet, first + 2 * raw + (value >> raw), (value % (1 << raw), raw));
@@ -56,16 +58,28 @@ fn tokenize(pixels: &[Pixel], width: usize) -> Vec<Token> {
     while at < pixels.len() {
         let ahead = &pixels[at..pixels.len().min(at + MAX_COPY)];
         let copy = ahead.first_chunk::<MIN_COPY>().and_then(|start| {
-            let hash = start.iter().fold(0u64, |hash, &pixel| (hash ^ u64::from(pixel)).wrapping_mul(0x9e37_79b9_7f4a_7c15)) >> (64 - HASH_BITS);
+            let hash = start
+                .iter()
+                .fold(0u64, |hash, &pixel| (hash ^ u64::from(pixel)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+                >> (64 - HASH_BITS);
             let far = at - std::mem::replace(&mut last_seen[hash as usize], at as u32) as usize;
-            let length_at = |distance: usize| match (1..=at.min(MAX_DISTANCE)).contains(&distance) && pixels[at - distance..].starts_with(start) {
+            let length_at = |distance: usize| match (1..=at.min(MAX_DISTANCE)).contains(&distance)
+                && pixels[at - distance..].starts_with(start)
+            {
                 true => ahead.iter().zip(&pixels[at - distance..]).take_while(|(a, b)| a == b).count(),
                 false => 0,
             };
             // A far copy costs more to name, and a run of zeros is cheap as it is.
             let far_cost = if start == &[start[0]; MIN_COPY] { 24 } else { 1 };
-            let copies = [(length_at(far), far + NEARBY_CODES, far_cost), (length_at(width), 1, 0), (length_at(1), 2, 0)];
-            copies.into_iter().filter(|&(length, _, cost)| length >= MIN_COPY + cost).max_by_key(|&(length, _, cost)| length - cost)
+            let copies = [
+                (length_at(far), far + NEARBY_CODES, far_cost),
+                (length_at(width), 1, 0),
+                (length_at(1), 2, 0),
+            ];
+            copies
+                .into_iter()
+                .filter(|&(length, _, cost)| length >= MIN_COPY + cost)
+                .max_by_key(|&(length, _, cost)| length - cost)
         });
         let (pixel, length) = (ahead[0], copy.map_or(1, |(length, ..)| length));
         tokens.push(match copy {
@@ -73,7 +87,9 @@ fn tokenize(pixels: &[Pixel], width: usize) -> Vec<Token> {
             None if cache[slot_of(pixel) as usize] == Some(pixel) => Token::Cached(slot_of(pixel)),
             None => Token::Literal(pixel),
         });
-        ahead[..length].chunk_by(|a, b| a == b).for_each(|run| cache[slot_of(run[0]) as usize] = Some(run[0]));
+        ahead[..length]
+            .chunk_by(|a, b| a == b)
+            .for_each(|run| cache[slot_of(run[0]) as usize] = Some(run[0]));
         at += length;
     }
     tokens
@@ -87,7 +103,9 @@ pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image
     }
     let tokens = tokenize(pixels, width as usize);
     let mut counts = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40].map(|size| vec![0; size]);
-    tokens.iter().for_each(|token| token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1));
+    tokens
+        .iter()
+        .for_each(|token| token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1));
     let codes = counts.map(|counts| PrefixCode::declare(bits, &counts));
     for token in tokens {
         token.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));

@@ -48,7 +48,10 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     // three equal neighbours makes every predictor do that.
     let at = |x: usize, y: usize| image.pixels[y.min(height - 1) * width + x.min(width - 1)];
     let row = |x: usize, y: usize| -> [Pixel; TILE] {
-        image.row(y.min(height - 1) as u32)[x..].first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|step| at(x + step, y)))
+        image.row(y.min(height - 1) as u32)[x..]
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|step| at(x + step, y)))
     };
     let shifted = |y: usize, first: Pixel| {
         let mut shifted = [first; TILE];
@@ -63,7 +66,8 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     let mut planes = [[[0; TILE]; TILE]; 4];
     for (line, y) in (top..top + TILE).enumerate() {
         let west = shifted(y, beside(y, y));
-        let (north, corner) = if y == 0 { (west, west) } else { (row(left, y - 1), shifted(y - 1, beside(y - 1, y))) };
+        let (north, corner) =
+            if y == 0 { (west, west) } else { (row(left, y - 1), shifted(y - 1, beside(y - 1, y))) };
         planes.iter_mut().zip([row(left, y), west, north, corner]).for_each(|(plane, row)| plane[line] = row);
     }
     if planes[0] == planes[1] {
@@ -71,18 +75,29 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     }
 
     let [own, west, north, corner] = bytemuck::cast_ref::<_, [[u8; 4 * TILE * TILE]; 4]>(&planes);
-    let gradient = std::array::from_fn(|i| (i16::from(west[i]) + i16::from(north[i]) - i16::from(corner[i])).clamp(0, 255) as u8);
+    let gradient = std::array::from_fn(|i| {
+        (i16::from(west[i]) + i16::from(north[i]) - i16::from(corner[i])).clamp(0, 255) as u8
+    });
     let distances = |side: &[u8; 4 * TILE * TILE]| -> [u32; TILE * TILE] {
-        let apart: [u32; TILE * TILE] = bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| side[i].abs_diff(corner[i])));
-        apart.map(|bytes| (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff)).map(|pairs| (pairs & 0xffff) + (pairs >> 16))
+        let apart: [u32; TILE * TILE] =
+            bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| side[i].abs_diff(corner[i])));
+        apart
+            .map(|bytes| (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff))
+            .map(|pairs| (pairs & 0xffff) + (pairs >> 16))
     };
     let (across, down) = (distances(north), distances(west));
     let [_, lefts, aboves, _] = planes.each_ref().map(|plane| plane.as_flattened());
-    let select: [Pixel; TILE * TILE] = std::array::from_fn(|i| if across[i] < down[i] { lefts[i] } else { aboves[i] });
+    let select: [Pixel; TILE * TILE] =
+        std::array::from_fn(|i| if across[i] < down[i] { lefts[i] } else { aboves[i] });
 
-    let guesses = [(LEFT, west), (ABOVE, north), (SELECT, bytemuck::cast_ref(&select)), (GRADIENT, &gradient)];
-    let (predictor, guess) = guesses.into_iter().min_by_key(|&(_, guess)| cost(own, guess)).expect("there are predictors");
-    (predictor, bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| own[i].wrapping_sub(guess[i]))))
+    let guesses =
+        [(LEFT, west), (ABOVE, north), (SELECT, bytemuck::cast_ref(&select)), (GRADIENT, &gradient)];
+    let (predictor, guess) =
+        guesses.into_iter().min_by_key(|&(_, guess)| cost(own, guess)).expect("there are predictors");
+    (
+        predictor,
+        bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| own[i].wrapping_sub(guess[i]))),
+    )
 }
 
 /// Rises as the bits for a miss do: steeply at first.
@@ -97,10 +112,14 @@ fn unmix(tile: &mut Tile) -> Pixel {
         return 0;
     }
     // Large residuals are capped so that a few edges do not decide for the whole tile.
-    let plane = |channel: usize| -> [i16; TILE * TILE] { std::array::from_fn(|i| i16::from(tile.as_flattened()[i][channel] as i8).clamp(-4, 4)) };
+    let plane = |channel: usize| -> [i16; TILE * TILE] {
+        std::array::from_fn(|i| i16::from(tile.as_flattened()[i][channel] as i8).clamp(-4, 4))
+    };
     let dot = |a: &[i16], b: &[i16]| f32::from(a.iter().zip(b).map(|(a, b)| a * b).sum::<i16>());
     let [red, green, blue] = [0, 1, 2].map(plane);
-    let [rr, gg, rg, rb, gb] = [(&red, &red), (&green, &green), (&red, &green), (&red, &blue), (&green, &blue)].map(|(a, b)| dot(a, b));
+    let [rr, gg, rg, rb, gb] =
+        [(&red, &red), (&green, &green), (&red, &green), (&red, &blue), (&green, &blue)]
+            .map(|(a, b)| dot(a, b));
     // Whole factors keep exact relations exact, which is worth more than a close fit.
     let factor = |ratio: f32| if ratio > 0.6 { 32i8 } else { 0 };
     let (red_from_green, blue_from_green) = (factor(rg / gg), factor(gb / gg));

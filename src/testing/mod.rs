@@ -1,14 +1,28 @@
-//! What the unit tests share.
+//! Tests that span the backends, and what the unit tests share.
+
+mod accuracy;
+mod conformance;
+mod differential;
+mod generator;
+mod oracles;
+mod portability;
 
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
 use crate::compute::{Backend, Device};
 use crate::cpu::Executor;
+use crate::plan::Plan;
 use crate::raster::{Image, Pixel, Size};
+use crate::shader::Kernel;
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 pub(crate) fn random(seed: u64) -> TestRng {
@@ -44,4 +58,31 @@ pub(crate) fn fastest_cpu() -> Device {
 /// Fails where there is no adapter, so a test that calls it is marked `#[ignore]`.
 pub(crate) fn gpu() -> Device {
     Device::open(Backend::Gpu, &mut Vec::new()).unwrap()
+}
+
+/// A kernel that reads `input`, and writes `results` words for each point of a 2D grid with `put`.
+pub(crate) fn probe(source: &str, results: usize) -> Kernel {
+    let frame = format!(
+        "@group(0) @binding(2) var<storage> input: array<u32>;
+        @group(0) @binding(3) var<storage, read_write> output: array<u32>;
+        var<private> lane: u32;
+        fn put(index: u32, word: u32) {{ output[lane * {results}u + index] = word; }}
+        fn fx_run(id: vec3u) {{ lane = id.y * fx_grid.x + id.x; main(); }}"
+    );
+    Kernel::trusted("probe", &format!("{source}\n{frame}"))
+}
+
+/// The results of each lane of a [`probe`], one lane after another.
+pub(crate) fn run(
+    device: &Device,
+    probe: &Kernel,
+    [width, height]: [u32; 2],
+    input: &[u32],
+    results: usize,
+) -> Vec<u32> {
+    let mut plan = Plan::default();
+    let buffers = [plan.input(input), plan.zeroed((width * height) as usize * results)];
+    plan.dispatch(probe, [width, height, 1], (), &buffers);
+    plan.read_back(buffers[1]);
+    device.run(&plan).unwrap().take(buffers[1])
 }

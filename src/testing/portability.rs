@@ -1,0 +1,102 @@
+//! Every kernel must run alike on every backend, and translate for the drivers that are not here.
+
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use rayon::prelude::*;
+
+use super::{cpus, fastest_cpu, gpu, probe};
+use crate::compute::Device;
+use crate::maps::{Look, Map};
+use crate::passes::{self, Synthesis};
+use crate::plan::Plan;
+use crate::raster::{Pixel, share_within_one};
+use crate::shader::{Effect, Kernel, benchmark_effects, built_in_effect, built_in_effect_ids};
+use crate::text::Text;
+
+fn effects() -> Vec<(String, Synthesis)> {
+    let built_in = built_in_effect_ids().into_iter().map(|id| (id.clone(), built_in_effect(&id).unwrap()));
+    let compile = |(name, source): (String, String)| {
+        (name.clone(), Synthesis::plain(Effect::compile(&Text::new(name, source)).unwrap()))
+    };
+    benchmark_effects().chain(built_in).map(compile).collect()
+}
+
+/// The pixels of each map, for every `step`th frame.
+fn maps(device: &Device, job: &Synthesis, step: usize) -> Vec<Vec<Pixel>> {
+    let look = Look { maps: vec![Map::Albedo, Map::Normal, Map::Emissive, Map::Orm], ..Look::default() };
+    let chosen = (job.settings.frames / 3 % step as u32..job.settings.frames).step_by(step);
+    let frames: Vec<_> =
+        chosen.flat_map(|frame| passes::render(device, job, frame..frame + 1, &look).unwrap()).collect();
+    look.maps
+        .iter()
+        .map(|&map| frames.iter().flat_map(|frame| frame.map(map).unwrap().pixels.clone()).collect())
+        .collect()
+}
+
+#[test]
+fn every_cpu_executor_gives_the_same_frames() {
+    let devices = cpus();
+    effects().into_par_iter().for_each(|(name, mut job)| {
+        job.settings.samples = 1;
+        let expected = maps(&devices[0], &job, 99);
+        for device in &devices[1..] {
+            assert!(maps(device, &job, 99) == expected, "{name} on {}", device.name());
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn every_effect_has_parity() {
+    let (cpu, gpu) = (fastest_cpu(), gpu());
+    for (name, job) in effects() {
+        let pairs = maps(&cpu, &job, 1).into_iter().zip(maps(&gpu, &job, 1));
+        let shares: Vec<f64> =
+            pairs.enumerate().map(|(map, (a, b))| share_within_one(&a, &b, map == 0)).collect();
+        println!("{name}: {shares:.5?}");
+        assert!(shares.iter().all(|&share| share >= 0.999), "{name}: {shares:?}");
+    }
+}
+
+#[test]
+fn every_kernel_translates_to_msl_hlsl_and_spirv() {
+    let (effects, mark) = (effects(), Kernel::pass(&["mark"]));
+    let effects = effects.iter().map(|(_, job)| &job.effect.kernel);
+    for kernel in effects.chain(passes::kernels()).chain(crate::codec::astc::kernels()).chain([&mark]) {
+        let module = crate::gpu::instrumented(kernel);
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (metal, entries) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(metal.contains("kernel void fx_main") && entries.entry_point_names.iter().all(Result::is_ok));
+        let mut direct3d = String::new();
+        let entries = hlsl::Writer::new(&mut direct3d, &Default::default(), &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        assert!(
+            direct3d.contains("[numthreads(8, 8, 1)]") && entries.entry_point_names.iter().all(Result::is_ok)
+        );
+        assert_eq!(spv::write_vec(&module, &info, &Default::default(), None).unwrap()[0], 0x0723_0203);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_failed_dispatch_is_an_error_and_never_zeros() {
+    let kernel = probe("fn main() { put(0u, input[0]); }", 1);
+    let attempt = |device: &Device, grid| {
+        let mut plan = Plan::default();
+        let buffers = [plan.input(vec![7]), plan.zeroed(1)];
+        plan.dispatch(&kernel, grid, (), &buffers);
+        plan.read_back(buffers[1]);
+        device
+            .run(&plan)
+            .map(|mut outcome| outcome.take(buffers[1]))
+            .map_err(|problem| problem.code().to_owned())
+    };
+    let device = gpu();
+    assert_eq!(attempt(&device, [1, 1, 1 << 20]), Err("gpu-failed".to_owned()), "too many workgroups");
+    assert_eq!(attempt(&device, [1; 3]), Ok(vec![7]));
+    let Device::Gpu(gpu) = &device else { unreachable!() };
+    gpu.destroy();
+    assert_eq!(attempt(&device, [1; 3]), Err("gpu-failed".to_owned()), "a lost device");
+}
