@@ -36,6 +36,8 @@ mod passes;
 mod atlas;
 mod source;
 
+#[cfg(feature = "cli")]
+mod catalogue;
 mod recipe;
 
 mod bake;

@@ -8,6 +8,9 @@ pub(crate) const PAGE_SIDE: u32 = 8192;
 pub(crate) const IMAGE_SIDE: u32 = 16384;
 pub(crate) const CLIP_FRAMES: u32 = 4096;
 pub(crate) const RECIPE_FRAMES: usize = 100_000;
+pub(crate) const CLIP_LAYERS: usize = 32;
+/// Summed over the input images of one effect.
+pub(crate) const INPUT_PIXELS: usize = 1 << 24;
 /// Summed over one call of `effect`.
 pub(crate) const LOOP_ITERATIONS: u32 = 50_000;
 /// Scalars in one variable, and in all of a shader's variables that are alive at once.

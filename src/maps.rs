@@ -64,6 +64,12 @@ impl Default for Look {
 }
 
 impl Look {
+    /// One image that shows the whole effect, as its light is folded in.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sprite() -> Look {
+        Look { maps: vec![Map::Albedo], ..Look::default() }
+    }
+
     pub(crate) fn has(&self, map: Map) -> bool {
         self.maps.contains(&map)
     }

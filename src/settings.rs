@@ -196,6 +196,10 @@ fn sample_count(value: &Value) -> Result<u32, Problem> {
     })
 }
 
+pub(crate) fn seed(value: &Value) -> Result<u32, Problem> {
+    whole(value, 0..=u32::MAX)
+}
+
 /// The seed of a clip that gives none: the 32-bit FNV-1a hash of its name.
 pub(crate) fn seed_from_name(name: &str) -> u32 {
     name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))

@@ -17,6 +17,11 @@ pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
         .with_hint("check that the folder is writable and the disk has room")
 }
 
+/// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// A file that waits to be published.
 #[derive(Clone, Debug)]
 pub(crate) struct Staged {
@@ -76,7 +81,7 @@ impl Staging {
 pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Problem> {
     let name = path.file_name().and_then(|name| name.to_str());
     let name = name.ok_or_else(|| write_failed(path, &io::ErrorKind::InvalidFilename.into()))?;
-    let staging = Staging::new(&path.with_file_name("."))?;
+    let staging = Staging::new(folder_of(path))?;
     let staged = staging.stage(name, content)?;
     staging.publish(&[staged])
 }

@@ -57,7 +57,8 @@ pub(crate) fn compare() {
     let scratch = tempfile::tempdir().unwrap();
     let [ours, theirs, tenfold] = ["ours", "theirs", "tenfold.json"].map(|name| scratch.path().join(name));
     let (real, script) = (data::folder().join("data/real.json"), data::folder().join("tools/baseline.py"));
-    let script = [OsStr::new("python3"), script.as_os_str(), real.as_os_str(), theirs.as_os_str()];
+    let python = data::python();
+    let script = [python.as_os_str(), script.as_os_str(), real.as_os_str(), theirs.as_os_str()];
     let [baseline, real_one, real_two] = race([&script, &bake(&real, &ours, "1"), &bake(&real, &ours, "2")]);
     heading(&["Real job", "vfxbake", "Script"]);
     println!(

@@ -53,7 +53,7 @@ fn diamond(q: vec2f, t: f32, aa: f32, p: Params) -> Sample {
 
 fn eyeball(q: vec2f, t: f32, aa: f32, p: Params) -> Sample {
     // It darts and then holds, as a real eye does.
-    let look = q - vec2f(p.glance * clamp(2.2 * fx_wave(t), -1.0, 1.0), 0.008);
+    let look = q - vec2f(p.glance * clamp(2.2 * fx_wave(t + 0.25), -1.0, 1.0), 0.008);
     let r = length(look) / 0.098;
     let fibres = 0.06 * fx_wave(13.0 * fx_polar(look).x) * r;
     let iris = fx_ramp4(p.rim, p.body, p.iris, p.pale, 0.82 - 0.35 * r * r - 2.4 * look.y + fibres);

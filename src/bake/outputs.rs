@@ -10,7 +10,7 @@ use crate::maps::Map;
 use crate::problem::Problem;
 use crate::recipe::Recipe;
 use crate::settings::Named;
-use crate::source::Source;
+use crate::source::Clip;
 
 pub(super) fn manifest_name(recipe: &Recipe) -> String {
     format!("{}.json", recipe.name)
@@ -74,9 +74,6 @@ impl Outputs {
 }
 
 fn inputs(recipe: &Recipe) -> FxHashSet<PathBuf> {
-    let art = recipe.clips.iter().filter_map(|clip| match &clip.source {
-        Source::Art { art, .. } => Some(art.paths()),
-        Source::Effect(_) => None,
-    });
-    art.flatten().chain([recipe.file.as_path()]).filter_map(|path| path.canonicalize().ok()).collect()
+    let images = recipe.clips.iter().flat_map(Clip::image_paths);
+    images.chain([recipe.file.as_path()]).filter_map(|path| path.canonicalize().ok()).collect()
 }

@@ -7,7 +7,7 @@ use crate::codec::astc::{self, Quality};
 use crate::codec::{png, webp};
 use crate::compute::Device;
 use crate::cpu::Executor;
-use crate::maps::{Look, Map};
+use crate::maps::Look;
 use crate::passes::{self, Batch, Synthesis};
 use crate::plan::{BufferId, Plan};
 use crate::problem::Result;
@@ -30,39 +30,39 @@ pub fn stages() -> Result<Vec<Stage>> {
 
     let sample = Arc::new(sample()?);
     let batch = Batch { size: sample.size, count: 1 };
-    let mut add = |name: &str,
-                   uses_device,
-                   work: Box<dyn Fn(&Device, &Image) -> Result<Made> + Send + Sync>| {
-        let (image, original) = (Arc::clone(&sample), name.starts_with("astc").then(|| Arc::clone(&sample)));
-        let work = Box::new(move |device: &Device| work(device, &image));
-        stages.push(Stage { name: name.to_owned(), pixels: batch.pixels(), uses_device, original, work });
+    let normals = move |plan: &mut Plan, albedo| {
+        let heights = passes::luma(plan, batch, albedo);
+        passes::normals(plan, batch, heights, &Given::default().or_defaults())
     };
-    add(
-        "normals",
-        true,
-        Box::new(move |device, image| {
-            filter(device, image, |plan, albedo| {
-                let heights = passes::luma(plan, batch, albedo);
-                passes::normals(plan, batch, heights, &Given::default().or_defaults())
-            })
-        }),
-    );
-    add(
-        "dilate",
-        true,
-        Box::new(move |device, image| {
-            filter(device, image, |plan, albedo| passes::dilate(plan, batch, albedo, 8, false))
-        }),
-    );
+    let dilate = move |plan: &mut Plan, albedo| passes::dilate(plan, batch, albedo, 8, false);
+    stages.push(on_image("normals", &sample, move |device, image| filter(device, image, normals)));
+    stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
     for &(name, quality) in Quality::NAMES {
         let work = move |device: &Device, image: &Image| {
             Ok(Made::File(astc::encode_file(device, image, ColorSpace::Srgb, quality)?))
         };
-        add(&format!("astc/{name}"), true, Box::new(work));
+        stages.push(Stage {
+            original: Some(Arc::clone(&sample)),
+            ..on_image(&format!("astc/{name}"), &sample, work)
+        });
     }
-    add("png", false, Box::new(|_, image| Ok(Made::File(png::encode(image)))));
-    add("webp", false, Box::new(|_, image| Ok(Made::File(webp::encode(image)))));
+    for (name, encode) in [("png", png::encode as fn(&Image) -> Vec<u8>), ("webp", webp::encode)] {
+        stages.push(Stage {
+            uses_device: false,
+            ..on_image(name, &sample, move |_, image| Ok(Made::File(encode(image))))
+        });
+    }
     Ok(stages)
+}
+
+fn on_image(
+    name: &str,
+    image: &Arc<Image>,
+    work: impl Fn(&Device, &Image) -> Result<Made> + Send + Sync + 'static,
+) -> Stage {
+    let (pixels, image) = (image.pixels.len(), Arc::clone(image));
+    let work = Box::new(move |device: &Device| work(device, &image));
+    Stage { name: name.to_owned(), pixels, uses_device: true, original: None, work }
 }
 
 fn compile(name: &str, source: String) -> Result<Synthesis> {
@@ -74,7 +74,7 @@ fn effect(name: &str, source: String) -> Result<Stage> {
     let job = compile(name, source)?;
     let pixels = job.settings.frame.area() * job.settings.frames as usize;
     let work = move |device: &Device| {
-        let (mut plan, look) = (Plan::default(), Look { maps: vec![Map::Albedo], ..Look::default() });
+        let (mut plan, look) = (Plan::default(), Look::sprite());
         let (sourced, _) =
             passes::synthesize(&mut plan, &job, 0..job.settings.frames, &look, device.is_gpu());
         plan.read_back(sourced.albedo);
@@ -99,18 +99,17 @@ fn filter(device: &Device, image: &Image, pass: impl Fn(&mut Plan, BufferId) -> 
 
 /// A page of 32 dilated frames.
 fn sample() -> Result<Image> {
-    let (device, look) =
-        (Device::cpu(Executor::capped("")?), Look { maps: vec![Map::Albedo], ..Look::default() });
+    let (device, look) = (Device::cpu(Executor::capped("")?), Look::sprite());
     let mut pixels = Vec::new();
     for name in SAMPLE_EFFECTS {
         let mut job = compile(name, built_in_effect(name).unwrap_or_default())?;
         (job.settings.frame, job.settings.frames, job.settings.samples) = (Size::new(128, 128), 8, 4);
         // A material is the same in every frame unless its seed changes.
-        let frames = (0..8).map(|frame| {
-            passes::render(&device, &Synthesis { seed: frame, ..job.clone() }, frame..frame + 1, &look)
-        });
-        let frames: Vec<Image> =
-            frames.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().map(|frame| frame.albedo).collect();
+        let mut frames = Vec::new();
+        for frame in 0..8 {
+            job.layers[0].seed = frame;
+            frames.push(passes::render(&device, &job, frame..frame + 1, &look)?.remove(0).albedo);
+        }
         pixels.extend(Image::strip(&frames).pixels);
     }
     Ok(Image { size: Size::new(1024, 512), pixels })

@@ -3,6 +3,8 @@
 mod bake;
 mod bench;
 mod encode;
+mod find;
+mod init;
 mod render;
 mod report;
 mod validate;
@@ -28,6 +30,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a project that bakes as it is, with effects to edit
+    Init(init::Arguments),
     /// Turn a recipe into atlases and a manifest
     Bake(bake::Arguments),
     /// List every problem in a recipe, its shaders and its images
@@ -36,6 +40,8 @@ enum Command {
     Render(render::Arguments),
     /// Compress one image to ASTC 4x4
     Encode(encode::Arguments),
+    /// Search effects by description, or list them all
+    Find(find::Arguments),
     /// Measure each stage on this machine
     Bench(bench::Arguments),
 }
@@ -74,6 +80,8 @@ pub fn run() -> ExitCode {
         Err(error) => error.exit(),
     };
     output.finish(match command {
+        Command::Init(arguments) => init::run(arguments),
+        Command::Find(arguments) => Ok(find::run(arguments)),
         Command::Bake(arguments) => bake::run(arguments, output),
         Command::Validate(arguments) => validate::run(arguments),
         Command::Render(arguments) => render::run(arguments),

@@ -10,18 +10,18 @@ use super::{Machine, Report, usage};
 use crate::bake::{Baker, strictly};
 use crate::codec::{animation, png};
 use crate::limits::IMAGE_SIDE;
-use crate::maps::{Look, Map};
-use crate::passes::Synthesis;
+use crate::maps::Look;
+use crate::passes::{Layer, Synthesis};
 use crate::problem::{Error, Origin, Problem, Result};
 use crate::raster::Image;
-use crate::settings::{Given, loose_value, seed_from_name, whole};
+use crate::settings::{self, Given, loose_value, seed_from_name};
 use crate::shader::Effect;
-use crate::source::{Clip, Source, effect_text};
+use crate::source::{Clip, Effects, File, Source, check_inputs, effect_text};
 use crate::workers;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A built-in effect, or a .wgsl file
+    /// The id of an effect, or a .wgsl file
     effect: PathBuf,
     /// A strip (.png), or an animation (.gif, .webp)
     #[arg(long, value_name = "FILE")]
@@ -29,6 +29,9 @@ pub(super) struct Arguments {
     /// Set a parameter of the effect, its seed, or a clip setting such as frames=12 or frame=256,256
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, Value)>,
+    /// An image for the effect to sample; repeat it for more
+    #[arg(long, value_name = "IMAGE")]
+    input: Vec<PathBuf>,
     /// Write nothing if there is a warning
     #[arg(long)]
     strict: bool,
@@ -56,11 +59,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             .into());
         }
     };
-    let (clip, mut warnings) = clip(&arguments.effect, &arguments.set)?;
+    let (clip, mut warnings) = clip(&arguments)?;
     let baker = Baker::new(arguments.machine.options())?;
     warnings.extend_from_slice(&baker.warnings);
-    // With no emissive map the light is folded in, so one image shows the whole effect.
-    let look = Look { maps: vec![Map::Albedo], ..Look::default() };
+    // A strip may be used as a texture, and an animation only looked at.
+    let look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
     let batches = strictly(arguments.strict, &warnings)
         .and_then(|()| {
             baker.pool.install(|| {
@@ -73,7 +76,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.device, warnings)
 }
 
-fn clip(name: &Path, assignments: &[(String, Value)]) -> Result<(Clip, Vec<Problem>)> {
+fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> Result<(Clip, Vec<Problem>)> {
     let effect = Effect::compile(&effect_text(name, Path::new(""))?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
@@ -84,7 +87,7 @@ fn clip(name: &Path, assignments: &[(String, Value)]) -> Result<(Clip, Vec<Probl
         // A parameter hides a setting of the same name.
         let is_parameter = effect.parameters.iter().any(|parameter| parameter.name == *key);
         let outcome = match key.as_str() {
-            "seed" if !is_parameter => whole(value, 0..=u32::MAX).map(|given| seed = given),
+            "seed" if !is_parameter => settings::seed(value).map(|given| seed = given),
             key if !is_parameter && Given::KEYS.contains(&key) => given.set(key, value),
             key => {
                 parameters.push((key, value, origin));
@@ -105,6 +108,9 @@ fn clip(name: &Path, assignments: &[(String, Value)]) -> Result<(Clip, Vec<Probl
             Problem::error("limit", message).with_hint("use fewer or smaller frames, or bake a recipe"),
         );
     }
-    let source = Source::Effect(Synthesis { effect: Arc::new(effect), parameters, seed, settings });
+    let inputs = input.iter().cloned().map(File::open).collect::<Result<Vec<_>, _>>()?;
+    problems.extend(check_inputs(&effect, &inputs));
+    let synthesis = Synthesis { layers: vec![Layer::new(Arc::new(effect), parameters, seed)], settings };
+    let source = Source::Effects(Effects { synthesis, inputs: vec![inputs] });
     Ok((Clip { name, origin: Origin::default(), source, settings }, Error::check(problems)?))
 }

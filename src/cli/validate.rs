@@ -9,7 +9,7 @@ use super::report::count;
 use crate::bake::strictly;
 use crate::problem::{Error, Result};
 use crate::recipe::Recipe;
-use crate::source::Clip;
+use crate::source::{Batch, Clip};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,9 +26,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let mut problems = recipe.warnings().to_vec();
     problems.extend(strictly(arguments.strict, &problems).err());
     // Loading reads only the headers of images, and a file may be cut short.
-    problems.extend(
-        recipe.clips.iter().flat_map(Clip::batches).flat_map(|batch| batch.images()).filter_map(Result::err),
-    );
+    problems.extend(recipe.clips.iter().flat_map(Clip::batches).flat_map(Batch::problems));
     problems.dedup();
     let problems = Error::check(problems)?;
     let (clips, frames) = (count(recipe.clips.len(), "clip"), count(recipe.frame_count(), "frame"));

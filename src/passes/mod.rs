@@ -1,19 +1,22 @@
 //! Plans the pixel passes, and so turns an effect or imported art into finished frames.
 //!
 //! ```text
-//! effect -> synthesize (once a sample) -> resolve -+-> light   -> glow -> emissive, or folded into the albedo
-//!                                                  +-> heights -> normals
-//! import -------------------------------> luma ----+-> albedo  -> dilate or premultiply
+//! effect -> synthesize, blend (a sample) -> resolve -+-> light   -> glow -> emissive, or into the albedo
+//!                                                    +-> heights -> normals
+//! import ---------------------------------> luma ----+-> albedo  -> dilate or premultiply
 //! ```
 
 mod finish;
+mod layer;
 mod light;
+mod sampler;
 mod synthesis;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 pub(crate) use self::finish::{dilate, luma, normals};
+pub(crate) use self::layer::{Blend, Layer, Placement};
 pub(crate) use self::synthesis::{Synthesis, synthesize};
 use crate::compute::Device;
 use crate::maps::{Alpha, Look, Map};
@@ -24,6 +27,7 @@ use crate::settings::Settings;
 use crate::shader::Kernel;
 
 static RESOLVE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["resolve", "stored"]));
+static BLEND: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["blend"]));
 static GLOW: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["glow"]));
 static LIGHT: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["light", "stored"]));
 static LUMA: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["luma"]));
@@ -32,8 +36,8 @@ static DILATE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["dilate"]));
 static PREMULTIPLY: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["premultiply"]));
 
 #[cfg(test)]
-pub(crate) fn kernels() -> [&'static Kernel; 7] {
-    [&RESOLVE, &GLOW, &LIGHT, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
+pub(crate) fn kernels() -> [&'static Kernel; 8] {
+    [&BLEND, &RESOLVE, &GLOW, &LIGHT, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
 }
 
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
@@ -90,10 +94,12 @@ pub(crate) fn render(
     let batch = Batch { size: job.settings.frame, count: frames.len() as u32 };
     let mut plan = Plan::default();
     let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
-    plan.read_back(faults);
+    plan.outputs.extend(&faults);
     let maps = plan_maps(&mut plan, batch, &sourced, &job.settings, look);
     let mut outcome = device.run(&plan)?;
-    job.check(&outcome.take(faults), frames.start)?;
+    for (layer, faults) in job.layers.iter().zip(faults) {
+        layer.check(&outcome.take(faults), batch.size, frames.start)?;
+    }
     Ok(split(outcome, batch, &maps))
 }
 

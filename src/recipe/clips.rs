@@ -3,28 +3,33 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::json::{Fields, Node, Reader};
 use super::relative_path;
 use crate::limits::{CLIP_FRAMES, RECIPE_FRAMES};
-use crate::passes::Synthesis;
 use crate::problem::Problem;
-use crate::settings::{Given, pair, seed_from_name, whole};
+use crate::settings::{Given, pair, whole};
 use crate::shader::Effect;
-use crate::source::{Art, Clip, Source, effect_text};
+use crate::source::{Art, Clip, Source};
 
-/// Each kind of source, with the keys that only it takes.
-const SOURCES: [(&str, &[&str]); 3] =
-    [("effect", &["params", "seed"]), ("images", &[]), ("sheet", &["grid"])];
+/// Each kind of source, with the keys that go with it.
+const SOURCES: [(&str, &[&str]); 4] =
+    [("effect", &["params", "seed", "inputs"]), ("layers", &["seed"]), ("images", &[]), ("sheet", &["grid"])];
 
-struct Resolver<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+pub(super) fn keys() -> Vec<&'static str> {
+    let sources = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
+    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).copied()).into_iter().collect()
+}
+
+pub(super) struct Resolver<'r, 'a> {
+    pub(super) reader: &'r mut Reader<'a>,
     /// The recipe's.
-    folder: &'r Path,
+    pub(super) folder: &'r Path,
     inherited: Given,
     /// An effect is compiled, and its problems reported, once.
-    effects: FxHashMap<PathBuf, Option<Arc<Effect>>>,
+    pub(super) compiled: FxHashMap<PathBuf, Option<Arc<Effect>>>,
 }
 
 pub(super) fn read<'a>(
@@ -51,7 +56,7 @@ pub(super) fn read<'a>(
         );
     }
 
-    let mut resolver = Resolver { reader, folder, inherited, effects: FxHashMap::default() };
+    let mut resolver = Resolver { reader, folder, inherited, compiled: FxHashMap::default() };
     let (mut resolved, mut frames) = (Vec::new(), 0);
     for node in &members {
         resolved.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));
@@ -67,21 +72,16 @@ pub(super) fn read<'a>(
 
 impl<'a> Resolver<'_, 'a> {
     fn clip(&mut self, node: &Node<'a>) -> Option<Clip> {
-        let source_keys = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
-        let fields =
-            self.reader.fields(Some(node), &source_keys.chain(Given::KEYS).copied().collect::<Vec<_>>());
+        let fields = self.reader.fields(Some(node), &keys());
         let own = self.reader.settings(&fields);
         let source = self.source_key(node, &fields)?;
-        let path = self.reader.read(Some(source), relative_path)?;
         let given = own.or(self.inherited);
-        let (source, settings) = if source.key == "effect" {
-            let effect = self.effect(source, path)?;
-            let settings = given.or(effect.settings).or_defaults();
-            let parameters = self.parameters(&effect, fields.get("params"));
-            let seed = self.reader.read(fields.get("seed"), |value| whole(value, 0..=u32::MAX));
-            let seed = seed.unwrap_or_else(|| seed_from_name(node.key));
-            (Source::Effect(Synthesis { effect, parameters, seed, settings }), settings)
+        let (source, settings) = if ["effect", "layers"].contains(&source.key) {
+            let effects = self.effects(node.key, source, &fields, given)?;
+            let settings = effects.synthesis.settings;
+            (Source::Effects(effects), settings)
         } else {
+            let path = self.reader.read(Some(source), relative_path)?;
             let art = self.art(source, &self.folder.join(path), &fields)?;
             let frames = self
                 .reader
@@ -94,7 +94,7 @@ impl<'a> Resolver<'_, 'a> {
 
     /// The one key that says where the frames come from.
     fn source_key<'f>(&mut self, node: &Node, fields: &'f Fields<'a>) -> Option<&'f Node<'a>> {
-        const HINT: &str = "give exactly one of `effect`, `images` and `sheet`";
+        const HINT: &str = "give exactly one of `effect`, `layers`, `images` and `sheet`";
         let source = match SOURCES.iter().filter_map(|(kind, _)| fields.get(kind)).collect::<Vec<_>>()[..] {
             [source] => Ok(source),
             [] if !node.is_object() => return None,
@@ -102,31 +102,17 @@ impl<'a> Resolver<'_, 'a> {
             _ => Err(Problem::error("conflicting-keys", format!("`{}` has more than one source", node.key))),
         };
         let source = self.reader.check(node, source.map_err(|problem| problem.with_hint(HINT)))?;
-        for (kind, own) in SOURCES.iter().filter(|(kind, _)| *kind != source.key) {
-            for stray in own.iter().filter_map(|key| fields.get(key)) {
-                let message = format!("`{}` goes with `{kind}`, not with `{}`", stray.key, source.key);
-                self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint("remove it"));
+        for stray in keys().into_iter().filter_map(|key| fields.get(key)) {
+            let owners: Vec<_> =
+                SOURCES.iter().filter(|(_, own)| own.contains(&stray.key)).map(|(kind, _)| *kind).collect();
+            if !owners.is_empty() && !owners.contains(&source.key) {
+                let message = format!("`{}` goes with `{}`, not with `{}`", stray.key, owners[0], source.key);
+                let hint =
+                    if source.key == "layers" { "move it into a layer, or remove it" } else { "remove it" };
+                self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint(hint));
             }
         }
         Some(source)
-    }
-
-    fn effect(&mut self, node: &Node, name: PathBuf) -> Option<Arc<Effect>> {
-        if let Some(known) = self.effects.get(&name) {
-            return known.clone();
-        }
-        let compiled = Effect::compile(&self.reader.check(node, effect_text(&name, self.folder))?);
-        let problems = compiled.as_ref().map_or_else(|error| error.problems(), |effect| &effect.warnings);
-        problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));
-        self.effects.entry(name).or_insert(compiled.ok().map(Arc::new)).clone()
-    }
-
-    fn parameters(&mut self, effect: &Effect, params: Option<&Node<'a>>) -> Vec<u32> {
-        let mut members = params.map(|params| self.reader.members(params)).unwrap_or_default();
-        members.retain(|member| !member.is_ignored());
-        let values: Vec<_> = members.iter().map(Node::value).collect();
-        let given = members.iter().zip(&values).map(|(member, value)| (member.key, value, &member.origin));
-        effect.arguments(given, &mut self.reader.problems)
     }
 
     fn art(&mut self, source: &Node, path: &Path, fields: &Fields) -> Option<Art> {

@@ -1,6 +1,7 @@
 //! Reads a recipe, and resolves it into clips that are ready to bake. Every problem is reported at once.
 
 mod clips;
+mod effects;
 mod json;
 
 use std::path::{Path, PathBuf};
@@ -193,5 +194,40 @@ fn relative_path(value: &Value) -> Result<PathBuf, Problem> {
                 .with_hint("write a path relative to the recipe"))
         }
         path => Ok(path.replace('\\', "/").into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maps::Map;
+    use crate::passes::Blend;
+    use crate::shader::built_in_effect_ids;
+
+    #[test]
+    fn the_schema_lists_what_the_parser_takes() {
+        fn names<T: Named>() -> Vec<&'static str> {
+            T::NAMES.iter().map(|(name, _)| *name).collect()
+        }
+        let schema: Value = serde_json::from_str(include_str!("../../manifests/recipe.schema.json")).unwrap();
+        let ids = built_in_effect_ids();
+        for (pointer, mut expected) in [
+            ("/properties", [KEYS, Given::KEYS].concat()),
+            ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
+            ("/definitions/clip/properties", clips::keys()),
+            ("/definitions/layer/properties", effects::LAYER_KEYS.to_vec()),
+            ("/definitions/layer/properties/blend/enum", names::<Blend>()),
+            ("/properties/maps/items/enum", names::<Map>()),
+            ("/properties/formats/items/enum", names::<Format>()),
+            ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),
+        ] {
+            let mut listed: Vec<&str> = match schema.pointer(pointer).unwrap() {
+                Value::Object(members) => members.keys().map(String::as_str).collect(),
+                list => list.as_array().unwrap().iter().filter_map(Value::as_str).collect(),
+            };
+            listed.sort_unstable();
+            expected.sort_unstable();
+            assert_eq!(listed, expected, "{pointer}");
+        }
     }
 }

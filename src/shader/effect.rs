@@ -15,6 +15,7 @@ pub(crate) struct Effect {
     pub(crate) parameters: Vec<Parameter>,
     /// From its header.
     pub(crate) settings: Given,
+    pub(crate) samples_inputs: bool,
     /// Where `fn effect` is.
     pub(crate) origin: Origin,
     pub(crate) warnings: Vec<Problem>,
@@ -41,10 +42,11 @@ impl Effect {
 
             let arguments =
                 params.map_or("px".to_owned(), |_| format!("px, {}", parameters::loader(&parameters)));
-            let call = format!("fn fx_effect(px: Pixel) -> Sample {{ return effect({arguments}); }}");
+            let call = format!("fn fx__effect(px: Pixel) -> Sample {{ return effect({arguments}); }}");
             let source = [text.content.as_str(), &call, &library::pass("synthesize")].join("\n");
             let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
-            Ok(Effect { kernel, parameters, settings, origin, warnings })
+            let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
+            Ok(Effect { kernel, parameters, settings, samples_inputs, origin, warnings })
         })
     }
 

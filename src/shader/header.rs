@@ -48,3 +48,14 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
     }
     given
 }
+
+/// The prose and the tags of an effect's header. The effect need not compile.
+#[cfg(feature = "cli")]
+pub(crate) fn describe(source: &str) -> (String, Vec<String>) {
+    let lines: Vec<_> =
+        source.lines().filter_map(|line| line.trim_start().strip_prefix("//!")).map(split_tags).collect();
+    let prose: Vec<&str> = lines.iter().map(|(prose, _)| *prose).filter(|prose| !prose.is_empty()).collect();
+    let lists = lines.iter().flat_map(|(_, tags)| tags).filter(|(name, _)| *name == "tags");
+    let tags = lists.flat_map(|(_, list)| list.split(',')).map(str::trim).filter(|tag| !tag.is_empty());
+    (prose.join(" "), tags.map(str::to_owned).collect())
+}

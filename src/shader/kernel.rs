@@ -65,6 +65,15 @@ impl Kernel {
         Kernel::link(name, source).unwrap_or_else(|failure| panic!("{name}: {}", failure.in_full(source)))
     }
 
+    /// Whether a function, or any that it calls, uses a global variable.
+    pub(super) fn reads(&self, function: &str, global: &str) -> bool {
+        let global =
+            self.module.global_variables.fetch_if(|candidate| candidate.name.as_deref() == Some(global));
+        function_named(&self.module, function)
+            .zip(global)
+            .is_some_and(|(function, global)| !self.info[function][global].is_empty())
+    }
+
     pub(super) fn link(name: &str, source: &str) -> Result<Kernel, Failure> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let module = parse(&library::link(&format!("{source}\n{}", library::pass("entry"))))?;

@@ -44,8 +44,9 @@ static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     for file in names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl"))) {
         let mut name = "";
         for line in file.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            if let Some(rest) =
-                ["fn ", "const ", "struct "].iter().find_map(|keyword| line.strip_prefix(keyword))
+            if let Some(rest) = ["fn ", "const ", "struct ", "@group(0) @binding(5) var<storage> "]
+                .iter()
+                .find_map(|start| line.strip_prefix(start))
             {
                 name = identifiers(rest).next().unwrap_or_default();
             }
@@ -62,7 +63,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     DECLARATIONS.keys().map(String::as_str).filter(|name| !name.starts_with(PRIVATE_PREFIX))
 }
 
-fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+pub(super) fn identifiers(source: &str) -> impl Iterator<Item = &str> {
     source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 

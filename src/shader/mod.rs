@@ -9,6 +9,8 @@ mod parameters;
 mod subset;
 
 pub(crate) use self::effect::Effect;
+#[cfg(feature = "cli")]
+pub(crate) use self::header::describe;
 pub(crate) use self::kernel::{Kernel, KernelCache, on_deep_stack};
 #[cfg(feature = "cli")]
 pub(crate) use self::library::benchmark_effects;

@@ -65,9 +65,9 @@ pub(super) fn reflect(
     parameters
 }
 
-/// A WGSL expression that builds `Params` from the buffer `fx_parameters`.
+/// A WGSL expression that builds `Params` from the buffer `fx__parameters`.
 pub(super) fn loader(parameters: &[Parameter]) -> String {
-    let mut words = (0..).map(|index| format!("fx_parameters[{index}]"));
+    let mut words = (0..).map(|index| format!("fx__parameters[{index}]"));
     let mut field = |parameter: &Parameter| {
         let component = |word: String| match parameter.kind {
             ScalarKind::Float => format!("bitcast<f32>({word})"),

@@ -6,6 +6,7 @@ use naga::{
 };
 
 use super::diagnose::{RESERVED_HINT, is_reserved};
+use super::library::{PRIVATE_PREFIX, identifiers};
 use crate::limits::{INLINED_EXPRESSIONS, VARIABLE_WORDS};
 use crate::problem::Problem;
 use crate::text::Text;
@@ -37,6 +38,7 @@ struct Checker<'a> {
 pub(super) fn check(module: &Module, text: &Text) -> Vec<Problem> {
     let mut checker = Checker { module, text, problems: Vec::new() };
     checker.declarations();
+    checker.private_names();
     checker.expressions(&module.global_expressions);
     // What each function costs once its calls are inlined. Callees come first in the arena.
     let mut costs = Vec::new();
@@ -126,6 +128,19 @@ impl Checker<'_> {
         }
     }
 
+    fn private_names(&mut self) {
+        for (start, line) in self.text.lines() {
+            let code = line.split("//").next().unwrap_or_default();
+            if let Some(name) = identifiers(code).find(|name| name.starts_with(PRIVATE_PREFIX)) {
+                let problem = Problem::error("reserved-name", format!("`{name}` is private to the library"));
+                self.report(
+                    Span::new(start as u32, start as u32 + 1),
+                    problem.with_hint("use a name with one underscore after `fx`"),
+                );
+            }
+        }
+    }
+
     fn expressions(&mut self, arena: &Arena<Expression>) {
         for (handle, expression) in arena.iter() {
             let span = arena.get_span(handle);
@@ -136,7 +151,7 @@ impl Checker<'_> {
                 Expression::ImageSample { .. }
                 | Expression::ImageLoad { .. }
                 | Expression::ImageQuery { .. } => {
-                    self.refuse(span, "textures", "compute the pattern instead");
+                    self.refuse(span, "textures", "list the image in `inputs`, and call `fx_input`");
                 }
                 Expression::Compose { ty, .. } => match self.module.types[ty].name.as_deref() {
                     Some("Sample") => self.refuse(

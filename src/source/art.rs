@@ -1,17 +1,16 @@
 //! Frames that an artist has drawn: a sequence of files, or the cells of a sheet.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 
 use super::decode::{decode, measure};
-use super::sequence;
+use super::{Shared, sequence};
 use crate::limits::FRAME_SIDE;
 use crate::problem::Problem;
 use crate::raster::{Image, Rect, Size};
 
 pub(crate) struct File {
-    path: PathBuf,
-    size: Size,
+    pub(super) path: PathBuf,
+    pub(super) size: Size,
 }
 
 pub(crate) enum Art {
@@ -19,15 +18,12 @@ pub(crate) enum Art {
     Sheet { file: File, columns: u32, rows: u32 },
 }
 
-/// A sheet's pixels. Its batches share them, and they are freed with the last.
-pub(super) type Opened = Arc<OnceLock<Result<Image, Problem>>>;
-
 impl File {
-    fn open(path: PathBuf) -> Result<File, Problem> {
+    pub(crate) fn open(path: PathBuf) -> Result<File, Problem> {
         Ok(File { size: measure(&path)?, path })
     }
 
-    fn read(&self) -> Result<Image, Problem> {
+    pub(super) fn read(&self) -> Result<Image, Problem> {
         Some(decode(&self.path)?).filter(|image| image.size == self.size).ok_or_else(|| {
             Problem::error("bad-image", format!("`{}` changed during the bake", self.path.display()))
                 .with_hint("bake again")
@@ -61,12 +57,11 @@ impl Art {
         }
     }
 
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let files = match self {
+    pub(super) fn files(&self) -> &[File] {
+        match self {
             Art::Sequence(files) => files,
             Art::Sheet { file, .. } => std::slice::from_ref(file),
-        };
-        files.iter().map(|file| file.path.as_path())
+        }
     }
 
     fn locate(&self, frame: u32) -> (&File, Rect) {
@@ -102,13 +97,11 @@ impl Art {
         })
     }
 
-    pub(super) fn read(&self, frame: u32, opened: &Opened) -> Result<Image, Problem> {
+    pub(super) fn read(&self, frame: u32, sheet: &Shared<Image>) -> Result<Image, Problem> {
         let (file, cell) = self.locate(frame);
         match self {
             Art::Sequence(_) => file.read(),
-            Art::Sheet { .. } => {
-                Ok(opened.get_or_init(|| file.read()).as_ref().map_err(Problem::clone)?.crop(cell))
-            }
+            Art::Sheet { .. } => Ok(sheet.get(|| file.read())?.crop(cell)),
         }
     }
 }

@@ -2,25 +2,26 @@
 
 mod art;
 mod decode;
+mod effects;
 mod resize;
 mod sequence;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::art::Art;
-use self::art::Opened;
+pub(crate) use self::art::{Art, File};
 #[cfg(feature = "cli")]
 pub(crate) use self::decode::decode;
+#[cfg(feature = "cli")]
+pub(crate) use self::effects::{EFFECTS_FOLDER, shaders_in};
+pub(crate) use self::effects::{Effects, check_inputs, effect_text};
 use crate::compute::Device;
-use crate::limits::SHADER_BYTES;
 use crate::maps::Look;
 use crate::passes::{self, Frame, Synthesis};
-use crate::problem::{Origin, Problem, choices};
+use crate::problem::{Origin, Problem};
 use crate::raster::{Image, Size};
 use crate::settings::Settings;
-use crate::shader::{built_in_effect, built_in_effect_ids};
-use crate::text::Text;
 
 pub(crate) struct Clip {
     pub(crate) name: String,
@@ -31,7 +32,7 @@ pub(crate) struct Clip {
 }
 
 pub(crate) enum Source {
-    Effect(Synthesis),
+    Effects(Effects),
     Art { art: Art, resize: Option<Size> },
 }
 
@@ -39,19 +40,30 @@ pub(crate) enum Source {
 pub(crate) struct Batch<'a> {
     pub(crate) clip: &'a Clip,
     pub(crate) frames: Range<u32>,
-    opened: Opened,
+    sheet: Shared<Image>,
+    loaded: Shared<Synthesis>,
 }
 
 impl Clip {
+    /// The files of the images that it reads.
+    pub(crate) fn image_paths(&self) -> Vec<&Path> {
+        match &self.source {
+            Source::Effects(effects) => {
+                effects.inputs.iter().flatten().map(|file| file.path.as_path()).collect()
+            }
+            Source::Art { art, .. } => art.files().iter().map(|file| file.path.as_path()).collect(),
+        }
+    }
+
     fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
-            Source::Effect(_) => self.settings.frame,
+            Source::Effects(_) => self.settings.frame,
             Source::Art { art, resize } => resize.unwrap_or_else(|| art.size(frame)),
         }
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        let (opened, mut next) = (Opened::default(), 0);
+        let (sheet, loaded, mut next) = (Shared(Arc::default()), Shared(Arc::default()), 0);
         std::iter::from_fn(move || {
             let (start, mut pixels) = (next, 0);
             while next < self.settings.frames {
@@ -61,49 +73,66 @@ impl Clip {
                 }
                 next += 1;
             }
-            (next > start).then(|| Batch { clip: self, frames: start..next, opened: opened.clone() })
+            (next > start).then(|| Batch {
+                clip: self,
+                frames: start..next,
+                sheet: sheet.clone(),
+                loaded: loaded.clone(),
+            })
         })
     }
 }
 
 impl Batch<'_> {
-    /// The art of each frame, at its final size. An effect has none.
-    pub(crate) fn images(&self) -> Vec<Result<Image, Problem>> {
-        let Source::Art { art, resize } = &self.clip.source else { return Vec::new() };
-        let read = |frame| {
-            let image = art.read(frame, &self.opened).map_err(|problem| problem.at(&self.clip.origin))?;
-            Ok(match *resize {
-                Some(size) if size != image.size => resize::resize(&image, size),
-                _ => image,
-            })
+    /// The art of a frame, at its final size.
+    fn image(&self, art: &Art, resize: Option<Size>, frame: u32) -> Result<Image, Problem> {
+        let image = art.read(frame, &self.sheet)?;
+        Ok(resize
+            .filter(|&size| size != image.size)
+            .map(|size| resize::resize(&image, size))
+            .unwrap_or(image))
+    }
+
+    /// Decodes the batch's images, only to find the broken ones.
+    #[cfg(feature = "cli")]
+    pub(crate) fn problems(self) -> Vec<Problem> {
+        let problems: Vec<_> = match &self.clip.source {
+            Source::Effects(effects) => Vec::from_iter(self.loaded.get(|| effects.load()).err()),
+            Source::Art { art, .. } => {
+                self.frames.clone().filter_map(|frame| self.image(art, None, frame).err()).collect()
+            }
         };
-        self.frames.clone().map(read).collect()
+        problems.into_iter().map(|problem| problem.at(&self.clip.origin)).collect()
     }
 
     pub(crate) fn make(self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
-        if let Source::Effect(synthesis) = &self.clip.source {
-            return passes::render(device, synthesis, self.frames, look)
-                .map_err(|problem| problem.at(&self.clip.origin));
-        }
-        let mut frames = Vec::new();
-        let images = self.images().into_iter().collect::<Result<Vec<_>, _>>()?;
-        for alike in images.chunk_by(|a, b| a.size == b.size) {
-            frames.extend(passes::import(device, alike, &self.clip.settings, look)?);
-        }
-        Ok(frames)
+        let make = || match &self.clip.source {
+            Source::Effects(effects) => {
+                passes::render(device, self.loaded.get(|| effects.load())?, self.frames.clone(), look)
+            }
+            Source::Art { art, resize } => {
+                let images = self
+                    .frames
+                    .clone()
+                    .map(|frame| self.image(art, *resize, frame))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let mut frames = Vec::new();
+                for alike in images.chunk_by(|a, b| a.size == b.size) {
+                    frames.extend(passes::import(device, alike, &self.clip.settings, look)?);
+                }
+                Ok(frames)
+            }
+        };
+        make().map_err(|problem| problem.at(&self.clip.origin))
     }
 }
 
-/// A bare name is a built-in effect. Anything with a dot or a slash is a file, relative to `folder`.
-pub(crate) fn effect_text(name: &Path, folder: &Path) -> Result<Text, Problem> {
-    let id = name.to_string_lossy();
-    if id.contains(['.', '/', '\\']) {
-        return Text::read(&folder.join(name), SHADER_BYTES);
+/// What the batches of a clip read once between them. It is freed with the last.
+#[derive(Clone)]
+struct Shared<T>(Arc<OnceLock<Result<T, Problem>>>);
+
+impl<T> Shared<T> {
+    fn get(&self, read: impl FnOnce() -> Result<T, Problem>) -> Result<&T, Problem> {
+        self.0.get_or_init(read).as_ref().map_err(Problem::clone)
     }
-    built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
-        let ids = built_in_effect_ids();
-        let hint = choices(&id, &ids.iter().map(String::as_str).collect::<Vec<_>>());
-        Problem::error("unknown-effect", format!("there is no built-in effect `{id}`"))
-            .with_hint(format!("{hint}; or the path of a `.wgsl` file"))
-    })
 }

@@ -7,14 +7,15 @@ use globset::GlobBuilder;
 use super::decode::EXTENSIONS;
 use crate::manifest::Listing;
 use crate::problem::Problem;
+use crate::staging::folder_of;
 use crate::text::unreadable;
 
 /// `path` is a folder, one file, or a pattern for the names in a folder.
 pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathBuf>, Problem> {
     let last = path.file_name().unwrap_or_default().to_string_lossy();
     let (folder, pattern) = match path.is_dir() {
-        true => (path.to_owned(), "*"),
-        false if last.contains(['*', '?', '[', '{']) && !path.exists() => (path.with_file_name("."), &*last),
+        true => (path, "*"),
+        false if last.contains(['*', '?', '[', '{']) && !path.exists() => (folder_of(path), &*last),
         false => return Ok(vec![path.to_owned()]),
     };
     let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
@@ -25,10 +26,10 @@ pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathB
 
     // The folder may hold baked pages too.
     let baked: Vec<String> =
-        Listing::all_in(&folder).into_iter().flat_map(|listing| listing.files.into_keys()).collect();
+        Listing::all_in(folder).into_iter().flat_map(|listing| listing.files.into_keys()).collect();
     let mut files = Vec::new();
-    for entry in folder.read_dir().map_err(|error| unreadable(&folder, &error))? {
-        let file = entry.map_err(|error| unreadable(&folder, &error))?.path();
+    for entry in folder.read_dir().map_err(|error| unreadable(folder, &error))? {
+        let file = entry.map_err(|error| unreadable(folder, &error))?.path();
         let name = name_of(&file);
         let is_image = file
             .extension()
@@ -39,7 +40,7 @@ pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathB
             && !baked.contains(&name)
             && !file.is_dir()
         {
-            files.push(file.components().collect::<PathBuf>());
+            files.push(file);
         }
     }
     if files.is_empty() {

@@ -126,7 +126,8 @@ const STATEMENTS: &[&str] = &[
     "for (var N = 0u; N < 3u; N++) L",
     "for (var N = 0u; N < input[1] % 5u; N++) L",
     "for (var N = 0u; N < U % 4u; N++) L",
-    "{ var N = 0u; loop { L continuing { N++; a += N; break if N > 2u || B; } } }",
+    // Lavapipe 22.3 loses values when `break if` has a `||` in it.
+    "{ var N = 0u; loop { L continuing { N++; a += N; break if (N > 2u) | (b % 3u == 0u); } } }",
 ];
 
 pub(super) struct Generator {

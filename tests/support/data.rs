@@ -1,5 +1,6 @@
 //! The reference data: real art and an independent checker, which are other people's and not in this repository.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
@@ -26,4 +27,9 @@ pub(crate) fn textures() -> Vec<(String, RgbaImage, ColorSpace)> {
         paths.filter(|path| path.extension().is_some_and(|extension| extension == "png")).map(load).collect();
     textures.sort_by(|a, b| a.0.cmp(&b.0));
     textures
+}
+
+/// The interpreter for the reference tools, which need numpy and Pillow.
+pub(crate) fn python() -> OsString {
+    std::env::var_os("VFXBAKE_PYTHON").unwrap_or_else(|| "python3".into())
 }

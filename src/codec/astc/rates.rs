@@ -64,7 +64,7 @@ impl Rate {
             let pairs = class_sum + self.parts;
             // Two modes of one class may differ too, so it must fit either way.
             let likely = precision(self.color_bits(true), pairs)
-                .and(precision(self.color_bits(pairs % self.parts != 0), pairs));
+                .and(precision(self.color_bits(!pairs.is_multiple_of(self.parts)), pairs));
             likely.map_or(1e20, |color| (color.spacing().powi(2) - 1.0) / 12.0)
         };
         let [across, down] = self.grid.map(|side| f32::from(side == 3));

@@ -10,6 +10,7 @@ use crate::cpu::ssa::Value;
 /// `(sin(x) / x - 1) / x²` in x², for |x| <= π/2.
 const SIN: [f32; 4] = [-0.166_666_61, 0.008_333_088, -0.000_198_111_13, 2.608_932_6e-6];
 /// `2^x` for |x| <= 1/2.
+#[expect(clippy::approx_constant, reason = "a fitted coefficient, which is near ln 2 but not it")]
 const EXP2: [f32; 6] = [1.0, 0.693_147, 0.240_222_42, 0.055_507_336, 0.009_671_513, 0.001_326_472_7];
 /// `log2(1 + x) / x` for 1 + x between √½ and √2.
 const LOG2: [f32; 8] = [

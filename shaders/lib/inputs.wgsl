@@ -1,0 +1,46 @@
+// The images in a clip's `inputs`, numbered from 0. `uv` runs from the top left, as `px.uv` does. Sampling is
+// bilinear and clamps at the edges, and an input that is not there is clear.
+
+// The count; the start, width and height of each; then their pixels.
+@group(0) @binding(5) var<storage> fx__inputs: array<u32>;
+
+/// The linear colour and the alpha of a painted input.
+fn fx_input(index: u32, uv: vec2f) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let tap = fx__tap(index, uv, corner);
+        sum += vec4f(fx_from_srgb(tap.value.rgb), 1.0) * (tap.value.a * tap.weight);
+    }
+    return vec4f(sum.rgb / max(sum.a, 1e-9), sum.a);
+}
+
+/// An input's stored values in 0..1, each channel on its own: for masks, heights and flow.
+fn fx_input_data(index: u32, uv: vec2f) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let tap = fx__tap(index, uv, corner);
+        sum += tap.value * tap.weight;
+    }
+    return sum;
+}
+
+/// An input's size in pixels, or 0 if it is not there.
+fn fx_input_size(index: u32) -> vec2f {
+    return select(vec2f(0.0), vec2f(f32(fx__inputs[2u + 3u * index]), f32(fx__inputs[3u + 3u * index])), index < fx__inputs[0]);
+}
+
+struct fx__Tap {
+    value: vec4f,
+    weight: f32,
+}
+
+fn fx__tap(index: u32, uv: vec2f, corner: u32) -> fx__Tap {
+    let size = fx_input_size(index);
+    let last = max(size - 1.0, vec2f(0.0));
+    let at = clamp(uv * size - 0.5, vec2f(0.0), last);
+    let step = vec2f(vec2u(corner % 2u, corner / 2u));
+    let texel = vec2i(min(floor(at) + step, last));
+    let shares = abs(1.0 - step - fract(at));
+    let word = fx__inputs[fx__inputs[1u + 3u * index] + u32(texel.y * i32(size.x) + texel.x)];
+    return fx__Tap(unpack4x8unorm(word), select(0.0, shares.x * shares.y, size.x > 0.0));
+}

@@ -1,0 +1,138 @@
+//! The clips that shaders draw: one effect, or layers of them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::clips::Resolver;
+use super::json::{Fields, Node};
+use super::relative_path;
+use crate::limits::CLIP_LAYERS;
+use crate::passes::{Blend, Layer, Placement, Synthesis};
+use crate::problem::Problem;
+use crate::settings::{Given, Named, number, pair, seed, seed_from_name};
+use crate::shader::Effect;
+use crate::source::{Effects, File, check_inputs, effect_text};
+
+pub(super) const LAYER_KEYS: &[&str] =
+    &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
+
+impl<'a> Resolver<'_, 'a> {
+    /// `source` is the clip's `effect` or its `layers`.
+    pub(super) fn effects(
+        &mut self,
+        name: &str,
+        source: &Node<'a>,
+        clip: &Fields<'a>,
+        given: Given,
+    ) -> Option<Effects> {
+        let clip_seed = self.reader.read(clip.get("seed"), seed).unwrap_or_else(|| seed_from_name(name));
+        let layers = if source.key == "effect" {
+            vec![self.layer(source, clip, clip_seed)]
+        } else {
+            self.layers(source, clip_seed)
+        };
+        let (layers, inputs): (Vec<Layer>, _) = layers.into_iter().collect::<Option<_>>()?;
+        // Of the effects' own settings, a lower layer's win.
+        let settings =
+            layers.iter().fold(given, |given, layer| given.or(layer.effect.settings)).or_defaults();
+        Some(Effects { synthesis: Synthesis { layers, settings }, inputs })
+    }
+
+    fn layers(&mut self, list: &Node<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<File>)>> {
+        let items = self.reader.items(list);
+        if list.value().is_array() && !(1..=CLIP_LAYERS).contains(&items.len()) {
+            let problem = Problem::error(
+                "limit",
+                format!("{} layers are outside the limits 1..{CLIP_LAYERS}", items.len()),
+            );
+            self.reader.report(list, problem.with_hint("list the effects from the bottom up"));
+            return vec![None];
+        }
+        let layer = |(position, item): (u32, &Node<'a>)| {
+            let fields = self.reader.fields(Some(item), LAYER_KEYS);
+            let placement = self.placement(&fields);
+            let seed = self
+                .reader
+                .read(fields.get("seed"), seed)
+                .unwrap_or(clip_seed.wrapping_add(position.wrapping_mul(0x9e37_79b9)));
+            let missing = Problem::error("missing-key", "the layer has no `effect`")
+                .with_hint("name an effect or a `.wgsl` file");
+            let effect =
+                item.is_object().then(|| self.reader.check(item, fields.get("effect").ok_or(missing)))??;
+            let (mut layer, inputs) = self.layer(effect, &fields, seed)?;
+            layer.placement = placement;
+            Some((layer, inputs))
+        };
+        (0..).zip(&items).map(layer).collect()
+    }
+
+    fn layer(&mut self, effect: &Node, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<File>)> {
+        let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
+        let open = |value: &Value| File::open(self.folder.join(relative_path(value)?));
+        let inputs: Vec<Option<File>> = paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
+        let compiled =
+            self.reader.read(Some(effect), relative_path).and_then(|name| self.compile(effect, name))?;
+
+        let mut members = fields.get("params").map(|params| self.reader.members(params)).unwrap_or_default();
+        members.retain(|member| !member.is_ignored());
+        let values: Vec<_> = members.iter().map(Node::value).collect();
+        let given = members.iter().zip(&values).map(|(member, value)| (member.key, value, &member.origin));
+        let parameters = compiled.arguments(given, &mut self.reader.problems);
+
+        let inputs: Vec<File> = inputs.into_iter().collect::<Option<_>>()?;
+        if let Some(problem) = check_inputs(&compiled, &inputs) {
+            self.reader.report(fields.get("inputs").unwrap_or(effect), problem);
+        }
+        Some((Layer::new(compiled, parameters, seed), inputs))
+    }
+
+    fn compile(&mut self, node: &Node, name: PathBuf) -> Option<Arc<Effect>> {
+        if let Some(known) = self.compiled.get(&name) {
+            return known.clone();
+        }
+        let compiled = Effect::compile(&self.reader.check(node, effect_text(&name, self.folder))?);
+        let problems = compiled.as_ref().map_or_else(|error| error.problems(), |effect| &effect.warnings);
+        problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));
+        self.compiled.entry(name).or_insert(compiled.ok().map(Arc::new)).clone()
+    }
+
+    fn placement(&mut self, fields: &Fields) -> Placement {
+        let (reader, plain) = (&mut *self.reader, Placement::PLAIN);
+        Placement {
+            offset: reader
+                .read(fields.get("offset"), |value| pair(value, |part| number(part, -100.0..=100.0)))
+                .unwrap_or(plain.offset),
+            scale: reader.read(fields.get("scale"), scale).unwrap_or(plain.scale),
+            degrees: reader
+                .read(fields.get("rotationDeg"), |value| number(value, -3600.0..=3600.0))
+                .unwrap_or(plain.degrees),
+            time: reader.read(fields.get("time"), time_window).unwrap_or(plain.time),
+            opacity: reader
+                .read(fields.get("opacity"), |value| number(value, 0.0..=1.0))
+                .unwrap_or(plain.opacity),
+            blend: reader.read(fields.get("blend"), Blend::parse).unwrap_or(plain.blend),
+        }
+    }
+}
+
+/// One factor or two. A negative one mirrors.
+fn scale(value: &Value) -> Result<[f64; 2], Problem> {
+    let factor = |value: &Value| match number(value, -100.0..=100.0)? {
+        tiny if tiny.abs() < 0.001 => {
+            Err(Problem::error("out-of-range", format!("a scale of {tiny} leaves nothing"))
+                .with_hint("use at least 0.001"))
+        }
+        factor => Ok(factor),
+    };
+    if value.is_array() { pair(value, factor) } else { factor(value).map(|factor| [factor; 2]) }
+}
+
+fn time_window(value: &Value) -> Result<[f64; 2], Problem> {
+    match pair(value, |part| number(part, -10.0..=10.0))? {
+        [start, end] if end - start >= 1e-4 && start < 1.0 && end > 0.0 => Ok([start, end]),
+        _ => Err(Problem::error("out-of-range", format!("{value} is no part of the clip"))
+            .with_hint("write [start, end], where the clip runs from 0 to 1")),
+    }
+}

@@ -1,0 +1,170 @@
+//! The commands other than `bake`, and what all of them print.
+
+use std::io::Cursor;
+
+use image::codecs::{gif::GifDecoder, webp::WebPDecoder};
+use image::{AnimationDecoder, imageops};
+use serde_json::{Value, json};
+
+use crate::project::{Project, RED, effect, picture, solid};
+
+#[test]
+fn bake_reports_to_people_and_to_programs() {
+    let project = Project::new();
+    project.image("f.png", solid(4, 4, RED));
+    let report =
+        project.bake(json!({ "maps": ["albedo"], "clips": { "c": { "images": "f.png" } } })).run.json;
+    assert_eq!(
+        (&report["backend"]["kind"], &report["clips"]),
+        (&json!("cpu"), &json!({ "c": { "cached": false } }))
+    );
+    assert_eq!(report["files"][1]["bytes"], project.files("out")["a.json"].len());
+    assert!(report["stages"]["png"].as_f64().unwrap() > 0.0);
+
+    let printed = |arguments: &[&str]| {
+        project.command(arguments).output().map(|output| [output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert!(
+        String::from_utf8(printed(&["bake", "--backend", "cpu"])).unwrap().contains("on the cpu backend")
+    );
+    assert_eq!(printed(&["bake", "--quiet"]), b"");
+}
+
+#[test]
+fn bad_usage_has_status_2() {
+    let project = Project::new();
+    for arguments in [
+        &["bake", "--fast"][..],
+        &["bake", "--threads", "0"],
+        &["render", "sparks"],
+        &["render", "sparks", "--out", "a.jpg"],
+    ] {
+        let run = project.run(arguments);
+        assert_eq!((run.status, run.codes()), (2, vec!["usage"]), "{arguments:?}");
+        assert_eq!(project.command(arguments).output().unwrap().status.code(), Some(2));
+    }
+}
+
+#[test]
+fn render_writes_a_strip_and_animations() {
+    let project = Project::new();
+    project.write("e.wgsl", effect("s = fx_paint(vec3f(px.uv, px.t), 1.0 - 0.5 * px.uv.x, 0.0);"));
+    for out in ["e.png", "new/e.webp", "e.gif"] {
+        project
+            .run(&[
+                "render",
+                "e.wgsl",
+                "--out",
+                out,
+                "--set",
+                "frames=3",
+                "--set",
+                "frame=9,7",
+                "--set",
+                "fps=20",
+            ])
+            .succeeded();
+    }
+    let strip = project.open("e.png");
+    let webp = WebPDecoder::new(Cursor::new(&project.files("new")["e.webp"]))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    let gif = GifDecoder::new(Cursor::new(&project.files("")["e.gif"]))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    assert_eq!((strip.dimensions(), webp.len(), gif.len()), ((27, 7), 3, 3));
+    for (index, (webp, gif)) in (0..).zip(webp.iter().zip(&gif)) {
+        assert_eq!(*webp.buffer(), imageops::crop_imm(&strip, 9 * index, 0, 9, 7).to_image());
+        assert_eq!([webp, gif].map(|frame| frame.delay().numer_denom_ms()), [(50, 1); 2]);
+    }
+}
+
+#[test]
+fn encode_keeps_the_true_size_in_the_header() {
+    let project = Project::new();
+    for (width, height, blocks) in [(1, 1, 1), (130, 67, 33 * 17)] {
+        project.image("i.png", picture(width, height, |x, y| [x as u8, y as u8, 7, 200]));
+        project.run(&["encode", "i.png", "i.astc", "--quality", "fast", "--linear"]).succeeded();
+        let file = &project.files("")["i.astc"];
+        assert_eq!(
+            file[..16],
+            [0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, width as u8, 0, 0, height as u8, 0, 0, 1, 0, 0]
+        );
+        assert_eq!(file.len(), 16 + 16 * blocks);
+    }
+}
+
+#[test]
+fn init_writes_a_project_whose_effects_are_its_own_and_never_overwrites() {
+    let project = Project::new();
+    project.run(&["init", "skills"]).succeeded();
+    project.run(&["validate", "skills", "--strict"]).succeeded();
+    assert_eq!(project.files("skills/effects").len(), 17);
+
+    project.run(&["init", "--template", "materials"]).succeeded();
+    project.write("effects/rock.wgsl", "broken");
+    assert!(project.run(&["validate"]).problems()[0]["file"].as_str().unwrap().ends_with("rock.wgsl"));
+    let again = project.run(&["init", "--template", "materials"]);
+    assert_eq!((again.status, &project.files("effects")["rock.wgsl"][..]), (1, &b"broken"[..]));
+}
+
+#[test]
+fn find_understands_other_words_for_the_same_thing() {
+    let project = Project::new();
+    project.write(
+        "effects/bubbles.wgsl",
+        format!("//! Soap films that drift.\n//! @tags water, foam\n{}", effect("")),
+    );
+    project.write("fx/halo.wgsl", format!("//! An angelic hoop.\n{}", effect("")));
+    let find = |query: &str| {
+        project.run(&[&["find"], &query.split_whitespace().collect::<Vec<_>>()[..]].concat()).succeeded().json
+            ["results"]
+            .take()
+    };
+    for (query, best) in [
+        ("smashing ice", "glacier_tusks"),
+        ("electric blade", "lightning_sword"),
+        ("healing aura", "regrowth"),
+        ("twister", "dust_devil"),
+        ("biting dog", "spirit_maw"),
+        ("toxic flower", "venom_bloom"),
+        ("rusty iron", "worn_metal"),
+        ("explsion", "explosion"),
+        ("drifting foam", "bubbles"),
+        ("angel", "fx/halo.wgsl"),
+    ] {
+        assert_eq!(find(query)[0]["id"], best, "{query}");
+    }
+    assert_eq!(
+        find("soap"),
+        json!([{ "id": "bubbles", "description": "Soap films that drift.", "tags": ["water", "foam"] }])
+    );
+    assert_eq!((find("xylophone"), find("").as_array().unwrap().len()), (json!([]), 31));
+}
+
+#[test]
+fn bench_fails_on_a_regression() {
+    let project = Project::new();
+    let mut saved = project.run(&["bench", "astc/fast", "--backend", "cpu"]).succeeded().json;
+    assert!(saved["results"][0]["psnr"].as_f64().unwrap() > 30.0);
+    // The baselines are made up, so that no verdict depends on how fast this machine is.
+    for (warm, codes) in [(1e-9, vec![]), (1e9, vec!["regression"])] {
+        saved["results"][0]["warm"] = Value::from(warm);
+        let run = project.write("old.json", saved.to_string()).run(&[
+            "bench",
+            "astc/fast",
+            "--backend",
+            "cpu",
+            "--baseline",
+            "old.json",
+        ]);
+        assert_eq!(
+            (run.status, run.codes(), run.json["results"][0]["ratio"].is_number()),
+            (codes.len() as i32, codes, true)
+        );
+    }
+}

@@ -1,0 +1,173 @@
+//! A scratch folder to run the binary in, and a reader for what it bakes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use image::{Rgba, RgbaImage, imageops};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub(crate) const RED: [u8; 4] = [255, 0, 0, 255];
+pub(crate) const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub(crate) const CLEAR: [u8; 4] = [0; 4];
+
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether to rewrite the committed results that a test compares with.
+pub(crate) fn is_blessing() -> bool {
+    std::env::var_os("VFXBAKE_BLESS").is_some()
+}
+
+pub(crate) fn picture(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)))
+}
+
+pub(crate) fn solid(width: u32, height: u32, pixel: [u8; 4]) -> RgbaImage {
+    picture(width, height, |_, _| pixel)
+}
+
+/// An effect whose `body` sets the fields of `s`.
+pub(crate) fn effect(body: &str) -> String {
+    format!("fn effect(px: Pixel) -> Sample {{\n    var s = fx_sample();\n    {body}\n    return s;\n}}\n")
+}
+
+pub(crate) struct Project(TempDir);
+
+pub(crate) struct Run {
+    pub(crate) status: i32,
+    pub(crate) json: Value,
+}
+
+impl Run {
+    pub(crate) fn problems(&self) -> &[Value] {
+        self.json["problems"].as_array().unwrap()
+    }
+
+    pub(crate) fn codes(&self) -> Vec<&str> {
+        self.problems().iter().map(|problem| problem["code"].as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn succeeded(self) -> Self {
+        assert_eq!(self.status, 0, "{:#}", self.json["problems"]);
+        self
+    }
+}
+
+impl Project {
+    pub(crate) fn new() -> Self {
+        Project(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub(crate) fn image(&self, name: &str, image: RgbaImage) -> &Self {
+        self.write(name, "");
+        image.save(self.path(name)).unwrap();
+        self
+    }
+
+    pub(crate) fn open(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    /// The files directly in a folder.
+    pub(crate) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let entries = self.path(folder).read_dir().unwrap().map(Result::unwrap);
+        entries
+            .map(|entry| {
+                (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap_or_default())
+            })
+            .collect()
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_vfxbake"));
+        command.current_dir(&self.0).args(arguments);
+        command
+    }
+
+    pub(crate) fn run_with(&self, arguments: &[&str], environment: &[(&str, &str)]) -> Run {
+        let output =
+            self.command(arguments).arg("--json").envs(environment.iter().copied()).output().unwrap();
+        let json = serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+        Run { status: output.status.code().unwrap(), json }
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Run {
+        self.run_with(arguments, &[])
+    }
+
+    /// Writes `vfxbake.json`, which by default is named `a` and makes PNG alone.
+    pub(crate) fn recipe(&self, mut recipe: Value) -> &Self {
+        for (key, default) in [("name", json!("a")), ("formats", json!(["png"]))] {
+            recipe.as_object_mut().unwrap().entry(key).or_insert(default);
+        }
+        self.write("vfxbake.json", format!("{recipe:#}"))
+    }
+
+    pub(crate) fn try_bake(&self, recipe: Value) -> Run {
+        self.recipe(recipe).run(&["bake", "--backend", "cpu"])
+    }
+
+    #[track_caller]
+    pub(crate) fn bake(&self, recipe: Value) -> Atlas {
+        Atlas::read(self, self.try_bake(recipe).succeeded())
+    }
+}
+
+pub(crate) struct Atlas {
+    pub(crate) run: Run,
+    pub(crate) manifest: Value,
+    pages: BTreeMap<String, RgbaImage>,
+}
+
+impl Atlas {
+    pub(crate) fn read(project: &Project, run: Run) -> Self {
+        let paths: Vec<&str> =
+            run.json["files"].as_array().unwrap().iter().map(|file| file["path"].as_str().unwrap()).collect();
+        let manifest =
+            serde_json::from_slice(&fs::read(project.path(paths[paths.len() - 1])).unwrap()).unwrap();
+        let page = |path: &&str| {
+            (Path::new(path).file_name().unwrap().to_str().unwrap().to_owned(), project.open(path))
+        };
+        let pages = paths.iter().filter(|path| path.ends_with(".png")).map(page).collect();
+        Atlas { run, manifest, pages }
+    }
+
+    pub(crate) fn entries(&self, clip: &str) -> &[Value] {
+        self.manifest["clips"][clip]["frames"].as_array().unwrap()
+    }
+
+    /// The stored rectangle of each frame, with `margin` pixels around it.
+    pub(crate) fn cells(&self, clip: &str, map: &str, margin: u32) -> Vec<RgbaImage> {
+        let cut = |entry: &Value| {
+            let [page, x, y, w, h] =
+                ["page", "x", "y", "w", "h"].map(|key| entry[key].as_u64().unwrap() as u32);
+            let page = &self.pages[self.manifest["pages"][page as usize][map]["png"].as_str().unwrap()];
+            imageops::crop_imm(page, x - margin, y - margin, w + 2 * margin, h + 2 * margin).to_image()
+        };
+        self.entries(clip).iter().map(cut).collect()
+    }
+
+    pub(crate) fn frames(&self, clip: &str, map: &str) -> Vec<RgbaImage> {
+        self.cells(clip, map, 0)
+    }
+
+    pub(crate) fn first(&self, clip: &str, map: &str) -> RgbaImage {
+        self.frames(clip, map).remove(0)
+    }
+}

@@ -1,0 +1,96 @@
+//! A bake gives the same bytes every time, and never harms what is already on disk.
+
+use serde_json::json;
+
+use crate::project::{BLUE, Project, RED, effect, solid};
+
+#[test]
+fn threads_and_instruction_sets_change_no_byte() {
+    let project = Project::new();
+    let clips =
+        json!({ "a": { "effect": "explosion", "frames": 3 }, "b": { "effect": "ward", "frames": 2 } });
+    project.recipe(json!({ "formats": ["png", "webp", "astc"], "frame": [48, 48], "atlas": { "trim": true }, "clips": clips }));
+    let bake = |(threads, cap)| {
+        project
+            .run_with(
+                &["bake", "--backend", "cpu", "--threads", threads, "--out", cap],
+                &[("VFXBAKE_CPU", cap)],
+            )
+            .succeeded();
+        project.files(cap)
+    };
+    let [portable, avx2, avx512] = [("1", "portable"), ("3", "avx2"), ("8", "avx512")].map(bake);
+    assert!(portable.len() == 10 && portable == avx2 && portable == avx512);
+}
+
+#[test]
+fn a_failed_bake_leaves_the_last_good_output() {
+    let project = Project::new();
+    project
+        .write("e.wgsl", effect("s.alpha = 1.0;"))
+        .bake(json!({ "clips": { "e": { "effect": "e.wgsl" } } }));
+    let good = project.files("out");
+    project.write("e.wgsl", effect("s.alpha = log(0.9 - px.t);"));
+    assert_eq!((project.run(&["bake"]).status, project.files("out")), (1, good.clone()));
+    project.write("e.wgsl", effect(""));
+    let strict = project.run(&["bake", "--strict"]);
+    assert_eq!(
+        (strict.status, strict.codes(), project.files("out")),
+        (1, vec!["blank-clip", "strict"], good)
+    );
+}
+
+#[test]
+fn only_what_the_last_manifest_listed_is_removed() {
+    let project = Project::new();
+    project.image("art/f1.png", solid(4, 4, RED)).write("art/a_notes.txt", "mine");
+    let recipe = |maps| json!({ "out": "art", "maps": maps, "clips": { "c": { "images": "art" } } });
+    project.bake(recipe(json!(["albedo", "normal"])));
+    let again = project.bake(recipe(json!(["albedo"])));
+    assert_eq!(again.entries("c").len(), 1, "a page was read back as a frame");
+    assert_eq!(Vec::from_iter(project.files("art").keys()), ["a.json", "a.png", "a_notes.txt", "f1.png"]);
+}
+
+#[test]
+fn a_bake_replaces_neither_an_input_nor_another_atlas() {
+    let project = Project::new();
+    project.image("a.png", solid(4, 4, BLUE));
+    let clips = json!({ "c": { "images": "a.png" } });
+    for recipe in
+        [json!({ "out": ".", "clips": clips }), json!({ "name": "vfxbake", "out": ".", "clips": clips })]
+    {
+        assert_eq!(project.try_bake(recipe).codes(), ["output-clash"]);
+    }
+    assert_eq!(project.open("a.png"), solid(4, 4, BLUE));
+    project.bake(json!({ "clips": clips }));
+    let before = project.files("out");
+    assert_eq!(project.try_bake(json!({ "name": "a_normal", "clips": clips })).codes(), ["output-clash"]);
+    assert_eq!(project.files("out"), before);
+}
+
+#[test]
+fn the_machines_failures_have_status_3() {
+    let project = Project::new();
+    project.image("f.png", solid(4, 4, RED)).recipe(json!({ "clips": { "c": { "images": "f.png" } } }));
+    let blocked = project.run(&["bake", "--out", "f.png/out"]);
+    assert_eq!((blocked.status, blocked.codes()), (3, vec!["write-failed"]));
+    for setting in [("WGPU_ADAPTER_NAME", "no such card"), ("WGPU_BACKEND", "nonsense")] {
+        let run = project.run_with(&["bake", "--backend", "gpu"], &[setting]);
+        assert_eq!((run.status, run.codes()), (3, vec!["no-gpu"]));
+        assert_eq!(project.run_with(&["bake"], &[setting]).succeeded().json["backend"]["kind"], "cpu");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn auto_never_takes_a_software_driver() {
+    let project = Project::new();
+    project.image("f.png", solid(4, 4, RED)).recipe(json!({ "clips": { "c": { "images": "f.png" } } }));
+    let [gpu, auto] = ["gpu", "auto"]
+        .map(|backend| project.run(&["bake", "--backend", backend]).succeeded().json["backend"].take());
+    let is_software = gpu["name"].as_str().unwrap().contains("llvmpipe");
+    assert_eq!(
+        (&gpu["kind"], &auto["kind"]),
+        (&json!("gpu"), &json!(if is_software { "cpu" } else { "gpu" }))
+    );
+}
