@@ -1,7 +1,7 @@
 //! Three claw marks rip across one after another, fling drops of blood, and run dry.
 //! @tags blood, claw, slash, rend, bleed, wound, beast
 //! @frames 8
-//! @glow 0.03 0.5
+//! @glow 0.03 0.6
 
 struct Params {
     /// Half the width of the middle tear, in frame heights.
@@ -54,7 +54,7 @@ fn tear(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
         return fx_sample();
     }
     let seed = px.seed + 17u * index;
-    let dry = fx_linear(0.46, 0.95, t + 0.7 * p.stagger * f32(index));
+    let dry = fx_linear(0.5, 1.0, t + 0.7 * p.stagger * f32(index));
     let swell = fx_pow(sin(FX_PI * fx_pow(along / head, 1.15)), 1.25);
     let open = 0.25 + 0.75 * fx_overshoot(fx_linear(0.02, 0.3, t));
     let half_width = p.width * select(0.85, 1.0, index == 1u) * swell * open;
@@ -71,7 +71,7 @@ fn tear(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
     let fresh = f32(t < 0.2);
     let gash = abs(offset + 0.15 * half_width + 0.012 * grain) - 0.62 * half_width + 0.01;
     let depth = fx_fill(gash, px.aa) * (1.0 - fresh);
-    var wet = 0.62 + 0.05 * across + 0.1 * grain - 0.04 * dry;
+    var wet = 0.62 + 0.05 * across + 0.1 * grain + 0.1 * dry;
     let gleam = abs(offset - 0.7 * half_width) - 0.005 * (2.0 * swell - 1.0 - 2.0 * dry);
     wet += 0.3 * (1.0 - fresh) * fx_fill(gleam, px.aa);
     wet = mix(wet, 0.2 * fx_linear(-0.016, 0.0, gash), depth);
@@ -80,37 +80,38 @@ fn tear(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
     d = max(d, 0.016 * dry - 0.012 - gash - 0.05 * fx_linear(0.15, 0.0, dry));
     let inside = fx_fill(d - 0.5 * px.aa * dry, px.aa);
     let height = 0.7 * fx_dome(d, 0.03) - 0.55 * fx_dome(gash, 0.025) * fx_dome(d, 0.03);
-    let emission = fx_linear(0.5, 0.8, wet) * (0.2 + 0.2 * fresh) * (1.0 - dry);
-    return fx_glowing(gore(wet * inside, p), fx_fill(d - px.aa * (1.0 - dry), px.aa), height, emission);
+    let emission = fx_linear(0.5, 0.8, wet) * (0.2 + 0.2 * fresh + 0.2 * dry);
+    return fx_glowing(gore(wet * inside, p), fx_fill(d - px.aa * (1.0 - 0.5 * dry), px.aa), height, emission);
 }
 
 fn spray(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
     var d = 9.0;
     var shine = 9.0;
     for (var i = 0u; i < p.drops; i++) {
-        let along = 0.2 + 0.55 * (f32(i) + 0.5) / f32(p.drops);
+        let along = 0.15 + 0.6 * (f32(i) + 0.5) / f32(p.drops);
         var burst = fx_emitter(claw_point(index, along, p), px.seed + 7u * index);
-        burst.angle = array(2.1, -1.9, -0.7)[index] + 0.3 * (along - 0.5);
-        burst.spread = 0.5;
-        burst.speed = vec2f(1.3, 2.1) * (0.9 - 0.8 * abs(along - 0.45));
-        burst.drag = 8.0;
-        burst.gravity = vec2f(0.0, array(-2.2, -1.0, -1.2)[index]);
+        burst.angle = array(2.55, -1.15, -1.0)[index] + array(0.8, 0.9, 0.7)[index] * (0.5 - along);
+        burst.spread = 0.4;
+        // Drops fly fastest where there is most room for them.
+        burst.speed = vec2f(0.8, 1.15) * (array(1.3, 1.5, 1.15)[index] - array(0.9, 0.7, 0.4)[index] * along);
+        burst.drag = 2.6;
+        burst.gravity = vec2f(0.0, array(-0.9, -0.3, -0.3)[index]);
         burst.birth = vec2f(0.065, 0.09);
-        burst.life = vec2f(0.6, 0.95);
-        burst.size = vec2f(0.012, 0.028);
+        burst.life = vec2f(0.65, 1.0);
+        burst.size = vec2f(0.014, 0.028);
         let drop = fx_particle(burst, i, t);
-        d = min(d, fx_streak(px.pos, drop, 0.13));
+        d = min(d, fx_streak(px.pos, drop, 0.14));
         let spot = drop.pos + drop.size * vec2f(-0.3, 0.35);
         shine = min(shine, distance(px.pos, spot) - 0.5 * drop.size + 0.005);
     }
-    let wet = (0.48 + 0.2 * fx_dome(d, 0.01) + 0.3 * fx_fill(shine, px.aa)) * fx_fill(d, px.aa);
-    return fx_paint(gore(wet, p), fx_fill(d - 0.6 * px.aa, px.aa), 0.5 * fx_dome(d, 0.02));
+    let wet = (0.58 + 0.12 * fx_dome(d, 0.01) + 0.28 * fx_fill(shine, px.aa)) * fx_fill(d, px.aa);
+    return fx_glowing(gore(wet, p), fx_fill(d - 0.6 * px.aa, px.aa), 0.5 * fx_dome(d, 0.02), 0.25);
 }
 
 // Blood gathers on the lower lip and runs down.
 fn runs(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
     var d = 9.0;
-    for (var i = 0u; i < 2u; i++) {
+    for (var i = 0u; i < 2u - index % 2u; i++) {
         let r = fx_random4(px.seed + index, i);
         let age = fx_linear(0.3, 0.85 + 0.2 * r.w, t);
         let root = claw_point(index, 0.38 + 0.22 * f32(i) + 0.1 * r.x, p) - vec2f(0.0, 0.5 * p.width);
@@ -120,8 +121,8 @@ fn runs(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
         let run = fx_melt(fx_taper(thread, -0.002, 0.45 * size), distance(px.pos, bead) - size, 0.02);
         d = min(d, select(9.0, run, age > 0.0 && age < 1.0));
     }
-    let wet = (0.48 + 0.18 * fx_dome(d, 0.012)) * fx_fill(d, px.aa);
-    return fx_paint(gore(wet, p), fx_fill(d - 0.6 * px.aa, px.aa), 0.5 * fx_dome(d, 0.02));
+    let wet = (0.58 + 0.12 * fx_dome(d, 0.012)) * fx_fill(d, px.aa);
+    return fx_glowing(gore(wet, p), fx_fill(d - 0.6 * px.aa, px.aa), 0.5 * fx_dome(d, 0.02), 0.25);
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
@@ -129,8 +130,8 @@ fn effect(px: Pixel, p: Params) -> Sample {
     var drops = fx_sample();
     for (var i = 0u; i < 3u; i++) {
         let t = px.t - p.stagger * f32(i);
-        tears = fx_over(tears, tear(i, t, px, p));
-        drops = fx_over(fx_over(runs(i, t, px, p), spray(i, t, px, p)), drops);
+        tears = fx_over(tears, fx_over(tear(i, t, px, p), runs(i, t, px, p)));
+        drops = fx_over(spray(i, t, px, p), drops);
     }
-    return fx_over(tears, fx_mask(drops, fx_inside_frame(px, 1.5)));
+    return fx_over(tears, fx_mask(drops, fx_inside_frame(px, 4.0)));
 }

@@ -24,11 +24,16 @@ struct Params {
     splinters: u32,
 }
 
-// Back to front: where each spear lands (xy), when (z), and its share of the full size (w).
+// Where each spear lands (xy), when (z), and its share of the full size (w). One lands on each frame.
 const SPEARS = array(
-    vec4f(-0.1, 0.1, 0.29, 0.94), vec4f(0.21, 0.1, 0.36, 0.98), vec4f(-0.2, 0.0, 0.18, 0.82),
-    vec4f(0.32, 0.01, 0.43, 0.8), vec4f(0.08, -0.025, 0.55, 1.12),
+    vec4f(-0.205, 0.0, 0.18, 0.8), vec4f(-0.1, 0.07, 0.305, 0.92), vec4f(0.055, -0.01, 0.43, 0.94),
+    vec4f(0.155, 0.08, 0.555, 0.9), vec4f(0.32, -0.015, 0.68, 1.08),
 );
+
+// They snap in the order that they land, so the broken ones clear the way for the rest.
+fn snaps_at(site: vec4f) -> f32 {
+    return 0.47 + 0.52 * site.z;
+}
 
 // The outline of a spear that lies along +x from its point: a barbed head, ribs, and a knuckle for a butt.
 fn bone(q: vec2f, reach: f32) -> f32 {
@@ -53,36 +58,29 @@ fn ivory(d: f32, light: f32, height: f32, px: Pixel, p: Params) -> Sample {
 }
 
 fn spear(px: Pixel, p: Params, site: vec4f, back: vec2f, seed: u32) -> Sample {
-    let age = px.t - site.z;
-    let flight = max(-age, 0.0) * 2.3;
+    let flight = max(site.z - px.t, 0.0) * 2.3;
     let q = (fx_local(px.pos, site.xy, back) - vec2f(flight - 0.02, 0.0)) / site.w;
-    if flight > 0.36 || abs(q.y) > 0.22 {
+    if flight > 0.36 || abs(q.y) > 0.26 {
         return fx_sample();
     }
     // In flight a spear is foreshortened, which keeps its butt within the frame.
-    let squeeze = 1.0 + 1.1 * flight;
-    let broken = fx_linear(0.5 + 0.3 * site.z, 0.82 + 0.3 * site.z, px.t);
+    let whole = q * vec2f(1.0 + 1.1 * flight, 1.0 / p.girth);
+    let broken = fx_linear(0.0, 0.24, px.t - snaps_at(site));
     var s = fx_sample();
-    for (var piece = 0u; piece < 4u; piece++) {
-        let r = fx_random4(seed, piece);
-        let loose = broken * f32(piece > 0u);
-        let middle = vec2f((f32(piece) + 0.5) * 0.25 * p.reach, 0.0);
-        let thrown = vec2f((0.025 - 0.13 * loose) * f32(piece), 0.2 * (r.x - 0.5)) * fx_sqrt(loose);
-        let turn = select(-1.0, 1.0, ((piece ^ seed) & 1u) == 0u) * mix(0.7, 1.4, r.y) * loose;
-        let at = fx_rotate(q * vec2f(squeeze, 1.0 / p.girth) - middle - thrown, turn) + middle;
-        if distance(at, middle) < 0.15 {
-            let jag = 0.06 * abs(fract(at.y * 30.0 + 0.2) - 0.5) + 1.1 * at.y - 0.015;
-            let half_length = 0.125 * p.reach * (1.0 - 0.55 * broken);
-            let cut = abs(at.x + jag * min(8.0 * broken, 1.0) - middle.x) - half_length;
-            let whole = bone(at, p.reach);
-            let d = select(whole, max(whole + 0.012 * broken * broken, 0.6 * cut), broken > 0.0);
-            let grain = fx_noise(at * vec2f(14.0, 90.0), seed);
-            // Where a step away from the light leaves the outline, the bone has turned into shadow.
-            let lit = fx_fill(bone(at - vec2f(0.008, 0.019), p.reach), 0.01);
-            let ridge = fx_fill(max(at.y + 0.002, at.x - 0.15), 0.006);
-            let light = mix(0.5, 0.92, lit * (1.0 - 0.6 * ridge)) + 0.16 * grain;
-            s = fx_over(ivory(d, light, 0.3 + 0.6 * fx_linear(0.0, -0.026, d), px, p), s);
-        }
+    // It snaps into a stump, which sinks, and a butt, which is tossed up and over.
+    for (var piece = 0u; piece < select(1u, 2u, broken > 0.0 && broken < 0.65); piece++) {
+        let pivot = vec2f(0.8 * p.reach, 0.0);
+        let tossed = fx_rotate(whole - pivot - vec2f(0.02, -0.1 * broken), -0.2 - 1.4 * broken) + pivot;
+        let at = select(whole + vec2f(0.1 * broken * broken, 0.0), tossed, piece == 1u);
+        let jag = at.x + 0.06 * abs(fract(at.y * 30.0 + 0.2) - 0.5) + 1.1 * at.y;
+        let cut = select(jag - 0.21, (0.62 + 0.2 * broken) * p.reach - jag, piece == 1u);
+        let d = max(bone(at, p.reach), select(-9.0, 0.6 * cut, broken > 0.0));
+        let grain = fx_noise(at * vec2f(14.0, 90.0), seed);
+        // Where a step away from the light leaves the outline, the bone has turned into shadow.
+        let lit = fx_fill(bone(at - vec2f(0.008, 0.019), p.reach), 0.01);
+        let ridge = fx_fill(max(at.y + 0.002, at.x - 0.15), 0.006);
+        let light = (mix(0.5, 0.92, lit * (1.0 - 0.6 * ridge)) + 0.16 * grain) * (1.0 - 0.3 * broken);
+        s = fx_over(ivory(d, light, 0.3 + 0.6 * fx_linear(0.0, -0.026, d), px, p), s);
     }
     return fx_mask(s, fx_fill(site.y - px.pos.y, px.aa) * f32(broken < 1.0));
 }
@@ -104,12 +102,12 @@ fn trail(px: Pixel, p: Params, site: vec4f, back: vec2f) -> Sample {
 // Slabs that the point heaves up, with a flash and a flat ring on the beat of the strike.
 fn strike(px: Pixel, p: Params, site: vec4f, seed: u32) -> Sample {
     let age = px.t - site.z;
-    let q = (px.pos - site.xy) / site.w;
-    if age < 0.0 || length(q) > 0.28 {
+    let q = (px.pos - site.xy) / (0.85 * site.w);
+    if age < 0.0 || px.t > snaps_at(site) + 0.3 || length(q) > 0.28 {
         return fx_sample();
     }
-    let size = fx_smooth(1.1, 0.7, px.t);
-    let fresh = fx_linear(0.13, 0.0, age);
+    let size = fx_smooth(0.36, 0.1, px.t - snaps_at(site));
+    let fresh = fx_linear(0.12, 0.0, age);
     let hollow = fx_ellipse(q - vec2f(0.0, 0.012), vec2f(0.145, 0.036));
     let ring = max(fx_ellipse(q, vec2f(0.17, 0.042)), -hollow);
     var s = fx_paint(p.slate * 2.2, fx_fill(ring + 0.006 * (1.0 - fresh), px.aa) * f32(fresh > 0.0), 0.2);
@@ -136,20 +134,17 @@ fn strike(px: Pixel, p: Params, site: vec4f, seed: u32) -> Sample {
 }
 
 fn splinters(px: Pixel, p: Params, site: vec4f, back: vec2f, seed: u32) -> Sample {
-    var burst = fx_emitter(site.xy + back * 0.26 * site.w, seed);
-    burst.scatter = vec2f(0.03, 0.13);
-    burst.angle = FX_PI / 2.0 + site.x;
+    var burst = fx_emitter(site.xy + back * 0.3 * site.w, seed);
+    burst.scatter = vec2f(0.01, 0.04);
+    burst.angle = FX_PI / 2.0 + 0.4 + 1.5 * site.x;
     burst.spread = 2.4;
-    burst.speed = vec2f(1.0, 1.9);
+    burst.speed = vec2f(1.0, 1.7);
     burst.drag = 5.0;
     burst.gravity = vec2f(0.0, -4.0);
-    burst.birth = vec2f(0.5 + 0.28 * site.z);
-    burst.life = vec2f(0.28, 0.46);
-    burst.size = vec2f(0.015, 0.026);
-    var d = 9.0;
-    for (var i = 0u; i < p.splinters; i++) {
-        d = min(d, fx_shard(px.pos, fx_particle(burst, i, px.t), 1.0));
-    }
+    burst.birth = vec2f(snaps_at(site));
+    burst.life = vec2f(0.18, 0.3);
+    burst.size = vec2f(0.011, 0.02);
+    let d = fx_shards(px.pos, burst, p.splinters, px.t, 1.0);
     return ivory(d - 0.003, 0.95, 0.4 - 30.0 * min(d, 0.0), px, p);
 }
 

@@ -141,7 +141,7 @@ fn stone(px: Pixel, p: Params, index: u32) -> Sample {
     let size = mix(0.01, 0.022, r.z * r.z) * fx_linear(0.9 + 0.3 * r.w, 0.75, px.t);
     let d = fx_polygon(q * vec2f(0.75, 1.1), 5.0, size);
     let hidden = orbit.y > 0.0 && abs(orbit.x) * reach < ring.z && unravelled(level, px.t) < 0.3;
-    let top = fx_fill(dot(px.pos - centre, vec2f(0.6, -0.8)), px.aa);
+    let top = fx_fill(dot(px.pos - centre, -FX_LIGHT), px.aa);
     let color = mix(p.grey * 0.25, mix(p.grey, p.sand, 0.5), top * fx_linear(0.0, -0.005, d));
     return fx_paint(color, fx_fill(d, px.aa) * f32(!hidden && size > 0.003), 0.6 + 0.4 * fx_dome(d, size));
 }

@@ -140,7 +140,7 @@ fn disc(q: vec2f, px: Pixel, p: Params) -> Sample {
 fn glints(q: vec2f, px: Pixel, p: Params) -> Sample {
     let size = fx_envelope(0.38, 0.47, 0.54, px.t);
     let at = fx_rotate(q - disc_radius(px.t, p) * fx_direction(0.85), -0.2);
-    var d = min(fx_diamond(at, vec2f(0.26, 0.017) * size), fx_diamond(at, vec2f(0.017, 0.17) * size));
+    var d = fx_star(at, vec2f(0.26, 0.17) * size, 0.017 * size);
     d = select(9.0, fx_melt(d, length(at) - 0.025 * size, 0.03), size > 0.05);
     var burst = fx_emitter(vec2f(0.0), px.seed);
     burst.spread = FX_TAU;
@@ -150,9 +150,7 @@ fn glints(q: vec2f, px: Pixel, p: Params) -> Sample {
     burst.life = vec2f(0.52, 0.75);
     burst.gravity = vec2f(0.0, -0.3);
     burst.size = vec2f(0.008, 0.017);
-    for (var i = 0u; i < 11u; i++) {
-        d = min(d, fx_streak(q, fx_particle(burst, i, px.t), 0.07) + select(9.0, 0.0, px.t > BURST + 0.05));
-    }
+    d = min(d, select(9.0, fx_streaks(q, burst, 11u, px.t, 0.07), px.t > BURST + 0.05));
     return plasma(d - 0.002, 1.1 - 0.5 * fx_linear(0.55, 0.95, px.t), 0.6 * fx_dome(d, 0.015), px, p);
 }
 

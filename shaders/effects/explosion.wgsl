@@ -120,10 +120,7 @@ fn debris(at: vec2f, px: Pixel, p: Params) -> Sample {
     burst.gravity = vec2f(0.0, -1.2);
     burst.life = vec2f(0.6, 1.15);
     burst.size = vec2f(0.006, 0.014);
-    var d = 9.0;
-    for (var i = 0u; i < p.sparks; i++) {
-        d = min(d, fx_streak(at, fx_particle(burst, i, px.t), 0.09));
-    }
+    let d = fx_streaks(at, burst, p.sparks, px.t, 0.09);
     let color = fx_ramp(p.ember, p.fire, p.hot, 0.9 - 0.6 * px.t - 30.0 * d);
     return fx_glowing(color, fx_fill(d, px.aa / p.size), 0.3, 0.4);
 }

@@ -39,6 +39,7 @@ const TUSKS = array(
     vec4f(-0.05, 0.13, 0.0, 0.45),
 );
 const BREAK = 0.57;
+const HEART = vec2f(0.0, 0.17);
 
 fn frozen(light: f32, p: Params) -> vec3f {
     return fx_ramp4(p.deep, p.deep + p.ice * vec3f(0.15, 0.2, 0.45), p.ice, p.frost, light);
@@ -86,40 +87,43 @@ fn tusk(at: vec2f, index: u32, px: Pixel, p: Params) -> Sample {
     return fx_glowing(0.9 * color, fx_fill(d - px.aa, px.aa), height, 0.22 * fx_linear(0.6, 1.0, light));
 }
 
-fn fan(at: vec2f, px: Pixel, p: Params) -> Sample {
+// Cracks whiten the fan for a frame. After the break only the stubs at its foot stand, and they sink.
+fn fan(px: Pixel, p: Params) -> Sample {
+    let sunk = fx_linear(BREAK + 0.05, 1.0, px.t);
     var s = fx_sample();
     for (var i = 0u; i < 10u; i++) {
-        s = fx_over(tusk(at, i, px, p), s);
-    }
-    return s;
-}
-
-// The cracks show first. Then the shards fly apart in three batches, each on a path of its own.
-fn shattering(px: Pixel, p: Params) -> Sample {
-    let age = max(px.t - BREAK, 0.0);
-    var s = fx_sample();
-    for (var batch = 0u; batch < select(1u, 3u, age > 0.0); batch++) {
-        let kick = fx_ease_out(age * 5.0) * (f32(batch) - 1.0);
-        let lifted = px.pos + vec2f(0.0, age * age * (1.5 + 0.6 * f32(batch)) + 0.02 * kick - 0.25);
-        let spread = 1.0 + 0.07 * kick + 0.08 * age;
-        let at = fx_rotate(lifted, 0.45 * age * (f32((batch + 1u) % 3u) - 1.0)) / spread + vec2f(0.0, 0.25);
-        var piece = fan(at, px, p);
-        if piece.alpha > 0.0 && px.t > BREAK - 0.07 {
-            let cell = fx_cells(fx_rotate(at, 0.4) * vec2f(1.0, 0.55) / p.shard_size, 1.0, px.seed);
-            let worn = age * (0.25 + age * fx_between(cell.id, 0u, 1.2, 2.6));
-            let inset = (cell.border - worn) * p.shard_size;
-            let crack = fx_fill(inset - 0.002, 0.7 * px.aa) * f32(age == 0.0);
-            let tilted = piece.color * select(1.0, fx_between(cell.id, 1u, 0.8, 1.15), age > 0.0);
-            let outline = fx_fill(inset - 0.005, px.aa) * f32(age > 0.0);
-            piece.color = mix(mix(tilted, p.deep, outline), p.frost, crack);
-            piece.height *= 1.0 - 0.4 * fx_linear(0.02, 0.0, inset);
-            if age > 0.0 {
-                piece = fx_mask(piece, fx_fill(-inset, px.aa) * f32(cell.id % 3u == batch));
-            }
+        if px.t < BREAK || i > 6u {
+            s = fx_over(tusk(px.pos + vec2f(0.0, 0.17 * sunk), i, px, p), s);
         }
-        s = fx_over(piece, s);
+    }
+    if s.alpha > 0.0 && px.t > BREAK - 0.07 {
+        let cell = fx_cells(fx_rotate(px.pos, 0.4) * vec2f(1.0, 0.55) / p.shard_size, 1.0, px.seed);
+        s.color = mix(s.color, p.frost, fx_fill(cell.border * p.shard_size - 0.002, 0.7 * px.aa));
+        s.height *= 1.0 - 0.4 * fx_linear(0.02, 0.0, cell.border * p.shard_size);
     }
     return fx_mask(s, fx_fill(-0.035 - px.pos.y, px.aa));
+}
+
+// A piece of a tusk, flung point first away from the heart of the fan. It tumbles as it slows.
+fn shard(index: u32, px: Pixel, p: Params) -> Sample {
+    let r = fx_random4(px.seed + 1u, index);
+    let age = fx_linear(BREAK, 1.0, px.t);
+    let out = (f32(index / 7u) + 1.0) / 4.0;
+    let start = TUSKS[index % 7u].xy * p.reach * vec2f(0.2 + 0.6 * out, 0.3 + 0.55 * out);
+    let heading = fx_rotate(fx_unit(vec2f(start.x, max(start.y - HEART.y, 0.0))), 0.6 * r.x - 0.3);
+    let end = vec2f(0.0, 0.28) + heading * vec2f(0.43, 0.57) * mix(0.5 + 0.35 * r.y, 0.98, out);
+    let centre = mix(start, end, 1.0 - exp(-3.2 * age)) - vec2f(0.0, 0.1 * fx_ease_in(age));
+    let left = fx_linear(0.75 + 0.45 * r.w, 0.15, age);
+    let size = p.shard_size * mix(2.0, 0.6, out) * (0.7 + 0.5 * r.z) * left;
+    if age <= 0.0 || size < 0.01 || distance(px.pos, centre) > size + 0.02 {
+        return fx_sample();
+    }
+    let q = fx_rotate(fx_local(px.pos, centre, heading), (6.0 * r.y - 3.0) * age * age);
+    let skewed = vec2f(q.x + 0.7 * q.y, q.y);
+    let d = fx_diamond(skewed, size * vec2f(select(0.6, 1.0, skewed.x > 0.0), 0.38));
+    let light = 0.3 + 0.33 * fx_fill(q.y * heading.x, px.aa) + 0.22 * fx_fill(-skewed.x, px.aa) + 0.1 * out;
+    let ice = fx_glowing(0.9 * frozen(light, p), 1.0, 0.3 - 12.0 * d, 0.22 * fx_linear(0.6, 1.0, light));
+    return fx_outlined(ice, d, px.aa, 0.6 * p.deep, px.aa);
 }
 
 // A star of frost on the ground, which warns of the eruption and thaws last.
@@ -132,18 +136,20 @@ fn rime(px: Pixel, p: Params) -> Sample {
     return fx_paint(color, fx_fill(d, px.aa), 0.15 * fx_dome(d, 0.03));
 }
 
-// Needles of frost that the break shoots up through the fan.
+// The flash of the break, and the needles of frost that it shoots out.
 fn needles(px: Pixel, p: Params) -> Sample {
-    let age = fx_linear(BREAK, BREAK + 0.22, px.t);
-    var d = 9.0;
-    for (var i = 0u; i < 7u && age > 0.0 && age < 1.0; i++) {
-        let r = fx_random4(px.seed + 2u, i);
-        let heading = fx_direction(0.45 + 0.32 * (f32(i) + r.x));
-        let tip = heading * vec2f(0.46, 0.74) * p.reach * (0.65 + 0.2 * r.y + 0.2 * age);
-        let ray = fx_line(px.pos - vec2f(0.0, 0.06), tip * (0.15 + 0.3 * r.z + 0.5 * age), tip);
-        d = min(d, fx_blade(ray, 0.02 * (1.0 - 0.7 * age), 0.7) + 0.003);
+    let age = fx_linear(BREAK, BREAK + 0.2, px.t);
+    if age <= 0.0 || age >= 1.0 {
+        return fx_sample();
     }
-    return fx_glowing(0.9 * frozen(0.5 - 70.0 * d, p), fx_fill(d, px.aa), 0.3, 0.3);
+    var d = fx_star(px.pos - HEART, vec2f(0.36, 0.26) * (1.0 - age), 0.035) + select(9.0, 0.0, age < 0.5);
+    for (var i = 0u; i < 7u; i++) {
+        let r = fx_random4(px.seed + 2u, i);
+        let tip = fx_direction(0.45 * (f32(i) + r.x)) * vec2f(0.42, 0.62) * (0.7 + 0.15 * r.y + 0.2 * age);
+        let ray = fx_line(px.pos - HEART, tip * (0.9 * age - 0.2), tip * p.reach);
+        d = min(d, fx_blade(ray, 0.02 * (1.0 - 0.8 * age), 0.4) + 0.003);
+    }
+    return fx_glowing(0.9 * frozen(0.4 - 45.0 * d, p), fx_fill(d, px.aa), 0.3, 0.3);
 }
 
 fn splinters(px: Pixel, p: Params) -> Sample {
@@ -155,15 +161,16 @@ fn splinters(px: Pixel, p: Params) -> Sample {
     burst.gravity = vec2f(0.0, -2.4);
     burst.life = vec2f(0.7, 1.0);
     burst.size = vec2f(0.008, 0.018);
-    var d = 9.0;
-    for (var i = 0u; i < p.splinters; i++) {
-        d = min(d, fx_shard(px.pos, fx_particle(burst, i, px.t), 1.5));
-    }
+    let d = fx_shards(px.pos, burst, p.splinters, px.t, 1.5);
     let color = frozen(fx_linear(0.005, -0.005, d), p);
     return fx_glowing(0.9 * color, fx_fill(d - 0.005, px.aa), 0.5 * fx_dome(d, 0.012), 0.15);
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
-    let behind = fx_over(fx_mask(splinters(px, p), fx_inside_frame(px, 5.0)), rime(px, p));
-    return fx_over(needles(px, p), fx_over(shattering(px, p), behind));
+    var s = fx_over(fx_mask(splinters(px, p), fx_inside_frame(px, 5.0)), rime(px, p));
+    s = fx_over(fan(px, p), s);
+    for (var i = 0u; i < 28u; i++) {
+        s = fx_over(shard(27u - i, px, p), s);
+    }
+    return fx_over(needles(px, p), s);
 }

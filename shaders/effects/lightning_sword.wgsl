@@ -174,10 +174,7 @@ fn sparks(px: Pixel, p: Params) -> Sample {
     burst.size = vec2f(0.006, 0.015);
     burst.life = vec2f(0.65, 0.9);
     burst.drag = 5.0;
-    var d = 9.0;
-    for (var i = 0u; i < p.sparks; i++) {
-        d = min(d, fx_shard(px.pos, fx_particle(burst, i, px.t), 1.0));
-    }
+    let d = fx_shards(px.pos, burst, p.sparks, px.t, 1.0);
     return fx_mask(plasma(d, 1.2, px, p), fx_inside_frame(px, 7.0));
 }
 

@@ -86,7 +86,7 @@ fn crescent(at: vec2f, batch: u32, px: Pixel, p: Params) -> Sample {
     // Plates set from the tail and the trailing side first; the cutting edge stays liquid longest.
     let setting = saturate(1.9 * cooled + 0.75 * across - 0.6 * s.x - 0.25 * luck - 0.45);
     let plate = max(mix(0.07, 0.005 + 0.003 * flow, fx_ease_out(setting)) - border, d + 0.002);
-    let facing = dot(fx_unit(cell.to_centre), vec2f(0.6, -0.8)) * fx_linear(-0.024, -0.016, plate);
+    let facing = dot(fx_unit(cell.to_centre), -FX_LIGHT) * fx_linear(-0.024, -0.016, plate);
     var rock = p.crust * (0.7 + 0.6 * luck + 0.5 * flow) * exp(1.1 * facing);
     rock = mix(rock, lava(0.33, p), fx_linear(-0.012, 0.0, plate) * (1.0 - 0.7 * cooled));
     let underside = f32(batch < 3u) * fx_linear(-0.016, -0.006, plate) * saturate(-2.0 * facing);

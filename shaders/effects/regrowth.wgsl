@@ -32,7 +32,6 @@ struct Params {
 }
 
 const CENTRE = vec2f(0.0, 0.43);
-const LIGHT = vec2f(-0.6, 0.8);
 const ROOT = vec2f(0.0, -0.29);
 const ELBOW = vec2f(0.48, -0.14);
 const TIP = vec2f(0.24, 0.37);
@@ -63,12 +62,11 @@ fn antler(q: vec2f, side: f32, t: f32, aa: f32, p: Params) -> Sample {
     a = with_tine(a, q, 0.56, vec2f(0.1, 0.08), vec2f(0.105, 0.22), 0.021);
     a = with_tine(a, q, 0.8, vec2f(-0.1, 0.03), vec2f(-0.165, 0.12), 0.016);
     let sap = fx_beat(0.75 * (q.y + 0.3), 0.2, t);
-    let tone = 0.38 + 0.2 * dot(a.yz * vec2f(side, 1.0), LIGHT) + 0.55 * (q.y + 0.2) + 0.16 * sap;
+    let tone = 0.38 + 0.2 * dot(a.yz * vec2f(side, 1.0), FX_LIGHT) + 0.55 * (q.y + 0.2) + 0.16 * sap;
     let color = fx_ramp(p.rim, p.horn, mix(p.gold, vec3f(1.0), 0.45), tone);
-    let bone = fx_paint(color, fx_fill(a.x, aa), 0.45 + 0.4 * fx_dome(a.x, 0.035));
-    var s = fx_over(bone, fx_paint(p.rim, fx_fill(a.x - 0.011, aa), 0.4));
-    s.emissive = p.gold * (0.12 * sap * bone.alpha);
-    return s;
+    var bone = fx_paint(color, 1.0, 0.45 + 0.4 * fx_dome(a.x, 0.035));
+    bone.emissive = p.gold * (0.12 * sap);
+    return fx_outlined(bone, a.x, 0.011, p.rim, aa);
 }
 
 fn leaf(q: vec2f, stalk: vec2f, angle: f32, span: f32, aa: f32, p: Params) -> Sample {
@@ -78,8 +76,7 @@ fn leaf(q: vec2f, stalk: vec2f, angle: f32, span: f32, aa: f32, p: Params) -> Sa
     let d = max(0.85 * (abs(across) - 0.26 * span * sin(FX_PI * u)), abs(flat.x - 0.5 * span) - 0.5 * span);
     let tone = 0.2 + 0.3 * u + 0.2 * fx_fill(-across, aa);
     let color = fx_ramp(p.rim, p.green, p.gold, tone);
-    let height = 0.2 + 6.0 * min(abs(across), 0.05);
-    return fx_over(fx_paint(color, fx_fill(d, aa), height), fx_paint(p.rim, fx_fill(d - 0.01, aa), height));
+    return fx_outlined(fx_paint(color, 1.0, 0.2 + 6.0 * min(abs(across), 0.05)), d, 0.01, p.rim, aa);
 }
 
 fn foliage(q: vec2f, side: f32, t: f32, aa: f32, p: Params) -> Sample {
@@ -117,7 +114,7 @@ fn rising_seeds(q: vec2f, px: Pixel, aa: f32, p: Params) -> Sample {
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
-    let q = (px.pos - CENTRE - vec2f(0.0, 0.006 * fx_wave(px.t))) / p.size;
+    let q = (px.pos - CENTRE - vec2f(0.0, 0.006 * fx_wave(px.t + 0.25))) / p.size;
     let aa = px.aa / p.size;
     let half = vec2f(abs(q.x), q.y);
     var s = fx_over(antler(half, sign(q.x), px.t, aa, p), foliage(half, sign(q.x), px.t, aa, p));

@@ -90,7 +90,7 @@ fn crest(q: vec2f, half: f32, squash: f32, px: Pixel, aa: f32, p: Params) -> Sam
 fn flash(at: vec2f, squash: f32, t: f32, aa: f32, p: Params) -> Sample {
     let q = vec2f(at.x, min(at.y, at.y / squash));
     let left = fx_linear(0.19, 0.0, t);
-    let d = min(fx_diamond(q, left * vec2f(0.8, 0.11)), fx_diamond(q, left * vec2f(0.11, 0.7)));
+    let d = fx_star(q, left * vec2f(0.8, 0.7), left * 0.11);
     let color = fx_ramp(p.tail, p.body, p.edge, 0.3 - 20.0 * d);
     return fx_glowing(color, fx_fill(d, aa) * f32(left > 0.0), fx_dome(d, 0.1), 0.3);
 }

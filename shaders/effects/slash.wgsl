@@ -72,8 +72,7 @@ fn arc(along: f32, inward: f32, aa: f32, px: Pixel, p: Params) -> Sample {
     let heat = 0.45 - 0.72 * depth + 0.55 * along / head + 0.42 * smear - 0.2 * cooling;
     let color = mix(fx_ramp(p.tail, p.body, p.edge, 0.08 + 0.78 * fx_bands(heat, 4.0, 0.35)), p.edge, lip);
     let height = fx_dome(d, 0.08) * (0.9 - 0.6 * saturate(depth));
-    let outline = fx_paint(p.tail, fx_fill(d - 0.9 * aa, aa), 0.0);
-    return fx_over(fx_glowing(color, fx_fill(d, aa), height, 0.05 + 0.2 * lip), outline);
+    return fx_outlined(fx_glowing(color, 1.0, height, 0.05 + 0.2 * lip), d, 0.9 * aa, p.tail, aa);
 }
 
 // Sparks leave the edge along its tangent as the blade passes.

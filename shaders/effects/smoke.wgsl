@@ -45,7 +45,7 @@ fn swell(t: f32) -> f32 {
 // A ball with smaller ones budding from it. Its value is how far it has worn away.
 fn lobe(heap: fx_Cloud, q: vec2f, centre: vec3f, radius: f32, spin: f32, lump: f32, wear: f32) -> fx_Cloud {
     var cloud = heap;
-    if distance(q, centre.xy) < 1.6 * radius + 0.04 {
+    if distance(q, centre.xy) < 1.6 * radius + 0.08 {
         cloud = fx_puff(cloud, q, centre, radius * lump, wear);
         for (var bud = 0.0; bud < 4.0; bud += 1.0) {
             let variety = fract(0.618 * bud + 0.2);
@@ -88,26 +88,29 @@ fn effect(px: Pixel, p: Params) -> Sample {
     let t = px.t;
     // Detail rides with the head, so that it does not slide across the surface.
     let carried = (q - head_at(t, p)) / (0.3 + 0.7 * swell(t));
-    let curl = fx_curl(carried * 5.0, px.seed) * 0.016 * fx_ease_in(t);
+    let eddies = fx_curl(carried * 13.0 + vec2f(0.0, 2.0 * t), px.seed + 1u) * 0.006 * swell(t);
+    let curl = fx_curl(carried * 5.0, px.seed) * 0.016 * fx_ease_in(t) + eddies;
     let lumps = fx_billow((carried + curl) * 17.0, px.seed);
     let bump = p.billow * (lumps.z - 0.8);
-    let cloud = plume(q + curl, 1.0 + 0.15 * bump, t, px.seed, p);
+    let cloud = plume(q + curl, 1.0 + 0.26 * bump, t, px.seed, p);
 
-    let lit = fx_lit(cloud.normal + vec3f(0.22 * p.billow * lumps.xy, 0.1));
+    // Light scatters through smoke, so the form of the whole puff counts for as much as each ball's.
+    let lit = fx_lit(0.6 * cloud.normal + vec3f(1.5 * carried + 0.24 * p.billow * lumps.xy, 0.3));
+    let grain = fx_fbm((carried + 2.5 * curl) * 7.5, 3u, px.seed + 2u);
     // Whatever stands higher a step toward the light casts a shadow here.
     let blocker = plume(q + curl + vec2f(-0.022, 0.03), 1.0, t, px.seed, p);
-    let shadow = fx_smooth(-0.01, 0.045, blocker.depth - max(cloud.depth, 0.0));
+    let shadow = fx_smooth(-0.02, 0.07, blocker.depth - max(cloud.depth, 0.0));
     let underside = fx_smooth(0.1, -0.25, carried.y - 0.4 * carried.x);
-    let rim = fx_smooth(-0.016, 0.0, cloud.distance);
-    let shade = 0.1 + 0.88 * lit + 0.1 * bump - 0.2 * shadow - 0.2 * underside - 0.25 * rim * lit;
+    let shade = 0.14 + 0.78 * lit + 0.14 * grain - 0.15 * shadow - 0.1 * underside;
     let painted = mix(fx_bands(shade, 3.0, 0.15), shade, fx_sqrt(p.softness));
     let color = fx_ramp(p.shadow, p.body, p.light, mix(painted, 0.4, 0.6 * cloud.value * cloud.value));
 
     // The shaded undersides go first, which leaves the crests as curling slivers.
-    let grain = fx_fbm((carried + 2.5 * curl) * 7.5, 2u, px.seed + 2u);
     let density = 0.35 + 0.25 * lit + 0.15 * cloud.normal.y + 0.45 * grain;
     let worn = mix(-0.4, 0.95, cloud.value);
-    let outline = fx_fill(cloud.distance, px.aa / p.size + 0.035 * p.softness * t);
-    let alpha = outline * fx_smooth(worn, worn + 0.05 + 0.6 * p.softness, density);
+    // The edge is crisp on the crests and frays to a haze beneath them.
+    let haze = p.softness * swell(t) * (0.09 + 0.16 * underside);
+    let outline = fx_fill(cloud.distance + haze * (0.15 - 0.7 * grain), px.aa / p.size + haze);
+    let alpha = 0.95 * outline * fx_smooth(worn, worn + 0.05 + 0.6 * p.softness, density);
     return fx_paint(color, alpha, saturate(0.1 + 3.0 * max(cloud.depth, 0.0) + 0.05 * bump));
 }

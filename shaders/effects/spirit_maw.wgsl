@@ -163,9 +163,7 @@ fn bite(px: Pixel, p: Params, centre: vec2f) -> Sample {
     burst.drag = 7.0;
     burst.gravity = vec2f(-1.2, 0.3);
     burst.size = vec2f(0.007, 0.015);
-    for (var i = 0u; i < p.motes; i++) {
-        d = min(d, fx_streak(px.pos, fx_particle(burst, i, px.t), 0.05));
-    }
+    d = min(d, fx_streaks(px.pos, burst, p.motes, px.t, 0.05));
     let color = fx_ramp(p.teal * 0.12, p.teal, p.pale, fx_linear(0.003, -0.01, d));
     return fx_glowing(color, fx_fill(d - 0.002, px.aa), 0.5 * fx_dome(d, 0.015), 0.3);
 }

@@ -206,10 +206,7 @@ fn scraps(px: Pixel, p: Params) -> Sample {
     burst.gravity = vec2f(0.0, -5.0);
     burst.life = vec2f(0.35, 0.5);
     burst.size = vec2f(0.018, 0.03);
-    var d = 9.0;
-    for (var i = 0u; i < 6u && px.t > BURST; i++) {
-        d = min(d, fx_shard(px.pos, fx_particle(burst, i, px.t), 1.0));
-    }
+    let d = select(9.0, fx_shards(px.pos, burst, 6u, px.t, 1.0), px.t > BURST);
     return fx_paint(husk(0.7 * fx_dome(d, 0.012), p), fx_fill(d - 0.003, px.aa), 0.5 * fx_dome(d, 0.02));
 }
 

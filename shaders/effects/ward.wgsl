@@ -32,7 +32,6 @@ struct Params {
 }
 
 const CENTRE = vec2f(0.0, 0.44);
-const LIGHT = vec2f(-0.6, 0.8);
 const PLATE = 0.108;
 const BEVEL = 0.028;
 
@@ -52,17 +51,17 @@ fn plate(q: vec2f, facing: vec2f, sweep: f32, flash: f32, aa: f32, p: Params) ->
     let d = dot(q, side) - PLATE;
     let bevel = fx_fill(-d - BEVEL, aa);
     let groove = fx_fill(abs(d + BEVEL + 0.024) - 0.005, aa);
-    let face = 0.47 + 0.12 * dot(facing, LIGHT) + 1.1 * dot(q, LIGHT) - 0.13 * groove;
-    let tone = mix(face, 0.53 + 0.4 * dot(side, LIGHT), bevel);
+    let face = 0.47 + 0.12 * dot(facing, FX_LIGHT) + 1.1 * dot(q, FX_LIGHT) - 0.13 * groove;
+    let tone = mix(face, 0.53 + 0.4 * dot(side, FX_LIGHT), bevel);
     let across = dot(q, vec2f(0.8, 0.6)) - sweep;
     let streak = fx_fill(min(abs(across) - 0.022, abs(across + 0.05) - 0.007), aa) * saturate(2.0 * flash);
     let color = fx_ramp(p.rim, p.steel, p.shine, tone + 0.1 * flash + 0.33 * streak);
     let height = 0.5 + 0.3 * fx_linear(0.0, -BEVEL, d) - 0.07 * groove - 1.2 * dot(q, facing) + 0.08 * flash;
-    var s = fx_paint(color, fx_fill(d, aa), height);
-    s.emissive = p.energy * s.alpha * flash * (0.06 + 0.7 * groove);
+    var s = fx_paint(color, 1.0, height);
+    s.emissive = p.energy * flash * (0.06 + 0.7 * groove);
     s.metallic = 0.8;
     s.roughness = 0.35;
-    return fx_over(s, fx_paint(p.rim, fx_fill(d - 0.012, aa), height - 0.1));
+    return fx_outlined(s, d, 0.012, p.rim, aa);
 }
 
 fn gem(q: vec2f, t: f32, aa: f32, p: Params) -> Sample {
@@ -70,8 +69,7 @@ fn gem(q: vec2f, t: f32, aa: f32, p: Params) -> Sample {
     let d = dot(q, side) - 0.058;
     let tone = 0.5 + 0.3 * dot(side, fx_direction(FX_TAU * (0.25 - t))) - 3.0 * d;
     let color = fx_ramp(mix(p.rim, p.energy, 0.1), p.energy, p.shine, tone - 0.1);
-    let setting = fx_paint(p.rim, fx_fill(d - 0.011, aa), 0.7);
-    return fx_over(fx_glowing(color, fx_fill(d, aa), 0.72 - 4.8 * d, 0.25), setting);
+    return fx_outlined(fx_glowing(color, 1.0, 0.72 - 4.8 * d, 0.25), d, 0.011, p.rim, aa);
 }
 
 // The light that binds the plates, and a bracket at each corner of the shell.
@@ -83,14 +81,13 @@ fn field(q: vec2f, t: f32, aa: f32, p: Params) -> Sample {
     let d = min(fx_taper(arm, 0.018, 0.001), length(q) - 0.265);
     let tone = 0.27 + 0.3 * near + 0.06 * arm.side;
     let height = 0.1 + 0.25 * fx_dome(d, 0.018);
-    let light = fx_glowing(fx_ramp(p.rim, p.energy, p.shine, tone), fx_fill(d, aa), height, 0.3 * near);
+    let light = fx_glowing(fx_ramp(p.rim, p.energy, p.shine, tone), 1.0, height, 0.3 * near);
     let shell = fx_paint(mix(p.rim, p.steel, 0.08), fx_fill(dot(q, hex_side(q)) - 0.315, aa), 0.1);
-    return fx_over(light, fx_over(fx_paint(p.rim, fx_fill(d - 0.009, aa), 0.1), shell));
+    return fx_over(fx_outlined(light, d, 0.009, p.rim, aa), shell);
 }
 
 fn star(q: vec2f, reach: f32, aa: f32, p: Params) -> Sample {
-    let d = min(fx_diamond(q, reach * vec2f(1.0, 0.16)), fx_diamond(q, reach * vec2f(0.16, 1.0)));
-    let alpha = fx_fill(d, aa) * fx_linear(0.0, 0.03, reach - length(q));
+    let alpha = fx_fill(fx_star(q, vec2f(reach), 0.16 * reach), aa) * fx_linear(0.0, 0.03, reach - length(q));
     return fx_glowing(p.shine, alpha, 0.9, 0.8);
 }
 

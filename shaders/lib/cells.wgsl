@@ -35,3 +35,8 @@ fn fx_cells_tiled(p: vec2f, period: vec2f, jitter: f32, seed: u32) -> fx_Cell {
     }
     return cell;
 }
+
+/// Seamless `fx_cells` over a tile's `uv`, with `repeats` cells across and down, which must be whole.
+fn fx_cells_uv(uv: vec2f, repeats: vec2f, jitter: f32, seed: u32) -> fx_Cell {
+    return fx_cells_tiled(uv * repeats, repeats, jitter, seed);
+}

@@ -9,7 +9,8 @@ fn fx_paint(color: vec3f, alpha: f32, height: f32) -> Sample {
     return s;
 }
 
-/// A layer of matter that gives off `emission` times its own colour.
+/// A layer of matter that gives off `emission` times its own colour. Albedo plus emission over 1 washes
+/// toward white: an albedo of 0.8 with an emission of 0.35 keeps the hue.
 fn fx_glowing(color: vec3f, alpha: f32, height: f32, emission: f32) -> Sample {
     var s = fx_paint(color, alpha, height);
     s.emissive = color * (s.alpha * emission);
@@ -38,6 +39,12 @@ fn fx_mask(layer: Sample, amount: f32) -> Sample {
     s.alpha = saturate(layer.alpha) * amount;
     s.emissive *= amount;
     return s;
+}
+
+/// `layer` cut to the shape `d`, on a rim of `color` that reaches `width` beyond it and lies a little lower.
+fn fx_outlined(layer: Sample, d: f32, width: f32, color: vec3f, softness: f32) -> Sample {
+    let rim = fx_paint(color, fx_fill(d - width, softness), 0.8 * layer.height);
+    return fx_over(fx_mask(layer, fx_fill(d, softness)), rim);
 }
 
 // The surface of two layers that together cover `alpha`, of which `cover` is the top one's.

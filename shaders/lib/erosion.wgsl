@@ -2,7 +2,8 @@
 
 /// Eats holes in a shape, thin parts first. `grain` is noise in -1..1, and `depth` the shape's half-width.
 fn fx_erode(d: f32, grain: f32, amount: f32, depth: f32) -> f32 {
-    return d + saturate(amount) * 1.05 * depth * (1.0 + 2.0 * (1.0 - saturate(amount)) * clamp(1.6 * grain, -0.45, 1.0));
+    let gone = saturate(amount);
+    return d + gone * 1.05 * depth * (1.0 + 2.0 * (1.0 - gone) * clamp(1.6 * grain, -0.45, 1.0));
 }
 
 /// A mask that burns away the low parts of `grain` first: x is what is left, and y its glowing rim.

@@ -14,7 +14,8 @@ fn fx_noise(p: vec2f, seed: u32) -> f32 {
 
 /// `fx_noise` that repeats every `period` units, which must be whole. Use `px.uv * period` for a tile.
 fn fx_noise_tiled(p: vec2f, period: vec2f, seed: u32) -> f32 {
-    return fx__blend_corners(fx__wrap_cell(floor(p), period), fx__wrap_cell(floor(p) + 1.0, period), fract(p), seed);
+    let cell = floor(p);
+    return fx__blend_corners(fx__wrap_cell(cell, period), fx__wrap_cell(cell + 1.0, period), fract(p), seed);
 }
 
 /// Noise in space, in about -1..1. Give it time as `z` and it boils.
@@ -50,6 +51,12 @@ fn fx_fbm_tiled(p: vec2f, period: vec2f, octaves: u32, seed: u32) -> f32 {
     return sum;
 }
 
+/// Seamless `fx_fbm` over a tile's `uv`, with `repeats` features across and down, which must be whole.
+fn fx_fbm_uv(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> f32 {
+    // Gradient noise is zero on its lattice, so the lattice is moved off the tile's corner.
+    return fx_fbm_tiled(uv * repeats + 0.31, repeats, octaves, seed);
+}
+
 /// `fx_fbm` that boils as `t` runs from 0 to 1, and ends as it began.
 fn fx_fbm_looped(p: vec2f, t: f32, octaves: u32, seed: u32) -> f32 {
     var sum = 0.0;
@@ -63,7 +70,8 @@ fn fx_fbm_looped(p: vec2f, t: f32, octaves: u32, seed: u32) -> f32 {
 /// A swirling flow with no sources or sinks, about 1 long. Add a little of it to a point to curl a shape.
 fn fx_curl(p: vec2f, seed: u32) -> vec2f {
     const STEP = 0.1;
-    let slope = vec2f(fx_noise(p + vec2f(STEP, 0.0), seed), fx_noise(p + vec2f(0.0, STEP), seed)) - fx_noise(p, seed);
+    let ahead = vec2f(fx_noise(p + vec2f(STEP, 0.0), seed), fx_noise(p + vec2f(0.0, STEP), seed));
+    let slope = ahead - fx_noise(p, seed);
     return vec2f(slope.y, -slope.x) * (1.0 / STEP);
 }
 
@@ -88,6 +96,7 @@ fn fx__blend_corners(low: vec2i, high: vec2i, f: vec2f, seed: u32) -> f32 {
 // The layers are offset so that their zeros do not line up, and the blend keeps the contrast steady.
 fn fx__blend_layers(p: vec3f, below: u32, above: u32) -> f32 {
     let w = fx_ease_in_out(fract(p.z));
-    let blend = mix(fx_noise(p.xy + fx_random4(below, 0u).xy, below), fx_noise(p.xy + fx_random4(above, 0u).xy, above), w);
-    return blend * inverseSqrt(w * w + (1.0 - w) * (1.0 - w));
+    let low = fx_noise(p.xy + fx_random4(below, 0u).xy, below);
+    let high = fx_noise(p.xy + fx_random4(above, 0u).xy, above);
+    return mix(low, high, w) * inverseSqrt(w * w + (1.0 - w) * (1.0 - w));
 }

@@ -30,10 +30,17 @@ fn fx_diamond(p: vec2f, reach: vec2f) -> f32 {
     return dot(abs(p) - vec2f(r.x, 0.0), fx_unit(r.yx));
 }
 
+/// A four-pointed glint whose points are `reach` away, and whose arms have a half-width of `waist`.
+fn fx_star(p: vec2f, reach: vec2f, waist: f32) -> f32 {
+    return min(fx_diamond(p, vec2f(reach.x, waist)), fx_diamond(p, vec2f(waist, reach.y)));
+}
+
 /// A triangle with corners in either order. Its outline stays sharp when grown.
 fn fx_triangle(p: vec2f, a: vec2f, b: vec2f, c: vec2f) -> f32 {
     let turn = select(-1.0, 1.0, fx_cross(b - a, c - a) > 0.0);
-    let sides = vec3f(fx_cross(p - a, fx_unit(b - a)), fx_cross(p - b, fx_unit(c - b)), fx_cross(p - c, fx_unit(a - c))) * turn;
+    let sides = vec3f(
+        fx_cross(p - a, fx_unit(b - a)), fx_cross(p - b, fx_unit(c - b)), fx_cross(p - c, fx_unit(a - c)),
+    ) * turn;
     // Keeps a thin or collapsed triangle from reaching beyond its corners.
     let bounds = max(min(a, min(b, c)) - p, p - max(a, max(b, c)));
     return max(max(sides.x, max(sides.y, sides.z)), max(bounds.x, bounds.y));

@@ -17,7 +17,7 @@ fn fx_line(p: vec2f, a: vec2f, b: vec2f) -> fx_Path {
     return fx_Path(length(p - a - run * along), along, select(-1.0, 1.0, fx_cross(run, p - a) > 0.0));
 }
 
-/// The arc about the origin that starts at the angle `start` and turns through `sweep`, which may be negative.
+/// The arc about the origin from the angle `start`, turning through `sweep`, which may be negative.
 fn fx_arc(p: vec2f, radius: f32, start: f32, sweep: f32) -> fx_Path {
     let from_middle = fx_angle(fx_rotate(p, -start - 0.5 * sweep));
     let along = fx_linear(-0.5 * sweep, 0.5 * sweep, from_middle);
@@ -34,7 +34,8 @@ fn fx_bezier(a: vec2f, b: vec2f, c: vec2f, t: f32) -> vec2f {
 fn fx_curve(p: vec2f, a: vec2f, b: vec2f, c: vec2f) -> fx_Path {
     var path = fx_Path(1e9, 0.0, 1.0);
     for (var piece = 0.0; piece < 8.0; piece += 1.0) {
-        path = fx__nearer(path, fx_line(p, fx_bezier(a, b, c, piece / 8.0), fx_bezier(a, b, c, (piece + 1.0) / 8.0)), piece, 8.0);
+        let chord = fx_line(p, fx_bezier(a, b, c, piece / 8.0), fx_bezier(a, b, c, (piece + 1.0) / 8.0));
+        path = fx__nearer(path, chord, piece, 8.0);
     }
     return path;
 }

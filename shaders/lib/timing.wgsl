@@ -1,4 +1,5 @@
-// Easing and envelopes. Each clamps `t` to 0..1; cut a phase out of a clip with `fx_linear(start, end, px.t)`.
+// Easing and envelopes. Each clamps `t` to 0..1; cut a phase out of a clip with
+// `fx_linear(start, end, px.t)`.
 
 /// Starts slowly.
 fn fx_ease_in(t: f32) -> f32 {

@@ -25,8 +25,14 @@ fn fx_puff(cloud: fx_Cloud, p: vec2f, centre: vec3f, radius: f32, value: f32) ->
     let depth = centre.z + bulge - 40.0 * max(outside, 0.0);
     let front = saturate(0.5 + (depth - cloud.depth) * 40.0);
     let normal = vec3f(offset, bulge) * (1.0 / max(radius, 1e-4));
-    return fx_Cloud(min(cloud.distance, outside), max(cloud.depth, depth), mix(cloud.normal, normal, front), mix(cloud.value, value, front));
+    return fx_Cloud(
+        min(cloud.distance, outside), max(cloud.depth, depth),
+        mix(cloud.normal, normal, front), mix(cloud.value, value, front),
+    );
 }
+
+/// Toward the light of `fx_lit`, in the picture's plane. Dot it with an edge's outward direction for a bevel.
+const FX_LIGHT = vec2f(-0.6, 0.8);
 
 /// How lit a surface is, 0..1, by a soft light from the upper left.
 fn fx_lit(normal: vec3f) -> f32 {
@@ -40,7 +46,8 @@ fn fx_billow(p: vec2f, seed: u32) -> vec3f {
     for (var i = 0; i < 9; i++) {
         let step = vec2i(i % 3 - 1, i / 3 - 1);
         let id = fx_hash_cell(vec2i(floor(p)) + step, seed);
-        let offset = fract(p) - vec2f(step) - 0.5 - vec2f(vec2i(i32(id), i32(id << 16u))) * (0.8 / 4294967296.0);
+        let jitter = vec2f(vec2i(i32(id), i32(id << 16u))) * (0.8 / 4294967296.0);
+        let offset = fract(p) - vec2f(step) - 0.5 - jitter;
         // A high power lets the nearest lump win, with a soft crease between neighbours.
         let near = saturate(1.0 - dot(offset, offset) * 0.7);
         let weight = pow(near * near, 4.0);

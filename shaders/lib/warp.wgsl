@@ -38,6 +38,11 @@ fn fx_wobble(p: vec2f, amount: f32, frequency: f32, seed: u32) -> vec2f {
     return p + amount * vec2f(fx_noise(p * frequency, seed), fx_noise(p * frequency + 0.5, seed + 101u));
 }
 
+/// A seamless offset to add to a tile's `uv`: `fx_fbm_uv` on each axis, up to about one feature long.
+fn fx_drift_uv(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> vec2f {
+    return vec2f(fx_fbm_uv(uv, repeats, octaves, seed), fx_fbm_uv(uv, repeats, octaves, seed + 7u)) / repeats;
+}
+
 /// 0 within `margin` pixels of the frame's edge, rising to 1 over as many again.
 fn fx_inside_frame(px: Pixel, margin: f32) -> f32 {
     let to_edge = min(px.uv, 1.0 - px.uv) * px.size;

@@ -33,15 +33,11 @@ struct Params {
     lichen_color: vec3f,
 }
 
-fn noise(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> f32 {
-    return fx_fbm_tiled(uv * repeats + 0.31, repeats, octaves, seed);
-}
-
 // Bends the tile sideways, in long sweeps and small kinks. Everything that follows the grain is drawn in it.
 fn along_grain(px: Pixel, p: Params) -> vec2f {
-    let sweep = 0.07 * p.gnarl * noise(px.uv, vec2f(3.0, 2.0), 2u, px.seed);
-    let kinks = 0.008 * noise(px.uv, vec2f(18.0, 14.0), 3u, px.seed + 5u);
-    return px.uv + vec2f(sweep + kinks, 0.02 * noise(px.uv, vec2f(30.0, 4.0), 2u, px.seed + 10u));
+    let sweep = 0.07 * p.gnarl * fx_fbm_uv(px.uv, vec2f(3.0, 2.0), 2u, px.seed);
+    let kinks = 0.008 * fx_fbm_uv(px.uv, vec2f(18.0, 14.0), 3u, px.seed + 5u);
+    return px.uv + vec2f(sweep + kinks, 0.02 * fx_fbm_uv(px.uv, vec2f(30.0, 4.0), 2u, px.seed + 10u));
 }
 
 // A zigzag of straight runs, within one ridge of where the furrow started.
@@ -72,20 +68,19 @@ fn wood(px: Pixel, uv: vec2f, p: Params) -> Sample {
     let count = f32(p.ridges);
     let furrow = furrows(uv, count, px.seed + 20u);
     let ridge = px.seed + 100u * u32(furrow.y);
-    let fibre = noise(uv, vec2f(56.0, 7.0), 3u, px.seed + 30u);
-    let blotch = noise(uv, vec2f(4.0, 3.0), 4u, px.seed + 40u);
+    let fibre = fx_fbm_uv(uv, vec2f(56.0, 7.0), 3u, px.seed + 30u);
+    let blotch = fx_fbm_uv(uv, vec2f(4.0, 3.0), 4u, px.seed + 40u);
 
     // Each ridge breaks across at its own places.
-    let blocks = vec2f(ceil(0.5 * count), 7.0);
-    let block = fx_cells_tiled(uv * blocks, blocks, 0.9, ridge);
-    let parted = fx_smooth(-0.3, 0.1, noise(uv, vec2f(7.0), 1u, ridge));
+    let block = fx_cells_uv(uv, vec2f(ceil(0.5 * count), 7.0), 0.9, ridge);
+    let parted = fx_smooth(-0.3, 0.1, fx_fbm_uv(uv, vec2f(7.0), 1u, ridge));
     let split = p.flaking * parted * fx_smooth(0.09, 0.0, block.border);
-    let scales = vec2f(3.0 * count, 11.0);
-    let scale = fx_cells_tiled(uv * scales, scales, 0.9, ridge + 1u);
+    let scale = fx_cells_uv(uv, vec2f(3.0 * count, 11.0), 0.9, ridge + 1u);
     let lift = p.flaking * (fx_random(scale.id, 0u) - 0.5 - 0.5 * scale.to_centre.y);
 
     // The walls of a furrow are stepped, one step for each layer of cork.
-    let silted = 0.3 * p.furrow_width * fx_smooth(0.0, 0.4, noise(uv, vec2f(count, 4.0), 1u, px.seed + 45u));
+    let silt = fx_fbm_uv(uv, vec2f(count, 4.0), 1u, px.seed + 45u);
+    let silted = 0.3 * p.furrow_width * fx_smooth(0.0, 0.4, silt);
     let rise = fx_dome(-furrow.x - 0.1 * fibre - 0.2 * lift - silted, p.furrow_width * (1.1 + blotch));
     let wall = mix(rise, fx_bands(rise, 4.0, 0.4), 0.5);
     let weathered = 0.7 + 0.4 * fx_random(block.id, 0u) + 0.5 * lift + 0.3 * blotch;
@@ -101,8 +96,8 @@ fn wood(px: Pixel, uv: vec2f, p: Params) -> Sample {
 }
 
 fn lichen(px: Pixel, bark: Sample, p: Params) -> Sample {
-    let colony = noise(px.uv, vec2f(7.0, 5.0), 3u, px.seed + 50u);
-    let frill = noise(px.uv, vec2f(44.0), 2u, px.seed + 60u);
+    let colony = fx_fbm_uv(px.uv, vec2f(7.0, 5.0), 3u, px.seed + 50u);
+    let frill = fx_fbm_uv(px.uv, vec2f(44.0), 2u, px.seed + 60u);
     let growth = colony + 0.6 * frill + bark.occlusion + 0.9 * p.lichen - 1.55;
     let cover = 0.85 * fx_smooth(0.0, 0.15, growth) * fx_linear(0.0, 0.1, p.lichen);
     var s = fx_paint(p.lichen_color * (0.8 + 0.8 * frill), cover, bark.height + 0.02 + 0.02 * frill);

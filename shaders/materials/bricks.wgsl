@@ -40,10 +40,6 @@ struct Brick {
     id: u32,
 }
 
-fn noise(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> f32 {
-    return fx_fbm_tiled(uv * repeats + 0.31, repeats, octaves, seed);
-}
-
 fn lay(uv: vec2f, grid: vec2f, seed: u32) -> Brick {
     let down = uv.y * grid.y + 0.5;
     let course = fx_wrap(floor(down) + 0.5, grid.y);
@@ -66,7 +62,7 @@ fn outline(uv: vec2f, brick: Brick, p: Params) -> f32 {
     let q = fx_rotate(brick.from_centre, 0.04 * (askew.x - 0.5) / max(brick.half_size.x, 1.0));
     let rounding = 0.04 + 0.2 * p.damage * askew.y;
     let d = fx_box(q, brick.half_size - 0.5 * p.joint_width - rounding) - rounding;
-    return d + 0.6 * p.damage * max(noise(uv, vec2f(15.0), 3u, brick.id) - 0.1, 0.0);
+    return d + 0.6 * p.damage * max(fx_fbm_uv(uv, vec2f(15.0), 3u, brick.id) - 0.1, 0.0);
 }
 
 fn mortar(d: f32, lumps: f32, grit: f32, p: Params) -> Sample {
@@ -78,9 +74,9 @@ fn mortar(d: f32, lumps: f32, grit: f32, p: Params) -> Sample {
 
 fn clay(px: Pixel, brick: Brick, d: f32, grit: f32, p: Params) -> Sample {
     let look = fx_random4(brick.id, 2u);
-    let mottle = noise(px.uv, vec2f(10.0, 18.0), 4u, brick.id + 10u);
+    let mottle = fx_fbm_uv(px.uv, vec2f(10.0, 18.0), 4u, brick.id + 10u);
     let bevel = 1.0 - fx_dome(d, 0.13);
-    let flaked = noise(px.uv, vec2f(9.0, 13.0), 4u, brick.id + 20u) + 0.6 * d;
+    let flaked = fx_fbm_uv(px.uv, vec2f(9.0, 13.0), 4u, brick.id + 20u) + 0.6 * d;
     let spall = fx_smooth(0.0, 0.06, flaked - 0.3 + 0.6 * p.damage);
     let pit = fx_smooth(0.38, 0.56, -grit - 0.6 * mottle);
     let fault = brick.from_centre.x + (look.x - 0.5) * (1.0 + 2.0 * brick.from_centre.y) + 0.3 * mottle;
@@ -99,8 +95,8 @@ fn clay(px: Pixel, brick: Brick, d: f32, grit: f32, p: Params) -> Sample {
 }
 
 fn weather(wall: Sample, px: Pixel, grit: f32, p: Params) -> Sample {
-    let blotch = noise(px.uv, vec2f(3.0, 4.0), 5u, px.seed + 30u);
-    let runs = noise(px.uv, vec2f(22.0, 3.0), 3u, px.seed + 40u);
+    let blotch = fx_fbm_uv(px.uv, vec2f(3.0, 4.0), 5u, px.seed + 30u);
+    let runs = fx_fbm_uv(px.uv, vec2f(22.0, 3.0), 3u, px.seed + 40u);
     let salt = p.stains * fx_smooth(0.1, 0.7, blotch + 0.5 * grit);
     let soot = p.stains * fx_smooth(-0.1, 0.5, 0.6 * runs - blotch);
     var s = wall;
@@ -110,10 +106,10 @@ fn weather(wall: Sample, px: Pixel, grit: f32, p: Params) -> Sample {
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
-    let sag = vec2f(0.0, 0.005 * noise(px.uv, vec2f(3.0), 2u, px.seed));
+    let sag = vec2f(0.0, 0.005 * fx_fbm_uv(px.uv, vec2f(3.0), 2u, px.seed));
     let brick = lay(px.uv + sag, vec2f(vec2u(p.columns, 2u * p.course_pairs)), px.seed);
     let d = outline(px.uv, brick, p);
-    let lumps = noise(px.uv, vec2f(12.0), 2u, px.seed + 10u);
-    let grit = noise(px.uv, vec2f(64.0), 2u, px.seed + 20u);
+    let lumps = fx_fbm_uv(px.uv, vec2f(12.0), 2u, px.seed + 10u);
+    let grit = fx_fbm_uv(px.uv, vec2f(64.0), 2u, px.seed + 20u);
     return weather(fx_over(clay(px, brick, d, grit, p), mortar(d, lumps, grit, p)), px, grit, p);
 }

@@ -30,18 +30,6 @@ struct Params {
     damp_color: vec3f,
 }
 
-fn noise(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> f32 {
-    return fx_fbm_tiled(uv * repeats + 0.31, vec2f(repeats), octaves, seed);
-}
-
-fn wander(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> vec2f {
-    return vec2f(noise(uv, repeats, octaves, seed), noise(uv, repeats, octaves, seed + 7u)) / repeats;
-}
-
-fn cells(uv: vec2f, repeats: f32, seed: u32) -> fx_Cell {
-    return fx_cells_tiled(uv * repeats, vec2f(repeats), 0.9, seed);
-}
-
 fn earth(grit: f32, p: Params) -> Sample {
     var s = fx_paint(p.damp_color * (0.42 + 0.3 * grit), 1.0, 0.12 + 0.06 * grit);
     s.roughness = 0.7;
@@ -50,32 +38,33 @@ fn earth(grit: f32, p: Params) -> Sample {
 }
 
 fn crust(px: Pixel, grit: f32, p: Params) -> Sample {
-    let count = f32(p.plates);
-    let ragged = 0.22 * wander(px.uv, 4.0 * count, 3u, px.seed + 10u);
-    let uv = px.uv + 0.2 * wander(px.uv, count, 1u, px.seed) + ragged;
-    let plate = cells(uv, count, px.seed + 20u);
+    let count = vec2f(f32(p.plates));
+    let ragged = 0.22 * fx_drift_uv(px.uv, 4.0 * count, 3u, px.seed + 10u);
+    let uv = px.uv + 0.2 * fx_drift_uv(px.uv, count, 1u, px.seed) + ragged;
+    let plate = fx_cells_uv(uv, count, 0.9, px.seed + 20u);
     let look = fx_random4(plate.id, 0u);
-    let dryness = noise(px.uv, 3.0, 4u, px.seed + 30u);
+    let dryness = fx_fbm_uv(px.uv, vec2f(3.0), 4u, px.seed + 30u);
 
     // Corners dry first, so they shrink back furthest.
     let reach = length(plate.to_centre);
-    let gape = noise(px.uv, count + 1.0, 2u, px.seed + 35u);
+    let gape = fx_fbm_uv(px.uv, count + 1.0, 2u, px.seed + 35u);
     let inside = plate.border - p.crack_width * max(0.1 + 0.9 * reach * reach + 0.7 * gape, 0.06);
     let rim = fx_linear(0.36, 0.0, inside);
     let wall = 1.0 - fx_dome(-inside, 0.035);
 
     // Each plate has its own seed, so finer cracks end at the main ones, as later cracks do.
-    let split = cells(uv, 2.0 * count, plate.id);
-    let spread = p.crazing * (0.5 + 0.7 * rim + 1.6 * noise(px.uv, count + 2.0, 1u, px.seed + 40u));
+    let split = fx_cells_uv(uv, 2.0 * count, 0.9, plate.id);
+    let spread = p.crazing * (0.5 + 0.7 * rim + 1.6 * fx_fbm_uv(px.uv, count + 2.0, 1u, px.seed + 40u));
     let crack = fx_smooth(0.015 + 0.05 * spread, 0.0, split.border) * fx_smooth(0.1, 0.5, spread);
-    let hair = fx_smooth(0.09, 0.0, cells(uv, 6.0 * count, plate.id).border) * fx_smooth(0.2, 0.8, spread);
+    let flake = fx_cells_uv(uv, 6.0 * count, 0.9, plate.id);
+    let hair = fx_smooth(0.09, 0.0, flake.border) * fx_smooth(0.2, 0.8, spread);
 
     // A skin of pale silt has peeled off in patches.
-    let skin = fx_smooth(-0.2, -0.14, noise(uv, 11.0, 4u, px.seed + 50u) + 0.15 * rim);
+    let skin = fx_smooth(-0.2, -0.14, fx_fbm_uv(uv, vec2f(11.0), 4u, px.seed + 50u) + 0.15 * rim);
     let pale = 0.58 + 0.25 * look.z + 0.35 * dryness + 0.25 * rim * rim + 0.2 * (skin - 1.0);
     let color = mix(p.damp_color, p.dry_color, saturate(pale - 0.7 * wall - 0.25 * hair));
 
-    var s = fx_paint(color * (1.0 + 0.26 * grit - 0.62 * crack), fx_fill(-inside, px.aa * count), 0.45);
+    var s = fx_paint(color * (1.0 + 0.26 * grit - 0.62 * crack), fx_fill(-inside, px.aa * count.x), 0.45);
     s.height += 0.42 * p.curl * rim * rim + 0.45 * dot(plate.to_centre, look.xy - 0.5) + 0.035 * skin;
     s.height += 0.03 * grit - 0.12 * crack - 0.025 * hair - 0.3 * wall;
     s.roughness = 0.93 - 0.1 * skin + 0.08 * grit;
@@ -85,7 +74,7 @@ fn crust(px: Pixel, grit: f32, p: Params) -> Sample {
 
 fn with_pebbles(ground: Sample, px: Pixel, p: Params) -> Sample {
     const REPEATS = 22.0;
-    let cell = cells(px.uv, REPEATS, px.seed + 60u);
+    let cell = fx_cells_uv(px.uv, vec2f(REPEATS), 0.9, px.seed + 60u);
     let look = fx_random4(cell.id, 0u);
     if look.w >= 0.5 * p.pebbles {
         return ground;
@@ -104,6 +93,6 @@ fn with_pebbles(ground: Sample, px: Pixel, p: Params) -> Sample {
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
-    let grit = noise(px.uv, 56.0, 3u, px.seed + 70u);
+    let grit = fx_fbm_uv(px.uv, vec2f(56.0), 3u, px.seed + 70u);
     return with_pebbles(fx_over(crust(px, grit, p), earth(grit, p)), px, p);
 }

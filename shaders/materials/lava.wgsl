@@ -30,18 +30,6 @@ struct Params {
     core_color: vec3f,
 }
 
-fn noise(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> f32 {
-    return fx_fbm_tiled(uv * repeats + 0.31, vec2f(repeats), octaves, seed);
-}
-
-fn wander(uv: vec2f, repeats: f32, octaves: u32, seed: u32) -> vec2f {
-    return vec2f(noise(uv, repeats, octaves, seed), noise(uv, repeats, octaves, seed + 7u)) / repeats;
-}
-
-fn cells(uv: vec2f, repeats: f32, seed: u32) -> fx_Cell {
-    return fx_cells_tiled(uv * repeats, vec2f(repeats), 0.9, seed);
-}
-
 // Black at a `heat` of 0, through deep red, to the core colour at 1.
 fn incandescence(heat: f32, p: Params) -> vec3f {
     return fx_ramp4(vec3f(0.0), p.lava_color * p.lava_color * 0.35, p.lava_color, p.core_color, heat);
@@ -49,10 +37,11 @@ fn incandescence(heat: f32, p: Params) -> vec3f {
 
 // `shore` is the distance from the nearest crust, in rafts.
 fn molten(px: Pixel, shore: f32, p: Params) -> Sample {
-    let stirred = px.uv + 0.35 * wander(px.uv, 7.0, 2u, px.seed + 40u);
-    let eddy = noise(stirred, 9.0, 3u, px.seed + 50u);
+    let stirred = px.uv + 0.35 * fx_drift_uv(px.uv, vec2f(7.0), 2u, px.seed + 40u);
+    let eddy = fx_fbm_uv(stirred, vec2f(9.0), 3u, px.seed + 50u);
     let ripple = sin(55.0 * shore + 9.0 * eddy);
-    let scum = fx_smooth(0.05, 0.3, cells(stirred, 30.0, px.seed + 60u).border) * fx_smooth(0.15, -0.2, eddy);
+    let clot = fx_cells_uv(stirred, vec2f(30.0), 0.9, px.seed + 60u);
+    let scum = fx_smooth(0.05, 0.3, clot.border) * fx_smooth(0.15, -0.2, eddy);
     let heat = 0.54 + 0.23 * fx_dome(-shore, 0.1) + 0.2 * eddy + 0.055 * ripple - 0.28 * scum;
     let light = incandescence(heat, p);
     var s = fx_paint(0.6 * light, 1.0, 0.16 + 0.012 * ripple + 0.03 * scum + 0.05 * eddy);
@@ -64,8 +53,8 @@ fn molten(px: Pixel, shore: f32, p: Params) -> Sample {
 // `inland` is the distance from the melt, in rafts, and `warmth` is above 0 where the crust is thin.
 fn basalt(px: Pixel, block: fx_Cell, inland: f32, warmth: f32, p: Params) -> Sample {
     let look = fx_random4(block.id, 0u);
-    let grit = noise(px.uv, 40.0, 3u, px.seed + 70u);
-    let lumps = abs(noise(px.uv, 14.0, 3u, px.seed + 80u));
+    let grit = fx_fbm_uv(px.uv, vec2f(40.0), 3u, px.seed + 70u);
+    let lumps = abs(fx_fbm_uv(px.uv, vec2f(14.0), 3u, px.seed + 80u));
     let pore = fx_smooth(0.28, 0.45, -grit);
     let bank = fx_dome(-inland, 0.13);
     let joint = fx_smooth(0.06 + 0.2 * lumps, 0.0, block.border);
@@ -88,12 +77,12 @@ fn basalt(px: Pixel, block: fx_Cell, inland: f32, warmth: f32, p: Params) -> Sam
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
-    let count = f32(p.rafts);
-    let ragged = 0.24 * wander(px.uv, 5.0 * count, 3u, px.seed + 10u);
-    let uv = px.uv + 0.3 * wander(px.uv, count, 2u, px.seed) + ragged;
-    let raft = cells(uv, count, px.seed + 20u);
-    let block = cells(uv, 3.0 * count, px.seed + 21u);
-    let warmth = noise(px.uv, count + 1.0, 1u, px.seed + 30u);
+    let count = vec2f(f32(p.rafts));
+    let ragged = 0.24 * fx_drift_uv(px.uv, 5.0 * count, 3u, px.seed + 10u);
+    let uv = px.uv + 0.3 * fx_drift_uv(px.uv, count, 2u, px.seed) + ragged;
+    let raft = fx_cells_uv(uv, count, 0.9, px.seed + 20u);
+    let block = fx_cells_uv(uv, 3.0 * count, 0.9, px.seed + 21u);
+    let warmth = fx_fbm_uv(px.uv, count + 1.0, 1u, px.seed + 30u);
 
     // The melt rounds off the corners of each raft and eats into its joints.
     let corner = dot(raft.to_centre, raft.to_centre);

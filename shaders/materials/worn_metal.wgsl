@@ -44,10 +44,6 @@ struct Plate {
 
 const RIVET_RADIUS = 0.047;
 
-fn noise(uv: vec2f, repeats: vec2f, octaves: u32, seed: u32) -> f32 {
-    return fx_fbm_tiled(uv * repeats + 0.31, repeats, octaves, seed);
-}
-
 // Each row is cut into one long and one short plate, and slid along.
 fn plate_at(uv: vec2f, rows: f32, seed: u32) -> Plate {
     let down = uv.y * rows + 0.5;
@@ -81,12 +77,12 @@ fn scratch_marks(px: Pixel, amount: f32) -> f32 {
 }
 
 fn steel(px: Pixel, plate: Plate, scratch: f32, p: Params) -> Sample {
-    let brushed = noise(px.uv, vec2f(5.0, 80.0), 2u, plate.id);
-    let tarnish = noise(px.uv, vec2f(7.0), 4u, plate.id + 5u);
-    let hammered = fx_cells_tiled(px.uv * 7.0, vec2f(7.0), 0.9, plate.id);
+    let brushed = fx_fbm_uv(px.uv, vec2f(5.0, 80.0), 2u, plate.id);
+    let tarnish = fx_fbm_uv(px.uv, vec2f(7.0), 4u, plate.id + 5u);
+    let hammered = fx_cells_uv(px.uv, vec2f(7.0), 0.9, plate.id);
     let blow = fx_smooth(0.5, 1.0, fx_random(hammered.id, 0u)) * fx_smooth(0.0, 0.2, hammered.border);
     let dent = blow * fx_smooth(0.45, 0.0, length(hammered.to_centre));
-    let buckle = 0.55 * noise(px.uv, vec2f(5.0), 2u, plate.id + 10u) - 0.45 * dent;
+    let buckle = 0.55 * fx_fbm_uv(px.uv, vec2f(5.0), 2u, plate.id + 10u) - 0.45 * dent;
     let bevel = fx_dome(-plate.inside, 0.04);
     let to_rivet = length(plate.from_rivet) - RIVET_RADIUS;
     let collar = fx_smooth(0.018, 0.0, abs(to_rivet - 0.006));
@@ -111,12 +107,12 @@ fn paint(metal: Sample, plate: Plate, exposure: f32, mottle: f32, grit: f32, p: 
 }
 
 fn corrode(surface: Sample, px: Pixel, plate: Plate, grit: f32, p: Params) -> Sample {
-    let damp = noise(px.uv, vec2f(6.0), 5u, px.seed + 30u);
+    let damp = fx_fbm_uv(px.uv, vec2f(6.0), 5u, px.seed + 30u);
     let trapped = fx_linear(0.16, 0.0, min(plate.inside, length(plate.from_rivet) - RIVET_RADIUS));
     let growth = damp + 0.4 * trapped + 0.35 * grit + 1.1 * p.rust - 0.95;
     let below = fx_envelope(-0.03, 0.04, 0.6, plate.from_rivet.y);
     let drip = below * fx_smooth(0.06, 0.0, abs(plate.from_rivet.x));
-    let runs = noise(px.uv, vec2f(36.0, 3.0), 2u, px.seed + 40u);
+    let runs = fx_fbm_uv(px.uv, vec2f(36.0, 3.0), 2u, px.seed + 40u);
     let stain = p.rust * saturate(drip * (1.0 + 2.0 * runs) + fx_smooth(-0.45, 0.1, growth + 0.4 * runs));
     let crust = fx_smooth(0.0, 0.08, growth) * fx_linear(0.0, 0.1, p.rust);
 
@@ -130,8 +126,8 @@ fn corrode(surface: Sample, px: Pixel, plate: Plate, grit: f32, p: Params) -> Sa
 fn effect(px: Pixel, p: Params) -> Sample {
     let plate = plate_at(px.uv, f32(p.rows), px.seed);
     let scratch = scratch_marks(px, p.scratches);
-    let grit = noise(px.uv, vec2f(48.0), 3u, px.seed + 10u);
-    let mottle = noise(px.uv, vec2f(6.0), 5u, plate.id + 20u);
+    let grit = fx_fbm_uv(px.uv, vec2f(48.0), 3u, px.seed + 10u);
+    let mottle = fx_fbm_uv(px.uv, vec2f(6.0), 5u, plate.id + 20u);
     let proud = max(fx_linear(0.09, 0.0, plate.inside), fx_linear(0.055, 0.02, length(plate.from_rivet)));
     let metal = steel(px, plate, scratch, p);
     let exposure = 0.6 * proud + 0.7 * mottle + 0.24 * grit + 0.7 * scratch;
