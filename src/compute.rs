@@ -4,6 +4,7 @@ use crate::cpu::{Cpu, Executor};
 use crate::gpu::Gpu;
 use crate::plan::{Outcome, Plan};
 use crate::problem::{Problem, Result};
+use crate::shader::Kernel;
 
 /// Where the shaders run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +60,15 @@ impl Device {
         match self {
             Device::Cpu(cpu) => cpu.executor.name(),
             Device::Gpu(gpu) => gpu.name.clone(),
+        }
+    }
+
+    /// Compiles a kernel now. Threads that first need it at the same moment would all wait for one of them.
+    pub(crate) fn prepare(&self, kernel: &Kernel) {
+        match self {
+            Device::Cpu(cpu) => cpu.prepare(kernel),
+            // Its compiler's errors are caught by a run.
+            Device::Gpu(_) => {}
         }
     }
 

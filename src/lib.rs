@@ -9,6 +9,11 @@
 //! # Ok::<(), vfxbake::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some of the core serves only commands")
+)]
+
 // Each group imports only the groups above it.
 mod limits;
 mod problem;

@@ -15,5 +15,8 @@ pub(crate) const INPUT_PIXELS: usize = 1 << 24;
 pub(crate) const LOOP_ITERATIONS: u32 = 50_000;
 /// Scalars in one variable, and in all of a shader's variables that are alive at once.
 pub(crate) const VARIABLE_WORDS: u64 = 16_384;
-/// Expressions in a shader once every call is inlined.
-pub(crate) const INLINED_EXPRESSIONS: u64 = 500_000;
+/// Scalars computed by a shader once every call is inlined.
+pub(crate) const INLINED_VALUES: u64 = 1_000_000;
+pub(crate) const FUNCTION_TOKENS: usize = 30_000;
+/// In everything outside functions.
+pub(crate) const CONSTANT_TOKENS: usize = 100_000;

@@ -65,7 +65,6 @@ impl Default for Look {
 
 impl Look {
     /// One image that shows the whole effect, as its light is folded in.
-    #[cfg(feature = "cli")]
     pub(crate) fn sprite() -> Look {
         Look { maps: vec![Map::Albedo], ..Look::default() }
     }

@@ -114,7 +114,6 @@ pub(crate) fn srgb_to_linear(byte: u8) -> f32 {
 }
 
 /// The share of bytes that differ by at most 1. If it `hides_clear`, colour counts only where both have alpha.
-#[cfg(any(test, feature = "cli"))]
 pub(crate) fn share_within_one(a: &[Pixel], b: &[Pixel], hides_clear: bool) -> f64 {
     let (mut close, mut compared) = (0, 0);
     for (a, b) in a.iter().zip(b).map(|(a, b)| (a.to_le_bytes(), b.to_le_bytes())) {

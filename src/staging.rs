@@ -77,7 +77,6 @@ impl Staging {
 }
 
 /// Replaces one file.
-#[cfg(feature = "cli")]
 pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Problem> {
     let name = path.file_name().and_then(|name| name.to_str());
     let name = name.ok_or_else(|| write_failed(path, &io::ErrorKind::InvalidFilename.into()))?;

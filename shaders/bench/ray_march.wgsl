@@ -23,6 +23,7 @@ fn effect(px: Pixel) -> Sample {
     }
     let hit = eye + ray * travelled;
     let e = vec2f(0.01, 0.0);
-    let normal = vec3f(scene(hit + e.xyy, px.t), scene(hit + e.yxy, px.t), scene(hit + e.yyx, px.t)) - scene(hit, px.t);
+    let around = vec3f(scene(hit + e.xyy, px.t), scene(hit + e.yxy, px.t), scene(hit + e.yyx, px.t));
+    let normal = around - scene(hit, px.t);
     return fx_paint(vec3f(0.3, 0.6, 0.9) * fx_lit(normal), 1.0, (4.5 - travelled) / 3.0);
 }

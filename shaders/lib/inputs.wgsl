@@ -26,7 +26,8 @@ fn fx_input_data(index: u32, uv: vec2f) -> vec4f {
 
 /// An input's size in pixels, or 0 if it is not there.
 fn fx_input_size(index: u32) -> vec2f {
-    return select(vec2f(0.0), vec2f(f32(fx__inputs[2u + 3u * index]), f32(fx__inputs[3u + 3u * index])), index < fx__inputs[0]);
+    let size = vec2u(fx__inputs[2u + 3u * index], fx__inputs[3u + 3u * index]);
+    return select(vec2f(0.0), vec2f(size), index < fx__inputs[0]);
 }
 
 struct fx__Tap {

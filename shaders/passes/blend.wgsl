@@ -1,4 +1,4 @@
-// Lays one sample of a layer on the stack of those below it. The top layer adds the result to the pixel's sums.
+// Lays one sample of a layer on the stack of those below it. The top layer adds the result to the sums.
 // All three buffers have the planes that `synthesize.wgsl` lists.
 
 struct Blend {
@@ -32,7 +32,8 @@ fn fx_run(id: vec3u) {
     let kept = vec4f(select(1.0 - paint.a + tint, vec3f(1.0), args.mode == ADD), shape_kept);
     let color = paint * shows + below * kept;
     finish(planes(index, 0u), color);
-    finish(planes(index, 4u), from_layer(planes(index, 4u)) * (args.opacity * shows) + from_stack(planes(index, 4u)) * kept);
+    let light_and_height = from_layer(planes(index, 4u)) * (args.opacity * shows);
+    finish(planes(index, 4u), light_and_height + from_stack(planes(index, 4u)) * kept);
     if args.has_surface != 0u {
         let own = from_layer(planes(index, 8u));
         let share = select(paint.a * shows / max(color.a, 1e-9), 1.0, args.is_bottom != 0u);
@@ -49,7 +50,8 @@ fn from_layer(at: vec4u) -> vec4f {
 }
 
 fn from_stack(at: vec4u) -> vec4f {
-    return select(vec4f(stack[at.x], stack[at.y], stack[at.z], stack[at.w]), vec4f(0.0), args.is_bottom != 0u);
+    let stored = vec4f(stack[at.x], stack[at.y], stack[at.z], stack[at.w]);
+    return select(stored, vec4f(0.0), args.is_bottom != 0u);
 }
 
 fn finish(at: vec4u, value: vec4f) {

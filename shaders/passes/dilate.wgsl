@@ -1,5 +1,5 @@
 // One round of dilation: each unknown pixel takes the rounded mean colour of its known neighbours.
-// Between rounds a pixel is known if its alpha is not 0, so a filled one carries an alpha of 1 until the last.
+// Between rounds a pixel is known if its alpha is not 0, so a filled one has an alpha of 1 until the last.
 
 struct Dilate {
     wraps: u32,

@@ -47,7 +47,8 @@ fn fx_run(id: vec3u) {
 
     let fault = fx__fault(s);
     if fault != 0u {
-        fx__faults[((fx__args.first_in_batch + id.z) * fx__args.size.y + at.y) * fx__args.size.x + at.x] = fault;
+        let row = (fx__args.first_in_batch + id.z) * fx__args.size.y + at.y;
+        fx__faults[row * fx__args.size.x + at.x] = fault;
     }
 
     let alpha = saturate(s.alpha);
@@ -108,9 +109,8 @@ fn fx__fault(s: Sample) -> u32 {
 
     // Drivers may assume that `x != x` is false, so test the exponent bits.
     let exponent = vec4u(0x7f800000u);
-    let largest = max(
-        max(bitcast<vec4u>(vec4f(s.color, s.alpha)) & exponent, bitcast<vec4u>(vec4f(s.emissive, s.height)) & exponent),
-        bitcast<vec4u>(vec4f(s.roughness, s.metallic, s.occlusion, 0.0)) & exponent,
-    );
+    var largest = bitcast<vec4u>(vec4f(s.color, s.alpha)) & exponent;
+    largest = max(largest, bitcast<vec4u>(vec4f(s.emissive, s.height)) & exponent);
+    largest = max(largest, bitcast<vec4u>(vec4f(s.roughness, s.metallic, s.occlusion, 0.0)) & exponent);
     return u32(max(max(largest.x, largest.y), max(largest.z, largest.w)) == exponent.x);
 }

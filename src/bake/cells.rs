@@ -18,6 +18,9 @@ impl Job<'_> {
         let clips = &self.recipe.clips;
         let total = self.recipe.frame_count();
         self.progress.advance("frames", 0, total);
+        if self.recipe.formats.contains(&Format::Astc) {
+            self.progress.time("astc", || astc::prepare(self.device, self.recipe.quality));
+        }
         let made = workers::run(clips.iter().flat_map(Clip::batches), MAX_BATCHES_AT_ONCE, |batch| {
             self.make_batch(batch).inspect(|cuts| self.progress.advance("frames", cuts.len(), total))
         })?;

@@ -161,7 +161,7 @@ impl Baker {
         })
     }
 
-    pub(crate) fn heed(&self, warnings: &[Problem]) -> Result<(), Problem> {
+    fn heed(&self, warnings: &[Problem]) -> Result<(), Problem> {
         strictly(self.options.strict, warnings)
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, json};
 
 use super::report::{backend_json, backend_text, count, file_json};
 use super::{Machine, Output, Report};
-use crate::bake::Baker;
+use crate::bake::{BakeOptions, Baker};
 use crate::problem::Result;
 use crate::recipe::Recipe;
 
@@ -29,9 +29,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     let started = Instant::now();
-    let recipe = Recipe::load(&arguments.recipe)?;
     let options = arguments.machine.options().strict(arguments.strict);
-    let baker = Baker::new(options.out(arguments.out.unwrap_or_else(|| recipe.out.clone())))?;
+    let baker = Baker::new(arguments.out.into_iter().fold(options, BakeOptions::out))?;
+    let recipe = baker.pool.install(|| Recipe::load(&arguments.recipe))?;
 
     // It draws only on a terminal.
     let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };

@@ -23,13 +23,14 @@ mod ssa;
 mod vm;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use self::compiled::Compiled;
 use self::isa::{Isa, Level};
 use self::memory::View;
 use crate::plan::{Buffer, Outcome, Plan};
 use crate::problem::Problem;
-use crate::shader::KernelCache;
+use crate::shader::{Kernel, KernelCache};
 
 /// A way to run programs. All give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,14 @@ impl Cpu {
         Cpu { executor, compiled: KernelCache::default() }
     }
 
+    fn compiled(&self, kernel: &Kernel) -> Arc<Compiled> {
+        self.compiled.get(kernel, || Compiled::new(kernel, self.executor))
+    }
+
+    pub(crate) fn prepare(&self, kernel: &Kernel) {
+        self.compiled(kernel);
+    }
+
     pub(crate) fn run(&self, plan: &Plan) -> Outcome {
         let mut buffers: Vec<Cow<[u32]>> = (plan.buffers.iter())
             .map(|buffer| match buffer {
@@ -87,7 +96,6 @@ impl Cpu {
             .collect();
         for dispatch in &plan.dispatches {
             let kernel = dispatch.kernel;
-            let compiled = self.compiled.get(kernel, || Compiled::new(kernel, self.executor));
             let views: Vec<View> =
                 (buffers.iter_mut().enumerate())
                     .map(|(id, words)| {
@@ -97,7 +105,7 @@ impl Cpu {
             let header = [View::shared(&dispatch.grid), View::shared(&dispatch.arguments)];
             let bindings: Vec<View> =
                 header.into_iter().chain(dispatch.buffers.iter().map(|id| views[id.0])).collect();
-            compiled.dispatch(kernel, dispatch.grid, &bindings);
+            self.compiled(kernel).dispatch(kernel, dispatch.grid, &bindings);
         }
         let outputs =
             plan.outputs.iter().map(|id| (*id, std::mem::take(&mut buffers[id.0]).into_owned())).collect();

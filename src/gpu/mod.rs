@@ -20,6 +20,7 @@ use self::pipeline::Pipeline;
 use crate::plan::{Outcome, Plan};
 use crate::problem::Problem;
 use crate::shader::{Kernel, KernelCache};
+use crate::workers::lock;
 
 pub(crate) struct Gpu {
     pub(crate) name: String,
@@ -82,9 +83,8 @@ impl Gpu {
     }
 
     /// Runs `work`, and gives the seconds that its dispatches took if the device has timestamps.
-    #[cfg(feature = "cli")]
     pub(crate) fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, Option<f64>) {
-        let busy_seconds = || crate::workers::lock(&self.busy_seconds);
+        let busy_seconds = || lock(&self.busy_seconds);
         *busy_seconds() = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then_some(0.0);
         (work(), busy_seconds().take())
     }

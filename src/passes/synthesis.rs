@@ -12,6 +12,7 @@ use super::{Batch, Layer, RESOLVE, Sourced, light};
 use crate::maps::{Look, Map};
 use crate::plan::{BufferId, Plan};
 use crate::settings::Settings;
+use crate::shader::Effect;
 
 /// A band's sums fit a core's cache; a GPU wants more at a time.
 const CPU_BAND_PIXELS: u32 = 1 << 15;
@@ -27,8 +28,7 @@ pub(crate) struct Synthesis {
 
 impl Synthesis {
     /// With the effect's own settings and defaults.
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn plain(effect: crate::shader::Effect) -> Self {
+    pub(crate) fn plain(effect: Effect) -> Self {
         let (parameters, settings) = (effect.arguments([], &mut Vec::new()), effect.settings.or_defaults());
         Synthesis { layers: vec![Layer::new(effect.into(), parameters, 1)], settings }
     }

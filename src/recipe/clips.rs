@@ -1,17 +1,16 @@
 //! The clips of a recipe: each one's source, and its settings merged from every place that gives them.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+use super::effects::{Compiled, compile_all};
 use super::json::{Fields, Node, Reader};
 use super::relative_path;
 use crate::limits::{CLIP_FRAMES, RECIPE_FRAMES};
 use crate::problem::Problem;
 use crate::settings::{Given, pair, whole};
-use crate::shader::Effect;
 use crate::source::{Art, Clip, Source};
 
 /// Each kind of source, with the keys that go with it.
@@ -28,8 +27,8 @@ pub(super) struct Resolver<'r, 'a> {
     /// The recipe's.
     pub(super) folder: &'r Path,
     inherited: Given,
-    /// An effect is compiled, and its problems reported, once.
-    pub(super) compiled: FxHashMap<PathBuf, Option<Arc<Effect>>>,
+    pub(super) compiled: Compiled,
+    pub(super) reported: FxHashSet<PathBuf>,
 }
 
 pub(super) fn read<'a>(
@@ -56,7 +55,13 @@ pub(super) fn read<'a>(
         );
     }
 
-    let mut resolver = Resolver { reader, folder, inherited, compiled: FxHashMap::default() };
+    let mut resolver = Resolver {
+        reader,
+        folder,
+        inherited,
+        compiled: compile_all(&members, folder),
+        reported: FxHashSet::default(),
+    };
     let (mut resolved, mut frames) = (Vec::new(), 0);
     for node in &members {
         resolved.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));

@@ -1,8 +1,10 @@
 //! The clips that shaders draw: one effect, or layers of them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::clips::Resolver;
@@ -10,13 +12,30 @@ use super::json::{Fields, Node};
 use super::relative_path;
 use crate::limits::CLIP_LAYERS;
 use crate::passes::{Blend, Layer, Placement, Synthesis};
-use crate::problem::Problem;
+use crate::problem::{Error, Problem, Result};
 use crate::settings::{Given, Named, number, pair, seed, seed_from_name};
 use crate::shader::Effect;
 use crate::source::{Effects, File, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] =
     &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
+
+/// The outer error is that an effect cannot be read, and the inner that it does not compile.
+pub(super) type Compiled = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
+
+/// Compiles every effect that the clips name, side by side.
+pub(super) fn compile_all(clips: &[Node], folder: &Path) -> Compiled {
+    let names: FxHashSet<PathBuf> = clips
+        .iter()
+        .flat_map(|clip| clip.all_named("effect"))
+        .filter_map(|name| relative_path(&name).ok())
+        .collect();
+    let compile = |name: PathBuf| {
+        let compiled = effect_text(&name, folder).map(|text| Effect::compile(&text).map(Arc::new));
+        (name, compiled)
+    };
+    names.into_par_iter().map(compile).collect()
+}
 
 impl<'a> Resolver<'_, 'a> {
     /// `source` is the clip's `effect` or its `layers`.
@@ -73,7 +92,7 @@ impl<'a> Resolver<'_, 'a> {
         let open = |value: &Value| File::open(self.folder.join(relative_path(value)?));
         let inputs: Vec<Option<File>> = paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
         let compiled =
-            self.reader.read(Some(effect), relative_path).and_then(|name| self.compile(effect, name))?;
+            self.reader.read(Some(effect), relative_path).and_then(|name| self.compiled(effect, &name))?;
 
         let mut members = fields.get("params").map(|params| self.reader.members(params)).unwrap_or_default();
         members.retain(|member| !member.is_ignored());
@@ -88,14 +107,14 @@ impl<'a> Resolver<'_, 'a> {
         Some((Layer::new(compiled, parameters, seed), inputs))
     }
 
-    fn compile(&mut self, node: &Node, name: PathBuf) -> Option<Arc<Effect>> {
-        if let Some(known) = self.compiled.get(&name) {
-            return known.clone();
+    /// An effect's own problems are reported at its first use only.
+    fn compiled(&mut self, node: &Node, name: &Path) -> Option<Arc<Effect>> {
+        let compiled = self.reader.check(node, self.compiled[name].clone())?;
+        if self.reported.insert(name.to_owned()) {
+            let problems = compiled.as_ref().map_or_else(Error::problems, |effect| &effect.warnings);
+            problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));
         }
-        let compiled = Effect::compile(&self.reader.check(node, effect_text(&name, self.folder))?);
-        let problems = compiled.as_ref().map_or_else(|error| error.problems(), |effect| &effect.warnings);
-        problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));
-        self.compiled.entry(name).or_insert(compiled.ok().map(Arc::new)).clone()
+        compiled.ok()
     }
 
     fn placement(&mut self, fields: &Fields) -> Placement {

@@ -64,6 +64,19 @@ impl Node<'_> {
         plain(self.ast)
     }
 
+    /// The value of every member with this key, at any depth.
+    pub(super) fn all_named(&self, key: &str) -> Vec<Value> {
+        let (mut found, mut unread) = (Vec::new(), vec![self.ast]);
+        while let Some(value) = unread.pop() {
+            unread.extend(value.as_array().into_iter().flat_map(|array| &array.elements));
+            for member in value.as_object().into_iter().flat_map(|object| &object.properties) {
+                found.extend((member.name.as_str() == key).then(|| plain(&member.value)));
+                unread.push(&member.value);
+            }
+        }
+        found
+    }
+
     pub(super) fn is_object(&self) -> bool {
         self.ast.as_object().is_some()
     }

@@ -66,7 +66,7 @@ impl Failure {
                 span.and_then(|span| text.lines().take_while(|(start, _)| *start <= span.start).last());
             let line: String = line.map_or("", |(_, line)| line.trim()).chars().take(100).collect();
             if line.is_empty() {
-                "check the brackets, and that no name here hides a built-in".to_owned()
+                "check that every bracket is closed".to_owned()
             } else {
                 format!("in `{line}`")
             }

@@ -4,6 +4,7 @@ use naga::{Handle, Module, Type};
 use serde_json::Value;
 
 use super::kernel::{self, Kernel, on_deep_stack};
+use super::outline::Outline;
 use super::parameters::{self, Parameter};
 use super::{header, library, subset};
 use crate::problem::{Error, Origin, Problem, Result, choices};
@@ -26,13 +27,19 @@ impl Effect {
         on_deep_stack(|| {
             let mut problems = Vec::new();
             let settings = header::read(text, &mut problems);
+            let outline = Outline::new(text);
+            let own = outline
+                .check()
+                .map(|()| outline.without_shadowing())
+                .map_err(|problem| Error::from(problem).after(&problems))?;
             // Checked first without the pass, whose buffers it must not be able to name.
-            let module = parse(text).map_err(|problem| Error::from(problem).after(&problems))?;
+            let module = parse(&own, text).map_err(|problem| Error::from(problem).after(&problems))?;
             let refusals = subset::check(&module, text);
             let in_subset = Error::check(refusals.clone()).is_ok();
             problems.extend(refusals);
             if in_subset {
-                problems.extend(kernel::validate(&module).err().map(|failure| failure.to_problem(text)));
+                let info = kernel::validate(&module).map_err(|failure| failure.to_problem(text));
+                problems.extend(info.and_then(|info| subset::check_size(&module, &info, text)).err());
             }
             let (origin, params) =
                 signature(&module, text).map_err(|problem| Error::from(problem).after(&problems))?;
@@ -43,7 +50,7 @@ impl Effect {
             let arguments =
                 params.map_or("px".to_owned(), |_| format!("px, {}", parameters::loader(&parameters)));
             let call = format!("fn fx__effect(px: Pixel) -> Sample {{ return effect({arguments}); }}");
-            let source = [text.content.as_str(), &call, &library::pass("synthesize")].join("\n");
+            let source = [own.as_str(), &call, &library::pass("synthesize")].join("\n");
             let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
             let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
             Ok(Effect { kernel, parameters, settings, samples_inputs, origin, warnings })
@@ -77,12 +84,12 @@ impl Effect {
     }
 }
 
-fn parse(text: &Text) -> Result<Module, Problem> {
-    kernel::parse(&library::link(&text.content)).map_err(|failure| {
+/// `own` has the same spans as `text`.
+fn parse(own: &str, text: &Text) -> Result<Module, Problem> {
+    kernel::parse(&library::link(own)).map_err(|failure| {
         // An unclosed bracket swallows the library, and shows only when the file is parsed alone.
-        let alone = || {
-            kernel::parse(&text.content).err().filter(|alone| !alone.is_within(text.content.trim_end().len()))
-        };
+        let alone =
+            || kernel::parse(own).err().filter(|alone| !alone.is_within(text.content.trim_end().len()));
         let clearer = if failure.is_within(text.content.len()) { None } else { alone() };
         clearer.unwrap_or(failure).to_problem(text)
     })

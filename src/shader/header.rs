@@ -50,7 +50,6 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
 }
 
 /// The prose and the tags of an effect's header. The effect need not compile.
-#[cfg(feature = "cli")]
 pub(crate) fn describe(source: &str) -> (String, Vec<String>) {
     let lines: Vec<_> =
         source.lines().filter_map(|line| line.trim_start().strip_prefix("//!")).map(split_tags).collect();

@@ -5,7 +5,7 @@
 //! buffer, but writes only words that no other invocation touches.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Function, GlobalVariable, Handle, Module, StorageAccess};
@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::diagnose::Failure;
 use super::library;
+use crate::workers::lock;
 
 pub(crate) struct Kernel {
     id: u64,
@@ -112,8 +113,7 @@ impl<T> Default for KernelCache<T> {
 impl<T> KernelCache<T> {
     /// Different kernels compile at the same time; one kernel compiles once.
     pub(crate) fn get(&self, kernel: &Kernel, compile: impl FnOnce() -> T) -> Arc<T> {
-        let entry =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(kernel.id).or_default().clone();
+        let entry = lock(&self.0).entry(kernel.id).or_default().clone();
         entry.get_or_init(|| Arc::new(compile())).clone()
     }
 }

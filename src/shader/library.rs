@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::diagnose::is_reserved;
+
 #[derive(rust_embed::Embed)]
 #[folder = "shaders"]
 struct Shaders;
@@ -22,7 +24,6 @@ pub(crate) fn pass(name: &str) -> String {
 }
 
 /// Effects that each stress the compiler in one way.
-#[cfg(feature = "cli")]
 pub(crate) fn benchmark_effects() -> impl Iterator<Item = (String, String)> {
     names_in("bench/").filter_map(|name| read(&format!("bench/{name}.wgsl")).map(|source| (name, source)))
 }
@@ -63,7 +64,16 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     DECLARATIONS.keys().map(String::as_str).filter(|name| !name.starts_with(PRIVATE_PREFIX))
 }
 
-pub(super) fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+/// Whether the library, or the pass around an effect, calls a function of this name that it does not declare.
+pub(super) fn calls_built_in(name: &str) -> bool {
+    static CALLERS: LazyLock<String> =
+        LazyLock::new(|| DECLARATIONS.values().cloned().chain(["synthesize", "entry"].map(pass)).collect());
+    let is_call =
+        |(at, _): (usize, &str)| !CALLERS[..at].ends_with(|c: char| c.is_alphanumeric() || "_@".contains(c));
+    name.len() > 2 && !is_reserved(name) && CALLERS.match_indices(&format!("{name}(")).any(is_call)
+}
+
+fn identifiers(source: &str) -> impl Iterator<Item = &str> {
     source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 

@@ -5,14 +5,13 @@ mod effect;
 mod header;
 mod kernel;
 mod library;
+mod outline;
 mod parameters;
 mod subset;
 
 pub(crate) use self::effect::Effect;
-#[cfg(feature = "cli")]
 pub(crate) use self::header::describe;
 pub(crate) use self::kernel::{Kernel, KernelCache, on_deep_stack};
-#[cfg(feature = "cli")]
 pub(crate) use self::library::benchmark_effects;
 pub(crate) use self::library::{built_in_effect, built_in_effect_ids, pass as pass_source};
 pub(crate) use self::subset::word_count;

@@ -1,13 +1,13 @@
 //! Holds an effect to the part of WGSL that runs alike on both backends, and warns of what does not travel.
 
+use naga::valid::ModuleInfo;
 use naga::{
-    AddressSpace, Arena, ArraySize, BinaryOperator, Block, Expression, Function, Handle, Literal,
-    MathFunction, Module, Span, Statement, TypeInner,
+    AddressSpace, Arena, ArraySize, BinaryOperator, Block, Expression, Handle, Literal, MathFunction, Module,
+    Span, Statement, TypeInner,
 };
 
 use super::diagnose::{RESERVED_HINT, is_reserved};
-use super::library::{PRIVATE_PREFIX, identifiers};
-use crate::limits::{INLINED_EXPRESSIONS, VARIABLE_WORDS};
+use crate::limits::{INLINED_VALUES, VARIABLE_WORDS};
 use crate::problem::Problem;
 use crate::text::Text;
 
@@ -38,22 +38,13 @@ struct Checker<'a> {
 pub(super) fn check(module: &Module, text: &Text) -> Vec<Problem> {
     let mut checker = Checker { module, text, problems: Vec::new() };
     checker.declarations();
-    checker.private_names();
     checker.expressions(&module.global_expressions);
-    // What each function costs once its calls are inlined. Callees come first in the arena.
-    let mut costs = Vec::new();
-    for (handle, function) in module.functions.iter() {
+    for (_, function) in module.functions.iter() {
         checker.expressions(&function.expressions);
-        costs.push(checker.function(function, module.functions.get_span(handle), &costs));
+        walk(&function.body, &mut |statement, span| checker.statement(statement, span));
     }
     checker.problems.dedup();
     checker.problems
-}
-
-#[derive(Clone, Copy, Default)]
-struct Cost {
-    expressions: u64,
-    variable_words: u64,
 }
 
 impl Checker<'_> {
@@ -128,19 +119,6 @@ impl Checker<'_> {
         }
     }
 
-    fn private_names(&mut self) {
-        for (start, line) in self.text.lines() {
-            let code = line.split("//").next().unwrap_or_default();
-            if let Some(name) = identifiers(code).find(|name| name.starts_with(PRIVATE_PREFIX)) {
-                let problem = Problem::error("reserved-name", format!("`{name}` is private to the library"));
-                self.report(
-                    Span::new(start as u32, start as u32 + 1),
-                    problem.with_hint("use a name with one underscore after `fx`"),
-                );
-            }
-        }
-    }
-
     fn expressions(&mut self, arena: &Arena<Expression>) {
         for (handle, expression) in arena.iter() {
             let span = arena.get_span(handle);
@@ -179,64 +157,74 @@ impl Checker<'_> {
         }
     }
 
-    fn function(&mut self, function: &Function, span: Span, callees: &[Cost]) -> Cost {
-        let mut calls = Vec::new();
-        self.block(&function.body, &mut calls);
-        let calls: Vec<Cost> = calls.into_iter().map(|callee| callees[callee.index()]).collect();
-        let locals = function
-            .local_variables
-            .iter()
-            .map(|(_, local)| word_count(self.module, &self.module.types[local.ty].inner));
-        let own_words = locals.fold(0, u64::saturating_add);
-        let cost = Cost {
-            expressions: (calls.iter().map(|call| call.expressions).sum::<u64>()
-                + function.expressions.len() as u64
-                + 1)
-            .saturating_add(own_words),
-            variable_words: calls
-                .iter()
-                .map(|call| call.variable_words)
-                .max()
-                .unwrap_or(0)
-                .saturating_add(own_words),
-        };
-        if cost.variable_words > VARIABLE_WORDS {
-            self.report(span, too_many_words());
-        } else if cost.expressions > INLINED_EXPRESSIONS {
-            let message = format!(
-                "with its calls inlined, this is over the limit of {INLINED_EXPRESSIONS} expressions"
-            );
-            self.report(span, Problem::error("limit", message).with_hint("call large functions from a loop"));
-        } else {
-            return cost;
+    fn statement(&mut self, statement: &Statement, span: Span) {
+        use Statement::*;
+        match statement {
+            Block(_)
+            | If { .. }
+            | Loop { .. }
+            | Switch { .. }
+            | Call { .. }
+            | Emit(_)
+            | Break
+            | Continue
+            | Return { .. }
+            | Store { .. } => {}
+            Kill => self.refuse(span, "`discard`", "write `return fx_sample();`"),
+            _ => self.refuse(span, "barriers, atomics or subgroups", "each pixel is computed on its own"),
         }
-        // Its callers are not blamed as well.
-        Cost::default()
     }
+}
 
-    fn block(&mut self, block: &Block, calls: &mut Vec<Handle<Function>>) {
-        for (statement, &span) in block.span_iter() {
-            match statement {
-                Statement::Block(inner) => self.block(inner, calls),
-                Statement::If { accept: first, reject: second, .. }
-                | Statement::Loop { body: first, continuing: second, .. } => {
-                    self.block(first, calls);
-                    self.block(second, calls);
-                }
-                Statement::Switch { cases, .. } => {
-                    cases.iter().for_each(|case| self.block(&case.body, calls))
-                }
-                Statement::Call { function, .. } => calls.push(*function),
-                Statement::Emit(_)
-                | Statement::Break
-                | Statement::Continue
-                | Statement::Return { .. }
-                | Statement::Store { .. } => {}
-                Statement::Kill => self.refuse(span, "`discard`", "write `return fx_sample();`"),
-                _ => self.refuse(span, "barriers, atomics or subgroups", "each pixel is computed on its own"),
+fn walk(block: &Block, visit: &mut impl FnMut(&Statement, Span)) {
+    for (statement, &span) in block.span_iter() {
+        visit(statement, span);
+        match statement {
+            Statement::Block(inner) => walk(inner, visit),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                walk(first, visit);
+                walk(second, visit);
             }
+            Statement::Switch { cases, .. } => cases.iter().for_each(|case| walk(&case.body, visit)),
+            _ => {}
         }
     }
+}
+
+/// Refuses the first function that is too large once its calls are inlined.
+pub(super) fn check_size(module: &Module, info: &ModuleInfo, text: &Text) -> Result<(), Problem> {
+    // For each function: the scalars that it computes, and those in its variables. Callees come first.
+    let mut sizes: Vec<(u64, u64)> = Vec::new();
+    for (handle, function) in module.functions.iter() {
+        let (mut values, mut callee_words) = (1, 0);
+        walk(&function.body, &mut |statement, _| {
+            if let Statement::Call { function, .. } = statement {
+                values += sizes[function.index()].0;
+                callee_words = sizes[function.index()].1.max(callee_words);
+            }
+        });
+        let words = |ty: &TypeInner| word_count(module, ty);
+        let own_words: u64 =
+            function.local_variables.iter().map(|(_, local)| words(&module.types[local.ty].inner)).sum();
+        let computed = function.expressions.iter().filter(|(_, expression)| !expression.needs_pre_emit());
+        values += own_words
+            + computed.map(|(at, _)| words(info[handle][at].ty.inner_with(&module.types))).sum::<u64>();
+        let problem = if own_words + callee_words > VARIABLE_WORDS {
+            too_many_words()
+        } else if values > INLINED_VALUES {
+            let message =
+                format!("with its calls inlined, this is over the limit of {INLINED_VALUES} values");
+            Problem::error("limit", message)
+                .with_hint("call large functions from a loop, and pass large arrays by pointer")
+        } else {
+            sizes.push((values, own_words + callee_words));
+            continue;
+        };
+        return Err(problem
+            .at(&text.origin(module.functions.get_span(handle).to_range().map_or(0, |span| span.start))));
+    }
+    Ok(())
 }
 
 fn too_many_words() -> Problem {

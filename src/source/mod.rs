@@ -11,9 +11,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use self::art::{Art, File};
-#[cfg(feature = "cli")]
 pub(crate) use self::decode::decode;
-#[cfg(feature = "cli")]
 pub(crate) use self::effects::{EFFECTS_FOLDER, shaders_in};
 pub(crate) use self::effects::{Effects, check_inputs, effect_text};
 use crate::compute::Device;
@@ -94,7 +92,6 @@ impl Batch<'_> {
     }
 
     /// Decodes the batch's images, only to find the broken ones.
-    #[cfg(feature = "cli")]
     pub(crate) fn problems(self) -> Vec<Problem> {
         let problems: Vec<_> = match &self.clip.source {
             Source::Effects(effects) => Vec::from_iter(self.loaded.get(|| effects.load()).err()),

@@ -44,9 +44,7 @@ fn random_blocks(across: u32) -> RgbaImage {
 fn check(backend: Backend, across: u32) {
     let (baker, image) =
         (Baker::new(BakeOptions::default().backend(backend)).unwrap(), random_blocks(across));
-    for (quality, peer, allowance) in
-        [(Quality::Fast, Preset::Fastest, 0.5), (Quality::Balanced, Preset::Medium, 0.5)]
-    {
+    for (quality, peer) in [(Quality::Fast, Preset::Fastest), (Quality::Balanced, Preset::Medium)] {
         for space in [ColorSpace::Srgb, ColorSpace::Linear] {
             let mut arm = Arm::new(space, peer);
             let ours = arm.decode(
@@ -72,7 +70,7 @@ fn check(backend: Backend, across: u32) {
             let theirs = arm.encode(&image);
             let (ours, theirs) =
                 (psnr(&image, &ours), psnr(&image, &arm.decode(&theirs, image.dimensions())));
-            assert!(ours > theirs - allowance, "{quality:?}, {space:?}: {ours} dB against {theirs}");
+            assert!(ours > theirs - 0.5, "{quality:?}, {space:?}: {ours} dB against {theirs}");
         }
     }
 }

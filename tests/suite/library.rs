@@ -36,7 +36,25 @@ const CLAIMS: &[&str] = &[
     "near(fx_puff(fx_cloud(), p, vec3f(0.0), 2.0, 0.0).distance, min(length(p) - 2.0, 9.0)) && abs(fx_lit(fx_billow(p, 1u)) - 0.5) <= 0.5",
     "near(fx_over(fx_paint(vec3f(1.0), u, 0.0), fx_glowing(vec3f(0.5), 1.0, 0.0, 2.0)).emissive.r, 1.0 - u)",
     "near(fx_add(fx_paint(vec3f(1.0), u, 0.0), fx_paint(vec3f(0.5), 1.0, 0.0)).color.r, 0.5 + u) && fx_mask(fx_paint(vec3f(1.0), 1.0, 0.0), u).alpha == u",
+    "near(distance(fx_drift_uv(p, vec2f(3.0), 2u, 1u), fx_drift_uv(p + 1.0, vec2f(3.0), 2u, 1u)), 0.0)",
+    "fx_streaks(p, fx_emitter(p, 1u), 9u, 1e-4, 0.1) < 0.0 && fx_shards(p, fx_emitter(p, 1u), 9u, 1.0, 1.0) > 1.0",
+    "fx_star(vec2f(0.0, u), vec2f(1.0), 0.1) < 0.0 && fx_outlined(fx_sample(), u, 2.0, vec3f(1.0), 1e-4).alpha == 1.0",
 ];
+
+#[test]
+fn the_tutorials_effects_render() {
+    let (project, page) = (Project::new(), fs::read_to_string(repository("docs/effects.md")).unwrap());
+    let examples: Vec<_> =
+        page.split("```wgsl").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        project
+            .write("effects/burst.wgsl", example)
+            .run(&["render", "burst", "--out", "burst.png", "--strict"])
+            .succeeded();
+        assert!(project.open("burst.png").pixels().any(|pixel| pixel[3] == 255));
+    }
+}
 
 #[test]
 fn the_library_does_what_its_comments_say() {

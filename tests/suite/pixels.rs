@@ -159,6 +159,16 @@ fn parameters_of_every_type_reach_the_shader() {
 }
 
 #[test]
+fn an_effect_may_hide_a_built_in_without_changing_the_library() {
+    let own = "struct Walk { max: f32 }\nconst max = 0.1;\nfn saturate(x: f32) -> f32 { return 2.0 * x; }\n";
+    let body = "s = fx_paint(vec3f(1.0), saturate(Walk(max).max) + fx_fill(-9.0, 1.0) * 0.2, 0.0);";
+    let atlas = Project::new()
+        .write("e.wgsl", own.to_owned() + &effect(body))
+        .bake(json!({ "clips": { "e": { "effect": "e.wgsl" } } }));
+    assert_eq!(atlas.first("e", "albedo")[(0, 0)][3], 102);
+}
+
+#[test]
 fn the_default_seed_is_the_fnv_hash_of_the_name() {
     let clips = json!({ "a": { "effect": "e.wgsl" }, "given": { "effect": "e.wgsl", "seed": 0xe40c_292c_u32 }, "b": { "effect": "e.wgsl" } });
     let atlas = bake("s.alpha = f32(px.seed == 0xe40c292cu);", json!({ "clips": clips }));

@@ -73,6 +73,10 @@ fn can_contract(ends: Line) -> bool {
     return all(abs(vec4f(expand(ends.start).rg, expand(ends.end).rg) - 128.0) < vec4f(129.0));
 }
 
+fn in_range(color: vec4f) -> vec4f {
+    return clamp(color, vec4f(0.0), vec4f(255.0));
+}
+
 fn to_bytes(shown: vec4f) -> vec4f {
     let bytes = (shown + centre - args.offset) * (1.0 / args.gain);
     return vec4f(bytes.rgb, select(bytes.a, centre.a, keeps_alpha));
@@ -80,7 +84,7 @@ fn to_bytes(shown: vec4f) -> vec4f {
 
 fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {
     let ideal = Line(to_bytes(solution.line.start), to_bytes(solution.line.end));
-    let plain = Line(clamp(ideal.start, vec4f(0.0), vec4f(255.0)), clamp(ideal.end, vec4f(0.0), vec4f(255.0)));
+    let plain = Line(in_range(ideal.start), in_range(ideal.end));
     let run = expand(plain.end) - expand(plain.start);
     // The order of the ends must survive quantising, or the decoder would not contract them.
     let contracts = (mode >= RGB) & !is_scaled(mode) & (grid.spacing > 1.0) & can_contract(plain)
@@ -96,20 +100,23 @@ fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {
     let first = snap(select(wanted, (wanted - top_bit) * 2.0 + 0.5, is_offset(mode)), grid);
     let base = select(first, top_bit + floor(first * 0.5), is_offset(mode));
     let pull = select(solution.end_pull, solution.start_pull, swaps);
-    let moved = select(ideal.end, ideal.start, swaps) + pull * (ideal_first - select(base, contract(base), contracts));
-    let other = restrict_to(mode, clamp(moved, vec4f(0.0), vec4f(255.0)), contracts);
+    let shortfall = ideal_first - select(base, contract(base), contracts);
+    let moved = select(ideal.end, ideal.start, swaps) + pull * shortfall;
+    let other = restrict_to(mode, in_range(moved), contracts);
 
     let step = clamp(round(other - base), vec4f(-32.0), vec4f(31.0));
     let packed_step = top_bit + 2.0 * step + select(vec4f(0.5), vec4f(128.5), step < vec4f(0.0));
     let factor = 256.0 * dot(other.rgb + 0.5, base.rgb) / (dot(base.rgb, base.rgb) + 1e-3);
-    let second = snap(select(select(other, packed_step, is_offset(mode)), vec4f(vec3f(factor), other.a), is_scaled(mode)), grid);
+    let unscaled = select(other, packed_step, is_offset(mode));
+    let second = snap(select(unscaled, vec4f(vec3f(factor), other.a), is_scaled(mode)), grid);
     let is_misordered = ((mode & 11u) == RGB) & ((brightness(second) < brightness(first)) != contracts);
     let words = vec2u(to_word(first), to_word(second));
     return select(words, words.yx, is_misordered);
 }
 
 fn restrict_to(mode: u32, color: vec4f, contracts: bool) -> vec4f {
-    return select(select(color, expand(color), contracts), vec4f(vec3f(brightness(color) * (1.0 / 3.0)), color.a), mode <= GREY_ALPHA);
+    let grey = vec4f(vec3f(brightness(color) * (1.0 / 3.0)), color.a);
+    return select(select(color, expand(color), contracts), grey, mode <= GREY_ALPHA);
 }
 
 // As the specification says.
@@ -127,5 +134,5 @@ fn decode(mode: u32, stored: vec2u) -> Line {
 }
 
 fn shown(end: vec4f, has_alpha: bool) -> vec4f {
-    return clamp(vec4f(end.rgb, select(255.0, end.a, has_alpha)), vec4f(0.0), vec4f(255.0)) * args.gain + (args.offset - centre);
+    return in_range(vec4f(end.rgb, select(255.0, end.a, has_alpha))) * args.gain + (args.offset - centre);
 }

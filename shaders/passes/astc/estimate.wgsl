@@ -6,6 +6,8 @@ const NOISE_REACH = 0.5;
 const STEP_REACH = 0.8;
 const SHRUNK_STEP_REACH = 0.06;
 
+const FORBIDDEN = 1e12;
+
 struct Part {
     count: f32,
     sum: vec4f,
@@ -49,7 +51,8 @@ fn analyse(shape: Layout) -> Ideal {
             places[i] = select(places[i], (along[i] - low) * (1.0 / length), has(members, i));
             lengths[i] = select(lengths[i], length * length, has(members, i));
         }
-        var part = weigh_modes(Line(spread.mean + centre + axes * low, spread.mean + centre + axes * high), spread.count);
+        let mean = spread.mean + centre;
+        var part = weigh_modes(Line(mean + axes * low, mean + axes * high), spread.count);
         part.sum = spread.mean * spread.count;
         part.bias += max(trace(scatter) - dot(axis, scatter * axis), 0.0);
         parts[index] = part;
@@ -65,7 +68,7 @@ fn weigh_modes(ends: Line, count: f32) -> Part {
     // What each restriction costs a texel.
     let sheer = (255.0 - middle.a) * (255.0 - middle.a) + reach.a * reach.a;
     let is_opaque = sheer < 0.01;
-    let opaque = select(select(sheer, 1e12, keeps_alpha), 0.0, is_opaque);
+    let opaque = select(select(sheer, FORBIDDEN, keeps_alpha), 0.0, is_opaque);
     let grey = chroma(middle.rgb) + chroma(reach.rgb);
     let skew = cross(middle.rgb, reach.rgb);
     let scaled = dot(skew, skew) / (dot(middle.rgb, middle.rgb) + dot(reach.rgb, reach.rgb) + 1e-3);
@@ -77,15 +80,23 @@ fn weigh_modes(ends: Line, count: f32) -> Part {
     let alpha_noise = 0.5 * (f32(abs(ends.start.a - 127.5) < 126.0) + f32(abs(ends.end.a - 127.5) < 126.0));
     let prefers_grey = grey < scaled + opaque + 0.5;
     let prefers_scaled = scaled < opaque;
-    let modes = vec4u(GREY, select(SCALED, GREY_ALPHA, prefers_grey), select(RGB + u32(is_short), SCALED_ALPHA, prefers_scaled), RGBA + u32(is_short));
-    let bias = vec4f(grey + opaque, select(scaled + opaque, grey, prefers_grey), min(scaled, opaque), select(0.0, 1e12, is_opaque));
+    let modes = GREY
+        | (select(SCALED, GREY_ALPHA, prefers_grey) << 4u)
+        | (select(RGB + u32(is_short), SCALED_ALPHA, prefers_scaled) << 8u)
+        | ((RGBA + u32(is_short)) << 12u);
+    let bias = vec4f(
+        grey + opaque,
+        select(scaled + opaque, grey, prefers_grey),
+        min(scaled, opaque),
+        select(0.0, FORBIDDEN, is_opaque),
+    );
     let noise = vec4f(
         1.5,
         select(3.0, 1.5 + alpha_noise, prefers_grey),
         select(direct_noise, 3.0 + alpha_noise, prefers_scaled),
         direct_noise + alpha_noise * offset_gain,
     );
-    return Part(count, vec4f(0.0), dot(modes, vec4u(1u, 16u, 256u, 4096u)), count * bias, count * NOISE_REACH * noise);
+    return Part(count, vec4f(0.0), modes, count * bias, count * NOISE_REACH * noise);
 }
 
 // The squared distance from grey.
@@ -112,7 +123,9 @@ fn share_classes(parts: array<Part, PARTS>) -> array<Classes, CLASS_SUMS> {
             var classes = Classes();
             for (var part = 0u; part < PARTS; part++) {
                 let own = select(usual, odd, part == odd_one);
-                classes = Classes(classes.chosen | (own << (2u * part)), classes.bias + parts[part].bias[own], classes.noise + parts[part].noise[own]);
+                classes.chosen |= own << (2u * part);
+                classes.bias += parts[part].bias[own];
+                classes.noise += parts[part].noise[own];
             }
             if odd_one == 0u || classes.bias < best[sum].bias {
                 best[sum] = classes;
@@ -131,8 +144,8 @@ fn rank_trials(ideal: Ideal) -> vec4u {
         let rate = rates[index];
         var error = 0.0;
         if DUAL && any(rate.shrinks != vec2f(0.0)) {
-            let stepping = (ideal.lengths[0].x + ideal.lengths[0].y) * (16.0 * SHRUNK_STEP_REACH / (rate.top * rate.top));
-            error = stepping + dot(shrinking, vec3f(rate.shrinks, -rate.shrinks.x * rate.shrinks.y));
+            error = dot(ideal.lengths[0], vec2f(16.0 * SHRUNK_STEP_REACH / (rate.top * rate.top)));
+            error += dot(shrinking, vec3f(rate.shrinks, -rate.shrinks.x * rate.shrinks.y));
         } else {
             var stepping = vec2f(0.0);
             for (var i = 0u; i < 16u; i++) {
@@ -143,7 +156,8 @@ fn rank_trials(ideal: Ideal) -> vec4u {
         }
         var key = UNRANKED.x;
         for (var sum = 0u; sum < CLASS_SUMS; sum++) {
-            key = min(key, key_of(error + classes[sum].bias + classes[sum].noise * rate.noise[sum], classes[sum].chosen));
+            let score = error + classes[sum].bias + classes[sum].noise * rate.noise[sum];
+            key = min(key, key_of(score, classes[sum].chosen));
         }
         ranking = ranked_with(ranking, key | (index << 6u));
     }

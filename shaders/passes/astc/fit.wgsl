@@ -35,6 +35,11 @@ fn fit(shape: Layout, ideal: Ideal, trial: u32) -> Encoding {
     return encoding;
 }
 
+// Gives each channel the number of its plane.
+fn by_channel(planes: vec2f, apart: vec4<bool>) -> vec4f {
+    return select(planes.xxxx, planes.yyyy, apart);
+}
+
 // The least-squares line for these weights.
 fn solve(weights: Weights, apart: vec4<bool>, count: f32, sum: vec4f) -> Solution {
     var totals = vec2f(0.0);
@@ -43,18 +48,18 @@ fn solve(weights: Weights, apart: vec4<bool>, count: f32, sum: vec4f) -> Solutio
     for (var i = 0u; i < 16u; i++) {
         totals += weights[i];
         squares += weights[i] * weights[i];
-        products += select(weights[i].xxxx, weights[i].yyyy, apart) * texels[i];
+        products += by_channel(weights[i], apart) * texels[i];
     }
     let means = totals * (1.0 / count);
     let variances = squares - totals * means;
     let inverses = select(vec2f(0.0), 64.0 / variances, variances > vec2f(0.5));
-    let mean = select(means.xxxx, means.yyyy, apart);
-    let run = (products - mean * sum) * select(inverses.xxxx, inverses.yyyy, apart);
+    let mean = by_channel(means, apart);
+    let run = (products - mean * sum) * by_channel(inverses, apart);
     let start = sum * (1.0 / count) - run * mean * (1.0 / 64.0);
     // The sums of w(1 - w), and of (1 - w)² and w².
     let both = 64.0 * totals - squares;
     let pulls = both.xyxy / (vec4f(4096.0 * count - 64.0 * totals - both, squares) + 1.0);
-    return Solution(Line(start, start + run), select(pulls.xxxx, pulls.yyyy, apart), select(pulls.zzzz, pulls.wwww, apart));
+    return Solution(Line(start, start + run), by_channel(pulls.xy, apart), by_channel(pulls.zw, apart));
 }
 
 // Exactly as the decoder will show it.
@@ -62,7 +67,7 @@ fn error_of(line: Line, weights: Weights, apart: vec4<bool>, members: u32) -> f3
     let step = (line.end - line.start) * (1.0 / 64.0);
     var sum = vec4f(0.0);
     for (var i = 0u; i < 16u; i++) {
-        let miss = round((line.start - texels[i]) + step * select(weights[i].xxxx, weights[i].yyyy, apart));
+        let miss = round((line.start - texels[i]) + step * by_channel(weights[i], apart));
         sum += miss * select(vec4f(0.0), miss, has(members, i));
     }
     return sum.r + sum.g + sum.b + sum.a;

@@ -49,7 +49,8 @@ fn split_error(seen: Projection, pattern: u32) -> f32 {
         var sums = mat2x3f();
         for (var i = 0u; i < 16u; i++) {
             let point = seen.points[i];
-            sums += mat2x3f(vec3f(1.0, point), point.xyx * point.xyy) * f32(has(pattern, 16u * (part - 1u) + i));
+            let share = f32(has(pattern, 16u * (part - 1u) + i));
+            sums += mat2x3f(vec3f(1.0, point), point.xyx * point.xyy) * share;
         }
         error += line_error(sums);
         rest -= sums;

@@ -5,15 +5,15 @@
 // partitions of the texels. The bits are then shared between weights and endpoints: a *rate*.
 //
 // The host compiles this once for each kind of layout, by defining `PARTS` and `DUAL`. For each promising
-// layout, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and only the best few are fitted
+// layout, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and the best few are fitted
 // and measured (`fit.wgsl`). Choices are selects, so blocks that choose differently still run side by side.
 
 struct Search {
-    block_count: u32,
+    plane_stride: u32,
     // The decoder shows an endpoint `e` as `e * gain + offset`, then rounds to nearest.
     gain: f32,
     offset: f32,
-    // How many layouts are tried, how many trials of each are fitted, and how often a fit moves its endpoints.
+    // The layouts that are tried, the trials of each that are fitted, and the times a fit moves its ends.
     layouts: u32,
     fits: u32,
     rounds: u32,
@@ -55,7 +55,7 @@ fn fx_run(id: vec3u) {
     let block = id.y * fx_grid.x + id.x;
     load(block);
     var best: Encoding;
-    best.error = bitcast<f32>(blocks[16u * args.block_count + block]);
+    best.error = bitcast<f32>(blocks[16u * args.plane_stride + block]);
 
     var layouts = vec4u(0u);
     if DUAL {
@@ -76,7 +76,7 @@ fn load(block: u32) {
     var all_bits = 0xffffffffu;
     var any_bits = 0u;
     for (var i = 0u; i < 16u; i++) {
-        let word = blocks[i * args.block_count + block];
+        let word = blocks[i * args.plane_stride + block];
         texels[i] = from_word(word);
         centre += texels[i];
         all_bits &= word;
@@ -125,7 +125,7 @@ fn save(block: u32, best: Encoding) {
         words[8u + i / 2u] |= (planes.x | select(0u, planes.y << 8u, DUAL)) << (i % 2u * 16u);
     }
     for (var i = 0u; i < 16u; i++) {
-        found[i * args.block_count + block] = words[i];
+        found[i * args.plane_stride + block] = words[i];
     }
 }
 
@@ -135,7 +135,8 @@ fn has(members: u32, texel: u32) -> bool {
 
 fn members_of(shape: Layout, part: u32) -> u32 {
     let others = select(shape.pattern >> 16u, shape.pattern, part == 1u);
-    return select(select(others, ~(shape.pattern | (shape.pattern >> 16u)), part == 0u), 0xffffu, PARTS == 1u);
+    let rest = ~(shape.pattern | (shape.pattern >> 16u));
+    return select(select(others, rest, part == 0u), 0xffffu, PARTS == 1u);
 }
 
 fn mode_of(modes: u32, part: u32) -> u32 {

@@ -28,7 +28,8 @@ fn places_on(line: Line, apart: vec4<bool>) -> Weights {
     let run = line.end - line.start;
     let first = select(run, vec4f(0.0), apart);
     let second = select(vec4f(0.0), run, apart);
-    let axes = mat2x4f(first * (1.0 / (dot(first, first) + 1e-6)), second * (1.0 / (dot(second, second) + 1e-6)));
+    let scales = 1.0 / (vec2f(dot(first, first), dot(second, second)) + 1e-6);
+    let axes = mat2x4f(first * scales.x, second * scales.y);
     let origin = line.start * axes;
     var places: Weights;
     for (var i = 0u; i < 16u; i++) {
@@ -38,7 +39,8 @@ fn places_on(line: Line, apart: vec4<bool>) -> Weights {
 }
 
 fn ripple_of(grid: Weights, first: u32, stride: u32) -> vec2f {
-    return (grid[first] - grid[first + 3u * stride]) * RIPPLE.x + (grid[first + stride] - grid[first + 2u * stride]) * RIPPLE.y;
+    let at = first + vec4u(0u, 1u, 2u, 3u) * stride;
+    return (grid[at.x] - grid[at.w]) * RIPPLE.x + (grid[at.y] - grid[at.z]) * RIPPLE.y;
 }
 
 // For each plane: the squared error from shrinking across, from shrinking down, and what those share.
@@ -62,7 +64,8 @@ fn shrink(places: Weights, row_stride: u32, stride: u32, shrinks: f32) -> Weight
         let ripple = ripple_of(places, first, stride) * (RIPPLE.x * shrinks);
         grid[at.x] -= ripple;
         grid[at.w] += ripple;
-        let middle = (places[at.y] + places[at.z]) * (8.0 / 11.0) - (places[at.x] + places[at.w]) * (2.5 / 11.0);
+        let outer = places[at.x] + places[at.w];
+        let middle = (places[at.y] + places[at.z]) * (8.0 / 11.0) - outer * (2.5 / 11.0);
         grid[at.y] = select(places[at.y], middle, shrinks != 0.0);
         grid[at.z] = select(places[at.z], middle, shrinks != 0.0);
     }
@@ -86,7 +89,8 @@ fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
     for (var i = 0u; i < 16u; i++) {
         let mirrored = rate.top - steps[i];
         let from_end = floor(min(steps[i], mirrored) * rate.spacing);
-        weights[i] = select(vec2f(0.0), select(from_end, 64.0 - from_end, mirrored < steps[i]), has(members, i));
+        let weight = select(from_end, 64.0 - from_end, mirrored < steps[i]);
+        weights[i] = select(vec2f(0.0), weight, has(members, i));
     }
     if DUAL {
         return infill(weights, rate.shrinks);

@@ -12,6 +12,7 @@ mod rates;
 mod search;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 #[cfg(test)]
@@ -42,6 +43,11 @@ pub enum Quality {
 impl Named for Quality {
     const NAMES: &'static [(&'static str, Self)] =
         &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
+}
+
+/// Compiles the search's kernels side by side.
+pub(crate) fn prepare(device: &Device, quality: Quality) {
+    family::passes(quality).par_iter().with_max_len(1).for_each(|pass| device.prepare(&pass.family.kernel));
 }
 
 /// The blocks of each image, row by row. A block's encoding depends on its own pixels alone.
@@ -93,6 +99,7 @@ pub(crate) fn encode_file(
     const BAND_PIXELS: u32 = 1 << 18;
     let Size { width, height } = image.size;
     let rows = (BAND_PIXELS / width).next_multiple_of(4);
+    prepare(device, quality);
     let bands = workers::run((0..height).step_by(rows as usize), usize::MAX, |y| {
         let band = image.crop(Rect { x: 0, y, size: Size::new(width, rows.min(height - y)) });
         encode(device, &[&band], space, quality).map(|blocks| blocks.concat())

@@ -21,7 +21,7 @@ const UNSEARCHED: f32 = 1e8;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Arguments {
-    block_count: u32,
+    plane_stride: u32,
     gain: f32,
     offset: f32,
     effort: Effort,
@@ -92,7 +92,7 @@ fn run(
     buffers.push(plan.input(pass.family.patterns.iter().map(|pattern| pattern.word).collect::<Vec<_>>()));
     buffers.push(plan.input(pass.family.rates.iter().flat_map(|rate| rate.words()).collect::<Vec<_>>()));
     buffers.extend(precision::TABLES.iter().map(|table| plan.input(&table[..])));
-    let arguments = Arguments { block_count: stride as u32, gain, offset, effort: pass.effort };
+    let arguments = Arguments { plane_stride: stride as u32, gain, offset, effort: pass.effort };
     plan.dispatch(&pass.family.kernel, [GRID_WIDTH as u32, rows as u32, 1], arguments, &buffers);
     plan.read_back(buffers[1]);
     let found = device.run(&plan)?.take(buffers[1]);

@@ -23,7 +23,9 @@ struct Translator {
 }
 
 pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
-    let parts = std::env::var("PARTS").map_or(if wide { 4 } else { 2 }, |v| v.parse().unwrap());
+    // Effects are long chains with few live values, and gain a quarter from four vectors over two. The ASTC
+    // search has hundreds of live values, which must stay in the cache, and loses as much.
+    let parts = if program.slot_count <= 128 { 4 } else { 2 };
     let mut asm = Assembler::new(wide, parts);
     let entry = asm.jump(Jmp_rel32_64);
     let scatter = asm.position();
