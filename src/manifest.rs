@@ -120,3 +120,9 @@ impl Listing {
         paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
     }
 }
+
+/// Whether a file is whole JSON of some other kind. A damaged manifest is not.
+pub(crate) fn is_other_json(path: &Path) -> bool {
+    let parsed = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    parsed.is_some_and(|json| json.get("textureWidth").is_none() && json != serde_json::json!({}))
+}

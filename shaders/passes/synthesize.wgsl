@@ -30,7 +30,7 @@ struct fx__Synthesis {
 @group(0) @binding(2) var<storage> fx__parameters: array<u32>;
 // One plane each: premultiplied RGB, alpha, emitted RGB, premultiplied height, then the three of `orm`.
 @group(0) @binding(3) var<storage, read_write> fx__sums: array<f32>;
-// Per pixel of the batch: 1 for a result that is not finite, 2 for a runaway loop.
+// Per pixel: 1 for a result that is not finite, 2 for loops that the driver ended, 3 for a runaway.
 @group(0) @binding(4) var<storage, read_write> fx__faults: array<u32>;
 
 var<private> fx_iterations: u32;
@@ -104,7 +104,7 @@ fn fx__fault(s: Sample) -> u32 {
         turns++;
     }
     if ran_away | (turns != fx__args.two) {
-        return 2u;
+        return select(2u, 3u, ran_away);
     }
 
     // Drivers may assume that `x != x` is false, so test the exponent bits.

@@ -42,15 +42,8 @@ impl Cell {
         } else {
             whole
         };
+        packing.check_fit(kept.size)?;
         let page = packing.largest_side();
-        if kept.size.width.max(kept.size.height) > page {
-            let needed = kept.size.width.max(kept.size.height).next_power_of_two();
-            return Err(Problem::error(
-                "frame-too-large",
-                format!("a {} frame does not fit on a {page}x{page} page", kept.size),
-            )
-            .with_hint(format!("set `atlas.size` to {needed}, or give the clip a smaller `frame`")));
-        }
         // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
         let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
         let [width, height] =

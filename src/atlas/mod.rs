@@ -8,6 +8,8 @@ mod store;
 pub(crate) use self::cell::{Cell, CellId, Cut};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::store::Store;
+use crate::problem::Problem;
+use crate::raster::Size;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;
@@ -21,6 +23,22 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
+    pub(crate) fn check_fit(self, frame: Size) -> Result<(), Problem> {
+        let (page, longest) = (self.largest_side(), frame.width.max(frame.height));
+        if longest > page {
+            let hint = format!(
+                "set `atlas.size` to {}, or give the clip a smaller `frame`",
+                longest.next_power_of_two()
+            );
+            return Err(Problem::error(
+                "frame-too-large",
+                format!("a {frame} frame does not fit on a {page}x{page} page"),
+            )
+            .with_hint(hint));
+        }
+        Ok(())
+    }
+
     fn largest_side(self) -> u32 {
         self.side.unwrap_or(AUTO_SIDE)
     }

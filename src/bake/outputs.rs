@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::codec::Format;
-use crate::manifest::Listing;
+use crate::manifest::{self, Listing};
 use crate::maps::Map;
 use crate::problem::Problem;
 use crate::recipe::Recipe;
@@ -47,6 +47,9 @@ impl Outputs {
             let clash = match owner(name) {
                 Some(other) => format!("belongs to the atlas `{}`", other.name),
                 None if is_input(name) => "is one of the recipe's inputs".to_owned(),
+                None if *name == names[0] && manifest::is_other_json(&folder.join(name)) => {
+                    "is not a manifest".to_owned()
+                }
                 None => continue,
             };
             let message = format!("the bake would replace `{}`, which {clash}", folder.join(name).display());

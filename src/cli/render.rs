@@ -59,6 +59,14 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             .into());
         }
     };
+    let is_out = |input: &PathBuf| {
+        input.canonicalize().is_ok_and(|input| arguments.out.canonicalize().is_ok_and(|out| out == input))
+    };
+    if arguments.input.iter().any(is_out) {
+        let problem =
+            Problem::error("output-clash", format!("`{}` is also an input", arguments.out.display()));
+        return Err(problem.with_hint("choose another `--out`").into());
+    }
     let (clip, mut warnings) = clip(&arguments)?;
     let baker = Baker::new(arguments.machine.options())?;
     warnings.extend_from_slice(&baker.warnings);

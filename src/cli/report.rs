@@ -1,6 +1,6 @@
 //! What a command prints, and its exit status.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::compute::Device;
 use crate::problem::{Error, Problem, Result};
+use crate::staging::{self, write_failed};
 
 pub(super) const USAGE: &str = "usage";
 
@@ -50,15 +51,20 @@ impl Output {
             }
         };
         let Report { summary, mut details, problems } = report;
-        // A closed pipe is no reason to fail work that is done.
         for problem in &problems {
+            // There is nowhere left to report a failure of this.
             let _ = writeln!(std::io::stderr(), "{problem}");
         }
-        if self.json {
-            details["problems"] = json!(problems);
-            let _ = writeln!(std::io::stdout(), "{details:#}");
-        } else if !self.quiet && !summary.is_empty() {
-            let _ = writeln!(std::io::stdout(), "{summary}");
+        details["problems"] = json!(problems);
+        let text = if self.json { format!("{details:#}") } else { summary };
+        let is_wanted = self.json || !(self.quiet || text.is_empty());
+        // A reader that has closed its pipe has what it wanted.
+        if is_wanted
+            && let Err(error) = writeln!(std::io::stdout(), "{text}")
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            let _ = writeln!(std::io::stderr(), "{}", write_failed(Path::new("standard output"), &error));
+            return ExitCode::from(3);
         }
         ExitCode::from(status)
     }
@@ -92,7 +98,7 @@ pub(super) fn one_file(
     device: &Device,
     warnings: Vec<Problem>,
 ) -> Result<Report> {
-    crate::staging::write(path, content).map_err(|problem| Error::from(problem).after(&warnings))?;
+    staging::write(path, content).map_err(|problem| Error::from(problem).after(&warnings))?;
     let summary = format!("Wrote {}: {what}, on {}", path.display(), backend_text(device));
     let details =
         json!({ "backend": backend_json(device), "files": [file_json(path, content.len() as u64)] });

@@ -14,17 +14,18 @@ fn delays(fps: f64, ticks_per_second: f64) -> impl Iterator<Item = u32> {
 
 /// GIF has no partial alpha, so the frames are shown over black.
 pub(crate) fn gif(frames: &[Image], fps: f64) -> Vec<u8> {
-    /// Browsers slow anything shorter to a tenth of a second.
-    const MIN_CENTISECONDS: u32 = 2;
+    /// Browsers slow any frame shorter than this allows to a tenth of a second, so frames are dropped instead.
+    const MAX_FPS: f64 = 50.0;
+    let step = (fps / MAX_FPS).ceil();
     let over_black = |pixel: &u32| {
         let [red, green, blue, alpha] = pixel.to_le_bytes().map(u32::from);
         [red * alpha, green * alpha, blue * alpha, 255 * 255].map(|product| ((product + 127) / 255) as u8)
     };
-    let frames = frames.iter().zip(delays(fps, 100.0)).map(|(image, delay)| {
+    let frames = frames.iter().step_by(step as usize).zip(delays(fps / step, 100.0)).map(|(image, delay)| {
         let bytes = image.pixels.iter().flat_map(over_black).collect();
         let image =
             RgbaImage::from_raw(image.size.width, image.size.height, bytes).expect("four bytes a pixel");
-        Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(10 * delay.max(MIN_CENTISECONDS), 1))
+        Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(10 * delay, 1))
     });
     let mut file = Vec::new();
     let mut encoder = GifEncoder::new_with_speed(&mut file, 5);

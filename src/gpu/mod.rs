@@ -4,8 +4,8 @@
 //! caught anything, the device was not lost, and a last dispatch left its mark in the readback.
 
 mod adapter;
-mod loop_limit;
 mod pipeline;
+mod rewrite;
 mod submission;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,9 +14,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::ErrorFilter;
 
-#[cfg(test)]
-pub(crate) use self::loop_limit::instrumented;
 use self::pipeline::Pipeline;
+#[cfg(test)]
+pub(crate) use self::rewrite::for_driver;
 use crate::plan::{Outcome, Plan};
 use crate::problem::Problem;
 use crate::shader::{Kernel, KernelCache};

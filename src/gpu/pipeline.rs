@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use wgpu::{BindGroupLayoutEntry, BindingType, BufferBindingType, Device, ShaderRuntimeChecks};
 
-use super::loop_limit;
+use super::rewrite;
 use crate::shader::Kernel;
 
 /// As `shaders/passes/entry.wgsl` declares.
@@ -47,9 +47,9 @@ impl Pipeline {
 
 #[expect(unsafe_code, reason = "wgpu's own loop counters would double ours, and stop drivers from unrolling")]
 fn shader_module(device: &Device, kernel: &Kernel) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Naga(Cow::Owned(loop_limit::instrumented(kernel)));
+    let source = wgpu::ShaderSource::Naga(Cow::Owned(rewrite::for_driver(kernel)));
     let checks = ShaderRuntimeChecks { force_loop_bounding: false, ..ShaderRuntimeChecks::checked() };
-    // SAFETY: every loop ends. An effect's are cut off by `loop_limit`, and the passes' have fixed bounds.
+    // SAFETY: every loop ends. An effect's are cut off by `rewrite`, and the passes' have fixed bounds.
     unsafe {
         device.create_shader_module_trusted(
             wgpu::ShaderModuleDescriptor { label: Some(&kernel.name), source },

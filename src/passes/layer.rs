@@ -80,7 +80,8 @@ impl Layer {
 
     /// `faults` has a word for each pixel of a batch, as `synthesize.wgsl` leaves them.
     pub(super) fn check(&self, faults: &[u32], size: Size, first_frame: u32) -> Result<(), Problem> {
-        const RUNAWAY: u32 = 2;
+        const NOT_FINITE: u32 = 1;
+        const ENDED_BY_DRIVER: u32 = 2;
         // A runaway loop spoils the pixels around it, so it is reported before any NaN.
         let worst = faults.iter().fold(0, |worst, &fault| worst.max(fault));
         let Some(index) = faults.iter().position(|&fault| fault == worst).filter(|_| worst != 0) else {
@@ -88,16 +89,13 @@ impl Layer {
         };
         let (frame, pixel) = (first_frame as usize + index / size.area(), (index % size.area()) as u32);
         let place = format!("in frame {frame} at pixel ({}, {})", pixel % size.width, pixel / size.width);
-        let problem = if worst == RUNAWAY {
-            Problem::error(
-                "loop-limit",
-                format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"),
-            )
-            .with_hint("look for a loop that never ends; the limit is summed over all loops")
-        } else {
-            Problem::error("not-finite", format!("the effect gave NaN or infinity {place}")).with_hint(
-                "look for a division by zero, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative",
-            )
+        let problem = match worst {
+            NOT_FINITE => Problem::error("not-finite", format!("the effect gave NaN or infinity {place}"))
+                .with_hint("look for a division by zero, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
+            ENDED_BY_DRIVER => Problem::error("loop-limit", format!("the driver ended the effect's loops early {place}"))
+                .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
+            _ => Problem::error("loop-limit", format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
+                .with_hint("look for a loop that never ends; the limit is summed over all loops"),
         };
         Err(problem.at(&self.effect.origin))
     }

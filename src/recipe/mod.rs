@@ -101,6 +101,12 @@ impl Recipe {
         if root.is_object() {
             recipe.clips = clips::read(&mut reader, &root, top.get("clips"), given, folder);
         }
+        // A trimmed frame's size is known only once it is made.
+        for clip in recipe.clips.iter().filter(|clip| !recipe.packing.trim || clip.settings.tile) {
+            let fits = (0..clip.settings.frames)
+                .try_for_each(|frame| recipe.packing.check_fit(clip.frame_size(frame)));
+            reader.problems.extend(fits.err().map(|problem| problem.at(&clip.origin)));
+        }
         recipe.warnings = Error::check(reader.problems)?;
         Ok(recipe)
     }

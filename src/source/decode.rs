@@ -14,6 +14,9 @@ use crate::text::unreadable;
 
 pub(super) const EXTENSIONS: [&str; 8] = ["png", "apng", "jpg", "jpeg", "tga", "bmp", "webp", "gif"];
 
+/// These are taken as frames too, so that they are refused rather than dropped.
+pub(super) const UNREAD_EXTENSIONS: [&str; 7] = ["tif", "tiff", "exr", "hdr", "avif", "jxl", "qoi"];
+
 fn bad_image(path: &Path, cause: impl std::fmt::Display) -> Problem {
     Problem::error("bad-image", format!("cannot decode `{}`: {cause}", path.display()))
         .with_hint("export it again, as PNG, JPEG, TGA, BMP, WebP or GIF")
@@ -60,7 +63,9 @@ fn refuse_animation(path: &Path) -> Result<(), Problem> {
     let is_animated: ImageResult<bool> = match format {
         ImageFormat::Png => PngDecoder::with_limits(file, limits()).and_then(|png| png.is_apng()),
         ImageFormat::WebP => WebPDecoder::new(file).map(|webp| webp.has_animation()),
-        ImageFormat::Gif => GifDecoder::new(file).map(|gif| gif.into_frames().nth(1).is_some()),
+        ImageFormat::Gif => GifDecoder::new(file)
+            .and_then(|gif| gif.into_frames().take(2).collect::<ImageResult<Vec<_>>>())
+            .map(|frames| frames.len() > 1),
         _ => Ok(false),
     };
     if is_animated.map_err(|error| bad_image(path, error))? {
@@ -68,6 +73,27 @@ fn refuse_animation(path: &Path) -> Result<(), Problem> {
         return Err(Problem::error("unsupported", message).with_hint("export its frames to a folder"));
     }
     Ok(())
+}
+
+/// The decoder would fill what is missing with grey.
+fn refuse_short_jpeg(path: &Path) -> Result<(), Problem> {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let (mut file, ImageFormat::Jpeg) = open(path)? else { return Ok(()) };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    // The headers are skipped, as a thumbnail among them has an end of its own.
+    let mut rest = &bytes[2.min(bytes.len())..];
+    while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    if rest.windows(2).any(|pair| pair == END_OF_IMAGE) {
+        Ok(())
+    } else {
+        Err(bad_image(path, "it is cut short"))
+    }
 }
 
 /// Reads only as far as it must.
@@ -79,6 +105,7 @@ pub(super) fn measure(path: &Path) -> Result<Size, Problem> {
 pub(crate) fn decode(path: &Path) -> Result<Image, Problem> {
     let decoder = decoder(path)?;
     refuse_animation(path)?;
+    refuse_short_jpeg(path)?;
     let image = DynamicImage::from_decoder(decoder).map_err(|error| bad_image(path, error))?.into_rgba8();
     Ok(Image::from_bytes(Size::new(image.width(), image.height()), &image))
 }

@@ -53,7 +53,7 @@ impl Clip {
         }
     }
 
-    fn frame_size(&self, frame: u32) -> Size {
+    pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) => self.settings.frame,
             Source::Art { art, resize } => resize.unwrap_or_else(|| art.size(frame)),

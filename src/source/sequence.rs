@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
-use super::decode::EXTENSIONS;
+use super::decode::{EXTENSIONS, UNREAD_EXTENSIONS};
 use crate::manifest::Listing;
 use crate::problem::Problem;
 use crate::staging::folder_of;
@@ -31,9 +31,9 @@ pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathB
     for entry in folder.read_dir().map_err(|error| unreadable(folder, &error))? {
         let file = entry.map_err(|error| unreadable(folder, &error))?.path();
         let name = name_of(&file);
-        let is_image = file
-            .extension()
-            .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+        let is_image = file.extension().is_some_and(|own| {
+            EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS).any(|known| own.eq_ignore_ascii_case(known))
+        });
         if is_image
             && !name.starts_with('.')
             && matcher.is_match(&name)

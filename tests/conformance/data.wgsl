@@ -103,6 +103,24 @@ fn swapped(n: i32) -> i32 {
     return 10 * tens + ones;
 }
 
+//= into_parts(x) => 1231 1321 2131 1231 1321 2131 1231 1321
+var<private> spare: Inner;
+
+fn raise(pair: ptr<private, vec2i>) -> i32 {
+    (*pair).y++;
+    return 1;
+}
+
+fn into_parts(n: i32) -> i32 {
+    var list = array(1, 2, 3);
+    var held = list[1];
+    if n % 3 > 0 {
+        swap(&list[4 - 2 * (n % 3)], &held);
+    }
+    let raised = raise(&spare.pair[n % 2]);
+    return 1000 * list[0] + 100 * held + 10 * list[2] + raised * spare.pair[n % 2].y;
+}
+
 // A pointer keeps the index that it was made with.
 fn through_let(n: i32) -> i32 {
     var list = array(0, 0, 0);

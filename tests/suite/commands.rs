@@ -84,6 +84,32 @@ fn render_writes_a_strip_and_animations() {
 }
 
 #[test]
+fn a_fast_gif_keeps_its_length() {
+    let project = Project::new();
+    project
+        .run(&[
+            "render",
+            "sparks",
+            "--out",
+            "e.gif",
+            "--set",
+            "frames=60",
+            "--set",
+            "fps=60",
+            "--set",
+            "frame=8,8",
+        ])
+        .succeeded();
+    let frames = GifDecoder::new(Cursor::new(&project.files("")["e.gif"]))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    let delays: Vec<u32> = frames.iter().map(|frame| frame.delay().numer_denom_ms().0).collect();
+    assert!(delays.iter().sum::<u32>() == 1000 && delays.iter().all(|&delay| delay >= 20), "{delays:?}");
+}
+
+#[test]
 fn encode_keeps_the_true_size_in_the_header() {
     let project = Project::new();
     for (width, height, blocks) in [(1, 1, 1), (130, 67, 33 * 17)] {

@@ -1,5 +1,6 @@
 //! Bad input gets status 1, and a message that says what, where and how to mend it.
 
+use image::DynamicImage;
 use serde_json::json;
 
 use crate::project::{Project, RED, Run, effect, picture, solid};
@@ -74,11 +75,15 @@ fn a_broken_recipe_is_refused() {
         ("{ name: 'a' }", "syntax"),
         ("[]", "bad-type"),
         (r#"{ "name": "a" }"#, "missing-key"),
+        (
+            r#"{ "name": "a", "frame": [4096, 1], "clips": { "c": { "effect": "sparks" } } }"#,
+            "frame-too-large",
+        ),
         (r#"{ "version": 2 }"#, "newer-version"),
         (&"[".repeat(100_000), "limit"),
         (&format!(r#"{{ "name": "a", "frames": 4096, "clips": {{ {too_many} }} }}"#), "limit"),
     ] {
-        let run = project.write("vfxbake.json", recipe).run(&["bake"]);
+        let run = project.write("vfxbake.json", recipe).run(&["validate"]);
         assert_eq!((run.status, run.codes()[0]), (1, code), "{recipe:.60}");
     }
 }
@@ -192,15 +197,26 @@ fn a_nan_or_an_endless_loop_is_named_on_the_gpu() {
 
 #[test]
 fn a_truncated_frame_is_named() {
-    let project = Project::new();
-    project.image("s/f1.png", picture(64, 64, |x, y| [(x * y) as u8, (x * x) as u8, 0, 255]));
-    let whole = &project.files("s")["f1.png"];
-    for length in [0, 20, whole.len() / 2] {
-        project.write("s/f2.png", &whole[..length]).recipe(json!({ "clips": { "s": { "images": "s" } } }));
-        for command in ["validate", "bake"] {
-            let run = project.run(&[command]);
-            assert_eq!((run.status, run.codes()), (1, vec!["bad-image"]));
-            assert!(run.problems()[0]["message"].as_str().unwrap().contains("f2.png"));
+    let art = DynamicImage::from(picture(64, 64, |x, y| [(x * y) as u8, (x * x) as u8, 0, 255])).into_rgb8();
+    for extension in ["png", "jpg", "gif", "tga", "bmp", "webp"] {
+        let (project, [first, second]) =
+            (Project::new(), ["f1", "f2"].map(|stem| format!("{stem}.{extension}")));
+        art.save(project.path(&first)).unwrap();
+        project.bake(json!({ "clips": { "s": { "images": "." } } }));
+        let whole = &project.files("")[&first];
+        for (length, command) in
+            [(0, "bake"), (20, "bake"), (whole.len() / 2, "bake"), (whole.len() / 2, "validate")]
+        {
+            let run = project.write(&second, &whole[..length]).run(&[command]);
+            assert_eq!((run.status, run.codes()), (1, vec!["bad-image"]), "{extension}, {length} bytes");
+            assert!(run.problems()[0]["message"].as_str().unwrap().contains(&second));
         }
     }
+}
+
+#[test]
+fn a_frame_in_a_format_that_is_not_read_is_refused_rather_than_dropped() {
+    let project = Project::new();
+    project.image("s/f1.png", solid(2, 2, RED)).write("s/f2.tif", b"II*\0");
+    assert_eq!(project.try_bake(json!({ "clips": { "s": { "images": "s" } } })).codes(), ["bad-image"]);
 }

@@ -61,6 +61,15 @@ fn a_bake_replaces_neither_an_input_nor_another_atlas() {
     {
         assert_eq!(project.try_bake(recipe).codes(), ["output-clash"]);
     }
+    project.write("package.json", r#"{ "private": true }"#);
+    assert_eq!(
+        project.try_bake(json!({ "name": "package", "out": ".", "clips": clips })).codes(),
+        ["output-clash"]
+    );
+    assert_eq!(
+        project.run(&["render", "sparks", "--input", "a.png", "--out", "a.png"]).codes(),
+        ["output-clash"]
+    );
     assert_eq!(project.open("a.png"), solid(4, 4, BLUE));
     project.bake(json!({ "clips": clips }));
     let before = project.files("out");
@@ -79,6 +88,16 @@ fn the_machines_failures_have_status_3() {
         assert_eq!((run.status, run.codes()), (3, vec!["no-gpu"]));
         assert_eq!(project.run_with(&["bake"], &[setting]).succeeded().json["backend"]["kind"], "cpu");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_has_status_3() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    assert_eq!(
+        Project::new().command(&["find", "--json"]).stdout(full).output().unwrap().status.code(),
+        Some(3)
+    );
 }
 
 #[test]
