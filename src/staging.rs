@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
 
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
@@ -11,6 +13,7 @@ use crate::problem::Problem;
 
 /// Everything temporary has a name that starts with this.
 const PREFIX: &str = ".vfxbake";
+const MAX_OPEN_FILES: usize = 32;
 
 pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
     Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display()))
@@ -34,6 +37,9 @@ pub(crate) struct Staged {
 pub(crate) struct Staging {
     destination: PathBuf,
     hidden: TempDir,
+    /// Waits for each file to reach the disk, so that the threads that compute need not.
+    flusher: JoinHandle<io::Result<()>>,
+    unflushed: SyncSender<File>,
 }
 
 impl Staging {
@@ -42,7 +48,11 @@ impl Staging {
         let hidden = fs::create_dir_all(&destination)
             .and_then(|()| tempfile::Builder::new().prefix(PREFIX).tempdir_in(&destination))
             .map_err(|error| write_failed(&destination, &error))?;
-        Ok(Staging { destination, hidden })
+        let (unflushed, queue) = mpsc::sync_channel::<File>(MAX_OPEN_FILES);
+        let flusher =
+            thread::Builder::new().spawn(|| queue.into_iter().try_for_each(|file| file.sync_data()));
+        let flusher = flusher.map_err(|error| write_failed(&destination, &error))?;
+        Ok(Staging { destination, hidden, flusher, unflushed })
     }
 
     pub(crate) fn destination(&self) -> &Path {
@@ -55,15 +65,22 @@ impl Staging {
     }
 
     pub(crate) fn stage(&self, name: &str, content: &[u8]) -> Result<Staged, Problem> {
-        File::create_new(self.hidden.path().join(name))
-            .and_then(|mut file| file.write_all(content).and_then(|()| file.sync_data()))
+        let file = File::create_new(self.hidden.path().join(name))
+            .and_then(|mut file| file.write_all(content).map(|()| file))
             .map_err(|error| write_failed(&self.destination.join(name), &error))?;
+        // If the flusher has stopped, `publish` reports why.
+        let _ = self.unflushed.send(file);
         let sha256 = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
         Ok(Staged { name: name.to_owned(), bytes: content.len() as u64, sha256 })
     }
 
     /// Moves the files into place, in order.
     pub(crate) fn publish(self, files: &[Staged]) -> Result<(), Problem> {
+        drop(self.unflushed);
+        self.flusher
+            .join()
+            .expect("flushing does not panic")
+            .map_err(|error| write_failed(&self.destination, &error))?;
         let target = |file: &Staged| self.destination.join(&file.name);
         // The one failure that can be foreseen must not leave the set half replaced.
         if let Some(folder) = files.iter().map(target).find(|path| path.is_dir()) {

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use vfxbake::ColorSpace;
 
 use crate::arm::{Arm, psnr};
-use crate::{ROUNDS, data, heading};
+use crate::{data, heading};
+
+/// A whole process is too long to fall between bursts of noise, so it needs more tries.
+const JOB_ROUNDS: usize = 7;
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -42,7 +45,7 @@ fn race<const N: usize>(commands: [&[&OsStr]; N]) -> [Cost; N] {
         cpu: a.cpu.min(b.cpu),
         mebibytes: a.mebibytes.max(b.mebibytes),
     };
-    (0..ROUNDS)
+    (0..JOB_ROUNDS)
         .map(|_| commands.map(cost))
         .reduce(|a, b| std::array::from_fn(|which| better(a[which], b[which])))
         .unwrap()

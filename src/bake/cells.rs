@@ -18,12 +18,13 @@ impl Job<'_> {
         let clips = &self.recipe.clips;
         let total = self.recipe.frame_count();
         self.progress.advance("frames", 0, total);
-        if self.recipe.formats.contains(&Format::Astc) {
-            self.progress.time("astc", || astc::prepare(self.device, self.recipe.quality));
-        }
-        let made = workers::run(clips.iter().flat_map(Clip::batches), MAX_BATCHES_AT_ONCE, |batch| {
-            self.make_batch(batch).inspect(|cuts| self.progress.advance("frames", cuts.len(), total))
-        })?;
+        let make =
+            |batch| self.make_batch(batch).inspect(|cuts| self.progress.advance("frames", cuts.len(), total));
+        let make_all = || workers::run(clips.iter().flat_map(Clip::batches), MAX_BATCHES_AT_ONCE, make);
+        let made = match self.recipe.formats.contains(&Format::Astc) {
+            true => astc::while_compiling(self.device, self.recipe.quality, make_all)?,
+            false => make_all()?,
+        };
         let mut cuts = made.into_iter().flatten();
         Ok(clips.iter().map(|clip| cuts.by_ref().take(clip.settings.frames as usize).collect()).collect())
     }

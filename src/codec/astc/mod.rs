@@ -45,9 +45,15 @@ impl Named for Quality {
         &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
 }
 
-/// Compiles the search's kernels side by side.
-pub(crate) fn prepare(device: &Device, quality: Quality) {
-    family::passes(quality).par_iter().with_max_len(1).for_each(|pass| device.prepare(&pass.family.kernel));
+/// Runs `work` while spare threads compile the search's kernels, starting with the one that it needs last.
+pub(crate) fn while_compiling<T: Send>(
+    device: &Device,
+    quality: Quality,
+    work: impl FnOnce() -> T + Send,
+) -> T {
+    let compile =
+        || family::passes(quality).par_iter().rev().for_each(|pass| device.prepare(&pass.family.kernel));
+    rayon::join(compile, work).1
 }
 
 /// The blocks of each image, row by row. A block's encoding depends on its own pixels alone.
@@ -99,10 +105,11 @@ pub(crate) fn encode_file(
     const BAND_PIXELS: u32 = 1 << 18;
     let Size { width, height } = image.size;
     let rows = (BAND_PIXELS / width).next_multiple_of(4);
-    prepare(device, quality);
-    let bands = workers::run((0..height).step_by(rows as usize), usize::MAX, |y| {
+    let encode_band = |y| {
         let band = image.crop(Rect { x: 0, y, size: Size::new(width, rows.min(height - y)) });
         encode(device, &[&band], space, quality).map(|blocks| blocks.concat())
-    })?;
+    };
+    let tops = (0..height).step_by(rows as usize);
+    let bands = while_compiling(device, quality, || workers::run(tops, usize::MAX, encode_band))?;
     Ok(file(image.size, &bands.concat()))
 }
