@@ -39,16 +39,22 @@ fn cost(command: &[&OsStr]) -> Cost {
     Cost { wall, cpu: figures[0] + figures[1], mebibytes: figures[2] / 1024.0 }
 }
 
-fn race<const N: usize>(commands: [&[&OsStr]; N]) -> [Cost; N] {
-    let better = |a: Cost, b: Cost| Cost {
-        wall: a.wall.min(b.wall),
-        cpu: a.cpu.min(b.cpu),
-        mebibytes: a.mebibytes.max(b.mebibytes),
-    };
-    (0..JOB_ROUNDS)
-        .map(|_| commands.map(cost))
-        .reduce(|a, b| std::array::from_fn(|which| better(a[which], b[which])))
-        .unwrap()
+/// The costs of each round.
+fn race<const N: usize>(commands: [&[&OsStr]; N]) -> Vec<[Cost; N]> {
+    (0..JOB_ROUNDS).map(|_| commands.map(cost)).collect()
+}
+
+/// A ratio is taken within each round, as the machine's speed drifts from one to the next.
+fn median<const N: usize>(rounds: &[[Cost; N]], figure: impl Fn(&[Cost; N]) -> f64) -> f64 {
+    let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+fn row(name: &str, rounds: &[[Cost; 3]], which: usize, ratio: &str) {
+    let parts: [fn(Cost) -> f64; 3] = [|cost| cost.wall, |cost| cost.cpu, |cost| cost.mebibytes];
+    let [wall, cpu, mebibytes] = parts.map(|part| median(rounds, |round| part(round[which])));
+    println!("| {name} | {wall:.2} s | {cpu:.2} s | {mebibytes:.0} MiB | {ratio} |");
 }
 
 fn bake<'a>(recipe: &'a Path, out: &'a Path, threads: &'a str) -> Vec<&'a OsStr> {
@@ -62,35 +68,33 @@ pub(crate) fn compare() {
     let (real, script) = (data::folder().join("data/real.json"), data::folder().join("tools/baseline.py"));
     let python = data::python();
     let script = [python.as_os_str(), script.as_os_str(), real.as_os_str(), theirs.as_os_str()];
-    let [baseline, real_one, real_two] = race([&script, &bake(&real, &ours, "1"), &bake(&real, &ours, "2")]);
-    heading(&["Real job", "vfxbake", "Script"]);
-    println!(
-        "| CPU time | {:.2} s ({:.1}x) | {:.2} s |",
-        real_two.cpu,
-        baseline.cpu / real_two.cpu,
-        baseline.cpu
-    );
+    let real = race([&bake(&real, &ours, "1"), &bake(&real, &ours, "2"), &script]);
+    heading(&["Page of the real job: ASTC, PNG, WebP", "vfxbake", "Script"]);
     for (stem, space) in [("real", ColorSpace::Srgb), ("real_normal", ColorSpace::Linear)] {
         let [ours, theirs] = [&ours, &theirs].map(|folder| describe(&folder.join(stem), space));
-        println!("| `{stem}`: ASTC, PNG, WebP | {ours} | {theirs} |");
+        println!("| `{stem}` | {ours} | {theirs} |");
     }
 
     let flagship = Path::new(env!("CARGO_MANIFEST_DIR")).join("manifests/savage_primal_skills.json");
     fs::write(&tenfold, repeated(&flagship, 10).to_string()).unwrap();
-    let [one, two, ten] =
+    let flagship =
         race([&bake(&flagship, &ours, "1"), &bake(&flagship, &ours, "2"), &bake(&tenfold, &theirs, "2")]);
     heading(&["Bake", "Wall time", "CPU time", "Peak memory", "Ratio"]);
-    let scaling =
-        format!("{:.1}x the CPU time, {:.2}x the memory", ten.cpu / two.cpu, ten.mebibytes / two.mebibytes);
-    for (name, cost, ratio) in [
-        ("Real job, 1 thread", real_one, String::new()),
-        ("Real job, 2 threads", real_two, format!("{:.2}x as fast", real_one.wall / real_two.wall)),
-        ("Flagship, 1 thread", one, String::new()),
-        ("Flagship, 2 threads", two, format!("{:.2}x as fast", one.wall / two.wall)),
-        ("Ten flagships, 2 threads", ten, scaling),
-    ] {
-        println!("| {name} | {:.2} s | {:.2} s | {:.0} MiB | {ratio} |", cost.wall, cost.cpu, cost.mebibytes);
+    for (name, rounds) in [("Real job", &real), ("Flagship", &flagship)] {
+        row(&format!("{name}, 1 thread"), rounds, 0, "");
+        let speed_up = median(rounds, |[one, two, _]| one.wall / two.wall);
+        row(&format!("{name}, 2 threads"), rounds, 1, &format!("{speed_up:.2}x as fast"));
     }
+    let slower = median(&real, |[_, ours, script]| script.cpu / ours.cpu);
+    row("Real job, by the script", &real, 2, &format!("{slower:.1}x the CPU time"));
+    let time = median(&flagship, |[_, one, ten]| ten.cpu / one.cpu);
+    let memory = median(&flagship, |[_, one, ten]| ten.mebibytes / one.mebibytes);
+    row(
+        "Ten flagships, 2 threads",
+        &flagship,
+        2,
+        &format!("{time:.1}x the CPU time, {memory:.2}x the memory"),
+    );
 }
 
 fn describe(stem: &Path, space: ColorSpace) -> String {

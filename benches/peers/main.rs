@@ -1,6 +1,6 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
 //!
-//! Each figure is the least of a few runs, taken in turn with its peer's so that both meet the same noise.
+//! Contenders run in turn, several times, so that all meet the same noise.
 //! Name `effects`, `astc` or `job` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]

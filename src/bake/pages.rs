@@ -60,6 +60,8 @@ impl Job<'_> {
             progress.advance("files", 1, total);
             staged
         };
-        recipe.formats.par_iter().map(stage).collect()
+        // WebP takes longest, so it goes before PNG, which an idle thread can then take.
+        let staged: Vec<_> = recipe.formats.par_iter().rev().map(stage).collect();
+        staged.into_iter().rev().collect()
     }
 }

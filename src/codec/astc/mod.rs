@@ -45,14 +45,14 @@ impl Named for Quality {
         &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
 }
 
-/// Runs `work` while spare threads compile the search's kernels, starting with the one that it needs last.
+/// Runs `work` while spare threads compile the kernels of the search's later passes.
 pub(crate) fn while_compiling<T: Send>(
     device: &Device,
     quality: Quality,
     work: impl FnOnce() -> T + Send,
 ) -> T {
     let compile =
-        || family::passes(quality).par_iter().rev().for_each(|pass| device.prepare(&pass.family.kernel));
+        || family::passes(quality)[1..].par_iter().for_each(|pass| device.prepare(&pass.family.kernel));
     rayon::join(compile, work).1
 }
 
