@@ -240,7 +240,7 @@ impl<'a> Lowering<'a> {
     fn observe(&self, attempt: &mut Attempt) {
         for ((seen, now), start) in attempt.seen.carried.iter_mut().zip(&self.slots).zip(&attempt.start) {
             if now.value != start.value {
-                *seen = (*seen).max(Rate::Uniform);
+                *seen = (*seen).max(Rate::Uniform).max(self.b.rate(now.value));
             }
         }
     }
