@@ -52,6 +52,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// The width, height and RGBA bytes that a lossy stage encodes.
+    pub fn original(&self) -> Option<(u32, u32, &[u8])> {
+        self.original.as_ref().map(|image| (image.size.width, image.size.height, image.bytes()))
+    }
+
     /// Runs it once.
     pub fn run(&self, runner: &Runner) -> Result<Made> {
         (self.work)(&runner.0)
