@@ -16,6 +16,9 @@ const LANES: usize = 8;
 /// Hidden literals are folded, computed once a frame, or computed in each lane: three paths through the compiler.
 const ZEROS: [&str; 3] = ["0u", "input[0]", "input[lane]"];
 
+/// On lavapipe 22.3 these give wrong results for constant arguments, and right ones for any other.
+const MISFOLDED: [&str; 2] = ["pack4x8snorm", "unpack2x16float"];
+
 struct Case<'a> {
     expression: &'a str,
     values: Vec<&'a str>,
@@ -49,9 +52,9 @@ fn matches(value: &str, word: u32) -> bool {
     }
 }
 
-fn check(devices: &[Device], zeros: &[&str]) {
+fn check(devices: &[Device]) {
     let mut failures = Vec::new();
-    for (file, zero) in FILES.iter().flat_map(|file| zeros.iter().map(move |zero| (file, zero))) {
+    for (file, zero) in FILES.iter().flat_map(|file| ZEROS.map(|zero| (file, zero))) {
         let lines = file
             .lines()
             .filter_map(|line| line.strip_prefix("//= "))
@@ -75,7 +78,12 @@ fn check(devices: &[Device], zeros: &[&str]) {
         let kernel = probe(&source, words);
         for device in devices {
             let output = run(device, &kernel, [LANES as u32, 1], &[0; LANES], words);
-            for (first, case) in &cases {
+            let is_excused = |case: &Case| {
+                device.is_gpu()
+                    && zero == ZEROS[0]
+                    && MISFOLDED.iter().any(|name| case.expression.starts_with(name))
+            };
+            for (first, case) in cases.iter().filter(|(_, case)| !is_excused(case)) {
                 let stride = if case.is_per_lane { words } else { 1 };
                 let got: Vec<u32> =
                     output[*first..].iter().step_by(stride).take(case.values.len()).copied().collect();
@@ -94,12 +102,11 @@ fn check(devices: &[Device], zeros: &[&str]) {
 
 #[test]
 fn every_cpu_executor_follows_the_specification() {
-    check(&cpus(), &ZEROS);
+    check(&cpus());
 }
 
 #[test]
 #[ignore = "needs a GPU adapter"]
 fn the_gpu_follows_the_specification() {
-    // Lavapipe 22.3 folds `pack4x8snorm` and `unpack2x16float` of constants wrongly.
-    check(&[gpu()], &ZEROS[1..]);
+    check(&[gpu()]);
 }
