@@ -1,7 +1,6 @@
 //! A leaning funnel of sand ribbons spins up from a skirt of dust, then unravels from the ground upward.
 //! @tags tornado, whirlwind, wind, sand, dust, vortex, air
-//! @frames 16
-//! @depth 0.07
+//! @frames 16 @depth 0.07
 
 struct Params {
     /// The sunlit face of the ribbons.
@@ -28,6 +27,7 @@ struct Params {
 }
 
 const RIBBONS = 9u;
+const SUNLIGHT = vec3f(1.0, 0.92, 0.68);
 
 // The funnel's centre (xy) and radius (z) at `level`, from 0 at the ground to 1 at the mouth.
 fn funnel(level: f32, t: f32, p: Params) -> vec3f {
@@ -56,23 +56,21 @@ fn ribbon(px: Pixel, p: Params, index: u32, facing: f32) -> Sample {
     let across = clamp(q.x / max(radius, 1e-3), -1.0, 1.0);
     let near = facing * fx_sqrt(1.0 - across * across);
     let head = p.spin * px.t * mix(1.25, 0.9, level) + 0.382 * f32(index);
+    // 0 at the ribbon's crisp head and 1 at its frayed tail.
     let along = fract(head - fx_angle(vec2f(across, -near)) / FX_TAU) / mix(0.92, 0.4, loose);
     let swell = fx_linear(0.0, 0.22, along) * fx_linear(1.0, 0.3, along);
     let life = fx_linear(-0.04, 0.16, px.t) * (1.0 - 0.9 * loose * loose);
     let width = p.breadth * mix(0.7, 1.0, level) * swell * (2.0 - swell) * life;
     let rise = q.y + 0.3 * near * radius + 0.07 * (along - 0.5);
     let grain = fx_noise(vec2f(along * 4.5, rise * 44.0), px.seed + index);
-    let fray = (0.25 + 1.5 * along) * grain * width;
-    let torn = abs(rise) - width - fray + 0.004 + select(9.0, 0.0, along < 1.0);
-    let d = max(torn, abs(q.x) - radius);
+    let frayed = width * (1.0 + (0.25 + 1.5 * along) * grain) - 0.004;
+    let d = select(9.0, max(abs(rise) - frayed, abs(q.x) - radius), along < 1.0);
     let upper = clamp(rise / max(width, 1e-3), -1.0, 1.0);
-    let light = 0.54 - 0.3 * across * facing + 0.28 * upper + 0.22 * grain - 0.25 * along + 0.12 * near;
+    let light = 0.64 - 0.3 * across * facing + 0.28 * upper + 0.22 * grain - 0.25 * along + 0.12 * near;
     let body = mix(p.sand, p.grey * 1.3, saturate(0.45 - 0.45 * facing + 0.6 * loose * along));
-    let shade = mix(p.sand * 0.07, p.grey * 0.2, 0.5);
-    let rim = mix(0.3 + 0.6 * along, 1.0, fx_linear(0.0, -0.011, d));
-    let value = fx_bands(light + 0.08 * facing + 0.1, 5.0, 0.4) * rim;
-    let sunlit = mix(body, vec3f(1.0, 0.92, 0.68), 0.7);
-    let color = fx_ramp4(shade, body * vec3f(0.5, 0.38, 0.33), body, sunlit, value);
+    let rim = mix(0.15 + 0.5 * along, 1.0, fx_linear(-0.001, -0.012, d));
+    let value = fx_bands(light + 0.08 * facing, 5.0, 0.4) * rim;
+    let color = fx_ramp4(p.grey * 0.18, body * vec3f(0.5, 0.38, 0.33), body, mix(body, SUNLIGHT, 0.7), value);
     let alpha = fx_fill(d, px.aa) * fx_linear(1.25, 0.55, along - 0.4 * grain);
     return fx_paint(color, alpha, 0.5 + 0.3 * near + 0.15 * fx_dome(d, 0.025));
 }
@@ -108,37 +106,19 @@ fn skirt(px: Pixel, p: Params) -> Sample {
     let d = 0.1 * (abs(arm - 0.5) - width);
     let light = 0.5 * fx_lit(vec3f(lump.xy, 0.5)) + 0.55 * fx_linear(0.0, 0.7, out) + 0.6 * (0.5 - arm);
     let body = mix(p.sand, p.grey * 1.6, saturate(0.7 * px.t + 0.3 * out));
-    let color = fx_ramp(p.grey * 0.3, body * 0.55, body * 1.2, fx_bands(light, 4.0, 0.5));
+    let color = fx_ramp(p.grey * 0.3, body * 0.55, body * 1.2, fx_bands(light, 4.0, 0.5) * fx_dome(d, 0.01));
     return fx_paint(color, 0.95 * fx_fill(d, 0.012), (0.2 + 0.25 * lump.z) * fx_dome(d, 0.03));
 }
 
-// A hairline of wind that whips round outside the ribbons.
-fn gust(px: Pixel, p: Params, level: f32) -> Sample {
-    let ring = funnel(level, px.t, p);
-    let radius = ring.z + 0.07 + 0.05 * px.t;
-    let q = fx_rotate(px.pos - ring.xy - vec2f(0.0, 0.12 * px.t * px.t), 1.5 * p.lean);
-    let orbit = fx_ellipse(q, radius * vec2f(1.0, 0.3));
-    if abs(orbit) > 0.02 {
-        return fx_sample();
-    }
-    let along = fract(p.spin * px.t + 2.3 * level - fx_angle(q * vec2f(0.3, 1.0)) / FX_TAU) / 0.55;
-    let life = fx_envelope(0.0, 0.2, 0.8 + 0.25 * level, px.t);
-    let width = 0.013 * min(along * 5.0, 1.0) * (1.0 - along) * life;
-    let hidden = q.y > 0.0 && abs(q.x) < ring.z + 0.02;
-    let alpha = fx_fill(abs(orbit) - width + 0.002, px.aa) * f32(!hidden) * fx_linear(0.0, 0.002, width);
-    return fx_paint(mix(p.sand * 1.2, p.grey * 1.6, saturate(along)), alpha, 0.5);
-}
-
 fn stone(px: Pixel, p: Params, index: u32) -> Sample {
-    let r = fx_random4(px.seed + 7u, index);
+    let luck = fx_random4(px.seed + 7u, index);
     let level = fract(0.618 * f32(index)) * 0.75 + 0.3 * px.t;
     let ring = funnel(level, px.t, p);
-    let orbit = fx_direction(FX_TAU * (r.x + 0.5 * p.spin * px.t * (1.0 - 0.35 * px.t)));
+    let orbit = fx_direction(FX_TAU * (luck.x + 0.5 * p.spin * px.t * (1.0 - 0.35 * px.t)));
     let reach = min(ring.z + 0.07 + 0.1 * px.t, 0.35);
-    let fall = fx_linear(0.7, 1.0, px.t);
-    let centre = ring.xy + reach * orbit * vec2f(1.0, 0.25) - vec2f(0.0, 0.16 * fall * fall);
-    let q = fx_rotate(px.pos - centre, 9.0 * px.t + 6.0 * r.y);
-    let size = mix(0.01, 0.022, r.z * r.z) * fx_linear(0.9 + 0.3 * r.w, 0.75, px.t);
+    let centre = ring.xy + reach * orbit * vec2f(1.0, 0.25) - vec2f(0.0, 0.16 * fx_ease_in(3.0 * px.t - 2.0));
+    let q = fx_rotate(px.pos - centre, 9.0 * px.t + 6.0 * luck.y);
+    let size = mix(0.01, 0.022, luck.z * luck.z) * fx_linear(0.9 + 0.3 * luck.w, 0.75, px.t);
     let d = fx_polygon(q * vec2f(0.75, 1.1), 5.0, size);
     let hidden = orbit.y > 0.0 && abs(orbit.x) * reach < ring.z && unravelled(level, px.t) < 0.3;
     let top = fx_fill(dot(px.pos - centre, -FX_LIGHT), px.aa);
@@ -154,9 +134,6 @@ fn effect(px: Pixel, p: Params) -> Sample {
         front = fx_over(ribbon(px, p, i, 1.0), front);
     }
     var s = fx_over(front, fx_over(behind, fx_over(core(px, p), skirt(px, p))));
-    for (var i = 0.0; i < 4.0; i += 1.0) {
-        s = fx_over(gust(px, p, 0.1 + 0.24 * i), s);
-    }
     for (var i = 0u; i < p.stones; i++) {
         s = fx_over(stone(px, p, i), s);
     }
