@@ -1,7 +1,7 @@
 //! A black disc sucks in spiralling streaks of violet light, shrinks, then bursts into a magenta corona.
 //! @tags eclipse, void, black hole, implosion, corona, dark, gravity
 //! @frames 16
-//! @glow 0.04 0.55
+//! @glow 0.04 0.45
 //! @depth 0.08
 
 struct Params {
@@ -12,7 +12,7 @@ struct Params {
     /// @default #f62fb0 @color
     magenta: vec3f,
     /// The hottest light, at the disc's edge.
-    /// @default #ffe0f4 @color
+    /// @default #ffc8e8 @color
     heat: vec3f,
     /// The radius of the disc, in frame heights.
     /// @default 0.15 @range 0.08..0.19
@@ -35,16 +35,9 @@ const CENTRE = vec2f(0.0, 0.4);
 const BURST = 0.5;
 
 fn plasma(d: f32, hot: f32, height: f32, px: Pixel, p: Params) -> Sample {
-    let value = hot * mix(0.25, 1.0, fx_linear(0.001, -0.008, d));
+    let value = hot * mix(0.15, 1.0, fx_linear(0.0, -0.008, d));
     let color = fx_ramp4(p.violet * 0.1, p.violet, p.magenta, p.heat, value);
-    return fx_glowing(color, fx_fill(d, px.aa), height, 0.75 * fx_linear(0.3, 1.0, value));
-}
-
-// The disc swells as it feeds, gulps just before the burst, rebounds and collapses.
-fn disc_radius(t: f32, p: Params) -> f32 {
-    let feeding = mix(0.35, 1.0, fx_ease_out(t / 0.36)) - 0.5 * fx_smooth(0.36, 0.48, t);
-    let bursting = 1.12 * (1.0 - fx_pow(fx_linear(0.56, 0.92, t), 2.0));
-    return p.radius * select(feeding, bursting, t > BURST);
+    return fx_glowing(color, fx_fill(d, px.aa), height, 0.3 * fx_linear(0.25, 0.7, value));
 }
 
 fn streak(polar: vec2f, index: u32, px: Pixel, p: Params) -> Sample {
@@ -94,19 +87,6 @@ fn corona(polar: vec2f, px: Pixel, p: Params) -> Sample {
     return plasma(d, fx_bands(hot, 6.0, 0.4), fx_dome(d, 0.03) * (0.3 + 0.3 * peak), px, p);
 }
 
-// Needles of light that outrun the corona.
-fn rays(q: vec2f, px: Pixel, p: Params) -> Sample {
-    let age = fx_linear(BURST, BURST + 0.17, px.t);
-    if age <= 0.0 || age >= 1.0 {
-        return fx_sample();
-    }
-    let ray = fx_sector(fx_rotate(q, 0.2), 11.0);
-    let reach = p.reach * mix(0.72, 1.02, fract(0.618 * ray.z));
-    let path = fx_line(ray.xy, vec2f(0.0, reach * mix(0.1, 0.9, age)), vec2f(0.0, reach));
-    let d = fx_blade(path, 0.02 * (1.0 - age), 0.35);
-    return plasma(d, 1.2 - 0.5 * path.along, 0.6 * fx_dome(d, 0.015), px, p);
-}
-
 // Dark matter that winds in behind the streaks.
 fn whirl(polar: vec2f, px: Pixel, p: Params) -> Sample {
     let reach = 0.4 * fx_envelope(-0.1, 0.25, 0.62, px.t) * f32(px.t < BURST);
@@ -120,46 +100,42 @@ fn whirl(polar: vec2f, px: Pixel, p: Params) -> Sample {
     return fx_paint(color, 0.92 * fx_fill(d, 0.025), 0.12 * fx_dome(d, 0.05));
 }
 
-fn disc(q: vec2f, px: Pixel, p: Params) -> Sample {
-    let radius = disc_radius(px.t, p);
+fn disc(q: vec2f, radius: f32, px: Pixel, p: Params) -> Sample {
     let d = length(q) - radius;
-    if d > 0.05 || radius <= 0.0 {
-        return fx_sample();
-    }
     let charge = fx_envelope(-0.3, BURST, 1.1, px.t);
-    let toward = fx_direction(2.2 - 2.8 * px.t);
-    let halo = length(q - 0.011 * toward) - radius - 0.008 - 0.01 * charge;
-    let ring = plasma(halo, 0.5 + 0.6 * charge * fx_linear(0.03, 0.0, d), 0.4, px, p);
-    let bulge = fx_sqrt(1.0 - dot(q, q) / (radius * radius));
-    let sheen = fx_smooth(0.0, 0.3 * radius, length(q - 0.2 * radius * toward) - 0.92 * radius);
-    let ink = p.violet * mix(0.004, 0.14, sheen);
-    return fx_over(fx_paint(ink, fx_fill(d, px.aa), 0.3 + 0.7 * bulge), ring);
+    let halo = length(q - 0.009 * fx_direction(2.2 - 2.8 * px.t)) - radius - 0.01 - 0.008 * charge;
+    let ring = plasma(halo, 0.55 + 0.45 * charge * fx_linear(0.18 * radius, 0.0, d), 0.4, px, p);
+    let ink = p.violet * mix(0.004, 0.08, fx_smooth(-0.25 * radius, 0.0, d));
+    let ball = fx_paint(ink, fx_fill(d, px.aa), 0.3 + 0.7 * fx_dome(d, radius));
+    return fx_mask(fx_over(ball, ring), f32(radius > 0.0));
 }
 
-// The diamond-ring glint that warns of the burst, and the sparks that outlive it.
-fn glints(q: vec2f, px: Pixel, p: Params) -> Sample {
-    let size = fx_envelope(0.38, 0.47, 0.54, px.t);
-    let at = fx_rotate(q - disc_radius(px.t, p) * fx_direction(0.85), -0.2);
-    var d = fx_star(at, vec2f(0.26, 0.17) * size, 0.017 * size);
-    d = select(9.0, fx_melt(d, length(at) - 0.025 * size, 0.03), size > 0.05);
-    var burst = fx_emitter(vec2f(0.0), px.seed);
-    burst.spread = FX_TAU;
-    burst.birth = vec2f(BURST - 0.04);
-    burst.speed = vec2f(2.4, 3.3);
-    burst.drag = 8.0;
-    burst.life = vec2f(0.52, 0.75);
-    burst.gravity = vec2f(0.0, -0.3);
-    burst.size = vec2f(0.008, 0.017);
-    d = min(d, select(9.0, fx_streaks(q, burst, 11u, px.t, 0.07), px.t > BURST + 0.05));
-    return plasma(d - 0.002, 1.1 - 0.5 * fx_linear(0.55, 0.95, px.t), 0.6 * fx_dome(d, 0.015), px, p);
+// The glint that warns of the burst, then needles that outrun the corona and shrink to sparks.
+fn glints(q: vec2f, radius: f32, px: Pixel, p: Params) -> Sample {
+    let size = fx_envelope(0.38, 0.47, 0.52, px.t);
+    let at = fx_rotate(q - radius * fx_direction(0.85), -0.2);
+    let star = select(9.0, fx_star(at, vec2f(0.28, 0.19) * size, 0.022 * size), size > 0.05);
+    let ray = fx_sector(fx_rotate(q, 0.2), 11.0);
+    let age = fx_linear(BURST, 0.9 + 0.3 * fx_random(px.seed, u32(ray.z)), px.t);
+    let tip = p.reach * mix(mix(0.72, 0.98, fract(0.618 * ray.z)), 1.02, age);
+    let root = mix(tip - 0.03, radius, exp(-5.5 * max(age - 0.07, 0.0)));
+    let needle = fx_blade(fx_line(ray.xy, vec2f(0.0, root), vec2f(0.0, tip)), 0.023, 0.25);
+    let d = select(star, needle + 0.02 * fx_sqrt(age), px.t > BURST);
+    // Only the burst itself runs white along its whole length.
+    let hot = 0.62 + 0.4 * fx_linear(0.0, select(-0.022, -0.01, px.t > BURST), d);
+    return plasma(d - 0.002, hot, 0.6 * fx_dome(d, 0.015), px, p);
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
     let q = px.pos - CENTRE;
     let polar = fx_polar(q);
-    var s = fx_over(rays(q, px, p), fx_over(corona(polar, px, p), whirl(polar, px, p)));
+    // The disc swells as it feeds, gulps just before the burst, rebounds and collapses.
+    let feeding = mix(0.35, 1.0, fx_ease_out(px.t / 0.36)) - 0.45 * fx_smooth(0.36, 0.48, px.t);
+    let bursting = 1.12 * (1.0 - fx_pow(fx_linear(0.56, 0.92, px.t), 2.0));
+    let radius = p.radius * select(feeding, bursting, px.t > BURST);
+    var s = fx_over(corona(polar, px, p), whirl(polar, px, p));
     for (var i = 0u; i < p.streaks; i++) {
         s = fx_over(streak(polar, i, px, p), s);
     }
-    return fx_over(glints(q, px, p), fx_over(disc(q, px, p), s));
+    return fx_over(glints(q, radius, px, p), fx_over(disc(q, radius, px, p), s));
 }
