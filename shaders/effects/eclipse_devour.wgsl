@@ -106,8 +106,7 @@ fn disc(q: vec2f, radius: f32, px: Pixel, p: Params) -> Sample {
     let halo = length(q - 0.009 * fx_direction(2.2 - 2.8 * px.t)) - radius - 0.01 - 0.008 * charge;
     let ring = plasma(halo, 0.55 + 0.45 * charge * fx_linear(0.18 * radius, 0.0, d), 0.4, px, p);
     let ink = p.violet * mix(0.004, 0.08, fx_smooth(-0.25 * radius, 0.0, d));
-    let ball = fx_paint(ink, fx_fill(d, px.aa), 0.3 + 0.7 * fx_dome(d, radius));
-    return fx_mask(fx_over(ball, ring), f32(radius > 0.0));
+    return fx_over(fx_paint(ink, fx_fill(d, px.aa), 0.3 + 0.7 * fx_dome(d, radius)), ring);
 }
 
 // The glint that warns of the burst, then needles that outrun the corona and shrink to sparks.
@@ -134,8 +133,11 @@ fn effect(px: Pixel, p: Params) -> Sample {
     let bursting = 1.12 * (1.0 - fx_pow(fx_linear(0.56, 0.92, px.t), 2.0));
     let radius = p.radius * select(feeding, bursting, px.t > BURST);
     var s = fx_over(corona(polar, px, p), whirl(polar, px, p));
-    for (var i = 0u; i < p.streaks; i++) {
+    for (var i = 0u; i < p.streaks && px.t < BURST + 0.01; i++) {
         s = fx_over(streak(polar, i, px, p), s);
     }
-    return fx_over(glints(q, radius, px, p), fx_over(disc(q, radius, px, p), s));
+    if radius > 0.0 && polar.y < radius + 0.04 {
+        s = fx_over(disc(q, radius, px, p), s);
+    }
+    return fx_over(glints(q, radius, px, p), s);
 }
