@@ -75,7 +75,7 @@ fn tear(index: u32, t: f32, px: Pixel, p: Params) -> Sample {
     let gleam = abs(offset - 0.7 * half_width) - 0.005 * (2.0 * swell - 1.0 - 2.0 * dry);
     wet += 0.3 * (1.0 - fresh) * fx_fill(gleam, px.aa);
     wet = mix(wet, 0.2 * fx_linear(-0.016, 0.0, gash), depth);
-    wet = mix(wet, 1.0, fresh * fx_fill(abs(offset) - 0.4 * half_width + 0.004, px.aa));
+    wet = mix(wet, 1.0, fresh * fx_fill(abs(offset) - 0.2 * half_width + 0.004, px.aa));
     // The wound splits along its floor, which leaves the two lips as slivers.
     d = max(d, 0.016 * dry - 0.012 - gash - 0.05 * fx_linear(0.15, 0.0, dry));
     let inside = fx_fill(d - 0.5 * px.aa * dry, px.aa);

@@ -81,6 +81,32 @@ fn every_peak_fills_its_frame_with_a_silhouette_of_its_own() {
 }
 
 #[test]
+fn near_white_covers_under_a_tenth_of_a_shape_except_on_impact() {
+    for name in sprite_names().take(17) {
+        let is_bleached = |(albedo, light): &(&RgbaImage, RgbaImage)| {
+            let (mut shape, mut white) = (0, 0);
+            for (color, light) in albedo.pixels().zip(light.pixels()) {
+                let over_black = |channel| {
+                    u32::from(color[channel]) * u32::from(color[3]) / 255 + u32::from(light[channel])
+                };
+                if color[3] > 127 || light.0[..3].iter().any(|&byte| byte > 127) {
+                    shape += 1;
+                    white += usize::from((0..3).all(|channel| over_black(channel) > 216));
+                }
+            }
+            white * 10 > shape
+        };
+        let bleached = SPRITES
+            .frames(name, "albedo")
+            .iter()
+            .zip(SPRITES.frames(name, "emissive"))
+            .filter(is_bleached)
+            .count();
+        assert!(bleached <= 1, "{bleached} frames of {name}");
+    }
+}
+
+#[test]
 fn no_loop_pops() {
     let loops: Vec<_> =
         sprite_names().filter(|&name| SPRITES.manifest["clips"][name]["loop"] == true).collect();
