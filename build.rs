@@ -1,10 +1,28 @@
-//! The shaders are embedded by folder, so a new file must trigger a rebuild.
+//! Takes a digest of the source for the cache's keys, and has a release rebuilt when a shader is added.
+
+use std::fs;
+use std::path::Path;
 
 fn main() {
+    // A debug build reads the shaders from disk as it runs.
     if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
         println!("cargo::rerun-if-changed=shaders");
-    } else {
-        // A debug build reads them from disk as it runs.
-        println!("cargo::rerun-if-changed=build.rs");
     }
+    let mut digest = 0xcbf2_9ce4_8422_2325;
+    for path in ["src", "Cargo.lock"].map(Path::new).into_iter().filter(|path| path.exists()) {
+        println!("cargo::rerun-if-changed={}", path.display());
+        digest = add(digest, path);
+    }
+    println!("cargo::rustc-env=VFXBAKE_SOURCE_DIGEST={}-{digest:016x}", env!("CARGO_PKG_VERSION"));
+}
+
+/// FNV-1a over the files' content alone, so that every machine's build of one source agrees.
+fn add(digest: u64, path: &Path) -> u64 {
+    if let Ok(entries) = path.read_dir() {
+        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        return paths.iter().fold(digest, |digest, path| add(digest, path));
+    }
+    let bytes = fs::read(path).unwrap_or_default().into_iter().filter(|&byte| byte != b'\r');
+    bytes.fold(digest, |digest, byte| (digest ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -1,9 +1,13 @@
 //! Chooses a backend, and runs plans on it.
 
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
 use crate::cpu::{Cpu, Executor};
 use crate::gpu::Gpu;
 use crate::plan::{Outcome, Plan};
-use crate::problem::{Problem, Result};
+use crate::problem::Problem;
 use crate::shader::Kernel;
 
 /// Where the shaders run.
@@ -25,27 +29,98 @@ pub(crate) enum Device {
     Gpu(Box<Gpu>),
 }
 
-impl Device {
-    /// A GPU that `Auto` cannot use is a warning.
-    pub(crate) fn open(backend: Backend, warnings: &mut Vec<Problem>) -> Result<Device> {
-        let gpu = match backend {
-            Backend::Cpu => None,
-            Backend::Gpu => Some(Gpu::open(true)?.ok_or_else(|| {
-                Problem::error("no-gpu", "there is no GPU adapter")
-                    .with_hint("install a driver, or use `--backend cpu`")
-            })?),
-            Backend::Auto => Gpu::open(false).unwrap_or_else(|problem| {
-                warnings.push(Problem::warning(
-                    "gpu-skipped",
-                    format!("using the CPU, as {}", problem.message()),
-                ));
-                None
-            }),
+/// What made some bytes. Every CPU executor makes the same ones.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Maker {
+    Cpu,
+    Gpu { name: String, driver: String },
+}
+
+impl Maker {
+    pub(crate) fn kind(&self) -> &'static str {
+        if *self == Maker::Cpu { "cpu" } else { "gpu" }
+    }
+}
+
+/// The device that a [`Backend`] stands for. A GPU starts only when there is work for it.
+pub(crate) struct Devices {
+    pub(crate) backend: Backend,
+    pub(crate) cpu: Device,
+    gpu: OnceLock<Result<Option<Device>, Problem>>,
+    /// Why `Auto` has given its GPU up.
+    fallback: OnceLock<Problem>,
+}
+
+impl Devices {
+    pub(crate) fn new(backend: Backend) -> Result<Devices, Problem> {
+        let cpu = Device::cpu(Executor::capped(&std::env::var("VFXBAKE_CPU").unwrap_or_default())?);
+        Ok(Devices { backend, cpu, gpu: OnceLock::new(), fallback: OnceLock::new() })
+    }
+
+    /// `Auto`, as if it had found this GPU.
+    #[cfg(test)]
+    pub(crate) fn with_gpu(gpu: Device) -> Devices {
+        Devices { gpu: OnceLock::from(Ok(Some(gpu))), ..Devices::new(Backend::Auto).unwrap() }
+    }
+
+    pub(crate) fn current(&self) -> Result<&Device, Problem> {
+        if self.backend == Backend::Cpu || self.fallback.get().is_some() {
+            return Ok(&self.cpu);
+        }
+        let open = || match self.backend {
+            Backend::Gpu => Device::any_gpu().map(Some),
+            _ => Gpu::open(false).map(|gpu| gpu.map(|gpu| Device::Gpu(Box::new(gpu)))),
         };
-        Ok(match gpu {
-            Some(gpu) => Device::Gpu(Box::new(gpu)),
-            None => Device::cpu(Executor::capped(&std::env::var("VFXBAKE_CPU").unwrap_or_default())?),
+        match self.gpu.get_or_init(open) {
+            Ok(gpu) => Ok(gpu.as_ref().unwrap_or(&self.cpu)),
+            Err(problem) => self.fall_back(problem),
+        }
+    }
+
+    fn fall_back(&self, cause: &Problem) -> Result<&Device, Problem> {
+        if self.backend != Backend::Auto {
+            return Err(cause.clone());
+        }
+        self.fallback.get_or_init(|| {
+            Problem::warning("gpu-skipped", format!("using the CPU, as {}", cause.message()))
+        });
+        Ok(&self.cpu)
+    }
+
+    /// If the GPU fails under `Auto`, the CPU does all of `work` again, so that one device makes every byte.
+    pub(crate) fn with<T>(&self, work: impl Fn(&Device) -> Result<T, Problem>) -> Result<T, Problem> {
+        match work(self.current()?) {
+            Err(problem) if problem.code() == "gpu-failed" => work(self.fall_back(&problem)?),
+            outcome => outcome,
+        }
+    }
+
+    pub(crate) fn name_of(&self, maker: &Maker) -> String {
+        match maker {
+            Maker::Cpu => self.cpu.name(),
+            Maker::Gpu { name, .. } => name.clone(),
+        }
+    }
+
+    pub(crate) fn warning(&self) -> Option<Problem> {
+        self.fallback.get().cloned()
+    }
+}
+
+impl Device {
+    /// A software adapter will do.
+    pub(crate) fn any_gpu() -> Result<Device, Problem> {
+        Gpu::open(true)?.map(|gpu| Device::Gpu(Box::new(gpu))).ok_or_else(|| {
+            Problem::error("no-gpu", "there is no GPU adapter")
+                .with_hint("install a driver, or use `--backend cpu`")
         })
+    }
+
+    pub(crate) fn maker(&self) -> Maker {
+        match self {
+            Device::Cpu(_) => Maker::Cpu,
+            Device::Gpu(gpu) => Maker::Gpu { name: gpu.name.clone(), driver: gpu.driver.clone() },
+        }
     }
 
     pub(crate) fn cpu(executor: Executor) -> Device {
@@ -63,7 +138,7 @@ impl Device {
         }
     }
 
-    /// Compiles a kernel now. Threads that first need it at the same moment would all wait for one of them.
+    /// Compiles a kernel now, unless another thread has begun to.
     pub(crate) fn prepare(&self, kernel: &Kernel) {
         match self {
             Device::Cpu(cpu) => cpu.prepare(kernel),

@@ -15,19 +15,23 @@
 )]
 
 // Each group imports only the groups above it.
+mod digest;
 mod limits;
 mod problem;
-
 mod raster;
-mod settings;
-mod text;
 mod workers;
 
-mod manifest;
+mod inputs;
+mod settings;
+
+mod text;
+
 mod maps;
 mod shader;
 mod staging;
 
+mod cache;
+mod manifest;
 mod plan;
 
 mod cpu;

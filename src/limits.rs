@@ -2,10 +2,12 @@
 
 pub(crate) const RECIPE_BYTES: u64 = 16 << 20;
 pub(crate) const RECIPE_NESTING: usize = 64;
+pub(crate) const LOCK_BYTES: u64 = 256 << 20;
 pub(crate) const SHADER_BYTES: u64 = 1 << 20;
 pub(crate) const FRAME_SIDE: u32 = 4096;
 pub(crate) const PAGE_SIDE: u32 = 8192;
 pub(crate) const IMAGE_SIDE: u32 = 16384;
+pub(crate) const IMAGE_BYTES: u64 = 2 << 30;
 pub(crate) const CLIP_FRAMES: u32 = 4096;
 pub(crate) const RECIPE_FRAMES: usize = 100_000;
 pub(crate) const CLIP_LAYERS: usize = 32;

@@ -108,6 +108,12 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    /// The least that [`Self::read`] takes.
+    pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
+        let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
+        serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
+    }
+
     /// `None` if the file is not a manifest.
     pub(crate) fn read(path: &Path) -> Option<Listing> {
         serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()

@@ -78,6 +78,18 @@ impl Problem {
         self
     }
 
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    pub(crate) fn blames_machine(&self) -> bool {
+        MACHINE_CODES.contains(&self.code())
+    }
+
     /// Whether it stops the work.
     pub fn severity(&self) -> Severity {
         self.0.severity
@@ -145,7 +157,7 @@ const MACHINE_CODES: [&str; 4] = ["write-failed", "no-gpu", "gpu-failed", "no-th
 impl Error {
     /// Passes warnings through, and fails if there is an error among them.
     pub(crate) fn check(problems: Vec<Problem>) -> Result<Vec<Problem>> {
-        let failed = problems.iter().any(|problem| problem.severity() == Severity::Error);
+        let failed = problems.iter().any(Problem::is_error);
         if failed { Err(Error { problems }) } else { Ok(problems) }
     }
 
@@ -162,7 +174,7 @@ impl Error {
 
     /// Whether the disk or the device failed, so that the same input may succeed elsewhere.
     pub fn is_machine_failure(&self) -> bool {
-        self.problems.iter().any(|problem| MACHINE_CODES.contains(&problem.code()))
+        self.problems.iter().any(Problem::blames_machine)
     }
 }
 

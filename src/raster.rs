@@ -1,5 +1,9 @@
 //! Sizes, rectangles and 8-bit images. Row 0 is the top.
 
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
 /// R, G, B and A bytes, red in the lowest.
 pub(crate) type Pixel = u32;
 
@@ -20,7 +24,7 @@ pub(crate) fn swap_red_and_blue(pixel: Pixel) -> Pixel {
     (pixel & 0xff00_ff00) | (pixel & 0x00ff_00ff).rotate_left(16)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Size {
     pub(crate) width: u32,
     pub(crate) height: u32,
@@ -46,7 +50,7 @@ impl std::fmt::Display for Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rect {
     pub(crate) x: u32,
     pub(crate) y: u32,
@@ -107,10 +111,26 @@ pub(crate) fn paste<T: Copy>(onto: &mut [T], onto_width: u32, at: Rect, grid: &[
     }
 }
 
+static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as f64 / 255.0 {
+        stored @ ..=0.04045 => stored / 12.92,
+        stored => libm::pow((stored + 0.055) / 1.055, 2.4),
+    } as f32)
+});
+
 /// The linear light of an sRGB byte.
 pub(crate) fn srgb_to_linear(byte: u8) -> f32 {
-    let stored = f64::from(byte) / 255.0;
-    (if stored <= 0.04045 { stored / 12.92 } else { libm::pow((stored + 0.055) / 1.055, 2.4) }) as f32
+    LINEAR[byte as usize]
+}
+
+/// The sRGB byte that is nearest to some linear light.
+pub(crate) fn linear_to_srgb(light: f32) -> u8 {
+    let above = LINEAR.partition_point(|&level| level < light).clamp(1, 255);
+    (above - usize::from(light - LINEAR[above - 1] < LINEAR[above] - light || light.is_nan())) as u8
+}
+
+pub(crate) fn unit_to_byte(unit: f32) -> u8 {
+    (unit * 255.0).round() as u8
 }
 
 /// The share of bytes that differ by at most 1. If it `hides_clear`, colour counts only where both have alpha.

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use crate::digest::Digest;
+use crate::inputs::{Inputs, unreadable};
 use crate::problem::{Origin, Problem};
 
 pub(crate) struct Text {
@@ -15,17 +17,6 @@ pub(crate) struct Text {
     continuations: Vec<u32>,
 }
 
-pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
-    match error.kind() {
-        std::io::ErrorKind::NotFound => {
-            Problem::error("missing-file", format!("there is no `{}`", path.display()))
-                .with_hint("check the name; a path in a recipe is relative to the recipe")
-        }
-        _ => Problem::error("unreadable-file", format!("cannot read `{}`: {error}", path.display()))
-            .with_hint("check that it is a file, and that you may read it"),
-    }
-}
-
 impl Text {
     pub(crate) fn new(name: impl Into<String>, content: impl Into<String>) -> Self {
         let content = content.into();
@@ -35,7 +26,8 @@ impl Text {
         Text { name: name.into(), content, line_starts, continuations }
     }
 
-    pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Self, Problem> {
+    pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Self, Problem> {
+        inputs.look(path);
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
@@ -44,6 +36,7 @@ impl Text {
             let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
             return Err(Problem::error("limit", message).in_file(path));
         }
+        inputs.pin(path, Digest::of(&bytes));
         let content = decode(&bytes).ok_or_else(|| {
             Problem::error("bad-encoding", "the file is not Unicode text")
                 .in_file(path)

@@ -3,52 +3,18 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use ctt_astcenc::Preset;
 use serde_json::{Value, json};
 use vfxbake::ColorSpace;
 
 use crate::arm::{Arm, psnr};
+use crate::process::{Cost, JOB_ROUNDS, cost, flagship, median};
 use crate::{data, heading};
-
-/// A whole process is too long to fall between bursts of noise, so it needs more tries.
-const JOB_ROUNDS: usize = 7;
-
-#[derive(Clone, Copy)]
-struct Cost {
-    wall: f64,
-    cpu: f64,
-    mebibytes: f64,
-}
-
-/// By GNU time, which counts a process's children too.
-fn cost(command: &[&OsStr]) -> Cost {
-    let started = Instant::now();
-    let output = Command::new("time")
-        .args(["-f", "%U %S %M"])
-        .args(command)
-        .stdout(Stdio::null())
-        .output()
-        .expect("GNU time is installed");
-    let (wall, report) = (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success(), "{report}");
-    let figures: Vec<f64> =
-        report.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
-    Cost { wall, cpu: figures[0] + figures[1], mebibytes: figures[2] / 1024.0 }
-}
 
 /// The costs of each round.
 fn race<const N: usize>(commands: [&[&OsStr]; N]) -> Vec<[Cost; N]> {
     (0..JOB_ROUNDS).map(|_| commands.map(cost)).collect()
-}
-
-/// A ratio is taken within each round, as the machine's speed drifts from one to the next.
-fn median<const N: usize>(rounds: &[[Cost; N]], figure: impl Fn(&[Cost; N]) -> f64) -> f64 {
-    let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
-    figures.sort_by(f64::total_cmp);
-    figures[figures.len() / 2]
 }
 
 fn row(name: &str, rounds: &[[Cost; 3]], which: usize, ratio: &str) {
@@ -58,7 +24,16 @@ fn row(name: &str, rounds: &[[Cost; 3]], which: usize, ratio: &str) {
 }
 
 fn bake<'a>(recipe: &'a Path, out: &'a Path, threads: &'a str) -> Vec<&'a OsStr> {
-    let words = [env!("CARGO_BIN_EXE_vfxbake"), "bake", "--backend", "cpu", "--threads", threads, "--out"];
+    let words = [
+        env!("CARGO_BIN_EXE_vfxbake"),
+        "bake",
+        "--no-cache",
+        "--backend",
+        "cpu",
+        "--threads",
+        threads,
+        "--out",
+    ];
     words.into_iter().map(OsStr::new).chain([out.as_os_str(), recipe.as_os_str()]).collect()
 }
 
@@ -75,7 +50,7 @@ pub(crate) fn compare() {
         println!("| `{stem}` | {ours} | {theirs} |");
     }
 
-    let flagship = Path::new(env!("CARGO_MANIFEST_DIR")).join("manifests/savage_primal_skills.json");
+    let flagship = flagship();
     fs::write(&tenfold, repeated(&flagship, 10).to_string()).unwrap();
     let flagship =
         race([&bake(&flagship, &ours, "1"), &bake(&flagship, &ours, "2"), &bake(&tenfold, &theirs, "2")]);

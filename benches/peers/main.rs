@@ -1,7 +1,7 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc` or `job` to run only that part.
+//! Name `effects`, `astc`, `job` or `incremental` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -10,7 +10,11 @@ mod astc;
 mod data;
 mod effects;
 #[cfg(unix)]
+mod incremental;
+#[cfg(unix)]
 mod job;
+#[cfg(unix)]
+mod process;
 
 use cpu_time::ProcessTime;
 
@@ -40,11 +44,13 @@ fn main() {
         ("astc", astc::compare),
         #[cfg(unix)]
         ("job", job::compare),
+        #[cfg(unix)]
+        ("incremental", incremental::compare),
     ];
     for (name, compare) in
         parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
-        if *name == "effects" || data::folder().is_dir() {
+        if !["astc", "job"].contains(name) || data::folder().is_dir() {
             compare();
         } else {
             println!("\nSkipping `{name}`: set VFXBAKE_DATA to the reference data.");

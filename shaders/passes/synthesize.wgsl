@@ -31,6 +31,7 @@ struct fx__Synthesis {
 // One plane each: premultiplied RGB, alpha, emitted RGB, premultiplied height, then the three of `orm`.
 @group(0) @binding(3) var<storage, read_write> fx__sums: array<f32>;
 // Per pixel: 1 for a result that is not finite, 2 for loops that the driver ended, 3 for a runaway.
+// One more word counts the frames from a runaway's to the end. Every pixel may write it, and any one will do.
 @group(0) @binding(4) var<storage, read_write> fx__faults: array<u32>;
 
 var<private> fx_iterations: u32;
@@ -39,7 +40,10 @@ fn fx_run(id: vec3u) {
     let at = vec2u(id.x, id.y + fx__args.first_row);
     let px = fx__pixel(at, fx__args.first_frame + id.z);
     var s = fx_sample();
-    if px.t >= 0.0 && px.t < 1.0 {
+    // Once the bake has failed, more runaways would only take time.
+    let alarm = arrayLength(&fx__faults) - 1u;
+    let frames_left = fx__args.frames - (fx__args.first_frame + id.z);
+    if (px.t >= 0.0) & (px.t < 1.0) & (fx__faults[alarm] < frames_left) {
         s = fx__effect(px);
     }
     // Binding 5 is always bound, though only the library reads it.
@@ -49,6 +53,9 @@ fn fx_run(id: vec3u) {
     if fault != 0u {
         let row = (fx__args.first_in_batch + id.z) * fx__args.size.y + at.y;
         fx__faults[row * fx__args.size.x + at.x] = fault;
+        if fault > 1u {
+            fx__faults[alarm] = frames_left;
+        }
     }
 
     let alpha = saturate(s.alpha);

@@ -1,5 +1,6 @@
 //! A frame as it sits on a page: trimmed, with a margin, and a whole number of ASTC blocks.
 
+use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::Packing;
@@ -9,14 +10,14 @@ use crate::problem::Problem;
 use crate::raster::{Image, OPAQUE, Pixel, Rect, Size};
 
 /// Equal for cells that are equal in every map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct CellId {
     pub(super) digest: u128,
     pub(crate) size: Size,
 }
 
 /// How a frame was cut.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Cut {
     pub(crate) cell: CellId,
     pub(crate) frame: Size,

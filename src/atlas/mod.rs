@@ -7,7 +7,7 @@ mod store;
 
 pub(crate) use self::cell::{Cell, CellId, Cut};
 pub(crate) use self::layout::Layout;
-pub(crate) use self::store::Store;
+pub(crate) use self::store::{Grid, Store};
 use crate::problem::Problem;
 use crate::raster::Size;
 
@@ -39,7 +39,7 @@ impl Packing {
         Ok(())
     }
 
-    fn largest_side(self) -> u32 {
+    pub(crate) fn largest_side(self) -> u32 {
         self.side.unwrap_or(AUTO_SIDE)
     }
 }

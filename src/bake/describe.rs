@@ -1,20 +1,22 @@
 //! Says what a bake made: the manifest, and any doubts about the result.
 
+use super::cells::Made;
+use super::job::Atlas;
 use super::outputs::page_name;
 use crate::atlas::{Cut, Layout};
 use crate::manifest::{self, Manifest};
 use crate::problem::Problem;
 use crate::recipe::Recipe;
 use crate::settings::{Named, Settings};
+use crate::source::Clip;
 use crate::staging::Staged;
 
-pub(super) fn doubts(recipe: &Recipe, cuts: &[Vec<Cut>], layout: &Layout) -> Vec<Problem> {
-    let blank = recipe.clips.iter().zip(cuts).filter(|(_, cuts)| cuts.iter().all(|cut| cut.is_blank)).map(
-        |(clip, _)| {
+pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Vec<Problem> {
+    let blank =
+        clips.iter().filter(|made| made.cuts.iter().all(|cut| cut.is_blank)).map(|Made { clip, .. }| {
             let problem = Problem::warning("blank-clip", format!("every frame of `{}` is blank", clip.name));
             problem.at(&clip.origin).with_hint("check its source and its parameters")
-        },
-    );
+        });
     let spill = (layout.pages.len() > 1).then(|| {
         let message = format!(
             "the atlas spills onto {} pages, and a game that ignores `page` shows only the first",
@@ -29,23 +31,25 @@ pub(super) fn doubts(recipe: &Recipe, cuts: &[Vec<Cut>], layout: &Layout) -> Vec
 
 pub(super) fn manifest<'a>(
     recipe: &'a Recipe,
-    cuts: &[Vec<Cut>],
-    layout: &Layout,
+    Atlas { clips, layout, .. }: &'a Atlas,
     files: &'a [Staged],
 ) -> Manifest<'a> {
-    let clips = recipe.clips.iter().zip(cuts).enumerate().map(|(number, (clip, cuts))| {
+    let clips = clips.iter().enumerate().map(|(number, Made { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
         let entry = manifest::Clip {
             frame_count: cuts.len(),
             fps,
             r#loop: looping,
-            duration: cuts.len() as f64 / fps,
+            duration: match &clip.durations {
+                Some(each) => (each.iter().sum::<f64>() * 1e9).round() / 1e9,
+                None => cuts.len() as f64 / fps,
+            },
             tile,
             normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name()),
             frames: cuts
                 .iter()
                 .enumerate()
-                .map(|(index, cut)| frame(layout, number, index, cut, &clip.settings))
+                .map(|(index, cut)| frame(layout, number, index, cut, clip))
                 .collect(),
         };
         (clip.name.as_str(), entry)
@@ -74,20 +78,21 @@ pub(super) fn manifest<'a>(
         alpha: recipe.look.alpha.name(),
         dilate: recipe.look.dilate,
         pages: (0..layout.pages.len()).map(page).collect(),
-        files: files.iter().map(|file| (file.name.as_str(), file.sha256.as_str())).collect(),
+        files: files.iter().map(|file| (file.name.as_str(), file.content.sha256.as_str())).collect(),
     }
 }
 
-fn frame(layout: &Layout, clip: usize, index: usize, cut: &Cut, settings: &Settings) -> manifest::Frame {
-    let (page, cell) = layout.find(clip, index, cut.cell);
+fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -> manifest::Frame {
+    let (page, cell) = layout.find(number, index, cut.cell);
     let (offset, kept, source_size) =
         ([cut.kept.x, cut.kept.y], cut.kept.size.to_array(), cut.frame.to_array());
-    let pivot = [0, 1].map(|axis| match settings.pivot[axis] {
+    let pivot = [0, 1].map(|axis| match clip.settings.pivot[axis] {
         untrimmed if kept[axis] == source_size[axis] => untrimmed,
         fraction => {
             (fraction * f64::from(source_size[axis]) - f64::from(offset[axis])) / f64::from(kept[axis])
         }
     });
     let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
-    manifest::Frame { index, x, y, w, h, pivot, page, duration: 1.0 / settings.fps, offset, source_size }
+    let duration = clip.durations.as_ref().map_or(1.0 / clip.settings.fps, |each| each[index]);
+    manifest::Frame { index, x, y, w, h, pivot, page, duration, offset, source_size }
 }

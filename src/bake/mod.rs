@@ -1,14 +1,16 @@
 //! Runs a bake.
 //!
 //! ```text
-//! batches of frames -> cells and their ASTC blocks -> store      many at once
+//! cache, or batches of frames -> cells and their ASTC blocks -> store      many at once
 //! layout
-//! store -> pages -> files -> staging                             a few at once
+//! cache, or store -> pages -> files -> staging                             a few at once
 //! manifest, then publish
 //! ```
 
 mod cells;
 mod describe;
+mod job;
+mod options;
 mod outputs;
 mod pages;
 mod progress;
@@ -19,55 +21,25 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::outputs::Outputs;
+use self::job::Job;
+pub use self::options::BakeOptions;
 pub(crate) use self::progress::{Observer, Progress};
-use crate::atlas::{Layout, Store};
+use crate::cache::Cache;
 use crate::codec::astc::{self, Quality};
-use crate::compute::{Backend, Device};
+use crate::compute::{Device, Devices, Maker};
 use crate::limits::IMAGE_SIDE;
 use crate::problem::{Error, Problem, Result};
 use crate::raster::{ColorSpace, Image, Size};
 use crate::recipe::Recipe;
 use crate::staging::{Staged, Staging};
 
-/// How to bake, as opposed to what.
-#[derive(Clone, Debug, Default)]
-pub struct BakeOptions {
-    backend: Backend,
-    threads: Option<NonZero<usize>>,
-    out: Option<PathBuf>,
-    strict: bool,
-}
-
-impl BakeOptions {
-    /// Where the shaders run.
-    pub fn backend(self, backend: Backend) -> Self {
-        BakeOptions { backend, ..self }
-    }
-
-    /// How many threads work. 0, the default, is one for each core.
-    pub fn threads(self, threads: usize) -> Self {
-        BakeOptions { threads: NonZero::new(threads), ..self }
-    }
-
-    /// The output folder, in place of the recipe's.
-    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
-        BakeOptions { out: Some(folder.into()), ..self }
-    }
-
-    /// Whether a warning stops the bake before anything is published.
-    pub fn strict(self, strict: bool) -> Self {
-        BakeOptions { strict, ..self }
-    }
-}
+const DEFAULT_CACHE_BYTES: u64 = 2 << 30;
 
 /// A backend and its threads. Keep one to bake many recipes.
 pub struct Baker {
     options: BakeOptions,
-    pub(crate) device: Device,
+    pub(crate) devices: Devices,
     pub(crate) pool: ThreadPool,
-    /// From choosing the backend.
-    pub(crate) warnings: Vec<Problem>,
 }
 
 /// What a bake did.
@@ -76,8 +48,12 @@ pub struct Bake {
     pub(crate) folder: PathBuf,
     /// The manifest is last.
     pub(crate) files: Vec<Staged>,
+    /// Whether each clip came from the cache.
+    pub(crate) cached: Vec<bool>,
+    pub(crate) frame_count: usize,
     pub(crate) page_side: u32,
     pub(crate) page_count: usize,
+    pub(crate) maker: Maker,
     /// Seconds, summed over threads.
     pub(crate) stages: IndexMap<&'static str, f64>,
     warnings: Vec<Problem>,
@@ -96,11 +72,12 @@ impl Bake {
 }
 
 impl Baker {
+    /// A GPU is not started until there is work for it.
+    ///
     /// # Errors
-    /// Fails if the backend or the threads cannot be had.
+    /// Fails if the threads cannot be had, or `VFXBAKE_CPU` is wrong.
     pub fn new(options: BakeOptions) -> Result<Baker> {
-        let mut warnings = Vec::new();
-        let device = Device::open(options.backend, &mut warnings)?;
+        let devices = Devices::new(options.backend)?;
         let pool = ThreadPoolBuilder::new()
             .num_threads(options.threads.map_or(0, NonZero::get))
             .build()
@@ -108,10 +85,10 @@ impl Baker {
                 Problem::error("no-threads", format!("cannot start threads: {error}"))
                     .with_hint("ask for fewer")
             })?;
-        Ok(Baker { options, device, pool, warnings })
+        Ok(Baker { options, devices, pool })
     }
 
-    /// Writes the recipe's pages and manifest.
+    /// Writes those of the recipe's pages and manifest that differ from the files in the output folder.
     ///
     /// # Errors
     /// On any failure the output folder keeps what it had.
@@ -120,7 +97,7 @@ impl Baker {
     }
 
     pub(crate) fn bake_observed(&self, recipe: &Recipe, observer: &Observer) -> Result<Bake> {
-        let mut warnings = [recipe.warnings(), &self.warnings].concat();
+        let mut warnings = recipe.warnings().to_vec();
         let folder = self.options.out.as_ref().unwrap_or(&recipe.out);
         let outcome = self.pool.install(|| self.run(recipe, folder, Progress::new(observer), &mut warnings));
         outcome.map_err(|problem| Error::from(problem).after(&warnings))
@@ -133,36 +110,37 @@ impl Baker {
         progress: Progress,
         warnings: &mut Vec<Problem>,
     ) -> Result<Bake, Problem> {
-        self.heed(warnings)?;
-        let staging = Staging::new(folder)?;
-        let store = Store::new(staging.scratch_file()?);
-        let job = Job { recipe, device: &self.device, staging: &staging, store: &store, progress: &progress };
-        let cuts = job.make_cells()?;
-        let cells: Vec<Vec<_>> = cuts.iter().map(|clip| clip.iter().map(|cut| cut.cell).collect()).collect();
-        let layout = progress.time("pack", || Layout::new(&cells, recipe.packing));
-        warnings.extend(describe::doubts(recipe, &cuts, &layout));
-        self.heed(warnings)?;
+        let BakeOptions { strict, cache: cache_folder, cache_bytes, .. } = &self.options;
+        strictly(*strict, warnings)?;
+        let staging = Staging::new(folder, || progress.start("waiting for another bake", 0))?;
+        outputs::clear_litter(recipe, &staging, cache_folder.as_deref());
+        let cache = Cache::new(cache_folder.as_deref(), cache_bytes.unwrap_or(DEFAULT_CACHE_BYTES));
+        let mut atlas =
+            Job { recipe, staging: &staging, cache: &cache, progress: &progress }.run(&self.devices)?;
+        warnings.append(&mut atlas.warnings);
+        warnings.extend(self.devices.warning().into_iter().chain(describe::doubts(recipe, &atlas)));
+        strictly(*strict, warnings)?;
 
-        let outputs = Outputs::survey(recipe, folder, layout.pages.len())?;
-        let mut files = job.stage_pages(&layout)?;
-        let manifest = describe::manifest(recipe, &cuts, &layout, &files).to_json();
+        let mut files = std::mem::take(&mut atlas.files);
+        if let Some(credits) = recipe.credits.to_text() {
+            files.push(staging.stage(&outputs::credits_name(recipe), credits.as_bytes())?);
+        }
+        let manifest = describe::manifest(recipe, &atlas, &files).to_json();
         files.push(staging.stage(&outputs::manifest_name(recipe), manifest.as_bytes())?);
-        drop(store);
-        progress.time("write", || staging.publish(&files))?;
-        outputs.remove_stale();
-        let (page_side, page_count, stages) = (layout.side, layout.pages.len(), progress.into_stages());
+        progress.time("write", || outputs::publish(recipe, staging, &files))?;
+        // It says nothing of the atlas, so it is not held against it.
+        warnings.extend(cache.warning());
         Ok(Bake {
             folder: folder.to_owned(),
             files,
-            page_side,
-            page_count,
-            stages,
+            cached: atlas.clips.iter().map(|made| made.is_cached).collect(),
+            frame_count: atlas.clips.iter().map(|made| made.cuts.len()).sum(),
+            page_side: atlas.layout.side,
+            page_count: atlas.layout.pages.len(),
+            maker: atlas.maker,
+            stages: progress.into_stages(),
             warnings: warnings.clone(),
         })
-    }
-
-    fn heed(&self, warnings: &[Problem]) -> Result<(), Problem> {
-        strictly(self.options.strict, warnings)
     }
 
     /// Compresses an image of any size into a whole `.astc` file. `rgba` is its rows, from the top.
@@ -184,9 +162,16 @@ impl Baker {
                 format!("{} bytes are not a {size} RGBA image with sides from 1 to {IMAGE_SIDE}", rgba.len());
             return Err(Problem::error("bad-image", message).into());
         }
-        Ok(self
-            .pool
-            .install(|| astc::encode_file(&self.device, &Image::from_bytes(size, rgba), space, quality))?)
+        let image = Image::from_bytes(size, rgba);
+        Ok(self.compute(|device| astc::encode_file(device, &image, space, quality))?)
+    }
+
+    /// Runs `work` on the threads and the device.
+    pub(crate) fn compute<T: Send>(
+        &self,
+        work: impl Fn(&Device) -> Result<T, Problem> + Send,
+    ) -> Result<T, Problem> {
+        self.pool.install(|| self.devices.with(work))
     }
 }
 
@@ -197,13 +182,4 @@ pub(crate) fn strictly(strict: bool, warnings: &[Problem]) -> Result<(), Problem
             .with_hint("fix them, or drop `--strict`"));
     }
     Ok(())
-}
-
-/// What the steps of one bake share.
-struct Job<'a> {
-    recipe: &'a Recipe,
-    device: &'a Device,
-    staging: &'a Staging,
-    store: &'a Store,
-    progress: &'a Progress<'a>,
 }

@@ -1,8 +1,9 @@
 //! The names of a bake's files, and what it may and may not replace.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
 
 use crate::codec::Format;
 use crate::manifest::{self, Listing};
@@ -10,7 +11,16 @@ use crate::maps::Map;
 use crate::problem::Problem;
 use crate::recipe::Recipe;
 use crate::settings::Named;
-use crate::source::Clip;
+use crate::staging::{self, Staged, Staging};
+
+pub(super) fn credits_name(recipe: &Recipe) -> String {
+    format!("{}_credits.txt", recipe.name)
+}
+
+/// While the set of files changes, a listing of both sets. If the bake is killed, the next knows them as its own.
+fn journal_name(recipe: &Recipe) -> String {
+    format!("{}-{}.json", staging::PREFIX, recipe.name)
+}
 
 pub(super) fn manifest_name(recipe: &Recipe) -> String {
     format!("{}.json", recipe.name)
@@ -22,61 +32,64 @@ pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) 
     format!("{}{page}{map}.{}", recipe.name, format.name())
 }
 
-/// The output folder as a bake found it.
-pub(super) struct Outputs {
-    /// What the last bake of this atlas wrote, and this one does not.
-    stale: Vec<PathBuf>,
+/// Where the recipe's inputs really are.
+fn inputs(recipe: &Recipe) -> IndexSet<PathBuf> {
+    recipe.inputs.all().into_keys().filter_map(|path| path.canonicalize().ok()).collect()
 }
 
-impl Outputs {
-    /// Fails if the bake would replace one of its own inputs, or a file of another atlas.
-    pub(super) fn survey(recipe: &Recipe, folder: &Path, pages: usize) -> Result<Outputs, Problem> {
-        let mut names = vec![manifest_name(recipe)];
-        for (page, &map) in (0..pages).flat_map(|page| recipe.look.maps.iter().map(move |map| (page, map))) {
-            names.extend(recipe.formats.iter().map(|&format| page_name(recipe, page, map, format)));
-        }
-        let inputs = inputs(recipe);
-        let is_input = |name: &str| folder.join(name).canonicalize().is_ok_and(|path| inputs.contains(&path));
-        let mut others = Listing::all_in(folder);
-        others.retain(|listing| listing.name != recipe.name);
+/// A journal is cleared by the bake that finishes its work.
+pub(super) fn clear_litter(recipe: &Recipe, staging: &Staging, cache: Option<&Path>) {
+    staging.clear_litter(|path| {
+        let mut in_use = inputs(recipe).into_iter().chain(cache.and_then(|cache| cache.canonicalize().ok()));
+        Listing::read(path).is_some()
+            || path.canonicalize().is_ok_and(|path| in_use.any(|used| used.starts_with(&path)))
+    });
+}
+
+/// Moves the files into place, and removes those that the last bake of this atlas wrote and this one does not.
+/// The manifest is last in `files`.
+pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -> Result<(), Problem> {
+    let folder = staging.destination().to_owned();
+    let (inputs, mut others) = (inputs(recipe), Listing::all_in(&folder));
+    others.retain(|listing| listing.name != recipe.name);
+    let claim = |name: &str| {
         // Many file systems ignore case.
-        let owner = |name: &str| {
-            others.iter().find(|other| other.files.keys().any(|file| file.eq_ignore_ascii_case(name)))
-        };
-        for name in &names {
-            let clash = match owner(name) {
-                Some(other) => format!("belongs to the atlas `{}`", other.name),
-                None if is_input(name) => "is one of the recipe's inputs".to_owned(),
-                None if *name == names[0] && manifest::is_other_json(&folder.join(name)) => {
-                    "is not a manifest".to_owned()
-                }
-                None => continue,
-            };
+        let lists = |other: &&Listing| other.files.keys().any(|file| file.eq_ignore_ascii_case(name));
+        let is_input = || folder.join(name).canonicalize().is_ok_and(|path| inputs.contains(&path));
+        let owned = others.iter().find(lists).map(|other| format!("belongs to the atlas `{}`", other.name));
+        owned.or_else(|| is_input().then(|| "is one of the recipe's inputs".to_owned()))
+    };
+    let (manifest, journal) = (manifest_name(recipe), journal_name(recipe));
+    for Staged { name, .. } in files {
+        let is_foreign = *name == manifest && manifest::is_other_json(&folder.join(name));
+        if let Some(clash) = claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned())) {
             let message = format!("the bake would replace `{}`, which {clash}", folder.join(name).display());
             return Err(Problem::error("output-clash", message)
                 .in_file(&recipe.file)
                 .with_hint("change the recipe's `name` or `out`"));
         }
-
-        // An edited manifest cannot reach beyond this atlas's own files.
-        let last = Listing::read(&folder.join(manifest_name(recipe)));
-        let is_ours = |name: &String| {
-            name.starts_with(&recipe.name) && !name.contains(['/', '\\']) && owner(name).is_none()
-        };
-        let listed = last.into_iter().flat_map(|listing| listing.files.into_keys());
-        let stale = listed.filter(|name| is_ours(name) && !names.contains(name) && !is_input(name));
-        Ok(Outputs { stale: stale.map(|name| folder.join(name)).collect() })
     }
 
-    pub(super) fn remove_stale(self) {
-        for path in self.stale {
-            // The atlas is already whole; a file that will not go is only clutter.
-            let _ = std::fs::remove_file(path);
-        }
-    }
-}
+    let listings = [&manifest, &journal].into_iter().filter_map(|name| Listing::read(&folder.join(name)));
+    let old: IndexSet<String> = listings.flat_map(|listing| listing.files.into_keys()).collect();
+    let new: IndexSet<String> =
+        files.iter().map(|file| file.name.clone()).filter(|name| *name != manifest).collect();
+    let both = (old != new)
+        .then(|| staging.stage(&journal, Listing::json(&recipe.name, old.union(&new)).as_bytes()));
+    staging.publish(both.transpose()?.iter().chain(files))?;
 
-fn inputs(recipe: &Recipe) -> FxHashSet<PathBuf> {
-    let images = recipe.clips.iter().flat_map(Clip::image_paths);
-    images.chain([recipe.file.as_path()]).filter_map(|path| path.canonicalize().ok()).collect()
+    // An edited manifest cannot reach beyond this atlas's own files.
+    let is_ours = |name: &&String| {
+        let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        is_inside
+            && name.starts_with(&recipe.name)
+            && !name.contains(['/', '\\'])
+            && **name != manifest
+            && claim(name).is_none()
+    };
+    for name in old.difference(&new).filter(is_ours).chain([&journal]) {
+        // The atlas is already whole; a file that will not go is only clutter.
+        let _ = fs::remove_file(folder.join(name));
+    }
+    Ok(())
 }

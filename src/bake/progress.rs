@@ -21,6 +21,11 @@ impl<'a> Progress<'a> {
         Progress { observer, done: Mutex::default(), stages: Mutex::default() }
     }
 
+    pub(super) fn start(&self, unit: &'static str, total: usize) {
+        lock(&self.done).swap_remove(unit);
+        self.advance(unit, 0, total);
+    }
+
     pub(super) fn advance(&self, unit: &'static str, by: usize, total: usize) {
         let mut done = lock(&self.done);
         *done.entry(unit).or_default() += by;

@@ -19,7 +19,7 @@ impl Runner {
     pub fn all() -> Vec<Runner> {
         let executors = Executor::available();
         let cpus = executors[usize::from(executors.len() > 1)..].iter().copied().map(Device::cpu);
-        cpus.chain(Device::open(crate::Backend::Gpu, &mut Vec::new()).ok()).map(Runner).collect()
+        cpus.chain(Device::any_gpu().ok()).map(Runner).collect()
     }
 
     /// Such as `AVX2 JIT`.
@@ -59,6 +59,10 @@ impl Stage {
 
     /// Runs it once.
     pub fn run(&self, runner: &Runner) -> Result<Made> {
-        (self.work)(&runner.0)
+        self.run_on(&runner.0)
+    }
+
+    pub(crate) fn run_on(&self, device: &Device) -> Result<Made> {
+        (self.work)(device)
     }
 }

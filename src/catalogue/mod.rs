@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub(crate) use self::search::search;
+use crate::inputs::Inputs;
 use crate::shader::{built_in_effect_ids, describe};
 use crate::source::{EFFECTS_FOLDER, effect_text, shaders_in};
 
@@ -31,7 +32,7 @@ pub(crate) fn entries(project: &Path) -> Vec<Entry> {
         Some(stem.filter(|stem| !stem.contains(['.', '/'])).unwrap_or(&path).to_owned())
     };
     let entry = |id: String| {
-        let source = effect_text(Path::new(&id), project).ok()?.content;
+        let source = effect_text(Path::new(&id), project, &Inputs::default()).ok()?.content;
         let (description, tags) = source.contains("fn effect").then(|| describe(&source))?;
         Some((id.clone(), Entry { id, description, tags }))
     };

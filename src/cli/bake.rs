@@ -1,15 +1,17 @@
 //! `vfxbake bake`
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::{Map, json};
 
 use super::report::{backend_json, backend_text, count, file_json};
-use super::{Machine, Output, Report};
-use crate::bake::{BakeOptions, Baker};
-use crate::problem::Result;
+use super::{Caching, Machine, Output, Report, depfile, lock};
+use crate::bake::{Bake, BakeOptions, Baker};
+use crate::inputs::Inputs;
+use crate::problem::{Error, Result};
 use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
@@ -23,15 +25,46 @@ pub(super) struct Arguments {
     /// Publish nothing if there is a warning
     #[arg(long)]
     strict: bool,
+    /// Bake again whenever an input changes
+    #[arg(long)]
+    watch: bool,
+    /// Write the inputs as a rule for Ninja or Make
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// Pin every input in vfxbake.lock
+    #[arg(long, conflicts_with = "locked")]
+    write_lock: bool,
+    /// Fail if an input is not as vfxbake.lock pins it
+    #[arg(long)]
+    locked: bool,
+    #[command(flatten)]
+    caching: Caching,
     #[command(flatten)]
     machine: Machine,
 }
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
+    const SETTLING: Duration = Duration::from_millis(100);
+    let options = arguments.caching.apply(arguments.machine.options()).strict(arguments.strict);
+    let baker = Baker::new(arguments.out.iter().fold(options, BakeOptions::out))?;
+    loop {
+        let inputs = Arc::default();
+        let outcome = once(&baker, &arguments, &inputs, output);
+        if !arguments.watch {
+            return outcome;
+        }
+        output.in_stream().finish(outcome);
+        output.note("Watching for changes. Ctrl-C stops.");
+        inputs.wait_for_change(SETTLING);
+    }
+}
+
+fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Output) -> Result<Report> {
     let started = Instant::now();
-    let options = arguments.machine.options().strict(arguments.strict);
-    let baker = Baker::new(arguments.out.into_iter().fold(options, BakeOptions::out))?;
-    let recipe = baker.pool.install(|| Recipe::load(&arguments.recipe))?;
+    let recipe = baker.pool.install(|| Recipe::load_tracked(&arguments.recipe, inputs))?;
+    if arguments.locked {
+        lock::check(&recipe).map_err(|error| error.after(recipe.warnings()))?;
+    }
 
     // It draws only on a terminal.
     let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
@@ -44,23 +77,41 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     bar.finish_and_clear();
     let bake = bake?;
 
+    let failed = |problem| Error::from(problem).after(bake.warnings());
+    if arguments.write_lock {
+        lock::write(&recipe).map_err(failed)?;
+    }
+    if let Some(path) = &arguments.depfile {
+        depfile::write(path, &bake.manifest_path(), &recipe).map_err(failed)?;
+    }
+    Ok(report(baker, &recipe, &bake, started.elapsed()))
+}
+
+pub(super) fn report(baker: &Baker, recipe: &Recipe, bake: &Bake, time: Duration) -> Report {
     let summary = format!(
-        "Baked {} ({}) onto {} of {side}x{side} in {:.2} s, on {}\n{} and {}, {}",
+        "Baked {} ({}, {} cached) onto {} of {side}x{side} in {:.2} s, on {}\n{} and {}, {}; {} rewritten",
         count(recipe.clips.len(), "clip"),
-        count(recipe.frame_count(), "frame"),
+        count(bake.frame_count, "frame"),
+        count(bake.cached.iter().filter(|&&cached| cached).count(), "clip"),
         count(bake.page_count, "page"),
-        started.elapsed().as_secs_f64(),
-        backend_text(&baker.device),
+        time.as_secs_f64(),
+        backend_text(&baker.devices, &bake.maker),
         bake.manifest_path().display(),
-        count(bake.files.len() - 1, "texture"),
-        HumanBytes(bake.files.iter().map(|file| file.bytes).sum()),
+        count(bake.files.len() - 1, "other file"),
+        HumanBytes(bake.files.iter().map(|file| file.content.bytes).sum()),
+        bake.files.iter().filter(|file| file.is_new).count(),
         side = bake.page_side,
     );
+    let clips = recipe
+        .clips
+        .iter()
+        .zip(&bake.cached)
+        .map(|(clip, cached)| (clip.name.clone(), json!({ "cached": cached })));
     let details = json!({
-        "backend": backend_json(&baker.device),
-        "clips": recipe.clips.iter().map(|clip| (clip.name.clone(), json!({ "cached": false }))).collect::<Map<_, _>>(),
-        "files": bake.files.iter().map(|file| file_json(&bake.folder.join(&file.name), file.bytes)).collect::<Vec<_>>(),
+        "backend": backend_json(&baker.devices, &bake.maker),
+        "clips": clips.collect::<Map<_, _>>(),
+        "files": bake.files.iter().map(|file| file_json(&bake.folder.join(&file.name), file)).collect::<Vec<_>>(),
         "stages": bake.stages,
     });
-    Ok(Report { summary, details, problems: bake.warnings().to_vec() })
+    Report { summary, details, problems: bake.warnings().to_vec() }
 }

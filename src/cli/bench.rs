@@ -7,11 +7,12 @@ use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::report::{backend_json, backend_text, kind};
+use super::report::{backend_json, backend_text};
 use super::{Machine, Output, Report};
 use crate::bake::Baker;
-use crate::bench::{Made, Runner, Stage, stages};
-use crate::compute::{Backend, Device};
+use crate::bench::{Made, Stage, stages};
+use crate::compute::Device;
+use crate::inputs::Inputs;
 use crate::limits::RECIPE_BYTES;
 use crate::problem::{Problem, Result};
 use crate::text::Text;
@@ -55,10 +56,11 @@ struct Row {
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
-    let Baker { device, pool, warnings: mut problems, .. } = Baker::new(arguments.machine.options())?;
+    let Baker { devices, pool, .. } = Baker::new(arguments.machine.options())?;
     // The CPU is always measured, as parity is with it.
-    let cpu = device.is_gpu().then(|| Device::open(Backend::Cpu, &mut problems)).transpose()?;
-    let runners: Vec<Runner> = cpu.into_iter().chain([device]).map(Runner).collect();
+    let cpu = devices.current()?.is_gpu().then_some(&devices.cpu);
+    let (runners, mut problems) =
+        (Vec::from_iter(cpu.into_iter().chain([devices.current()?])), Vec::from_iter(devices.warning()));
     let mut stages = pool.install(stages)?;
     stages.retain(|stage| {
         arguments.stages.is_empty() || arguments.stages.iter().any(|part| stage.name.contains(part))
@@ -77,9 +79,9 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     problems.extend(baseline.iter().flat_map(|baseline| compare(&mut rows, baseline, arguments.threshold)));
 
     let threads = pool.current_num_threads();
-    let backends: Vec<_> = runners.iter().map(|runner| backend_text(&runner.0)).collect();
+    let backends: Vec<_> = runners.iter().map(|runner| backend_text(&devices, &runner.maker())).collect();
     let summary = format!("Mpix/s with {threads} threads, on {}\n\n{}", backends.join(" and "), table(&rows));
-    let backends: Vec<_> = runners.iter().map(|runner| backend_json(&runner.0)).collect();
+    let backends: Vec<_> = runners.iter().map(|runner| backend_json(&devices, &runner.maker())).collect();
     Ok(Report {
         summary,
         details: json!({ "threads": threads, "backends": backends, "results": rows }),
@@ -87,27 +89,27 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     })
 }
 
-fn measure(stage: &Stage, runners: &[Runner]) -> Result<Vec<Row>> {
+fn measure(stage: &Stage, runners: &[&Device]) -> Result<Vec<Row>> {
     let speed = |seconds: f64| stage.pixels as f64 / seconds / 1e6;
     let (mut rows, mut on_cpu) = (Vec::new(), None);
     for runner in &runners[..if stage.uses_device { runners.len() } else { 1 }] {
         let once = || -> Result<(Made, f64)> {
             let started = Instant::now();
-            Ok((stage.run(runner)?, speed(started.elapsed().as_secs_f64())))
+            Ok((stage.run_on(runner)?, speed(started.elapsed().as_secs_f64())))
         };
         let ((made, cold), started, mut speeds) = (once()?, Instant::now(), Vec::new());
         while speeds.len() < 3 || started.elapsed() < WARM_TIME {
             speeds.push(once()?.1);
         }
         speeds.sort_by(f64::total_cmp);
-        let (timed, busy_seconds) = match &runner.0 {
+        let (timed, busy_seconds) = match runner {
             Device::Gpu(gpu) => gpu.timed(|| once().map(drop)),
             Device::Cpu(_) => (Ok(()), None),
         };
         timed?;
         rows.push(Row {
             stage: stage.name.clone(),
-            backend: kind(&runner.0).to_owned(),
+            backend: runner.maker().kind().to_owned(),
             cold,
             warm: speeds[speeds.len() / 2],
             device: busy_seconds.filter(|&seconds| seconds > 0.0).map(speed),
@@ -125,10 +127,11 @@ fn read_baseline(path: &Path) -> Result<Vec<Row>, Problem> {
     struct Saved {
         results: Vec<Row>,
     }
-    let saved: Saved = serde_json::from_str(&Text::read(path, RECIPE_BYTES)?.content).map_err(|error| {
-        let problem = Problem::error("bad-baseline", format!("this is not a saved benchmark: {error}"));
-        problem.in_file(path).with_hint("make one with `vfxbake bench --json > FILE`")
-    })?;
+    let saved: Saved = serde_json::from_str(&Text::read(path, RECIPE_BYTES, &Inputs::default())?.content)
+        .map_err(|error| {
+            let problem = Problem::error("bad-baseline", format!("this is not a saved benchmark: {error}"));
+            problem.in_file(path).with_hint("make one with `vfxbake bench --json > FILE`")
+        })?;
     Ok(saved.results)
 }
 

@@ -6,9 +6,10 @@ use super::report::one_file;
 use super::{Machine, Report, usage};
 use crate::bake::Baker;
 use crate::codec::astc::{self, Quality};
+use crate::inputs::Inputs;
 use crate::problem::Result;
 use crate::raster::ColorSpace;
-use crate::source;
+use crate::source::File;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -30,9 +31,10 @@ pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments)
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("astc")) {
         return Err(usage(format!("`{}` must end in `.astc`", out.display())).into());
     }
-    let image = source::decode(&image).map_err(|problem| problem.in_file(&image))?;
-    let baker = Baker::new(machine.options())?;
     let space = if linear { ColorSpace::Linear } else { ColorSpace::Srgb };
-    let file = baker.pool.install(|| astc::encode_file(&baker.device, &image, space, quality))?;
-    one_file(&out, &file, &format!("{} in ASTC 4x4", image.size), &baker.device, baker.warnings.clone())
+    let read = File::open_still(image.clone(), &Inputs::default()).and_then(|file| file.read(space));
+    let image = read.map_err(|problem| problem.in_file(&image))?.color;
+    let baker = Baker::new(machine.options())?;
+    let file = baker.compute(|device| astc::encode_file(device, &image, space, quality))?;
+    one_file(&out, &file, &format!("{} in ASTC 4x4", image.size), &baker.devices, Vec::new())
 }

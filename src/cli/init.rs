@@ -58,9 +58,10 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
         problem.in_file(path).with_hint("choose another folder, or move the file away")
     });
     Error::check(existing.collect())?;
-    files.iter().try_for_each(|(path, content)| staging::write(path, content.as_bytes()))?;
+    let write =
+        |(path, content): &(PathBuf, String)| Ok(file_json(path, &staging::write(path, content.as_bytes())?));
+    let written = files.iter().map(write).collect::<Result<Vec<_>>>()?;
 
     let summary = format!("Wrote a recipe and {effects} to edit. Next: vfxbake bake {}", dir.display());
-    let written: Vec<_> = files.iter().map(|(path, content)| file_json(path, content.len() as u64)).collect();
     Ok(Report { summary, details: json!({ "files": written }), problems: Vec::new() })
 }

@@ -9,6 +9,7 @@ use super::report::{count, one_file};
 use super::{Machine, Report, usage};
 use crate::bake::{Baker, strictly};
 use crate::codec::{animation, png};
+use crate::inputs::Inputs;
 use crate::limits::IMAGE_SIDE;
 use crate::maps::Look;
 use crate::passes::{Layer, Synthesis};
@@ -67,25 +68,23 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             Problem::error("output-clash", format!("`{}` is also an input", arguments.out.display()));
         return Err(problem.with_hint("choose another `--out`").into());
     }
-    let (clip, mut warnings) = clip(&arguments)?;
+    let (clip, warnings) = clip(&arguments)?;
     let baker = Baker::new(arguments.machine.options())?;
-    warnings.extend_from_slice(&baker.warnings);
     // A strip may be used as a texture, and an animation only looked at.
     let look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
     let batches = strictly(arguments.strict, &warnings)
         .and_then(|()| {
-            baker.pool.install(|| {
-                workers::run(clip.batches(), usize::MAX, |batch| batch.make(&baker.device, &look))
-            })
+            baker
+                .compute(|device| workers::run(clip.batches(), usize::MAX, |batch| batch.make(device, &look)))
         })
         .map_err(|problem| Error::from(problem).after(&warnings))?;
     let frames: Vec<Image> = batches.into_iter().flatten().map(|frame| frame.albedo).collect();
     let what = format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame);
-    one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.device, warnings)
+    one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.devices, warnings)
 }
 
 fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> Result<(Clip, Vec<Problem>)> {
-    let effect = Effect::compile(&effect_text(name, Path::new(""))?)?;
+    let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
         (Given::default(), seed_from_name(&name), effect.warnings.clone());
@@ -116,9 +115,12 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
             Problem::error("limit", message).with_hint("use fewer or smaller frames, or bake a recipe"),
         );
     }
-    let inputs = input.iter().cloned().map(File::open).collect::<Result<Vec<_>, _>>()?;
+    let inputs = input
+        .iter()
+        .map(|path| File::open_still(path.clone(), &Inputs::default()))
+        .collect::<Result<Vec<_>, _>>()?;
     problems.extend(check_inputs(&effect, &inputs));
     let synthesis = Synthesis { layers: vec![Layer::new(Arc::new(effect), parameters, seed)], settings };
     let source = Source::Effects(Effects { synthesis, inputs: vec![inputs] });
-    Ok((Clip { name, origin: Origin::default(), source, settings }, Error::check(problems)?))
+    Ok((Clip::new(&name, Origin::default(), source, settings), Error::check(problems)?))
 }

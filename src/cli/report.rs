@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::compute::Device;
+use crate::compute::{Devices, Maker};
 use crate::problem::{Error, Problem, Result};
-use crate::staging::{self, write_failed};
+use crate::staging::{self, Staged, write_failed};
 
 pub(super) const USAGE: &str = "usage";
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub(super) struct Output {
     /// Print one JSON object to standard output, also on failure
     #[arg(long, global = true)]
@@ -21,6 +21,9 @@ pub(super) struct Output {
     /// Print nothing but problems
     #[arg(long, short, global = true)]
     pub(super) quiet: bool,
+    /// More reports follow, so each JSON object keeps to a line.
+    #[arg(skip)]
+    pub(super) is_stream: bool,
 }
 
 /// The result of a command that ran to its end.
@@ -34,6 +37,17 @@ pub(super) struct Report {
 }
 
 impl Output {
+    pub(super) fn in_stream(self) -> Output {
+        Output { is_stream: true, ..self }
+    }
+
+    /// Progress, for people.
+    pub(super) fn note(self, text: &str) {
+        if !self.quiet {
+            let _ = writeln!(std::io::stderr(), "{text}");
+        }
+    }
+
     pub(super) fn finish(self, outcome: Result<Report>) -> ExitCode {
         let (status, report) = match outcome {
             Ok(report) => (u8::from(Error::check(report.problems.clone()).is_err()), report),
@@ -56,7 +70,11 @@ impl Output {
             let _ = writeln!(std::io::stderr(), "{problem}");
         }
         details["problems"] = json!(problems);
-        let text = if self.json { format!("{details:#}") } else { summary };
+        let text = match (self.json, self.is_stream) {
+            (true, true) => details.to_string(),
+            (true, false) => format!("{details:#}"),
+            (false, _) => summary,
+        };
         let is_wanted = self.json || !(self.quiet || text.is_empty());
         // A reader that has closed its pipe has what it wanted.
         if is_wanted
@@ -70,20 +88,16 @@ impl Output {
     }
 }
 
-pub(super) fn kind(device: &Device) -> &'static str {
-    if device.is_gpu() { "gpu" } else { "cpu" }
+pub(super) fn backend_json(devices: &Devices, maker: &Maker) -> Value {
+    json!({ "kind": maker.kind(), "name": devices.name_of(maker) })
 }
 
-pub(super) fn backend_json(device: &Device) -> Value {
-    json!({ "kind": kind(device), "name": device.name() })
+pub(super) fn backend_text(devices: &Devices, maker: &Maker) -> String {
+    format!("the {} backend ({})", maker.kind(), devices.name_of(maker))
 }
 
-pub(super) fn backend_text(device: &Device) -> String {
-    format!("the {} backend ({})", kind(device), device.name())
-}
-
-pub(super) fn file_json(path: &Path, bytes: u64) -> Value {
-    json!({ "path": path.display().to_string(), "bytes": bytes, "written": true })
+pub(super) fn file_json(path: &Path, file: &Staged) -> Value {
+    json!({ "path": path.display().to_string(), "bytes": file.content.bytes, "written": file.is_new })
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {
@@ -95,12 +109,13 @@ pub(super) fn one_file(
     path: &Path,
     content: &[u8],
     what: &str,
-    device: &Device,
-    warnings: Vec<Problem>,
+    devices: &Devices,
+    mut warnings: Vec<Problem>,
 ) -> Result<Report> {
-    staging::write(path, content).map_err(|problem| Error::from(problem).after(&warnings))?;
-    let summary = format!("Wrote {}: {what}, on {}", path.display(), backend_text(device));
-    let details =
-        json!({ "backend": backend_json(device), "files": [file_json(path, content.len() as u64)] });
+    warnings.extend(devices.warning());
+    let file = staging::write(path, content).map_err(|problem| Error::from(problem).after(&warnings))?;
+    let maker = devices.current()?.maker();
+    let summary = format!("Wrote {}: {what}, on {}", path.display(), backend_text(devices, &maker));
+    let details = json!({ "backend": backend_json(devices, &maker), "files": [file_json(path, &file)] });
     Ok(Report { summary, details, problems: warnings })
 }

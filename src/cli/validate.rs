@@ -9,7 +9,7 @@ use super::report::count;
 use crate::bake::strictly;
 use crate::problem::{Error, Result};
 use crate::recipe::Recipe;
-use crate::source::{Batch, Clip};
+use crate::source::Clip;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,12 +24,13 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let recipe = Recipe::load(&arguments.recipe)?;
     let mut problems = recipe.warnings().to_vec();
-    problems.extend(strictly(arguments.strict, &problems).err());
     // Loading reads only the headers of images, and a file may be cut short.
-    problems.extend(recipe.clips.iter().flat_map(Clip::batches).flat_map(Batch::problems));
+    problems.extend(recipe.clips.iter().flat_map(Clip::problems));
     problems.dedup();
     let problems = Error::check(problems)?;
-    let (clips, frames) = (count(recipe.clips.len(), "clip"), count(recipe.frame_count(), "frame"));
+    strictly(arguments.strict, &problems).map_err(|problem| Error::from(problem).after(&problems))?;
+    let frames = recipe.clips.iter().map(|clip| clip.settings.frames as usize).sum();
+    let (clips, frames) = (count(recipe.clips.len(), "clip"), count(frames, "frame"));
     Ok(Report {
         summary: format!("{} is valid: {clips}, {frames}", recipe.file.display()),
         details: json!({}),

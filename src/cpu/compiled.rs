@@ -49,7 +49,7 @@ impl Compiled {
 
 impl Variant {
     fn new(kernel: &Kernel, executor: Executor, tables: bool) -> Self {
-        on_deep_stack(|| {
+        on_deep_stack(kernel.source_bytes, || {
             let mut ssa = lower::lower(kernel, tables);
             optimise::optimise(&mut ssa);
             let (prelude, layout) = Prelude::compile(&ssa);

@@ -84,7 +84,9 @@ impl Cpu {
     }
 
     pub(crate) fn prepare(&self, kernel: &Kernel) {
-        self.compiled(kernel);
+        if self.compiled.claim(kernel) {
+            self.compiled(kernel);
+        }
     }
 
     pub(crate) fn run(&self, plan: &Plan) -> Outcome {

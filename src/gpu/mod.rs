@@ -24,6 +24,7 @@ use crate::workers::lock;
 
 pub(crate) struct Gpu {
     pub(crate) name: String,
+    pub(crate) driver: String,
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipelines: KernelCache<Pipeline>,
@@ -60,6 +61,7 @@ impl Gpu {
         let (pipelines, mark_kernel) = (KernelCache::default(), Kernel::pass(&["mark"]));
         Ok(Some(Gpu {
             name,
+            driver: format!("{} {}", info.driver, info.driver_info),
             device,
             queue,
             pipelines,

@@ -53,7 +53,7 @@ impl Placement {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Layer {
     pub(crate) effect: Arc<Effect>,
     pub(crate) parameters: Vec<u32>,

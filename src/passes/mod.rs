@@ -3,10 +3,11 @@
 //! ```text
 //! effect -> synthesize, blend (a sample) -> resolve -+-> light   -> glow -> emissive, or into the albedo
 //!                                                    +-> heights -> normals
-//! import ---------------------------------> luma ----+-> albedo  -> dilate or premultiply
+//! import ------------------> emit, luma or bevel ----+-> albedo  -> dilate or premultiply
 //! ```
 
 mod finish;
+mod import;
 mod layer;
 mod light;
 mod sampler;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 pub(crate) use self::finish::{dilate, luma, normals};
+pub(crate) use self::import::{Import, import};
 pub(crate) use self::layer::{Blend, Layer, Placement};
 pub(crate) use self::synthesis::{Synthesis, synthesize};
 use crate::compute::Device;
@@ -30,14 +32,16 @@ static RESOLVE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["resolve", "s
 static BLEND: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["blend"]));
 static GLOW: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["glow"]));
 static LIGHT: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["light", "stored"]));
+static EMIT: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["emit"]));
+static BEVEL: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["bevel"]));
 static LUMA: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["luma"]));
 static NORMALS: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["normals"]));
 static DILATE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["dilate"]));
 static PREMULTIPLY: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["premultiply"]));
 
 #[cfg(test)]
-pub(crate) fn kernels() -> [&'static Kernel; 8] {
-    [&BLEND, &RESOLVE, &GLOW, &LIGHT, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
+pub(crate) fn kernels() -> [&'static Kernel; 10] {
+    [&BLEND, &RESOLVE, &GLOW, &LIGHT, &EMIT, &BEVEL, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
 }
 
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
@@ -81,6 +85,8 @@ impl Frame {
 pub(crate) struct Sourced {
     pub(crate) albedo: BufferId,
     heights: Option<BufferId>,
+    /// In B, G, R, A order. Without them, they come from the heights.
+    normals: Option<BufferId>,
     emissive: Option<BufferId>,
     orm: Option<BufferId>,
 }
@@ -98,24 +104,9 @@ pub(crate) fn render(
     let maps = plan_maps(&mut plan, batch, &sourced, &job.settings, look);
     let mut outcome = device.run(&plan)?;
     for (layer, faults) in job.layers.iter().zip(faults) {
-        layer.check(&outcome.take(faults), batch.size, frames.start)?;
+        layer.check(&outcome.take(faults)[..batch.pixels()], batch.size, frames.start)?;
     }
     Ok(split(outcome, batch, &maps))
-}
-
-/// `images` must be of one size.
-pub(crate) fn import(
-    device: &Device,
-    images: &[Image],
-    settings: &Settings,
-    look: &Look,
-) -> Result<Vec<Frame>, Problem> {
-    let batch = Batch { size: images[0].size, count: images.len() as u32 };
-    let mut plan = Plan::default();
-    let albedo = plan.input(images.iter().map(|image| &image.pixels[..]).collect::<Vec<_>>().concat());
-    let sourced = Sourced { albedo, heights: None, emissive: None, orm: None };
-    let maps = plan_maps(&mut plan, batch, &sourced, settings, look);
-    Ok(split(device.run(&plan)?, batch, &maps))
 }
 
 /// The buffer of each map, the albedo first. A map without one is the same everywhere.
@@ -134,8 +125,7 @@ fn plan_maps(
             }
             (Map::Albedo, Alpha::Premultiplied) => Some(finish::premultiply(plan, batch, sourced.albedo)),
             (Map::Normal, _) => {
-                let heights = sourced.heights.unwrap_or_else(|| luma(plan, batch, sourced.albedo));
-                Some(normals(plan, batch, heights, settings))
+                sourced.normals.or_else(|| Some(normals(plan, batch, sourced.heights?, settings)))
             }
             (Map::Emissive, _) => sourced.emissive,
             (Map::Orm, _) => sourced.orm,

@@ -95,7 +95,7 @@ impl<'a> Sampler<'a> {
         let (sums, blending) = (planes(), (!is_plain).then(|| [planes(), planes()]));
         let buffers = |layer: &'a Layer| LayerBuffers {
             parameters: plan.input(&layer.parameters[..]),
-            faults: plan.zeroed(batch.pixels()),
+            faults: plan.zeroed(batch.pixels() + 1),
             inputs: plan.input(&layer.inputs[..]),
         };
         Sampler {

@@ -19,7 +19,7 @@ const CPU_BAND_PIXELS: u32 = 1 << 15;
 const GPU_BAND_PIXELS: u32 = 1 << 18;
 
 /// Everything that shapes the frames of a clip that shaders draw.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Synthesis {
     /// From the bottom up.
     pub(crate) layers: Vec<Layer>,
@@ -58,7 +58,7 @@ pub(crate) fn synthesize<'a>(
     let band_pixels = if on_gpu { GPU_BAND_PIXELS } else { CPU_BAND_PIXELS };
     let band_rows = (band_pixels / size.width).next_multiple_of(8).min(size.height);
     let band_frames = (band_pixels / size.area() as u32).clamp(1, batch.count);
-    let (has_light, has_surface) = (look.has(Map::Emissive), look.has(Map::Orm));
+    let has_surface = look.has(Map::Orm);
     let sampler = Sampler::new(plan, job, batch, size.width * band_rows * band_frames, has_surface);
 
     let [albedo, heights, red, green, blue] = [(); 5].map(|()| plan.zeroed(batch.pixels()));
@@ -82,9 +82,10 @@ pub(crate) fn synthesize<'a>(
             plan.dispatch(&RESOLVE, grid, arguments, &[sampler.sums, albedo, orm, heights, red, green, blue]);
         }
     }
-    light::glow(plan, batch, [red, green, blue], job.settings.glow, job.settings.tile);
-    let lit = light::store(plan, batch, [red, green, blue], albedo, !has_light);
-    let (albedo, emissive) = if has_light { (albedo, Some(lit)) } else { (lit, None) };
+    let (albedo, emissive) = light::finish(plan, batch, [red, green, blue], albedo, &job.settings, look);
     let faults = sampler.faults();
-    (Sourced { albedo, heights: Some(heights), emissive, orm: has_surface.then_some(orm) }, faults)
+    (
+        Sourced { albedo, heights: Some(heights), normals: None, emissive, orm: has_surface.then_some(orm) },
+        faults,
+    )
 }

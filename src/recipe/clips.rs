@@ -5,39 +5,53 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::effects::{Compiled, compile_all};
+use super::effects::{Compiled, LAYER_KEYS, compile_all};
 use super::json::{Fields, Node, Reader};
-use super::relative_path;
-use crate::limits::{CLIP_FRAMES, RECIPE_FRAMES};
+use super::overrides::{self, Overrides};
+use super::{Credits, Recipe, art};
+use crate::atlas::Packing;
+use crate::inputs::Inputs;
+use crate::limits::RECIPE_FRAMES;
 use crate::problem::Problem;
-use crate::settings::{Given, pair, whole};
-use crate::source::{Art, Clip, Source};
+use crate::settings::Given;
+use crate::source::{Clip, Source};
 
 /// Each kind of source, with the keys that go with it.
-const SOURCES: [(&str, &[&str]); 4] =
-    [("effect", &["params", "seed", "inputs"]), ("layers", &["seed"]), ("images", &[]), ("sheet", &["grid"])];
+const SOURCES: [(&str, &[&str]); 4] = [
+    ("effect", &["params", "seed", "inputs"]),
+    ("layers", &["seed"]),
+    ("images", &["blend", "emissionThreshold", "bevel"]),
+    ("sheet", &["grid", "blend", "emissionThreshold", "bevel"]),
+];
 
 pub(super) fn keys() -> Vec<&'static str> {
     let sources = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
-    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).copied()).into_iter().collect()
+    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit"]).copied()).into_iter().collect()
 }
 
 pub(super) struct Resolver<'r, 'a> {
     pub(super) reader: &'r mut Reader<'a>,
     /// The recipe's.
     pub(super) folder: &'r Path,
-    inherited: Given,
+    pub(super) inputs: &'r Inputs,
+    pub(super) inherited: Given,
+    packing: Packing,
+    credits: &'r mut Credits,
+    pub(super) overrides: Overrides,
     pub(super) compiled: Compiled,
     pub(super) reported: FxHashSet<PathBuf>,
 }
 
+/// Fills in the recipe's clips and credits.
 pub(super) fn read<'a>(
     reader: &mut Reader<'a>,
     root: &Node,
-    clips: Option<&Node<'a>>,
+    top: &Fields<'a>,
     inherited: Given,
-    folder: &Path,
-) -> Vec<Clip> {
+    recipe: &mut Recipe,
+) {
+    let (clips, inputs) = (top.get("clips"), &*recipe.inputs);
+    let folder = recipe.file.parent().unwrap_or(Path::new(""));
     let members = clips.map(|clips| reader.members(clips)).unwrap_or_default();
     let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Node::is_ignored);
     for node in ignored.iter().filter(|node| node.is_object()) {
@@ -55,16 +69,21 @@ pub(super) fn read<'a>(
         );
     }
 
+    let names: Vec<&str> = members.iter().map(|member| member.key).collect();
     let mut resolver = Resolver {
+        overrides: overrides::find(reader, top.get("overrides"), &names, folder, inputs),
         reader,
         folder,
+        inputs,
         inherited,
-        compiled: compile_all(&members, folder),
+        packing: recipe.packing,
+        credits: &mut recipe.credits,
+        compiled: compile_all(&members, folder, inputs),
         reported: FxHashSet::default(),
     };
-    let (mut resolved, mut frames) = (Vec::new(), 0);
+    let mut frames = 0;
     for node in &members {
-        resolved.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));
+        recipe.clips.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));
         if frames > RECIPE_FRAMES {
             let problem =
                 Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
@@ -72,29 +91,39 @@ pub(super) fn read<'a>(
             break;
         }
     }
-    resolved
 }
 
 impl<'a> Resolver<'_, 'a> {
     fn clip(&mut self, node: &Node<'a>) -> Option<Clip> {
         let fields = self.reader.fields(Some(node), &keys());
-        let own = self.reader.settings(&fields);
+        let (own, import) = (self.reader.settings(&fields), self.import(&fields));
+        if let Some(credit) = fields.get("credit") {
+            self.credits.read(self.reader, node.key, credit);
+        }
         let source = self.source_key(node, &fields)?;
-        let given = own.or(self.inherited);
-        let (source, settings) = if ["effect", "layers"].contains(&source.key) {
-            let effects = self.effects(node.key, source, &fields, given)?;
+        let clip = if ["effect", "layers"].contains(&source.key) {
+            let effects = self.effects(node.key, source, &fields, own.or(self.inherited))?;
             let settings = effects.synthesis.settings;
-            (Source::Effects(effects), settings)
+            Clip::new(node.key, node.origin.clone(), Source::Effects(effects), settings)
         } else {
-            let path = self.reader.read(Some(source), relative_path)?;
-            let art = self.art(source, &self.folder.join(path), &fields)?;
-            let frames = self
-                .reader
-                .check(fields.get("frames").unwrap_or(source), frame_count(own.frames, art.len()))?;
-            self.reader.check(source, art.check_sizes(frames, own.frame))?;
-            (Source::Art { art, resize: own.frame }, Given { frames: Some(frames), ..given }.or_defaults())
+            let clip = art::clip(
+                node.key,
+                node.origin.clone(),
+                self.art(source, &fields)?,
+                import,
+                own,
+                self.inherited,
+            );
+            self.reader.check(fields.get("frames").unwrap_or(source), clip)?
         };
-        Some(Clip { name: node.key.to_owned(), origin: node.origin.clone(), source, settings })
+        self.reader.check(node, self.check_fit(&clip));
+        Some(self.overridden(clip, own, import))
+    }
+
+    /// A trimmed frame's size is known only once it is made.
+    pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
+        let untrimmed = if self.packing.trim && !clip.settings.tile { 0 } else { clip.settings.frames };
+        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame)))
     }
 
     /// The one key that says where the frames come from.
@@ -112,42 +141,11 @@ impl<'a> Resolver<'_, 'a> {
                 SOURCES.iter().filter(|(_, own)| own.contains(&stray.key)).map(|(kind, _)| *kind).collect();
             if !owners.is_empty() && !owners.contains(&source.key) {
                 let message = format!("`{}` goes with `{}`, not with `{}`", stray.key, owners[0], source.key);
-                let hint =
-                    if source.key == "layers" { "move it into a layer, or remove it" } else { "remove it" };
+                let fits_layer = source.key == "layers" && LAYER_KEYS.contains(&stray.key);
+                let hint = if fits_layer { "move it into a layer, or remove it" } else { "remove it" };
                 self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint(hint));
             }
         }
         Some(source)
-    }
-
-    fn art(&mut self, source: &Node, path: &Path, fields: &Fields) -> Option<Art> {
-        let mut problems = Vec::new();
-        let art = if source.key == "images" {
-            Art::images(path, &mut problems)
-        } else {
-            let missing = Problem::error("missing-key", "a sheet needs a `grid`")
-                .with_hint("add `\"grid\": [columns, rows]`");
-            let grid = self.reader.check(source, fields.get("grid").ok_or(missing));
-            let grid = self.reader.read(grid, |value| pair(value, |count| whole(count, 1..=CLIP_FRAMES)));
-            self.reader.check(source, Art::sheet(path, grid.unwrap_or([1, 1]))).filter(|_| grid.is_some())
-        };
-        problems.into_iter().for_each(|problem| self.reader.report(source, problem));
-        art
-    }
-}
-
-fn frame_count(asked: Option<u32>, available: usize) -> Result<u32, Problem> {
-    match asked {
-        Some(asked) if asked as usize > available => Err(Problem::error(
-            "out-of-range",
-            format!("`frames` is {asked}, but the source has {available}"),
-        )
-        .with_hint(format!("use at most {available}, or remove `frames`"))),
-        None if available > CLIP_FRAMES as usize => Err(Problem::error(
-            "limit",
-            format!("{available} frames are over the limit of {CLIP_FRAMES} for a clip"),
-        )
-        .with_hint("set `frames`, or split the clip")),
-        _ => Ok(asked.unwrap_or(available as u32)),
     }
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::relative_path;
+use crate::inputs::Inputs;
 use crate::limits::CLIP_LAYERS;
 use crate::passes::{Blend, Layer, Placement, Synthesis};
 use crate::problem::{Error, Problem, Result};
@@ -24,14 +25,14 @@ pub(super) const LAYER_KEYS: &[&str] =
 pub(super) type Compiled = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
 /// Compiles every effect that the clips name, side by side.
-pub(super) fn compile_all(clips: &[Node], folder: &Path) -> Compiled {
+pub(super) fn compile_all(clips: &[Node], folder: &Path, inputs: &Inputs) -> Compiled {
     let names: FxHashSet<PathBuf> = clips
         .iter()
         .flat_map(|clip| clip.all_named("effect"))
         .filter_map(|name| relative_path(&name).ok())
         .collect();
     let compile = |name: PathBuf| {
-        let compiled = effect_text(&name, folder).map(|text| Effect::compile(&text).map(Arc::new));
+        let compiled = effect_text(&name, folder, inputs).map(|text| Effect::compile(&text).map(Arc::new));
         (name, compiled)
     };
     names.into_par_iter().map(compile).collect()
@@ -89,7 +90,7 @@ impl<'a> Resolver<'_, 'a> {
 
     fn layer(&mut self, effect: &Node, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<File>)> {
         let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
-        let open = |value: &Value| File::open(self.folder.join(relative_path(value)?));
+        let open = |value: &Value| File::open_still(self.folder.join(relative_path(value)?), self.inputs);
         let inputs: Vec<Option<File>> = paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
         let compiled =
             self.reader.read(Some(effect), relative_path).and_then(|name| self.compiled(effect, &name))?;

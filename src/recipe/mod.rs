@@ -1,17 +1,23 @@
 //! Reads a recipe, and resolves it into clips that are ready to bake. Every problem is reported at once.
 
+mod art;
 mod clips;
+mod credits;
 mod effects;
 mod json;
+mod overrides;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use self::credits::Credits;
 use self::json::{Fields, Node, Reader};
 use crate::atlas::Packing;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
+use crate::inputs::Inputs;
 use crate::limits::{PAGE_SIDE, RECIPE_BYTES};
 use crate::maps::{Alpha, Look};
 use crate::problem::{Error, Problem, Result};
@@ -20,8 +26,19 @@ use crate::source::Clip;
 use crate::text::Text;
 
 const VERSION: u32 = 1;
-const KEYS: &[&str] =
-    &["version", "name", "out", "maps", "formats", "exports", "quality", "alpha", "atlas", "clips"];
+const KEYS: &[&str] = &[
+    "version",
+    "name",
+    "out",
+    "maps",
+    "formats",
+    "exports",
+    "quality",
+    "alpha",
+    "atlas",
+    "overrides",
+    "clips",
+];
 const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels"];
 
 /// A checked recipe, with its shaders compiled.
@@ -36,6 +53,8 @@ pub struct Recipe {
     /// The top level's.
     pub(crate) settings: Settings,
     pub(crate) clips: Vec<Clip>,
+    pub(crate) credits: Credits,
+    pub(crate) inputs: Arc<Inputs>,
     warnings: Vec<Problem>,
 }
 
@@ -45,15 +64,19 @@ impl Recipe {
     /// # Errors
     /// Lists every problem in the recipe, its shaders and the headers of its images.
     pub fn load(path: impl AsRef<Path>) -> Result<Recipe> {
-        let path = path.as_ref();
+        Recipe::load_tracked(path.as_ref(), &Arc::default())
+    }
+
+    /// Even if it fails, `inputs` has every path that could mend it.
+    pub(crate) fn load_tracked(path: &Path, inputs: &Arc<Inputs>) -> Result<Recipe> {
         let file = if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() };
-        let text = Text::read(&file, RECIPE_BYTES).map_err(|problem| match problem.code() {
+        let text = Text::read(&file, RECIPE_BYTES, inputs).map_err(|problem| match problem.code() {
             "missing-file" => {
                 problem.in_file(&file).with_hint("name a recipe file, or a folder that holds `vfxbake.json`")
             }
             _ => problem.in_file(&file),
         })?;
-        Recipe::parse(&text, &file)
+        Recipe::parse(&text, &file, inputs)
     }
 
     /// What is doubtful but does not stop a bake.
@@ -61,11 +84,12 @@ impl Recipe {
         &self.warnings
     }
 
-    pub(crate) fn frame_count(&self) -> usize {
-        self.clips.iter().map(|clip| clip.settings.frames as usize).sum()
+    /// How cells are compressed, if a format needs them to be.
+    pub(crate) fn compression(&self) -> Option<Quality> {
+        self.formats.contains(&Format::Astc).then_some(self.quality)
     }
 
-    pub(crate) fn parse(text: &Text, file: &Path) -> Result<Recipe> {
+    pub(crate) fn parse(text: &Text, file: &Path, inputs: &Arc<Inputs>) -> Result<Recipe> {
         let document = json::parse(text)?;
         let (mut reader, root) = Reader::new(text, &document);
         let top = reader.fields(Some(&root), &[KEYS, Given::KEYS].concat());
@@ -96,16 +120,12 @@ impl Recipe {
             packing: reader.packing(&atlas),
             settings: given.or_defaults(),
             clips: Vec::new(),
+            credits: Credits::default(),
+            inputs: Arc::clone(inputs),
             warnings: Vec::new(),
         };
         if root.is_object() {
-            recipe.clips = clips::read(&mut reader, &root, top.get("clips"), given, folder);
-        }
-        // A trimmed frame's size is known only once it is made.
-        for clip in recipe.clips.iter().filter(|clip| !recipe.packing.trim || clip.settings.tile) {
-            let fits = (0..clip.settings.frames)
-                .try_for_each(|frame| recipe.packing.check_fit(clip.frame_size(frame)));
-            reader.problems.extend(fits.err().map(|problem| problem.at(&clip.origin)));
+            clips::read(&mut reader, &root, &top, given, &mut recipe);
         }
         recipe.warnings = Error::check(reader.problems)?;
         Ok(recipe)
@@ -223,6 +243,8 @@ mod tests {
             ("/definitions/clip/properties", clips::keys()),
             ("/definitions/layer/properties", effects::LAYER_KEYS.to_vec()),
             ("/definitions/layer/properties/blend/enum", names::<Blend>()),
+            ("/definitions/clip/properties/blend/enum", names::<art::Additive>()),
+            ("/definitions/credit/properties", credits::FIELDS.map(|(key, _)| key).to_vec()),
             ("/properties/maps/items/enum", names::<Map>()),
             ("/properties/formats/items/enum", names::<Format>()),
             ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),

@@ -7,12 +7,15 @@ use super::kernel::{self, Kernel, on_deep_stack};
 use super::outline::Outline;
 use super::parameters::{self, Parameter};
 use super::{header, library, subset};
+use crate::digest::Digest;
 use crate::problem::{Error, Origin, Problem, Result, choices};
 use crate::settings::Given;
 use crate::text::Text;
 
 pub(crate) struct Effect {
     pub(crate) kernel: Kernel,
+    /// Of its text.
+    digest: Digest,
     pub(crate) parameters: Vec<Parameter>,
     /// From its header.
     pub(crate) settings: Given,
@@ -22,9 +25,16 @@ pub(crate) struct Effect {
     pub(crate) warnings: Vec<Problem>,
 }
 
+/// A cache key holds what an effect says, and not where.
+impl std::fmt::Debug for Effect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.digest.fmt(f)
+    }
+}
+
 impl Effect {
     pub(crate) fn compile(text: &Text) -> Result<Effect> {
-        on_deep_stack(|| {
+        on_deep_stack(2 * text.content.len(), || {
             let mut problems = Vec::new();
             let settings = header::read(text, &mut problems);
             let outline = Outline::new(text);
@@ -53,7 +63,8 @@ impl Effect {
             let source = [own.as_str(), &call, &library::pass("synthesize")].join("\n");
             let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
             let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
-            Ok(Effect { kernel, parameters, settings, samples_inputs, origin, warnings })
+            let digest = Digest::of(text.content.as_bytes());
+            Ok(Effect { kernel, digest, parameters, settings, samples_inputs, origin, warnings })
         })
     }
 

@@ -4,20 +4,20 @@
 //! grid, binding 1 is a uniform struct of arguments, and storage buffers follow. An invocation may read any
 //! buffer, but writes only words that no other invocation touches.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Function, GlobalVariable, Handle, Module, StorageAccess};
-use rustc_hash::FxHashMap;
 
 use super::diagnose::Failure;
 use super::library;
 use crate::workers::lock;
 
 pub(crate) struct Kernel {
-    id: u64,
+    /// Tells a backend which kernel this is, and when it is gone.
+    life: Arc<()>,
     pub(crate) name: String,
+    pub(crate) source_bytes: usize,
     pub(crate) module: Module,
     pub(crate) info: ModuleInfo,
     pub(crate) run: Handle<Function>,
@@ -46,11 +46,12 @@ pub(super) fn function_named(module: &Module, name: &str) -> Option<Handle<Funct
     module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
 }
 
-/// naga and the lowering recurse as deeply as a shader nests, and a shader may be one 1 MiB expression.
-pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    const STACK_BYTES: usize = 256 << 20;
+/// naga and the lowering recurse as deeply as a shader nests, and a shader may be one long expression.
+pub(crate) fn on_deep_stack<T: Send>(source_bytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    // Every core may hold one, and some machines cap the address space.
+    let stack_bytes = ((4 << 20) + (source_bytes << 11)).min(256 << 20);
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, work);
         thread.expect("a thread starts").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
@@ -76,7 +77,6 @@ impl Kernel {
     }
 
     pub(super) fn link(name: &str, source: &str) -> Result<Kernel, Failure> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let module = parse(&library::link(&format!("{source}\n{}", library::pass("entry"))))?;
         let mut buffers: Vec<_> = (module.global_variables.iter())
             .filter_map(|(_, global)| match global.space {
@@ -88,8 +88,9 @@ impl Kernel {
             .collect();
         buffers.sort_unstable();
         Ok(Kernel {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            life: Arc::default(),
             name: name.to_owned(),
+            source_bytes: source.len(),
             info: validate(&module)?,
             run: function_named(&module, "fx_run").expect("the entry point calls it"),
             iteration_counter: module
@@ -101,8 +102,10 @@ impl Kernel {
     }
 }
 
-/// What a backend has made of each kernel.
-pub(crate) struct KernelCache<T>(Mutex<FxHashMap<u64, Arc<OnceLock<Arc<T>>>>>);
+/// What a backend has made of each kernel that still exists.
+pub(crate) struct KernelCache<T>(Mutex<Vec<(Weak<()>, Entry<T>)>>);
+
+type Entry<T> = Arc<OnceLock<Arc<T>>>;
 
 impl<T> Default for KernelCache<T> {
     fn default() -> Self {
@@ -111,9 +114,26 @@ impl<T> Default for KernelCache<T> {
 }
 
 impl<T> KernelCache<T> {
+    /// The kernel's place, and whether it is new.
+    fn entry(&self, kernel: &Kernel) -> (Entry<T>, bool) {
+        let mut entries = lock(&self.0);
+        if let Some((_, entry)) = entries.iter().find(|(life, _)| life.as_ptr() == Arc::as_ptr(&kernel.life))
+        {
+            return (Arc::clone(entry), false);
+        }
+        entries.retain(|(life, _)| life.strong_count() > 0);
+        let entry = Arc::default();
+        entries.push((Arc::downgrade(&kernel.life), Arc::clone(&entry)));
+        (entry, true)
+    }
+
+    /// True if nothing has asked for the kernel before.
+    pub(crate) fn claim(&self, kernel: &Kernel) -> bool {
+        self.entry(kernel).1
+    }
+
     /// Different kernels compile at the same time; one kernel compiles once.
     pub(crate) fn get(&self, kernel: &Kernel, compile: impl FnOnce() -> T) -> Arc<T> {
-        let entry = lock(&self.0).entry(kernel.id).or_default().clone();
-        entry.get_or_init(|| Arc::new(compile())).clone()
+        self.entry(kernel).0.get_or_init(|| Arc::new(compile())).clone()
     }
 }

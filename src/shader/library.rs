@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::diagnose::is_reserved;
+use crate::digest::Digest;
 
 #[derive(rust_embed::Embed)]
 #[folder = "shaders"]
@@ -17,6 +18,17 @@ fn read(path: &str) -> Option<String> {
 
 fn names_in(folder: &str) -> impl Iterator<Item = String> {
     Shaders::iter().filter_map(move |path| Some(path.strip_prefix(folder)?.strip_suffix(".wgsl")?.to_owned()))
+}
+
+/// Of the library and the passes.
+pub(crate) fn library_digest() -> Digest {
+    static DIGEST: LazyLock<Digest> = LazyLock::new(|| {
+        let mut paths: Vec<_> =
+            Shaders::iter().filter(|path| path.starts_with("lib/") || path.starts_with("passes/")).collect();
+        paths.sort();
+        Digest::of(paths.iter().filter_map(|path| read(path)).collect::<String>().as_bytes())
+    });
+    *DIGEST
 }
 
 pub(crate) fn pass(name: &str) -> String {

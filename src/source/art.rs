@@ -1,81 +1,98 @@
-//! Frames that an artist has drawn: a sequence of files, or the cells of a sheet.
+//! Frames that an artist has drawn: a sequence of files, the cells of a sheet, or an animation.
 
 use std::path::{Path, PathBuf};
 
-use super::decode::{decode, measure};
-use super::{Shared, sequence};
+use super::decode::{File, Reel, Timing};
+use super::{Shared, companions, sequence};
+use crate::inputs::Inputs;
 use crate::limits::FRAME_SIDE;
+use crate::maps::Painted;
 use crate::problem::Problem;
 use crate::raster::{Image, Rect, Size};
 
-pub(crate) struct File {
-    pub(super) path: PathBuf,
-    pub(super) size: Size,
-}
-
+#[derive(Debug)]
 pub(crate) enum Art {
-    Sequence(Vec<File>),
-    Sheet { file: File, columns: u32, rows: u32 },
+    Sequence(Vec<Painted<File>>),
+    Sheet { files: Painted<File>, columns: u32, rows: u32 },
+    Animation(Painted<File>),
 }
 
-impl File {
-    pub(crate) fn open(path: PathBuf) -> Result<File, Problem> {
-        Ok(File { size: measure(&path)?, path })
-    }
+/// The colour and its companions, which must match it.
+fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<File>, Problem> {
+    let files = paths.try_map(|path, _| File::open(path, inputs))?;
+    let shape = |file: &File| match file.frames() {
+        1 => file.size.to_string(),
+        frames => format!("{frames} frames of {}", file.size),
+    };
+    files.as_ref().try_map(|file, _| {
+        if shape(file) == shape(&files.color) {
+            return Ok(());
+        }
+        let [own, color] =
+            [file, &files.color].map(|file| format!("`{}` is {}", file.path.display(), shape(file)));
+        Err(Problem::error("bad-image", format!("{own}, but {color}")).with_hint("export them alike"))
+    })?;
+    Ok(files)
+}
 
-    pub(super) fn read(&self) -> Result<Image, Problem> {
-        Some(decode(&self.path)?).filter(|image| image.size == self.size).ok_or_else(|| {
-            Problem::error("bad-image", format!("`{}` changed during the bake", self.path.display()))
-                .with_hint("bake again")
-        })
-    }
+fn open_still(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<File>, Problem> {
+    open(paths, inputs)?.try_map(|file, _| file.still())
+}
+
+fn read(files: &Painted<File>) -> Result<Painted<Image>, Problem> {
+    let Painted { color, normal, emissive } =
+        files.as_ref().try_map(|file, map| file.read(map.color_space()))?;
+    // An emissive EXR with no alpha has all its light apart from its colour.
+    let emissive = emissive.map(|light| light.emissive.unwrap_or(light.color)).or(color.emissive);
+    Ok(Painted { color: color.color, normal: normal.map(|normal| normal.color), emissive })
 }
 
 impl Art {
-    /// `path` is a folder, a glob or one image.
-    pub(crate) fn images(path: &Path, problems: &mut Vec<Problem>) -> Option<Art> {
-        let paths = sequence::find(path, problems).map_err(|problem| problems.push(problem)).ok()?;
+    /// `path` is a folder, a glob or one file.
+    pub(crate) fn images(path: &Path, inputs: &Inputs, problems: &mut Vec<Problem>) -> Option<Art> {
+        let paths = sequence::find(path, inputs, problems).map_err(|problem| problems.push(problem)).ok()?;
+        let open = if paths.len() == 1 { open } else { open_still };
         let opened =
-            paths.into_iter().map(|path| File::open(path).map_err(|problem| problems.push(problem)).ok());
+            paths.into_iter().map(|paths| open(paths, inputs).map_err(|problem| problems.push(problem)).ok());
         // Every file is tried, so that every bad one is named.
-        opened.collect::<Vec<_>>().into_iter().collect::<Option<_>>().map(Art::Sequence)
+        let mut files: Vec<_> = opened.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
+        Some(if files[0].color.frames() > 1 { Art::Animation(files.remove(0)) } else { Art::Sequence(files) })
     }
 
-    pub(crate) fn sheet(path: &Path, [columns, rows]: [u32; 2]) -> Result<Art, Problem> {
-        let file = File::open(path.to_owned())?;
-        if columns > file.size.width || rows > file.size.height {
-            let message = format!("a {} sheet cannot have {columns} columns and {rows} rows", file.size);
+    pub(crate) fn sheet(path: &Path, [columns, rows]: [u32; 2], inputs: &Inputs) -> Result<Art, Problem> {
+        let files = open_still(companions::beside(path, inputs), inputs)?;
+        let size = files.color.size;
+        if columns > size.width || rows > size.height {
+            let message = format!("a {size} sheet cannot have {columns} columns and {rows} rows");
             return Err(Problem::error("out-of-range", message).with_hint("`grid` counts cells, not pixels"));
         }
-        Ok(Art::Sheet { file, columns, rows })
+        Ok(Art::Sheet { files, columns, rows })
     }
 
     pub(crate) fn len(&self) -> usize {
         match self {
             Art::Sequence(files) => files.len(),
             Art::Sheet { columns, rows, .. } => (columns * rows) as usize,
+            Art::Animation(files) => files.color.frames(),
         }
     }
 
-    pub(super) fn files(&self) -> &[File] {
-        match self {
-            Art::Sequence(files) => files,
-            Art::Sheet { file, .. } => std::slice::from_ref(file),
-        }
+    pub(crate) fn timing(&self) -> Option<&Timing> {
+        if let Art::Animation(files) = self { files.color.timing.as_ref() } else { None }
     }
 
-    fn locate(&self, frame: u32) -> (&File, Rect) {
+    fn locate(&self, frame: u32) -> (&Painted<File>, Rect) {
+        let whole = |files: &Painted<File>| Rect { x: 0, y: 0, size: files.color.size };
         match self {
-            Art::Sequence(files) => {
-                (&files[frame as usize], Rect { x: 0, y: 0, size: files[frame as usize].size })
-            }
-            Art::Sheet { file, columns, rows } => {
+            Art::Sequence(files) => (&files[frame as usize], whole(&files[frame as usize])),
+            Art::Animation(files) => (files, whole(files)),
+            Art::Sheet { files, columns, rows } => {
                 let edges = |cell: u32, count: u32, side: u32| {
                     [cell, cell + 1].map(|i| (2 * i * side + count) / (2 * count))
                 };
-                let [left, right] = edges(frame % columns, *columns, file.size.width);
-                let [top, bottom] = edges(frame / columns, *rows, file.size.height);
-                (file, Rect { x: left, y: top, size: Size::new(right - left, bottom - top) })
+                let [left, right] = edges(frame % columns, *columns, files.color.size.width);
+                let [top, bottom] = edges(frame / columns, *rows, files.color.size.height);
+                (files, Rect { x: left, y: top, size: Size::new(right - left, bottom - top) })
             }
         }
     }
@@ -87,21 +104,28 @@ impl Art {
     pub(crate) fn check_sizes(&self, frames: u32, resize: Option<Size>) -> Result<(), Problem> {
         let too_large =
             |(_, cell): &(_, Rect)| resize.is_none() && cell.size.width.max(cell.size.height) > FRAME_SIDE;
-        (0..frames).map(|frame| self.locate(frame)).find(too_large).map_or(Ok(()), |(file, cell)| {
+        (0..frames).map(|frame| self.locate(frame)).find(too_large).map_or(Ok(()), |(files, cell)| {
             let message = format!(
                 "`{}` gives a {} frame, over the limit of {FRAME_SIDE} a side",
-                file.path.display(),
+                files.color.path.display(),
                 cell.size
             );
             Err(Problem::error("limit", message).with_hint("set the clip's `frame` to resize it"))
         })
     }
 
-    pub(super) fn read(&self, frame: u32, sheet: &Shared<Image>) -> Result<Image, Problem> {
-        let (file, cell) = self.locate(frame);
+    /// The first `count` frames of an animation, which can be read only in order.
+    pub(super) fn play(&self, count: u32) -> Option<Result<Painted<Reel<'_>>, Problem>> {
+        let Art::Animation(files) = self else { return None };
+        Some(files.as_ref().try_map(|file, _| file.play(count)))
+    }
+
+    /// Any frame of other art.
+    pub(super) fn read(&self, frame: u32, sheet: &Shared<Painted<Image>>) -> Result<Painted<Image>, Problem> {
+        let (files, cell) = self.locate(frame);
         match self {
-            Art::Sequence(_) => file.read(),
-            Art::Sheet { .. } => Ok(sheet.get(|| file.read())?.crop(cell)),
+            Art::Sheet { .. } => Ok(sheet.get(|| read(files))?.as_ref().map(|image, _| image.crop(cell))),
+            _ => read(files),
         }
     }
 }

@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::art::File;
+use super::File;
+use crate::inputs::Inputs;
 use crate::limits::{INPUT_PIXELS, SHADER_BYTES};
 use crate::passes::Synthesis;
 use crate::problem::{Problem, choices};
+use crate::raster::ColorSpace;
 use crate::shader::{Effect, built_in_effect, built_in_effect_ids};
 use crate::text::Text;
 
 /// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
 pub(crate) const EFFECTS_FOLDER: &str = "effects";
 
+#[derive(Debug)]
 pub(crate) struct Effects {
     /// Without its input images, which are read only while the clip is baked.
     pub(crate) synthesis: Synthesis,
@@ -23,7 +26,8 @@ impl Effects {
     pub(super) fn load(&self) -> Result<Synthesis, Problem> {
         let mut synthesis = self.synthesis.clone();
         for (layer, files) in synthesis.layers.iter_mut().zip(&self.inputs) {
-            layer.set_inputs(&files.iter().map(File::read).collect::<Result<Vec<_>, _>>()?);
+            let images = files.iter().map(|file| Ok(file.read(ColorSpace::Srgb)?.color));
+            layer.set_inputs(&images.collect::<Result<Vec<_>, Problem>>()?);
         }
         Ok(synthesis)
     }
@@ -58,14 +62,14 @@ pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A name with a dot or a slash is a file, relative to `project`. Any other is an id.
-pub(crate) fn effect_text(name: &Path, project: &Path) -> Result<Text, Problem> {
+pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Result<Text, Problem> {
     let (id, folder) = (name.to_string_lossy(), project.join(EFFECTS_FOLDER));
     if id.contains(['.', '/', '\\']) {
-        return Text::read(&project.join(name), SHADER_BYTES);
+        return Text::read(&project.join(name), SHADER_BYTES, inputs);
     }
     let own = folder.join(format!("{id}.wgsl"));
-    if own.symlink_metadata().is_ok() {
-        return Text::read(&own, SHADER_BYTES);
+    if inputs.look(&own) || own.is_symlink() {
+        return Text::read(&own, SHADER_BYTES, inputs);
     }
     built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
         let mut ids = built_in_effect_ids();

@@ -1,22 +1,24 @@
 //! Where a clip's frames come from, and how they are cut into batches of work.
 
 mod art;
+mod companions;
 mod decode;
 mod effects;
 mod resize;
 mod sequence;
 
+use std::fmt::Debug;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::art::{Art, File};
-pub(crate) use self::decode::decode;
-pub(crate) use self::effects::{EFFECTS_FOLDER, shaders_in};
-pub(crate) use self::effects::{Effects, check_inputs, effect_text};
+pub(crate) use self::art::Art;
+pub(crate) use self::companions::pair as pair_companions;
+pub(crate) use self::decode::File;
+pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
+pub(crate) use self::sequence::is_image;
 use crate::compute::Device;
-use crate::maps::Look;
-use crate::passes::{self, Frame, Synthesis};
+use crate::maps::{Look, Painted};
+use crate::passes::{self, Frame, Import, Synthesis};
 use crate::problem::{Origin, Problem};
 use crate::raster::{Image, Size};
 use crate::settings::Settings;
@@ -27,41 +29,70 @@ pub(crate) struct Clip {
     pub(crate) source: Source,
     /// For art, `frames` is how many it gives, and `frame` means nothing.
     pub(crate) settings: Settings,
+    /// The seconds of each frame, where they differ.
+    pub(crate) durations: Option<Vec<f64>>,
+    /// If this is an override, the clip that it replaces.
+    pub(crate) replaced: Option<Box<Clip>>,
 }
 
+#[derive(Debug)]
 pub(crate) enum Source {
     Effects(Effects),
-    Art { art: Art, resize: Option<Size> },
+    Art { art: Box<Art>, resize: Option<Size>, import: Import },
 }
 
 /// Consecutive frames of a clip that one thread makes together.
 pub(crate) struct Batch<'a> {
     pub(crate) clip: &'a Clip,
     pub(crate) frames: Range<u32>,
-    sheet: Shared<Image>,
+    /// An animation's frames, which were decoded in their turn.
+    played: Option<Result<Vec<Painted<Image>>, Problem>>,
+    sheet: Shared<Painted<Image>>,
     loaded: Shared<Synthesis>,
 }
 
+/// Says that an override is passed over, and why.
+pub(crate) fn unused_override(clip: &str, cause: &Problem) -> Problem {
+    let message = format!("an override of `{clip}` is not used: {}", cause.message());
+    Problem::warning("bad-override", message)
+        .at(cause.origin())
+        .with_hint(cause.hint().unwrap_or("mend it or remove it"))
+}
+
 impl Clip {
-    /// The files of the images that it reads.
-    pub(crate) fn image_paths(&self) -> Vec<&Path> {
-        match &self.source {
-            Source::Effects(effects) => {
-                effects.inputs.iter().flatten().map(|file| file.path.as_path()).collect()
-            }
-            Source::Art { art, .. } => art.files().iter().map(|file| file.path.as_path()).collect(),
-        }
+    pub(crate) fn new(name: &str, origin: Origin, source: Source, settings: Settings) -> Clip {
+        Clip { name: name.to_owned(), origin, source, settings, durations: None, replaced: None }
+    }
+
+    /// Everything that shapes its pixels. An effect has its own copy of the settings that art can do without.
+    pub(crate) fn identity(&self) -> impl Debug {
+        (&self.source, Settings { pivot: [0.0; 2], fps: 0.0, looping: false, ..self.settings })
+    }
+
+    /// If a broken override is to blame: what it replaced, and a warning.
+    pub(crate) fn fall_back(&self, cause: &Problem) -> Option<(&Clip, Problem)> {
+        let replaced = self.replaced.as_deref().filter(|_| !cause.blames_machine())?;
+        Some((replaced, unused_override(&self.name, cause)))
     }
 
     pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) => self.settings.frame,
-            Source::Art { art, resize } => resize.unwrap_or_else(|| art.size(frame)),
+            Source::Art { art, resize, .. } => resize.unwrap_or_else(|| art.size(frame)),
         }
+    }
+
+    fn resized(&self, frame: u32, images: Painted<Image>) -> Painted<Image> {
+        let size = self.frame_size(frame);
+        images.map(|image, map| if image.size == size { image } else { resize::resize(&image, size, map) })
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         let (sheet, loaded, mut next) = (Shared(Arc::default()), Shared(Arc::default()), 0);
+        let mut reels = match &self.source {
+            Source::Effects(_) => None,
+            Source::Art { art, .. } => art.play(self.settings.frames),
+        };
         std::iter::from_fn(move || {
             let (start, mut pixels) = (next, 0);
             while next < self.settings.frames {
@@ -71,56 +102,73 @@ impl Clip {
                 }
                 next += 1;
             }
+            let played = reels.as_mut().map(|outcome| {
+                let reels = outcome.as_mut().map_err(|problem| problem.clone())?;
+                let play = |frame| Ok(self.resized(frame, reels.as_mut().try_map(|reel, _| reel())?));
+                // A decoder that has failed is not asked again.
+                (start..next)
+                    .map(play)
+                    .collect::<Result<_, Problem>>()
+                    .inspect_err(|problem| *outcome = Err(problem.clone()))
+            });
             (next > start).then(|| Batch {
                 clip: self,
                 frames: start..next,
+                played,
                 sheet: sheet.clone(),
                 loaded: loaded.clone(),
             })
         })
     }
+
+    /// Decodes its images, only to find the broken ones.
+    pub(crate) fn problems(&self) -> Vec<Problem> {
+        let of_batch = |mut batch: Batch| match &self.source {
+            Source::Effects(effects) => Vec::from_iter(batch.loaded.get(|| effects.load()).err()),
+            Source::Art { art, .. } => batch.art(art).into_iter().filter_map(Result::err).collect(),
+        };
+        let problems: Vec<_> =
+            self.batches().flat_map(of_batch).map(|problem| problem.at(&self.origin)).collect();
+        match problems.first().and_then(|problem| self.fall_back(problem)) {
+            Some((replaced, warning)) => [vec![warning], replaced.problems()].concat(),
+            None => problems,
+        }
+    }
 }
 
 impl Batch<'_> {
-    /// The art of a frame, at its final size.
-    fn image(&self, art: &Art, resize: Option<Size>, frame: u32) -> Result<Image, Problem> {
-        let image = art.read(frame, &self.sheet)?;
-        Ok(resize
-            .filter(|&size| size != image.size)
-            .map(|size| resize::resize(&image, size))
-            .unwrap_or(image))
+    /// Each frame, at its final size.
+    fn art(&mut self, art: &Art) -> Vec<Result<Painted<Image>, Problem>> {
+        match self.played.take() {
+            Some(Ok(frames)) => frames.into_iter().map(Ok).collect(),
+            Some(Err(problem)) => vec![Err(problem)],
+            None => self
+                .frames
+                .clone()
+                .map(|frame| Ok(self.clip.resized(frame, art.read(frame, &self.sheet)?)))
+                .collect(),
+        }
     }
 
-    /// Decodes the batch's images, only to find the broken ones.
-    pub(crate) fn problems(self) -> Vec<Problem> {
-        let problems: Vec<_> = match &self.clip.source {
-            Source::Effects(effects) => Vec::from_iter(self.loaded.get(|| effects.load()).err()),
-            Source::Art { art, .. } => {
-                self.frames.clone().filter_map(|frame| self.image(art, None, frame).err()).collect()
-            }
-        };
-        problems.into_iter().map(|problem| problem.at(&self.clip.origin)).collect()
-    }
-
-    pub(crate) fn make(self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
-        let make = || match &self.clip.source {
+    pub(crate) fn make(mut self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
+        let clip = self.clip;
+        let mut make = || match &clip.source {
             Source::Effects(effects) => {
                 passes::render(device, self.loaded.get(|| effects.load())?, self.frames.clone(), look)
             }
-            Source::Art { art, resize } => {
-                let images = self
-                    .frames
-                    .clone()
-                    .map(|frame| self.image(art, *resize, frame))
-                    .collect::<Result<Vec<_>, _>>()?;
+            Source::Art { art, import, .. } => {
+                let images = self.art(art).into_iter().collect::<Result<Vec<_>, _>>()?;
+                let shape = |frame: &Painted<Image>| {
+                    (frame.color.size, frame.normal.is_some(), frame.emissive.is_some())
+                };
                 let mut frames = Vec::new();
-                for alike in images.chunk_by(|a, b| a.size == b.size) {
-                    frames.extend(passes::import(device, alike, &self.clip.settings, look)?);
+                for alike in images.chunk_by(|a, b| shape(a) == shape(b)) {
+                    frames.extend(passes::import(device, alike, *import, &clip.settings, look)?);
                 }
                 Ok(frames)
             }
         };
-        make().map_err(|problem| problem.at(&self.clip.origin))
+        make().map_err(|problem| problem.at(&clip.origin))
     }
 }
 

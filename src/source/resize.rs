@@ -1,15 +1,12 @@
 //! Resizes imported art. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
 
-use std::sync::LazyLock;
+use crate::maps::Map;
+use crate::raster::{Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
 
-use crate::raster::{Image, Pixel, Size, srgb_to_linear};
+/// Three channels that may be averaged, multiplied by the fourth, which is alpha.
+type Sample = [f32; 4];
 
-type Light = [f32; 4];
-
-static LINEAR: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as u8)));
-
-pub(super) fn resize(image: &Image, size: Size) -> Image {
+pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
     let across: Vec<_> = (0..size.width).map(|x| taps(x, size.width, image.size.width)).collect();
     let mut pixels = Vec::with_capacity(size.area());
     for y in 0..size.height {
@@ -17,12 +14,12 @@ pub(super) fn resize(image: &Image, size: Size) -> Image {
         for (row, weight) in taps(y, size.height, image.size.height) {
             line.iter_mut()
                 .zip(image.row(row))
-                .for_each(|(sum, &pixel)| *sum = add(*sum, to_light(pixel), weight));
+                .for_each(|(sum, &pixel)| *sum = add(*sum, to_sample(pixel, map), weight));
         }
         let filter = |taps: &Vec<(u32, f32)>| {
             taps.iter().fold([0.0; 4], |sum, &(x, weight)| add(sum, line[x as usize], weight))
         };
-        pixels.extend(across.iter().map(filter).map(to_pixel));
+        pixels.extend(across.iter().map(|taps| to_pixel(filter(taps), map)));
     }
     Image { size, pixels }
 }
@@ -37,27 +34,31 @@ fn taps(at: u32, new_side: u32, old_side: u32) -> Vec<(u32, f32)> {
     covered.map(|old| (old, weight(old) / total)).collect()
 }
 
-fn add(sum: Light, light: Light, weight: f32) -> Light {
-    std::array::from_fn(|channel| sum[channel] + light[channel] * weight)
+fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
+    std::array::from_fn(|channel| sum[channel] + sample[channel] * weight)
 }
 
-fn to_light(pixel: Pixel) -> Light {
+fn to_sample(pixel: Pixel, map: Map) -> Sample {
     let [red, green, blue, alpha] = pixel.to_le_bytes();
     let alpha = f32::from(alpha) / 255.0;
-    let [red, green, blue] = [red, green, blue].map(|byte| LINEAR[byte as usize] * alpha);
+    let [red, green, blue] = [red, green, blue].map(|byte| match map {
+        Map::Albedo | Map::Emissive => srgb_to_linear(byte),
+        Map::Normal => (f32::from(byte) - 128.0) / 127.5,
+        Map::Orm => f32::from(byte) / 255.0,
+    } * alpha);
     [red, green, blue, alpha]
 }
 
-fn to_pixel([red, green, blue, alpha]: Light) -> Pixel {
-    let nearest_byte = |premultiplied: f32| {
-        let linear = premultiplied / alpha.max(f32::MIN_POSITIVE);
-        let above = LINEAR.partition_point(|&level| level < linear).clamp(1, 255);
-        (above - usize::from(linear - LINEAR[above - 1] < LINEAR[above] - linear)) as u8
-    };
-    Pixel::from_le_bytes([
-        nearest_byte(red),
-        nearest_byte(green),
-        nearest_byte(blue),
-        (alpha * 255.0).round() as u8,
-    ])
+fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
+    let scale = if map == Map::Normal { (red * red + green * green + blue * blue).sqrt() } else { alpha };
+    if map == Map::Normal && scale < 1e-6 {
+        return map.background();
+    }
+    let [red, green, blue] =
+        [red, green, blue].map(|channel| channel / scale.max(f32::MIN_POSITIVE)).map(|value| match map {
+            Map::Albedo | Map::Emissive => linear_to_srgb(value),
+            Map::Normal => (value * 127.5 + 128.5) as u8,
+            Map::Orm => unit_to_byte(value),
+        });
+    Pixel::from_le_bytes([red, green, blue, unit_to_byte(alpha)])
 }

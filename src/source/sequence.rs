@@ -1,22 +1,36 @@
 //! Finds the files of an image sequence, puts them in natural order, and questions odd numbering.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
+use super::companions;
 use super::decode::{EXTENSIONS, UNREAD_EXTENSIONS};
+use crate::inputs::{Inputs, name_of};
 use crate::manifest::Listing;
+use crate::maps::Painted;
 use crate::problem::Problem;
 use crate::staging::folder_of;
-use crate::text::unreadable;
+
+pub(crate) fn is_image(file: &Path) -> bool {
+    let is_known = |own: &OsStr| {
+        EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS).any(|known| own.eq_ignore_ascii_case(known))
+    };
+    file.extension().is_some_and(is_known) && !file.is_dir()
+}
 
 /// `path` is a folder, one file, or a pattern for the names in a folder.
-pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathBuf>, Problem> {
-    let last = path.file_name().unwrap_or_default().to_string_lossy();
+pub(super) fn find(
+    path: &Path,
+    inputs: &Inputs,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Painted<PathBuf>>, Problem> {
+    let last = name_of(path);
     let (folder, pattern) = match path.is_dir() {
         true => (path, "*"),
         false if last.contains(['*', '?', '[', '{']) && !path.exists() => (folder_of(path), &*last),
-        false => return Ok(vec![path.to_owned()]),
+        false => return Ok(vec![companions::beside(path, inputs)]),
     };
     let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
     let glob = glob.map_err(|error| {
@@ -24,36 +38,33 @@ pub(super) fn find(path: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<PathB
     })?;
     let matcher = glob.compile_matcher();
 
+    let mut files = inputs.list(folder)?;
     // The folder may hold baked pages too.
     let baked: Vec<String> =
         Listing::all_in(folder).into_iter().flat_map(|listing| listing.files.into_keys()).collect();
-    let mut files = Vec::new();
-    for entry in folder.read_dir().map_err(|error| unreadable(folder, &error))? {
-        let file = entry.map_err(|error| unreadable(folder, &error))?.path();
-        let name = name_of(&file);
-        let is_image = file.extension().is_some_and(|own| {
-            EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS).any(|known| own.eq_ignore_ascii_case(known))
-        });
-        if is_image
-            && !name.starts_with('.')
-            && matcher.is_match(&name)
-            && !baked.contains(&name)
-            && !file.is_dir()
-        {
-            files.push(file);
-        }
+    files.retain(|file| is_image(file) && !baked.contains(&name_of(file)));
+    let mut frames = companions::pair(files.clone());
+    frames.retain(|frame| matcher.is_match(name_of(&frame.color)));
+    if frames.is_empty() {
+        // The pattern may be asking for the companions themselves.
+        frames.extend(files.into_iter().filter(|file| matcher.is_match(name_of(file))).map(Painted::plain));
     }
-    if files.is_empty() {
+    if frames.is_empty() {
         let problem = Problem::error("missing-file", format!("there are no images in `{}`", path.display()));
         return Err(problem.with_hint(format!("a frame's name ends in one of: {}", EXTENSIONS.join(", "))));
     }
-    files.sort_by_cached_key(|file| (parts(file), file.clone()));
-    warnings.extend(files.windows(2).find_map(|pair| oddity(&pair[0], &pair[1])));
-    Ok(files)
-}
-
-fn name_of(file: &Path) -> String {
-    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    frames.sort_by_cached_key(|frame| (parts(&frame.color), frame.color.clone()));
+    warnings.extend(frames.windows(2).find_map(|pair| oddity(&pair[0].color, &pair[1].color)));
+    if frames.iter().any(|frame| frame.normal.is_some())
+        && let Some(lone) = frames.iter().find(|frame| frame.normal.is_none())
+    {
+        let message = format!("`{}` has no `_normal` image, though other frames do", name_of(&lone.color));
+        warnings.push(
+            Problem::warning("missing-normal", message)
+                .with_hint("add one, or its normals come from its height"),
+        );
+    }
+    Ok(frames)
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

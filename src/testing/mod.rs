@@ -3,14 +3,17 @@
 mod accuracy;
 mod conformance;
 mod differential;
+mod fallback;
 mod generator;
+#[cfg(feature = "cli")]
+mod mutation;
 mod oracles;
 mod portability;
 
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
-use crate::compute::{Backend, Device};
+use crate::compute::Device;
 use crate::cpu::Executor;
 use crate::plan::Plan;
 use crate::raster::{Image, Pixel, Size};
@@ -57,7 +60,7 @@ pub(crate) fn fastest_cpu() -> Device {
 
 /// Fails where there is no adapter, so a test that calls it is marked `#[ignore]`.
 pub(crate) fn gpu() -> Device {
-    Device::open(Backend::Gpu, &mut Vec::new()).unwrap()
+    Device::any_gpu().unwrap()
 }
 
 /// A kernel that reads `input`, and writes `results` words for each point of a 2D grid with `put`.

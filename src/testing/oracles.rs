@@ -4,7 +4,7 @@ use proptest::prelude::RngExt;
 
 use super::{cpus, gpu, random, random_image};
 use crate::compute::Device;
-use crate::maps::{Alpha, Look, Map};
+use crate::maps::{Alpha, Look, Map, Painted};
 use crate::passes::import;
 use crate::raster::{Image, Pixel, Size, share_within_one};
 use crate::settings::{Given, NormalY, Settings};
@@ -88,7 +88,10 @@ fn check(device: &Device) {
         let alpha = if seed % 5 == 4 { Alpha::Premultiplied } else { Alpha::Straight };
         let look =
             Look { maps: vec![Map::Albedo, Map::Normal], alpha, dilate: [8, 8, 0, 3][seed as usize % 4] };
-        for (image, frame) in images.iter().zip(import(device, &images, &settings, &look).unwrap()) {
+        let art = Vec::from_iter(images.iter().cloned().map(Painted::plain));
+        for (image, frame) in
+            images.iter().zip(import(device, &art, Default::default(), &settings, &look).unwrap())
+        {
             let albedo = if alpha == Alpha::Straight {
                 dilated(image, look.dilate, settings.tile)
             } else {

@@ -1,6 +1,8 @@
 //! Importing art, and laying frames out on pages.
 
 use ctt_astcenc::Preset;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use vfxbake::ColorSpace;
@@ -210,4 +212,47 @@ fn resizing_is_premultiplied_and_in_linear_light() {
         ["clear", "black"].map(|clip| atlas.first(clip, "albedo")[(1, 1)].0),
         [[255, 255, 255, 128], [188, 188, 188, 255]]
     );
+}
+
+#[test]
+fn frames_made_in_any_order_give_the_same_bytes() {
+    let bake = |order: [u8; 4]| {
+        let project = Project::new();
+        for frame in order {
+            project.image(&format!("s/f{frame}.png"), solid(u32::from(frame), 3, [frame, 0, 0, 255]));
+        }
+        project.bake(json!({ "clips": { "s": { "images": "s" } } }));
+        project.files("out")
+    };
+    assert!(bake([8, 9, 10, 11]) == bake([10, 8, 11, 9]));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn packing_loses_no_pixel_and_moves_no_pivot(
+        patches in prop::collection::vec((1..30u32, 1..30u32, 0..12u32, 0..12u32, 0..3u8), 1..24),
+        (padding, trim, pivot) in (0..4u32, any::<bool>(), [0.0..1.0, 0.0..1.0f64]),
+    ) {
+        let project = Project::new();
+        let draw = |&(width, height, left, top, shade): &(u32, u32, u32, u32, u8)| {
+            let inside = |x, y| (left..left + 9).contains(&x) && (top..top + 7).contains(&y);
+            picture(width, height, |x, y| if inside(x, y) { [(x - left) as u8, (y - top) as u8, shade, 200] } else { CLEAR })
+        };
+        let frames: Vec<_> = patches.iter().map(draw).collect();
+        frames.iter().enumerate().for_each(|(number, frame)| _ = project.image(&format!("s/{number}.png"), frame.clone()));
+        let atlas = json!({ "size": 64, "padding": padding, "trim": trim, "dilate": 0 });
+        let atlas = project.bake(json!({ "atlas": atlas, "pivot": pivot, "clips": { "s": { "images": "s" } } }));
+        prop_assert_eq!(atlas.entries("s").len(), frames.len());
+        for ((entry, stored), frame) in atlas.entries("s").iter().zip(atlas.frames("s", "albedo")).zip(frames) {
+            let [offset, anchor] = ["offset", "pivot"].map(|key| [0, 1].map(|axis| entry[key][axis].as_f64().unwrap()));
+            let mut restored = solid(frame.width(), frame.height(), CLEAR);
+            image::imageops::replace(&mut restored, &stored, offset[0] as i64, offset[1] as i64);
+            prop_assert_eq!(&restored, &frame);
+            for (axis, [kept, whole]) in [[stored.width(), frame.width()], [stored.height(), frame.height()]].into_iter().enumerate() {
+                prop_assert!((offset[axis] + anchor[axis] * f64::from(kept) - pivot[axis] * f64::from(whole)).abs() < 1e-9);
+            }
+        }
+    }
 }

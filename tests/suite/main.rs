@@ -5,11 +5,19 @@ mod arm;
 mod art;
 mod astc;
 mod atlas;
+mod builds;
+mod cache;
 mod commands;
 #[path = "../support/data.rs"]
 mod data;
+#[cfg(unix)]
+mod faults;
+mod imports;
 mod layers;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
+mod overrides;
 mod pixels;
 mod problems;
 mod project;

@@ -35,7 +35,8 @@ pub(crate) fn effect(body: &str) -> String {
     format!("fn effect(px: Pixel) -> Sample {{\n    var s = fx_sample();\n    {body}\n    return s;\n}}\n")
 }
 
-pub(crate) struct Project(TempDir);
+/// The folder, and its cache.
+pub(crate) struct Project(TempDir, TempDir);
 
 pub(crate) struct Run {
     pub(crate) status: i32,
@@ -43,6 +44,27 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        let json = serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr)));
+        Run { status: output.status.code().unwrap(), json }
+    }
+
+    /// The clips that did not come from the cache.
+    pub(crate) fn made(&self) -> Vec<&str> {
+        let clips = self.json["clips"].as_object().unwrap();
+        clips.iter().filter(|(_, clip)| clip["cached"] == false).map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub(crate) fn written(&self) -> usize {
+        self.json["files"].as_array().unwrap().iter().filter(|file| file["written"] == true).count()
+    }
+
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        self.json["problems"].to_string().contains(text)
+    }
+
     pub(crate) fn problems(&self) -> &[Value] {
         self.json["problems"].as_array().unwrap()
     }
@@ -60,11 +82,24 @@ impl Run {
 
 impl Project {
     pub(crate) fn new() -> Self {
-        Project(tempfile::tempdir().unwrap())
+        Project(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub(crate) fn cache(&self) -> &Path {
+        self.1.path()
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        self
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -95,16 +130,20 @@ impl Project {
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_vfxbake"));
-        command.current_dir(&self.0).args(arguments);
+        command.current_dir(&self.0).args(arguments).env("VFXBAKE_CACHE", self.1.path());
         command
     }
 
     pub(crate) fn run_with(&self, arguments: &[&str], environment: &[(&str, &str)]) -> Run {
-        let output =
-            self.command(arguments).arg("--json").envs(environment.iter().copied()).output().unwrap();
-        let json = serde_json::from_slice(&output.stdout)
-            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
-        Run { status: output.status.code().unwrap(), json }
+        Run::of(self.command(arguments).arg("--json").envs(environment.iter().copied()))
+    }
+
+    /// Under limits that a shell sets, such as `ulimit -f 8`.
+    #[cfg(unix)]
+    pub(crate) fn run_limited(&self, limits: &str, arguments: &[&str]) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{limits}; exec \"$@\" --json"), "sh", env!("CARGO_BIN_EXE_vfxbake")]);
+        Run::of(shell.args(arguments).current_dir(&self.0).env("VFXBAKE_CACHE", self.cache()))
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Run {

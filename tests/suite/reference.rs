@@ -7,11 +7,12 @@ use std::process::Command;
 
 use ctt_astcenc::Preset;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use vfxbake::{Backend, BakeOptions, Baker, Quality};
 
 use crate::arm::{Arm, psnr};
 use crate::data;
-use crate::project::{Project, is_blessing, repository};
+use crate::project::{BLUE, CLEAR, Project, RED, is_blessing, repository};
 
 #[test]
 #[ignore = "needs the reference data"]
@@ -95,4 +96,57 @@ fn the_cpu_keeps_the_contract() {
 fn the_gpu_keeps_the_contract() {
     verify(&data::folder().join("data/real.json"), "gpu");
     verify(&repository("manifests/savage_primal_skills.json"), "gpu");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn every_kind_of_png_imports_with_the_right_pixels() {
+    let folder = data::folder().join("data/pngsuite");
+    let digests = fs::read_to_string(folder.join("rgba8.sha256")).unwrap();
+    let digests: Vec<_> = digests.lines().map(|line| line.split_once("  ").unwrap()).collect();
+    assert_eq!(digests.len(), 161);
+    let clips = digests.iter().map(|(_, name)| (name.to_string(), json!({ "images": folder.join(name) })));
+    let atlas =
+        Project::new().bake(json!({ "maps": ["albedo"], "clips": serde_json::Map::from_iter(clips) }));
+    for (digest, name) in digests {
+        // Dilation repaints clear pixels, so the digest gets those from a plain decoder.
+        let (mut frame, plain) =
+            (atlas.first(name, "albedo"), image::open(folder.join(name)).unwrap().into_rgba8());
+        for (ours, plain) in frame.pixels_mut().zip(plain.pixels()).filter(|(ours, _)| ours[3] == 0) {
+            ours.0[..3].copy_from_slice(&plain.0[..3]);
+        }
+        assert_eq!(
+            String::from_iter(Sha256::digest(frame.as_raw()).iter().map(|byte| format!("{byte:02x}"))),
+            digest,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_files_that_common_decoders_get_wrong_import_rightly() {
+    const GREEN: [u8; 4] = [0, 255, 0, 255];
+    let files = data::folder().join("data/awkward").read_dir().unwrap().map(|entry| entry.unwrap());
+    let clips = files.map(|file| (file.file_name().into_string().unwrap(), json!({ "images": file.path() })));
+    let atlas =
+        Project::new().bake(json!({ "atlas": { "dilate": 0 }, "clips": serde_json::Map::from_iter(clips) }));
+    let pixels = |name| -> Vec<Vec<_>> {
+        atlas
+            .frames(name, "albedo")
+            .iter()
+            .map(|frame| frame.pixels().map(|pixel| pixel.0).collect())
+            .collect()
+    };
+    assert_eq!(pixels("apng_dispose.png"), [[RED, RED], [GREEN, CLEAR], [CLEAR, BLUE]]);
+    assert!(pixels("apng_over.png")[1].iter().all(|pixel| pixel[3] == 255));
+    assert_eq!(pixels("apng_16bit.png"), [[RED, RED], [RED, BLUE]]);
+    assert_eq!(pixels("linear.exr"), [[[118, 118, 118, 255], [118, 118, 118, 128]]]);
+    let gif = image::load_from_memory(&fs::read(data::folder().join("data/awkward/gif_named.png")).unwrap());
+    assert_eq!(atlas.first("gif_named.png", "albedo"), gif.unwrap().into_rgba8());
+    assert_eq!(
+        Vec::from_iter(atlas.entries("play_once.gif").iter().map(|frame| &frame["duration"])),
+        [0.1, 0.04, 0.5]
+    );
+    assert_eq!(atlas.manifest["clips"]["play_once.gif"]["loop"], false);
 }

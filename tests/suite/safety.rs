@@ -13,7 +13,7 @@ fn threads_and_instruction_sets_change_no_byte() {
     let bake = |(threads, cap)| {
         project
             .run_with(
-                &["bake", "--backend", "cpu", "--threads", threads, "--out", cap],
+                &["bake", "--backend", "cpu", "--no-cache", "--threads", threads, "--out", cap],
                 &[("VFXBAKE_CPU", cap)],
             )
             .succeeded();
@@ -112,4 +112,17 @@ fn auto_never_takes_a_software_driver() {
         (&gpu["kind"], &auto["kind"]),
         (&json!("gpu"), &json!(if is_software { "cpu" } else { "gpu" }))
     );
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_frame_of_65536_workgroups_bakes_on_the_gpu_with_nothing_said() {
+    let project = Project::new();
+    project.write("e.wgsl", effect("s.alpha = 1.0; s.color = vec3f(step(vec2f(0.999), px.uv), 0.0);"));
+    let clips = json!({ "e": { "effect": "e.wgsl", "frame": [2048, 2048], "frames": 1, "samples": 1 } });
+    project.recipe(json!({ "maps": ["albedo", "orm"], "atlas": { "dilate": 1 }, "clips": clips }));
+    let mut command = project.command(&["bake", "--backend", "gpu", "--quiet"]);
+    let output = command.env_remove("NODEVICE_SELECT").env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr)), (Some(0), "".into()));
+    assert_eq!(project.open("out/a.png")[(2047, 2047)].0, [255, 255, 0, 255]);
 }

@@ -12,7 +12,6 @@ mod rates;
 mod search;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 #[cfg(test)]
@@ -45,14 +44,14 @@ impl Named for Quality {
         &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
 }
 
-/// Runs `work` while spare threads compile the kernels of the search's later passes.
+/// Runs `work` while a spare thread compiles the search's kernels, the longest first.
 pub(crate) fn while_compiling<T: Send>(
     device: &Device,
     quality: Quality,
     work: impl FnOnce() -> T + Send,
 ) -> T {
     let compile =
-        || family::passes(quality)[1..].par_iter().for_each(|pass| device.prepare(&pass.family.kernel));
+        || family::passes(quality).iter().rev().for_each(|pass| device.prepare(&pass.family.kernel));
     rayon::join(compile, work).1
 }
 

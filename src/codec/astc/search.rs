@@ -49,6 +49,8 @@ pub(super) fn search(
     quality: Quality,
 ) -> Result<Vec<Block>, Problem> {
     let passes = family::passes(quality);
+    // A thread that would wait for one kernel compiles another instead.
+    passes.iter().filter(|_| !blocks.is_empty()).for_each(|pass| device.prepare(&pass.family.kernel));
     let mut best = vec![(&passes[0], Found { error: UNSEARCHED, ..Zeroable::zeroed() }); blocks.len()];
     for pass in &passes {
         let mut poor: Vec<usize> =

@@ -1,0 +1,51 @@
+//! SHA-256, which names inputs, outputs and cache entries.
+
+use std::fmt::{self, Write as _};
+use std::io::{self, BufRead, BufReader, Read};
+
+use serde::{Serialize, Serializer};
+use sha2::{Digest as _, Sha256};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Digest(pub(crate) [u8; 32]);
+
+impl Digest {
+    pub(crate) fn of(bytes: &[u8]) -> Digest {
+        Digest(Sha256::digest(bytes).into())
+    }
+
+    pub(crate) fn of_stream(stream: impl Read) -> io::Result<Digest> {
+        let (mut stream, mut hasher) = (BufReader::with_capacity(1 << 16, stream), Sha256::new());
+        while let bytes @ [_, ..] = stream.fill_buf()? {
+            let length = bytes.len();
+            hasher.update(bytes);
+            stream.consume(length);
+        }
+        Ok(Digest(hasher.finalize().into()))
+    }
+
+    /// Of a value as `Debug` prints it, so that a field that is added later counts without being asked to.
+    pub(crate) fn of_value(value: impl fmt::Debug) -> Digest {
+        let mut text = String::new();
+        write!(text, "{value:?}").expect("memory takes any text");
+        Digest::of(text.as_bytes())
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

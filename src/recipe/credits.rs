@@ -1,0 +1,35 @@
+//! Who made a clip's source, and on what terms.
+
+use indexmap::IndexMap;
+
+use super::json::{Node, Reader};
+use crate::problem::Problem;
+use crate::settings::string;
+
+/// With the label of each. `license` is another spelling.
+pub(super) const FIELDS: [(&str, &str); 4] =
+    [("author", "Author"), ("licence", "Licence"), ("license", "Licence"), ("url", "URL")];
+
+/// The clips that each credit covers, by the lines that state it.
+#[derive(Default)]
+pub(crate) struct Credits(IndexMap<String, Vec<String>>);
+
+impl Credits {
+    pub(super) fn read<'a>(&mut self, reader: &mut Reader<'a>, clip: &str, credit: &Node<'a>) {
+        let fields = reader.fields(Some(credit), &FIELDS.map(|(key, _)| key));
+        if credit.is_object() && FIELDS.iter().all(|(key, _)| fields.get(key).is_none()) {
+            let problem = Problem::error("missing-key", "the credit is empty");
+            reader.report(credit, problem.with_hint("give an `author`, a `licence` or a `url`"));
+        }
+        let line =
+            |(key, label)| reader.read(fields.get(key), |value| Ok(format!("{label}: {}\n", string(value)?)));
+        self.0.entry(FIELDS.into_iter().filter_map(line).collect()).or_default().push(clip.to_owned());
+    }
+
+    /// The credits file, if there is anyone to credit.
+    pub(crate) fn to_text(&self) -> Option<String> {
+        let paragraphs: Vec<_> =
+            self.0.iter().map(|(lines, clips)| format!("{}\n{lines}", clips.join(", "))).collect();
+        (!paragraphs.is_empty()).then(|| paragraphs.join("\n"))
+    }
+}

@@ -1,0 +1,178 @@
+//! Files that replace a clip's source by bearing its name. One that cannot be used costs only a warning.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::clips::Resolver;
+use super::json::{Node, Reader};
+use super::{art, relative_path};
+use crate::inputs::{Inputs, name_of};
+use crate::limits::SHADER_BYTES;
+use crate::passes::{Import, Layer, Synthesis};
+use crate::problem::{Error, Origin, Problem, Result, nearest};
+use crate::settings::{Given, seed_from_name};
+use crate::shader::Effect;
+use crate::source::{self, Art, Clip, Effects, Source, unused_override};
+use crate::text::Text;
+
+const DEFAULT_FOLDER: &str = "overrides";
+
+/// For each clip's name, from the weakest to the strongest.
+pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
+
+pub(super) fn find<'a>(
+    reader: &mut Reader<'a>,
+    setting: Option<&Node<'a>>,
+    clips: &[&str],
+    project: &Path,
+    inputs: &Inputs,
+) -> Overrides {
+    let nodes = match setting {
+        Some(list) if list.value().is_array() => reader.items(list),
+        _ => Vec::from_iter(setting.cloned()),
+    };
+    let mut folders: Vec<_> =
+        nodes.iter().filter_map(|node| reader.read(Some(node), relative_path)).collect();
+    folders.extend(setting.is_none().then(|| DEFAULT_FOLDER.into()));
+
+    let mut overrides = Overrides::default();
+    for folder in folders {
+        match inputs.list(&project.join(&folder)) {
+            Ok(entries) => {
+                for (clip, path) in in_one_folder(entries, clips, &mut reader.problems) {
+                    overrides.entry(clip.to_owned()).or_default().push(path);
+                }
+            }
+            Err(problem) if problem.code() == "missing-file" && folder == Path::new(DEFAULT_FOLDER) => {}
+            Err(problem) => {
+                let problem =
+                    Problem::warning("bad-override", problem.message()).in_file(&project.join(folder));
+                reader.problems.push(problem.with_hint("make it a folder, or take it out of `overrides`"));
+            }
+        }
+    }
+    overrides
+}
+
+fn in_one_folder<'c>(
+    entries: Vec<PathBuf>,
+    clips: &[&'c str],
+    warnings: &mut Vec<Problem>,
+) -> Vec<(&'c str, PathBuf)> {
+    let stem = |path: &Path| match path.is_dir() {
+        true => name_of(path),
+        false => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+    };
+    let clip_of = |path: &Path| {
+        let stem = stem(path);
+        let alike = || clips.iter().find(|clip| clip.to_lowercase() == stem.to_lowercase());
+        clips.iter().find(|&&clip| clip == stem).or_else(alike).copied()
+    };
+    let images = entries.iter().filter(|path| source::is_image(path)).cloned().collect();
+    let companions: Vec<_> = source::pair_companions(images)
+        .into_iter()
+        .flat_map(|paths| [paths.normal, paths.emissive])
+        .collect();
+
+    let mut found = indexmap::IndexMap::<&str, Vec<PathBuf>>::new();
+    for path in entries {
+        match clip_of(&path) {
+            Some(clip) => found.entry(clip).or_default().push(path),
+            None if stem(&path).eq_ignore_ascii_case("readme")
+                || companions.contains(&Some(path.clone())) => {}
+            None => {
+                let hint = nearest(&stem(&path), clips.iter().copied())
+                    .map_or("name it after a clip, or move it away".to_owned(), |clip| {
+                        format!("did you mean `{clip}`?")
+                    });
+                let message = format!("`{}` is named after no clip", name_of(&path));
+                warnings.push(Problem::warning("stray-override", message).in_file(&path).with_hint(hint));
+            }
+        }
+    }
+    let only = |(clip, mut paths): (&'c str, Vec<PathBuf>)| {
+        if let [first, second, ..] = &paths[..] {
+            let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
+            warnings.push(unused_override(
+                clip,
+                &Problem::error("bad-override", message).in_file(first).with_hint("keep one"),
+            ));
+            return None;
+        }
+        Some((clip, paths.pop()?))
+    };
+    found.into_iter().filter_map(only).collect()
+}
+
+impl Resolver<'_, '_> {
+    /// The clip with each usable override laid over it.
+    pub(super) fn overridden(&mut self, mut clip: Clip, own: Given, import: Import) -> Clip {
+        for path in self.overrides.remove(&clip.name).unwrap_or_default() {
+            let origin = Origin {
+                path: clip.origin.path.clone(),
+                file: Some(path.display().to_string()),
+                ..Origin::default()
+            };
+            let mut warnings = Vec::new();
+            // The count belonged to the old source.
+            let own = Given { frames: None, ..own };
+            let made = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
+            {
+                true => self.effect_in_place_of(&clip, &path, own, &mut warnings),
+                false => self.art_in_place_of(&clip, &path, own, import, &mut warnings),
+            };
+            match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
+                Ok(made) => {
+                    self.reader.problems.extend(warnings.into_iter().map(|warning| warning.at(&origin)));
+                    clip = Clip { origin, replaced: Some(Box::new(clip)), ..made };
+                }
+                Err(error) => {
+                    let cause = error.problems().iter().find(|problem| problem.is_error());
+                    self.reader
+                        .problems
+                        .extend(cause.map(|cause| unused_override(&clip.name, cause).at(&origin)));
+                }
+            }
+        }
+        clip
+    }
+
+    fn effect_in_place_of(
+        &self,
+        clip: &Clip,
+        path: &Path,
+        own: Given,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Clip> {
+        let effect = Effect::compile(&Text::read(path, SHADER_BYTES, self.inputs)?)?;
+        let inputs = match &clip.source {
+            Source::Effects(effects) if effect.samples_inputs => effects.inputs[0].clone(),
+            _ => Vec::new(),
+        };
+        *warnings = Error::check(
+            effect.warnings.iter().cloned().chain(source::check_inputs(&effect, &inputs)).collect(),
+        )?;
+        let settings = own.or(self.inherited).or(effect.settings).or_defaults();
+        let parameters = effect.arguments([], warnings);
+        let layers = vec![Layer::new(Arc::new(effect), parameters, seed_from_name(&clip.name))];
+        let source =
+            Source::Effects(Effects { synthesis: Synthesis { layers, settings }, inputs: vec![inputs] });
+        Ok(Clip::new(&clip.name, Origin::default(), source, settings))
+    }
+
+    fn art_in_place_of(
+        &self,
+        clip: &Clip,
+        path: &Path,
+        own: Given,
+        import: Import,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Clip> {
+        let art = Art::images(path, self.inputs, warnings);
+        Error::check(warnings.clone())?;
+        let art = art.expect("art is missing only with an error");
+        Ok(art::clip(&clip.name, Origin::default(), art, import, own, self.inherited)?)
+    }
+}
