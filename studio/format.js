@@ -1,0 +1,25 @@
+// Numbers and names as people read them.
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** @type {(values: number[]) => number} */
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** @type {(value: number, digits?: number) => number} Drops the noise of a 32-bit float. */
+export const tidy = (value, digits = 6) =>
+  Number.isInteger(value) ? value : Number(value.toPrecision(digits));
+
+/** @type {(count: number, noun: string) => string} */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(bytes: number) => string} */
+export const memory = (bytes) =>
+  bytes < 1 << 20 ? `${Math.ceil(bytes / 1024)} KiB` : `${tidy(bytes / (1 << 20), 3)} MiB`;
+
+/** @type {(name: string) => string} `rotationDeg` and `rotation_deg` both become `Rotation deg`. */
+export function sentence(name) {
+  const words = name.replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`);
+  const spaced = words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}

@@ -1,0 +1,126 @@
+// Lays the recipe out as the sections of the property panel.
+
+import { sentence } from "../format.js";
+import * as draft from "../project/draft.js";
+import { isObject, valueAt } from "../project/edits.js";
+import { state } from "../state.js";
+import { parameterField, resolve, schemaFields } from "./fields.js";
+
+/**
+ * @typedef {import("../project/rows.js").Row} Row
+ * @typedef {{title: string, note?: string, folded?: boolean, fields: import("./fields.js").Field[]}} Section
+ */
+
+// The schema lists every key of a clip together, whatever its source.
+const EFFECT_KEYS = ["effect", "seed"];
+const RENDER_KEYS = ["samples", "shutter"];
+const ART_KEYS = ["blend", "emissionThreshold", "bevel"];
+const SOURCE_KEYS = ["images", "sheet", "grid"];
+/** Offered only where the recipe already has them: a clip has one source, and a credit one licence. */
+const EXCLUSIVE_KEYS = [...SOURCE_KEYS, "effect", "license"];
+
+/**
+ * @param {Row} row
+ * @returns {Section[]}
+ */
+export function rowSections(row) {
+  const recipe = draft.recipe();
+  const sections = row.actor ? actorSections(recipe, row) : clipSections(recipe, row);
+  return sections.filter(({ fields, note }) => fields.length > 0 || note);
+}
+
+/** @returns {Section[]} The settings of the atlas as a whole. */
+export function recipeSections() {
+  const { schema } = state;
+  const isClipSetting = (key) =>
+    key in schema.definitions.clip.properties && !isGroup(schema.properties[key]);
+  return objectSections(draft.recipe(), [], schema, { title: "Output", omit: isClipSetting });
+}
+
+/** @type {(recipe: object, row: Row) => Section[]} */
+function clipSections(recipe, { path, clips: [clip] }) {
+  const entry = valueAt(recipe, path);
+  if (!isObject(entry)) return [];
+  const layers = clip?.layers ?? [];
+  const isArt = clip ? layers.length === 0 : "images" in entry || "sheet" in entry;
+  const isLayered = Array.isArray(entry.layers) && !clip?.override;
+  const schema = state.schema.definitions.clip;
+  const fallbacks = { seed: layers[0]?.seed, ...clip?.settings };
+  const only = (keys, title) =>
+    objectSections(recipe, path, schema, { title, fallbacks, omit: (key) => !keys.includes(key) });
+
+  const unused = [...EFFECT_KEYS, ...ART_KEYS, ...SOURCE_KEYS, ...(isArt ? RENDER_KEYS : [])];
+  const omit = (key) => unused.includes(key) && !(isLayered && key === "seed");
+  const settings = objectSections(recipe, path, schema, { title: "Clip", fallbacks, omit });
+
+  if (clip?.override) {
+    const note = `Overridden by ${clip.override}, so the recipe's source, seed and parameters are ignored.`;
+    return [{ title: "Source", note, fields: [] }, ...settings];
+  }
+  if (isArt) return [...only([...SOURCE_KEYS, ...ART_KEYS], "Art"), ...settings];
+  if (isLayered) {
+    const layerSection = (_, i) => {
+      const at = [...path, "layers", i];
+      const options = { title: `Layer ${i + 1}`, fallbacks: { seed: layers[i]?.seed } };
+      const [section] = objectSections(recipe, at, state.schema.definitions.layer, options);
+      return withParameters(section, recipe, at, layers[i]);
+    };
+    return [...entry.layers.map(layerSection), ...settings];
+  }
+  return [withParameters(only(EFFECT_KEYS, "Effect")[0], recipe, path, layers[0]), ...settings];
+}
+
+/** @type {(recipe: object, row: Row) => Section[]} */
+function actorSections(recipe, { path, clips: [clip] }) {
+  const { actor, action } = state.schema.definitions;
+  const options = (title) => ({ title, fallbacks: clip?.settings });
+  return [
+    ...(action ? objectSections(recipe, path, action, options("Action")) : []),
+    ...(actor ? objectSections(recipe, path.slice(0, 2), actor, options("Actor")) : []),
+  ];
+}
+
+/** Puts an effect's parameters straight after the field that names it. */
+function withParameters({ title, fields }, recipe, path, layer) {
+  const given = valueAt(recipe, [...path, "params"]);
+  const place = (name) => ({ path: [...path, "params", name], own: valueAt(given, [name]) });
+  const known = layer?.parameters ?? [];
+  // A value that the shader no longer takes is an error, so it needs a control to be reset from.
+  const strays = Object.keys(isObject(given) ? given : {})
+    .filter((name) => !/^[_$]/.test(name) && !known.some((parameter) => parameter.name === name))
+    .map((name) => ({ kind: "text", ...place(name) }));
+  const parameters = known.map((parameter) => parameterField(parameter, place(parameter.name)));
+  return { title, note: layer?.description, fields: fields.toSpliced(1, 0, ...parameters, ...strays) };
+}
+
+const isGroup = (node) => Boolean(resolve(node).properties);
+
+/**
+ * One section for an object's plain properties, and one more for each object inside it.
+ * @param {object} recipe
+ * @param {import("../project/edits.js").Path} path
+ * @param {object} node The object's schema.
+ * @param {{title: string, fallbacks?: object, omit?: (key: string) => boolean, folded?: boolean}} options
+ * @returns {Section[]}
+ */
+function objectSections(recipe, path, node, { title, fallbacks = {}, omit = () => false, folded }) {
+  const { properties = {}, required = [] } = resolve(node);
+  const section = { title, folded, fields: [] };
+  const groups = [];
+  for (const [key, property] of Object.entries(properties)) {
+    const at = [...path, key];
+    const own = valueAt(recipe, at);
+    if (omit(key) || (EXCLUSIVE_KEYS.includes(key) && own === undefined)) continue;
+    if (isGroup(property)) {
+      const options = { title: key === "gate" ? "Gate limits" : sentence(key), folded: key !== "atlas" };
+      groups.push(...objectSections(recipe, at, property, options));
+    } else {
+      const fallback = fallbacks[key] ?? (path.length > 1 && "$ref" in property ? recipe[key] : undefined);
+      const isNeeded = required.includes(key) || EXCLUSIVE_KEYS.includes(key);
+      section.fields.push(
+        ...schemaFields(resolve(property), { path: at, own, fallback, required: isNeeded }),
+      );
+    }
+  }
+  return [section, ...groups];
+}

@@ -1,0 +1,33 @@
+import { startBindings } from "./bindings.js";
+import { startInspector } from "./inspector/inspector.js";
+import { startFinder } from "./panels/finder.js";
+import { startGate } from "./panels/gate.js";
+import { startList } from "./panels/list.js";
+import { startProblems } from "./panels/problems.js";
+import { startStatus } from "./panels/status.js";
+import { startThumbnails } from "./panels/thumbnails.js";
+import { judge } from "./project/bake.js";
+import { followProject, reload } from "./project/sync.js";
+import { startAtlasScene } from "./stage/atlas-scene.js";
+import { startLight } from "./stage/light.js";
+import { startPreview } from "./stage/preview.js";
+import { startStage } from "./stage/stage.js";
+import { startTransport } from "./stage/transport.js";
+
+startStatus();
+startPreview();
+startAtlasScene();
+startStage();
+startLight();
+startTransport();
+startList();
+startThumbnails();
+startInspector();
+startGate();
+startProblems();
+startFinder();
+startBindings();
+
+await reload();
+followProject();
+judge();
