@@ -1,0 +1,142 @@
+import { _decorator, Component, Sprite, UITransform } from "cc";
+import { nearest } from "../vfxbake/directions";
+import type { Vector } from "../vfxbake/directions";
+import type { DrawableFrame } from "../vfxbake/engine/frames";
+import { warnOnce } from "../vfxbake/engine/warnOnce";
+import type { Clip, Facing } from "../vfxbake/layout";
+import { Playhead } from "../vfxbake/Playhead";
+import type { VfxAtlas } from "./VfxAtlas";
+
+const { ccclass, disallowMultiple, requireComponent } = _decorator;
+
+export interface PlayOptions {
+  /** Overrides the clip's own setting. */
+  readonly loop?: boolean;
+  /** Called when the clip ends by itself: never for a loop, nor after `stop` or another `play`. */
+  readonly onComplete?: () => void;
+}
+
+/** Plays the clips of an atlas on this node's Sprite, with their pivot at the node's position. */
+@ccclass("SpriteAtlasRenderer")
+@requireComponent(Sprite)
+@disallowMultiple
+export class SpriteAtlasRenderer extends Component {
+  /** Where the next `play` or `playAction` finds its clip. */
+  atlas: VfxAtlas | null = null;
+
+  private readonly playhead = new Playhead();
+  private readonly heading = { x: 0, y: -1 };
+  private facings: readonly Facing[] = [];
+  private facing: Facing | null = null;
+  private onComplete: (() => void) | undefined = undefined;
+  private frames: readonly DrawableFrame[] = [];
+  private shown: DrawableFrame | null = null;
+  private sprite: Sprite | null = null;
+  private transform: UITransform | null = null;
+
+  /** Multiplies time. 0 or less pauses. */
+  get speed(): number {
+    return this.playhead.speed;
+  }
+
+  set speed(speed: number) {
+    this.playhead.speed = speed;
+  }
+
+  get playing(): boolean {
+    return this.playhead.playing;
+  }
+
+  /** The name of the clip on show. */
+  get clip(): string | null {
+    return this.playhead.clip ? this.playhead.clip.name : null;
+  }
+
+  /** The index in that clip of the frame on show. */
+  get frame(): number {
+    return this.playhead.frame;
+  }
+
+  /** Starts a clip from its first frame. An unknown one warns once, changes nothing and gives false. */
+  play(clipName: string, options?: PlayOptions): boolean {
+    const clip = this.atlas?.layout.clips.get(clipName);
+    if (!this.atlas || !clip) return this.refuse(`clip "${clipName}"`);
+    this.facing = null;
+    this.begin(this.atlas, clip, options);
+    return true;
+  }
+
+  /** Like `play`, for an actor's action, in the direction last given to `face`. */
+  playAction(actor: string, action: string, options?: PlayOptions): boolean {
+    const facings = this.atlas?.layout.actors.get(actor)?.get(action);
+    if (!this.atlas || !facings) return this.refuse(`action "${action}" of actor "${actor}"`);
+    this.facings = facings;
+    this.facing = nearest(facings, this.heading, facings[0]);
+    this.begin(this.atlas, this.facing.clip, options);
+    return true;
+  }
+
+  /** Turns to the nearest baked direction, y up, without restarting the action. Zero changes nothing. */
+  face(direction: Vector): void {
+    if (direction.x === 0 && direction.y === 0) return;
+    this.heading.x = direction.x;
+    this.heading.y = direction.y;
+    if (!this.facing) return;
+    const facing = nearest(this.facings, this.heading, this.facing);
+    if (facing === this.facing) return;
+    this.facing = facing;
+    this.playhead.switchTo(facing.clip);
+    this.show();
+  }
+
+  /** Holds the frame on show. */
+  stop(): void {
+    this.playhead.playing = false;
+    this.onComplete = undefined;
+  }
+
+  protected override update(deltaSeconds: number): void {
+    if (!this.playing) return;
+    this.playhead.advance(deltaSeconds);
+    this.show();
+    if (this.playhead.playing) return;
+    const { onComplete } = this;
+    this.onComplete = undefined;
+    onComplete?.();
+  }
+
+  private refuse(what: string): false {
+    warnOnce(this.atlas ? `${this.atlas.name} has no ${what}` : `set atlas before playing ${what}`);
+    return false;
+  }
+
+  private begin(atlas: VfxAtlas, clip: Clip, options: PlayOptions | undefined): void {
+    // Not in onLoad, which has yet to run on an inactive node.
+    if (!this.sprite) this.prepareSprite();
+    this.frames = atlas.frames;
+    this.shown = null;
+    this.onComplete = options?.onComplete;
+    this.playhead.start(clip, options?.loop ?? clip.loop);
+    this.show();
+  }
+
+  private prepareSprite(): void {
+    this.sprite = this.getComponent(Sprite) ?? this.addComponent(Sprite);
+    this.transform = this.getComponent(UITransform);
+    if (!this.sprite) return;
+    // So that a trimmed frame is drawn in its place inside the untrimmed one.
+    this.sprite.sizeMode = Sprite.SizeMode.RAW;
+    this.sprite.trim = false;
+  }
+
+  private show(): void {
+    const { sprite, transform, playhead } = this;
+    if (!sprite || !transform || !playhead.clip) return;
+    const frame = this.frames[playhead.clip.firstFrame + playhead.frame];
+    if (frame === this.shown) return;
+    this.shown = frame;
+    if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
+    sprite.spriteFrame = frame.spriteFrame;
+    transform.setAnchorPoint(frame.anchor);
+  }
+}

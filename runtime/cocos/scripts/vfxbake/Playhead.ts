@@ -1,0 +1,53 @@
+import type { Clip } from "./layout";
+
+/** Thirty steps of 1/60 s add up to a hair under 0.5 s, and must still end a clip of that length. */
+const SLACK_SECONDS = 1e-6;
+
+/** A position in a clip, which depends on the time passed and not on the steps it came in. */
+export class Playhead {
+  clip: Clip | null = null;
+  frame = 0;
+  playing = false;
+  speed = 1;
+  private loop = false;
+  private seconds = 0;
+
+  start(clip: Clip, loop: boolean): void {
+    this.clip = clip;
+    this.loop = loop;
+    this.playing = true;
+    this.seconds = 0;
+    this.frame = 0;
+    this.catchUp(clip);
+  }
+
+  /** Carries on in another clip, the same fraction of the way through. */
+  switchTo(clip: Clip): void {
+    if (this.clip) this.seconds *= clip.duration / this.clip.duration;
+    this.clip = clip;
+    this.frame = 0;
+    this.catchUp(clip);
+  }
+
+  advance(deltaSeconds: number): void {
+    const { clip } = this;
+    const step = deltaSeconds * this.speed;
+    if (!clip || !this.playing || !(step > 0 && step < Infinity)) return;
+
+    this.seconds += step;
+    const laps = Math.floor((this.seconds + SLACK_SECONDS) / clip.duration);
+    if (laps > 0 && this.loop) {
+      this.seconds -= laps * clip.duration;
+      this.frame = 0;
+    } else if (laps > 0) {
+      this.seconds = clip.duration;
+      this.playing = false;
+    }
+    this.catchUp(clip);
+  }
+
+  private catchUp({ frameEnds }: Clip): void {
+    const last = frameEnds.length - 1;
+    while (this.frame < last && this.seconds + SLACK_SECONDS >= frameEnds[this.frame]) this.frame++;
+  }
+}

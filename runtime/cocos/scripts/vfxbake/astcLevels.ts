@@ -1,0 +1,68 @@
+// The engine's own parser is not public, and native builds do not have it.
+
+import type { MapName } from "./manifest";
+
+const ASTC_MAGIC = 0x5ca1ab13;
+/** `CMIP`, Cocos's wrapper: a level count, each level's size, then a whole `.astc` file for each. */
+const MIP_WRAPPER_MAGIC = 0x50494d43;
+const HEADER_BYTES = 16;
+const BLOCK_SIDE = 4;
+const BLOCK_BYTES = 16;
+/** Opens an ASTC block of one colour. Four 16-bit channels follow. */
+const CONSTANT_BLOCK = [0xfc, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff];
+const BLANK: Record<MapName, number[]> = {
+  albedo: [0, 0, 0, 0, 0, 0, 0, 0],
+  normal: [128, 128, 128, 128, 255, 255, 255, 255],
+  emissive: [0, 0, 0, 0, 0, 0, 255, 255],
+};
+
+export interface AstcLevel {
+  readonly width: number;
+  readonly height: number;
+  /** In a buffer of its own, as native builds ignore a view's offset. */
+  readonly blocks: Uint8Array;
+}
+
+/** The one level of a 4x4 `.astc` file, or a whole mip chain, largest first. Throws if it is damaged. */
+export function readAstcLevels(file: ArrayBuffer, map: MapName): AstcLevel[] {
+  const view = new DataView(file);
+  if (view.getUint32(0, true) !== MIP_WRAPPER_MAGIC) return [readLevel(view)];
+
+  const count = view.getUint32(4, true);
+  const levels: AstcLevel[] = [];
+  let start = 8 + 4 * count;
+  do {
+    const size = view.getUint32(8 + 4 * levels.length, true);
+    levels.push(readLevel(new DataView(file, start, size)));
+    start += size;
+  } while (levels.length < count);
+
+  // The engine allocates levels down to one pixel regardless, and left as zeros they decode to magenta.
+  // The effect stops short of them, but only as exactly as it can predict the GPU's choice of level.
+  const { width, height } = levels[0];
+  for (let level = count; Math.max(width, height) >> level > 0; level++) {
+    levels.push(blankLevel(Math.max(width >> level, 1), Math.max(height >> level, 1), map));
+  }
+  return levels;
+}
+
+function readLevel(astc: DataView): AstcLevel {
+  const is4x4 = astc.getUint8(4) === BLOCK_SIDE && astc.getUint8(5) === BLOCK_SIDE;
+  if (astc.getUint32(0, true) !== ASTC_MAGIC || !is4x4) throw new Error("It is not 4x4 ASTC");
+  const width = astc.getUint32(7, true) & 0xffffff;
+  const height = astc.getUint32(10, true) & 0xffffff;
+  const size = sizeOfBlocks(width, height);
+  if (astc.byteLength < HEADER_BYTES + size) throw new Error("It is cut short");
+  return { width, height, blocks: new Uint8Array(astc.buffer, astc.byteOffset + HEADER_BYTES, size).slice() };
+}
+
+function blankLevel(width: number, height: number, map: MapName): AstcLevel {
+  const block = new Uint8Array(CONSTANT_BLOCK.concat(BLANK[map]));
+  const blocks = new Uint8Array(sizeOfBlocks(width, height));
+  for (let at = 0; at < blocks.length; at += BLOCK_BYTES) blocks.set(block, at);
+  return { width, height, blocks };
+}
+
+function sizeOfBlocks(width: number, height: number): number {
+  return Math.ceil(width / BLOCK_SIDE) * Math.ceil(height / BLOCK_SIDE) * BLOCK_BYTES;
+}

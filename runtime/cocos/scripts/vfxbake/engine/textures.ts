@@ -1,0 +1,89 @@
+import { BufferAsset, director, gfx, ImageAsset, resources, sys, Texture2D, warn } from "cc";
+import { readAstcLevels } from "../astcLevels";
+import type { AtlasLayout } from "../layout";
+import type { MapFiles, MapName } from "../manifest";
+import { textureSources } from "../textureSources";
+import type { DeviceSupport } from "../textureSources";
+import { AssetScope } from "./AssetScope";
+
+const MAPS: readonly MapName[] = ["albedo", "normal", "emissive"];
+
+export type PageTextures = Partial<Record<MapName, Texture2D>>;
+
+/** Cocos finds a resource by its name without the extension. */
+export function resourcePath(file: string): string {
+  return `vfx/${file.replace(/\.\w+$/, "")}`;
+}
+
+export function hasImage(file: string): boolean {
+  return Boolean(resources.getInfoWithPath(resourcePath(file), ImageAsset));
+}
+
+export async function loadPages(layout: AtlasLayout, scope: AssetScope): Promise<PageTextures[]> {
+  const loads: Promise<void>[] = [];
+  const pages = layout.pages.map((page) => {
+    const textures: PageTextures = {};
+    const loadMap = async (map: MapName, files: MapFiles) => {
+      textures[map] = scope.own(await loadTexture(files, map, layout, scope));
+    };
+    for (const map of MAPS) {
+      if (page[map] || map === "albedo") loads.push(loadMap(map, page[map] ?? {}));
+    }
+    return textures;
+  });
+  // Let every load end before one failure is reported, so that the scope holds all there is to free.
+  await Promise.all(loads.map((load) => load.catch(() => undefined)));
+  await Promise.all(loads);
+  return pages;
+}
+
+function deviceSupport(): DeviceSupport {
+  const astcFeatures = director.root?.device.getFormatFeatures(gfx.Format.ASTC_RGBA_4X4) ?? 0;
+  return {
+    astc: (astcFeatures & gfx.FormatFeatureBit.SAMPLED_TEXTURE) !== 0,
+    webp: sys.hasFeature(sys.Feature.WEBP),
+  };
+}
+
+async function loadTexture(
+  files: MapFiles,
+  map: MapName,
+  layout: AtlasLayout,
+  scope: AssetScope,
+): Promise<Texture2D> {
+  const sources = textureSources(files, deviceSupport());
+  for (const source of sources) {
+    const path = resourcePath(source.file);
+    try {
+      if (!source.isAstc) return textureOf([await scope.load(path, ImageAsset)], layout.mipLevels > 0);
+      const levels = await loadAstc(path, map);
+      return textureOf(levels, levels.length > 1);
+    } catch (error) {
+      if (source === sources[sources.length - 1]) throw error;
+      warn(`vfxbake: cannot use ${source.file}, so trying another format. ${String(error)}`);
+    }
+  }
+  throw new Error(`The manifest names no ${map} file that this device can use`);
+}
+
+async function loadAstc(path: string, map: MapName): Promise<ImageAsset[]> {
+  const file = new AssetScope();
+  try {
+    const format = Texture2D.PixelFormat.RGBA_ASTC_4x4;
+    return readAstcLevels((await file.load(path, BufferAsset)).buffer(), map).map(
+      ({ width, height, blocks }) =>
+        new ImageAsset({ _data: blocks, _compressed: true, width, height, format }),
+    );
+  } finally {
+    file.free();
+  }
+}
+
+function textureOf(levels: ImageAsset[], hasMips: boolean): Texture2D {
+  const texture = new Texture2D();
+  texture.setWrapMode(Texture2D.WrapMode.CLAMP_TO_EDGE, Texture2D.WrapMode.CLAMP_TO_EDGE);
+  // Before the levels are set: this is what makes the engine allocate mips, and generate them for PNG and WebP.
+  if (hasMips) texture.setMipFilter(Texture2D.Filter.LINEAR);
+  texture.mipmaps = levels;
+  return texture;
+}

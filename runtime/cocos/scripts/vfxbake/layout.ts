@@ -1,0 +1,44 @@
+// An atlas as the runtime uses it, whichever kind of manifest it came from.
+
+import type { Vector } from "./directions";
+import type { NormalY, PageFiles } from "./manifest";
+
+export interface FrameLayout {
+  readonly page: number;
+  readonly normalY: NormalY;
+  /** On the page, from its top left. */
+  readonly rect: Vector & { readonly width: number; readonly height: number };
+  readonly originalSize: { readonly width: number; readonly height: number };
+  /** From the centre of the untrimmed frame to the centre of `rect`, y up. */
+  readonly offset: Vector;
+  /** The pivot as a fraction of the untrimmed frame, y up. */
+  readonly anchor: Vector;
+}
+
+export interface Clip {
+  readonly name: string;
+  readonly loop: boolean;
+  /** Where its frames start in the atlas's `frames`. */
+  readonly firstFrame: number;
+  /** When each frame ends, in seconds from the start. */
+  readonly frameEnds: readonly number[];
+  readonly duration: number;
+}
+
+/** One baked direction of an actor's action. */
+export interface Facing {
+  readonly clip: Clip;
+  readonly heading: Vector;
+}
+
+export interface AtlasLayout {
+  readonly width: number;
+  readonly height: number;
+  readonly mipLevels: number;
+  readonly premultiplied: boolean;
+  readonly pages: readonly PageFiles[];
+  readonly frames: readonly FrameLayout[];
+  readonly clips: ReadonlyMap<string, Clip>;
+  /** By actor, then by action. */
+  readonly actors: ReadonlyMap<string, ReadonlyMap<string, readonly Facing[]>>;
+}

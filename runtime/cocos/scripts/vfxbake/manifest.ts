@@ -1,0 +1,54 @@
+// The manifest as it is on disk. Whatever is optional here is absent from the basic kind.
+
+export type Pair = readonly [number, number];
+export type NormalY = "up" | "down";
+export type MapName = "albedo" | "normal" | "emissive";
+
+export interface MapFiles {
+  readonly png?: string;
+  readonly webp?: string;
+  readonly astc?: string;
+}
+
+export type PageFiles = Readonly<Partial<Record<MapName, MapFiles>>>;
+
+export interface ManifestFrame {
+  readonly x: number;
+  readonly y: number;
+  readonly w: number;
+  readonly h: number;
+  /** A fraction of the stored rectangle, from its top left. */
+  readonly pivot?: Pair;
+  readonly page?: number;
+  readonly duration?: number;
+  /** The rectangle's top left inside the untrimmed frame. */
+  readonly offset?: Pair;
+  readonly sourceSize?: Pair;
+}
+
+export interface ManifestClip {
+  readonly frames?: readonly ManifestFrame[];
+  /** Without `frames`, the clip is `frameCount` cells of the frame grid from this one on, row by row. */
+  readonly startFrame?: number;
+  readonly frameCount?: number;
+  readonly fps?: number;
+  readonly loop?: boolean;
+  readonly normalY?: NormalY;
+  readonly actor?: string;
+  readonly action?: string;
+  readonly direction?: string;
+}
+
+export interface Manifest {
+  readonly version?: number;
+  readonly textureWidth: number;
+  readonly textureHeight: number;
+  readonly frameWidth: number;
+  readonly frameHeight: number;
+  readonly defaultPivot?: Pair;
+  readonly clips: Readonly<Record<string, ManifestClip>>;
+  readonly pages?: readonly PageFiles[];
+  readonly mipLevels?: number;
+  readonly alpha?: "straight" | "premultiplied";
+  readonly normalY?: NormalY;
+}

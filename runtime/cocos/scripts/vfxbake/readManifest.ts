@@ -1,0 +1,120 @@
+import { headingOf } from "./directions";
+import type { AtlasLayout, Clip, Facing, FrameLayout } from "./layout";
+import type { Manifest, ManifestClip, ManifestFrame, PageFiles, Pair } from "./manifest";
+
+const NEWEST_VERSION = 1;
+const DEFAULT_PIVOT: Pair = [0.5, 0.9];
+
+/** Adapts the manifest `NAME.json`, of any kind. Throws if it could not be played. */
+export function readManifest(name: string, json: unknown, hasImage: (file: string) => boolean): AtlasLayout {
+  const manifest = asManifest(name, json);
+  const pages = manifest.pages ?? [basicPage(name, hasImage)];
+  const frames: FrameLayout[] = [];
+  const clips = new Map<string, Clip>();
+  const actors = new Map<string, Map<string, Facing[]>>();
+
+  for (const clipName of Object.keys(manifest.clips)) {
+    const source = manifest.clips[clipName];
+    const refusal = (reason: string) => new Error(`${name}.json: clip "${clipName}" ${reason}`);
+    const sourceFrames = source.frames ?? gridFrames(manifest, source);
+    if (sourceFrames.length === 0) throw refusal("needs frames, or startFrame and frameCount");
+    if (!sourceFrames.every((frame) => isOnAPage(frame, manifest, pages.length))) {
+      throw refusal("has a frame outside the atlas");
+    }
+    const frameEnds = frameEndsOf(sourceFrames, source.fps);
+    const duration = frameEnds[frameEnds.length - 1];
+    if (!(duration > 0 && duration < Infinity)) throw refusal("needs an fps or frame durations above 0");
+
+    const clip = {
+      name: clipName,
+      loop: source.loop ?? false,
+      firstFrame: frames.length,
+      frameEnds,
+      duration,
+    };
+    clips.set(clipName, clip);
+    for (const frame of sourceFrames) frames.push(placeFrame(frame, source, manifest));
+
+    if (source.actor === undefined || source.action === undefined) continue;
+    const heading = headingOf(source.direction ?? "s");
+    if (!heading) throw refusal("has an unknown direction");
+    const actions = actors.get(source.actor) ?? new Map<string, Facing[]>();
+    actions.set(source.action, (actions.get(source.action) ?? []).concat({ clip, heading }));
+    actors.set(source.actor, actions);
+  }
+
+  return {
+    width: manifest.textureWidth,
+    height: manifest.textureHeight,
+    mipLevels: manifest.mipLevels ?? 0,
+    premultiplied: manifest.alpha === "premultiplied",
+    pages,
+    frames,
+    clips,
+    actors,
+  };
+}
+
+function asManifest(name: string, json: unknown): Manifest {
+  const { version, clips, textureWidth, textureHeight } = (json ?? {}) as Partial<Manifest>;
+  if (version !== undefined && version > NEWEST_VERSION) {
+    throw new Error(`${name}.json is version ${version}: copy in the scripts that were exported with it`);
+  }
+  if (!clips || !textureWidth || !textureHeight) {
+    throw new Error(`${name}.json is not an atlas manifest: it needs clips, textureWidth and textureHeight`);
+  }
+  return json as Manifest;
+}
+
+/** The basic manifest names no files, and its other maps may or may not be there. */
+function basicPage(name: string, hasImage: (file: string) => boolean): PageFiles {
+  const ifPresent = (png: string) => (hasImage(png) ? { png } : undefined);
+  return {
+    albedo: { png: `${name}.png` },
+    normal: ifPresent(`${name}_normal.png`),
+    emissive: ifPresent(`${name}_emissive.png`),
+  };
+}
+
+function gridFrames(manifest: Manifest, { startFrame, frameCount = 0 }: ManifestClip): ManifestFrame[] {
+  if (startFrame === undefined) return [];
+  const { frameWidth: w, frameHeight: h } = manifest;
+  const columns = Math.floor(manifest.textureWidth / w);
+  const rows = Math.floor(manifest.textureHeight / h);
+  return Array.from({ length: frameCount }, (_, index) => {
+    const cell = startFrame + index;
+    const row = Math.floor(cell / columns);
+    return { x: (cell % columns) * w, y: (row % rows) * h, w, h, page: Math.floor(row / rows) };
+  });
+}
+
+function isOnAPage({ x, y, w, h, page = 0 }: ManifestFrame, manifest: Manifest, pageCount: number): boolean {
+  const fitsAcross = x >= 0 && w > 0 && x + w <= manifest.textureWidth;
+  const fitsDown = y >= 0 && h > 0 && y + h <= manifest.textureHeight;
+  return fitsAcross && fitsDown && page >= 0 && page < pageCount;
+}
+
+function frameEndsOf(frames: readonly ManifestFrame[], fps = 0): number[] {
+  let end = 0;
+  return frames.map((frame) => (end += frame.duration ?? 1 / fps));
+}
+
+function placeFrame(frame: ManifestFrame, clip: ManifestClip, manifest: Manifest): FrameLayout {
+  const { x, y, w, h } = frame;
+  const [left, top] = frame.offset ?? [0, 0];
+  const [width, height] = frame.sourceSize ?? [w, h];
+  const [pivotX, pivotY] = frame.pivot ?? manifest.defaultPivot ?? DEFAULT_PIVOT;
+  return {
+    page: frame.page ?? 0,
+    normalY: clip.normalY ?? manifest.normalY ?? "up",
+    rect: { x, y, width: w, height: h },
+    originalSize: { width, height },
+    offset: { x: left + w / 2 - width / 2, y: height / 2 - top - h / 2 },
+    anchor: { x: steady((left + pivotX * w) / width), y: steady(1 - (top + pivotY * h) / height) },
+  };
+}
+
+/** Drops rounding noise, so that a trimmed clip keeps one anchor and raises no engine event each frame. */
+function steady(fraction: number): number {
+  return Math.round(fraction * 1e5) / 1e5;
+}
