@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+const V8_FLAGS = [
+  "--expose-gc",
+  // Room enough that no collection comes unasked.
+  "--min-semi-space-size=64",
+  // No compiler or collector threads, so that a busy machine gives the same result.
+  "--single-threaded",
+  // Other engines may not optimise a short-lived object away, so V8 must not either.
+  "--no-turbo-escape",
+];
+
+const support = (name) => new URL(`support/${name}`, import.meta.url);
+const words = [
+  ...V8_FLAGS,
+  "--import",
+  support("register.js").href,
+  fileURLToPath(support("measureUpdates.js")),
+];
+const { control, ...scenarios } = JSON.parse(execFileSync(process.execPath, words, { encoding: "utf8" }));
+
+test("100,000 updates allocate nothing", () => {
+  assert.deepEqual(scenarios, { loops: 0, turningActors: 0, pooledCasts: 0 });
+});
+
+test("the measurement catches one empty object in 100,000 updates", (t) => {
+  t.diagnostic(`${control} bytes`);
+  assert.ok(control > 0);
+});

@@ -1,0 +1,35 @@
+// As much of the engine's `cc` module as the runtime uses. It records, and draws nothing.
+
+export * from "./ccAssets.js";
+export * from "./ccScene.js";
+
+const unchanged = () => undefined;
+export const _decorator = {
+  ccclass: () => unchanged,
+  property: () => unchanged,
+  requireComponent: () => unchanged,
+  disallowMultiple: unchanged,
+};
+export const CCInteger = "Integer";
+
+const record = (...keys) =>
+  class {
+    constructor(...values) {
+      keys.forEach((key, index) => (this[key] = values[index]));
+    }
+  };
+export const Vec2 = record("x", "y");
+export const Vec4 = record("x", "y", "z", "w");
+export const Size = record("width", "height");
+export const Rect = record("x", "y", "width", "height");
+export const Color = { WHITE: { a: 255 }, TRANSPARENT: { a: 0 } };
+
+/** For tests to read. */
+export const warnings = [];
+export const warn = (message) => warnings.push(message);
+
+/** For tests to set. */
+export const device = { astc: false, webp: false };
+export const gfx = { Format: { ASTC_RGBA_4X4: 89 }, FormatFeatureBit: { SAMPLED_TEXTURE: 2 } };
+export const director = { root: { device: { getFormatFeatures: () => (device.astc ? 2 : 0) } } };
+export const sys = { Feature: { WEBP: "webp" }, hasFeature: (feature) => device[feature] };

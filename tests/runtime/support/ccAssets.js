@@ -1,0 +1,82 @@
+// The stand-in engine's assets, and the `resources` bundle that loads them.
+
+class Asset {
+  refCount = 0;
+  isValid = true;
+
+  constructor(fields) {
+    Object.assign(this, fields);
+  }
+
+  addRef() {
+    this.refCount++;
+    return this;
+  }
+
+  decRef() {
+    this.refCount--;
+  }
+
+  destroy() {
+    this.isValid = false;
+  }
+}
+
+export class EffectAsset extends Asset {}
+export class ImageAsset extends Asset {}
+export class JsonAsset extends Asset {}
+
+export class BufferAsset extends Asset {
+  buffer() {
+    return new Uint8Array(this.bytes).buffer;
+  }
+}
+
+export class SpriteFrame extends Asset {
+  packable = true;
+
+  reset(fields) {
+    Object.assign(this, fields);
+  }
+}
+
+export class Material extends Asset {
+  properties = {};
+
+  initialize({ effectAsset }) {
+    this.effectAsset = effectAsset;
+  }
+
+  setProperty(name, value) {
+    this.properties[name] = value;
+  }
+}
+
+export class Texture2D extends Asset {
+  static Filter = { LINEAR: "linear" };
+  static PixelFormat = { RGBA_ASTC_4x4: 89 };
+  static WrapMode = { CLAMP_TO_EDGE: "clamp" };
+
+  setWrapMode() {}
+
+  setMipFilter(filter) {
+    this.mipFilter = filter;
+  }
+}
+
+export const resources = {
+  /** For tests to fill: `[path, asset]`. A manifest and its first page share a path. */
+  entries: [],
+
+  getInfoWithPath(path, type) {
+    const entry = this.entries.find(([own, asset]) => own === path && asset instanceof type);
+    return entry ? { asset: entry[1] } : null;
+  },
+
+  load(path, type, done) {
+    const info = this.getInfoWithPath(path, type);
+    setImmediate(() =>
+      done(info ? null : new Error(`Bundle resources doesn't contain ${path}`), info?.asset),
+    );
+  },
+};

@@ -1,0 +1,76 @@
+// Prints the bytes that 100,000 updates allocate. `allocation.test.js` runs it with the flags it needs.
+
+import { GCProfiler, getHeapStatistics } from "node:v8";
+import { Node } from "cc";
+import { SpriteAtlasRenderer } from "../../../runtime/cocos/scripts/animation/SpriteAtlasRenderer.ts";
+import { SkillVfxPlayer } from "../../../runtime/cocos/scripts/combat/SkillVfxPlayer.ts";
+import { actorClips, atlasOf, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./atlases.js";
+
+const SPRITES = 1000;
+const TICKS = 100;
+const ROUNDS = 12;
+const HEADINGS = Array.from({ length: TICKS }, (_, tick) => ({ x: Math.cos(tick), y: Math.sin(tick) }));
+
+const atlas = await atlasOf({
+  skill_1_bolt: clipOf(),
+  ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true }),
+});
+const sprites = Array.from({ length: SPRITES }, () => rendererFor(atlas));
+const player = Object.assign(new Node().addComponent(SkillVfxPlayer), { poolSize: SPRITES });
+player.bind(atlas);
+
+function started(start) {
+  sprites.forEach(start);
+  return sprites;
+}
+
+function castAll() {
+  for (let count = 0; count < SPRITES; count++) player.onSkillCasted({ skillId: 1 });
+  const renderers = player.node.children.map((node) => node.getComponent(SpriteAtlasRenderer));
+  // Slow enough to be playing for nine ticks in ten.
+  for (const renderer of renderers) renderer.speed = 1 / 3;
+  return renderers;
+}
+
+function runUpdates(renderers, ticks) {
+  for (let tick = 0; tick < ticks; tick++) {
+    for (let index = 0; index < renderers.length; index++) {
+      renderers[index].face(HEADINGS[tick]);
+      renderers[index].update(1 / 60);
+    }
+  }
+}
+
+function heapGrowth(renderers, ticks) {
+  globalThis.gc();
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  runUpdates(renderers, ticks);
+  const growth = getHeapStatistics().used_heap_size - before;
+  if (profiler.stop().statistics.length > 0) throw new Error("A collection would hide what was allocated");
+  return growth;
+}
+
+const allocating = { onComplete: () => (globalThis.litter = {}) };
+const scenarios = {
+  loops: () => started((sprite) => sprite.play("skill_1_bolt", { loop: true })),
+  turningActors: () => started((sprite) => sprite.playAction("orc", "walk")),
+  pooledCasts: castAll,
+  control: () =>
+    started((sprite, index) => sprite.play("skill_1_bolt", index === 0 ? allocating : undefined)),
+};
+
+// V8 boxes fractions until it has optimised a function, and allocates as it compiles one. What the code
+// itself allocates is in every round, so the least round counts.
+const least = {};
+let overhead = Infinity;
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [name, prepare] of Object.entries(scenarios)) {
+    least[name] = Math.min(least[name] ?? Infinity, heapGrowth(prepare(), TICKS));
+  }
+  // Reading the heap's size allocates too.
+  overhead = Math.min(overhead, heapGrowth(sprites, 0));
+}
+for (const name of Object.keys(least)) least[name] -= overhead;
+console.log(JSON.stringify(least));
