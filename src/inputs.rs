@@ -108,16 +108,16 @@ impl Inputs {
     ///
     /// It polls. Events are lost on network drives and container mounts, and when a save renames over a file.
     pub(crate) fn wait_for_change(&self, pause: Duration) {
-        let (paths, read): (Vec<_>, Vec<_>) =
-            self.all().into_iter().map(|(path, input)| (path, input.stamp)).unzip();
-        let mut last = read.clone();
+        let mut last = Vec::new();
         loop {
             let started = Instant::now();
-            let now: Vec<Stamp> = paths.iter().map(|path| Stamp::of(path)).collect();
-            if now == last && now != read {
+            // Paths may still be added.
+            let stamps = self.all().into_iter().map(|(path, input)| (Stamp::of(&path), input.stamp));
+            let changed: Vec<_> = stamps.filter(|(now, read)| now != read).collect();
+            if !changed.is_empty() && changed == last {
                 return;
             }
-            last = now;
+            last = changed;
             // However many files there are, this takes at most a tenth of a core.
             std::thread::sleep(pause.max(10 * started.elapsed()));
         }

@@ -16,6 +16,7 @@
 
 // Each group imports only the groups above it.
 mod digest;
+mod guard;
 mod limits;
 mod problem;
 mod raster;
@@ -43,13 +44,21 @@ mod codec;
 mod passes;
 
 mod atlas;
+mod baked;
 mod source;
+
+mod gate;
 
 #[cfg(feature = "cli")]
 mod catalogue;
 mod recipe;
+#[cfg(feature = "cli")]
+mod review;
 
 mod bake;
+
+#[cfg(feature = "cli")]
+mod studio;
 
 // These two are public for the binary and the benchmarks alone, and may change in any release.
 #[cfg(feature = "cli")]

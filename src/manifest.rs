@@ -7,45 +7,47 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::raster::Size;
+
 pub(crate) const VERSION: u32 = 1;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Manifest<'a> {
-    pub(crate) name: &'a str,
+pub(crate) struct Manifest {
+    pub(crate) name: String,
     pub(crate) texture_width: u32,
     pub(crate) texture_height: u32,
     pub(crate) frame_width: u32,
     pub(crate) frame_height: u32,
     pub(crate) default_pivot: [f64; 2],
-    pub(crate) clips: IndexMap<&'a str, Clip>,
+    pub(crate) clips: IndexMap<String, Clip>,
     pub(crate) version: u32,
-    pub(crate) pivot_origin: &'a str,
-    pub(crate) normal_y: &'a str,
-    pub(crate) alpha: &'a str,
+    pub(crate) pivot_origin: String,
+    pub(crate) normal_y: String,
+    pub(crate) alpha: String,
     pub(crate) dilate: u32,
     /// File names, by map and then by format.
-    pub(crate) pages: Vec<IndexMap<&'a str, IndexMap<&'a str, String>>>,
+    pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
     /// SHA-256 digests, by file name.
-    pub(crate) files: IndexMap<&'a str, &'a str>,
+    pub(crate) files: IndexMap<String, String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Clip {
     pub(crate) frame_count: usize,
     pub(crate) fps: f64,
     pub(crate) r#loop: bool,
     pub(crate) duration: f64,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) tile: bool,
     /// Only where it differs from the atlas's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) normal_y: Option<&'static str>,
+    pub(crate) normal_y: Option<String>,
     pub(crate) frames: Vec<Frame>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Frame {
     pub(crate) index: usize,
@@ -62,7 +64,18 @@ pub(crate) struct Frame {
     pub(crate) source_size: [u32; 2],
 }
 
-impl Manifest<'_> {
+impl Frame {
+    /// The pivot, in pixels from the stored rectangle's top left.
+    pub(crate) fn anchor(&self) -> [f64; 2] {
+        [self.pivot[0] * f64::from(self.w), self.pivot[1] * f64::from(self.h)]
+    }
+}
+
+impl Manifest {
+    pub(crate) fn page_size(&self) -> Size {
+        Size::new(self.texture_width, self.texture_height)
+    }
+
     /// One frame to a line, so that a change reads well in a diff.
     pub(crate) fn to_json(&self) -> String {
         layout(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
@@ -121,9 +134,11 @@ impl Listing {
 
     pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_json =
-            |path: &Path| path.extension().is_some_and(|extension| extension == "json") && path.is_file();
         paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
+    }
+
+    pub(crate) fn is_at(path: &Path) -> bool {
+        is_json(path) && Listing::read(path).is_some()
     }
 }
 
@@ -131,4 +146,8 @@ impl Listing {
 pub(crate) fn is_other_json(path: &Path) -> bool {
     let parsed = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
     parsed.is_some_and(|json| json.get("textureWidth").is_none() && json != serde_json::json!({}))
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json") && path.is_file()
 }

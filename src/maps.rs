@@ -18,6 +18,8 @@ impl Named for Map {
 }
 
 impl Map {
+    pub(crate) const ALL: [Map; 4] = [Map::Albedo, Map::Normal, Map::Emissive, Map::Orm];
+
     /// What the unused area of a page holds.
     pub(crate) fn background(self) -> Pixel {
         match self {

@@ -152,7 +152,7 @@ pub struct Error {
 }
 
 /// The codes that blame the machine rather than the input.
-const MACHINE_CODES: [&str; 4] = ["write-failed", "no-gpu", "gpu-failed", "no-threads"];
+const MACHINE_CODES: [&str; 5] = ["write-failed", "listen-failed", "no-gpu", "gpu-failed", "no-threads"];
 
 impl Error {
     /// Passes warnings through, and fails if there is an error among them.
@@ -206,4 +206,9 @@ pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a 
 pub(crate) fn choices(typed: &str, valid: &[&str]) -> String {
     let guess = nearest(typed, valid.iter().copied()).map(|name| format!("did you mean `{name}`? "));
     format!("{}the choices are: {}", guess.unwrap_or_default(), valid.join(", "))
+}
+
+/// `1 clip`, `2 clips`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

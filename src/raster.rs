@@ -143,3 +143,14 @@ pub(crate) fn share_within_one(a: &[Pixel], b: &[Pixel], hides_clear: bool) -> f
     }
     close as f64 / compared as f64
 }
+
+/// In decibels, from the squared errors of some bytes. With no error it is as if one byte were off by one.
+pub(crate) fn psnr(squared_errors: f64, bytes: f64) -> f64 {
+    10.0 * libm::log10(255.0 * 255.0 * bytes / squared_errors.max(1.0))
+}
+
+/// The largest difference in any channel.
+#[inline]
+pub(crate) fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
+    a.into_iter().zip(b).fold(0, |largest, (a, b)| largest.max(a.abs_diff(b)))
+}

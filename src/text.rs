@@ -27,22 +27,7 @@ impl Text {
     }
 
     pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Self, Problem> {
-        inputs.look(path);
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() as u64 > max_bytes {
-            let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
-            return Err(Problem::error("limit", message).in_file(path));
-        }
-        inputs.pin(path, Digest::of(&bytes));
-        let content = decode(&bytes).ok_or_else(|| {
-            Problem::error("bad-encoding", "the file is not Unicode text")
-                .in_file(path)
-                .with_hint("save it as UTF-8")
-        })?;
-        Ok(Text::new(path.display().to_string(), content))
+        Ok(Saved::read(path, max_bytes, inputs)?.to_text(path))
     }
 
     pub(crate) fn origin(&self, offset: usize) -> Origin {
@@ -65,15 +50,66 @@ impl Text {
     }
 }
 
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, _, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).ok()?.to_owned(),
-    };
-    Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+/// A file's text with its own line ends, and all that it takes to write it back as it was.
+#[derive(Clone)]
+pub(crate) struct Saved {
+    pub(crate) content: String,
+    pub(crate) digest: Digest,
+    has_mark: bool,
+    /// Turns the bytes of a UTF-16 unit into little-endian ones, and back.
+    utf16: Option<fn([u8; 2]) -> [u8; 2]>,
+}
+
+const MARK: &str = "\u{feff}";
+
+impl Saved {
+    pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Saved, Problem> {
+        inputs.look(path);
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(path, &error))?;
+        if bytes.len() as u64 > max_bytes {
+            let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
+            return Err(Problem::error("limit", message).in_file(path));
+        }
+        let digest = Digest::of(&bytes);
+        inputs.pin(path, digest);
+        let utf16: Option<fn([u8; 2]) -> [u8; 2]> = match bytes[..] {
+            [0xff, 0xfe, ..] | [_, 0, ..] => Some(|unit| unit),
+            [0xfe, 0xff, ..] | [0, _, ..] => Some(|[high, low]| [low, high]),
+            _ => None,
+        };
+        let text = match (utf16, bytes.as_chunks()) {
+            (Some(order), (units, [])) => {
+                String::from_utf16(&Vec::from_iter(units.iter().map(|&unit| u16::from_le_bytes(order(unit)))))
+                    .ok()
+            }
+            (Some(_), _) => None,
+            (None, _) => String::from_utf8(bytes).ok(),
+        };
+        let text = text.ok_or_else(|| {
+            Problem::error("bad-encoding", "the file is not Unicode text")
+                .in_file(path)
+                .with_hint("save it as UTF-8")
+        })?;
+        Ok(Saved {
+            content: text.trim_start_matches(MARK).to_owned(),
+            digest,
+            has_mark: text.starts_with(MARK),
+            utf16,
+        })
+    }
+
+    pub(crate) fn to_text(&self, path: &Path) -> Text {
+        Text::new(path.display().to_string(), self.content.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let text = [if self.has_mark { MARK } else { "" }, &self.content].concat();
+        match self.utf16 {
+            Some(order) => text.encode_utf16().flat_map(|unit| order(unit.to_le_bytes())).collect(),
+            None => text.into_bytes(),
+        }
+    }
 }

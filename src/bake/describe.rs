@@ -29,11 +29,7 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
     blank.chain(spill).collect()
 }
 
-pub(super) fn manifest<'a>(
-    recipe: &'a Recipe,
-    Atlas { clips, layout, .. }: &'a Atlas,
-    files: &'a [Staged],
-) -> Manifest<'a> {
+pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
     let clips = clips.iter().enumerate().map(|(number, Made { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
         let entry = manifest::Clip {
@@ -45,27 +41,27 @@ pub(super) fn manifest<'a>(
                 None => cuts.len() as f64 / fps,
             },
             tile,
-            normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name()),
+            normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name().to_owned()),
             frames: cuts
                 .iter()
                 .enumerate()
                 .map(|(index, cut)| frame(layout, number, index, cut, clip))
                 .collect(),
         };
-        (clip.name.as_str(), entry)
+        (clip.name.clone(), entry)
     });
     let page = |page| {
         let names = |map| {
             recipe
                 .formats
                 .iter()
-                .map(|&format| (format.name(), page_name(recipe, page, map, format)))
+                .map(|&format| (format.name().to_owned(), page_name(recipe, page, map, format)))
                 .collect()
         };
-        recipe.look.maps.iter().map(|&map| (map.name(), names(map))).collect()
+        recipe.look.maps.iter().map(|&map| (map.name().to_owned(), names(map))).collect()
     };
     Manifest {
-        name: &recipe.name,
+        name: recipe.name.clone(),
         texture_width: layout.side,
         texture_height: layout.side,
         frame_width: recipe.settings.frame.width,
@@ -73,12 +69,12 @@ pub(super) fn manifest<'a>(
         default_pivot: recipe.settings.pivot,
         clips: clips.collect(),
         version: manifest::VERSION,
-        pivot_origin: "top-left",
-        normal_y: recipe.settings.normal_y.name(),
-        alpha: recipe.look.alpha.name(),
+        pivot_origin: "top-left".to_owned(),
+        normal_y: recipe.settings.normal_y.name().to_owned(),
+        alpha: recipe.look.alpha.name().to_owned(),
         dilate: recipe.look.dilate,
         pages: (0..layout.pages.len()).map(page).collect(),
-        files: files.iter().map(|file| (file.name.as_str(), file.content.sha256.as_str())).collect(),
+        files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
     }
 }
 
@@ -93,6 +89,6 @@ fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -
         }
     });
     let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
-    let duration = clip.durations.as_ref().map_or(1.0 / clip.settings.fps, |each| each[index]);
+    let duration = clip.duration(index);
     manifest::Frame { index, x, y, w, h, pivot, page, duration, offset, source_size }
 }

@@ -14,9 +14,11 @@ mod options;
 mod outputs;
 mod pages;
 mod progress;
+mod strict;
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -28,7 +30,7 @@ use crate::cache::Cache;
 use crate::codec::astc::{self, Quality};
 use crate::compute::{Device, Devices, Maker};
 use crate::limits::IMAGE_SIDE;
-use crate::problem::{Error, Problem, Result};
+use crate::problem::{Error, Problem, Result, count};
 use crate::raster::{ColorSpace, Image, Size};
 use crate::recipe::Recipe;
 use crate::staging::{Staged, Staging};
@@ -50,9 +52,9 @@ pub struct Bake {
     pub(crate) files: Vec<Staged>,
     /// Whether each clip came from the cache.
     pub(crate) cached: Vec<bool>,
-    pub(crate) frame_count: usize,
-    pub(crate) page_side: u32,
-    pub(crate) page_count: usize,
+    frame_count: usize,
+    page_side: u32,
+    page_count: usize,
     pub(crate) maker: Maker,
     /// Seconds, summed over threads.
     pub(crate) stages: IndexMap<&'static str, f64>,
@@ -63,6 +65,18 @@ impl Bake {
     /// The manifest, which names every other file.
     pub fn manifest_path(&self) -> PathBuf {
         self.folder.join(&self.files[self.files.len() - 1].name)
+    }
+
+    pub(crate) fn summary(&self, time: Duration) -> String {
+        format!(
+            "Baked {} ({}, {} cached) onto {} of {side}x{side} in {:.2} s",
+            count(self.cached.len(), "clip"),
+            count(self.frame_count, "frame"),
+            count(self.cached.iter().filter(|&&cached| cached).count(), "clip"),
+            count(self.page_count, "page"),
+            time.as_secs_f64(),
+            side = self.page_side,
+        )
     }
 
     /// What was doubtful, the recipe's warnings included.
@@ -96,11 +110,15 @@ impl Baker {
         self.bake_observed(recipe, &|_, _, _| {})
     }
 
+    pub(crate) fn folder<'a>(&'a self, recipe: &'a Recipe) -> &'a Path {
+        self.options.out.as_ref().unwrap_or(&recipe.out)
+    }
+
     pub(crate) fn bake_observed(&self, recipe: &Recipe, observer: &Observer) -> Result<Bake> {
         let mut warnings = recipe.warnings().to_vec();
-        let folder = self.options.out.as_ref().unwrap_or(&recipe.out);
+        let folder = self.folder(recipe);
         let outcome = self.pool.install(|| self.run(recipe, folder, Progress::new(observer), &mut warnings));
-        outcome.map_err(|problem| Error::from(problem).after(&warnings))
+        outcome.map_err(|error| error.after(&warnings))
     }
 
     fn run(
@@ -109,7 +127,7 @@ impl Baker {
         folder: &Path,
         progress: Progress,
         warnings: &mut Vec<Problem>,
-    ) -> Result<Bake, Problem> {
+    ) -> Result<Bake> {
         let BakeOptions { strict, cache: cache_folder, cache_bytes, .. } = &self.options;
         strictly(*strict, warnings)?;
         let staging = Staging::new(folder, || progress.start("waiting for another bake", 0))?;
@@ -125,8 +143,14 @@ impl Baker {
         if let Some(credits) = recipe.credits.to_text() {
             files.push(staging.stage(&outputs::credits_name(recipe), credits.as_bytes())?);
         }
-        let manifest = describe::manifest(recipe, &atlas, &files).to_json();
-        files.push(staging.stage(&outputs::manifest_name(recipe), manifest.as_bytes())?);
+        let manifest = describe::manifest(recipe, &atlas, &files);
+        files.push(staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?);
+        if *strict {
+            let expected = recipe.expected(atlas.clips.iter().map(|made| made.clip));
+            Error::check(
+                progress.time("gate", || strict::failures(manifest, &expected, &files, &staging, &cache)),
+            )?;
+        }
         progress.time("write", || outputs::publish(recipe, staging, &files))?;
         // It says nothing of the atlas, so it is not held against it.
         warnings.extend(cache.warning());

@@ -32,7 +32,7 @@ impl BakeOptions {
         BakeOptions { out: Some(folder.into()), ..self }
     }
 
-    /// Whether a warning stops the bake before anything is published.
+    /// Whether a warning, or a clip that fails the gate, stops the bake before anything is published.
     pub fn strict(self, strict: bool) -> Self {
         BakeOptions { strict, ..self }
     }

@@ -1,7 +1,7 @@
 //! The names of a bake's files, and what it may and may not replace.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
@@ -20,10 +20,6 @@ pub(super) fn credits_name(recipe: &Recipe) -> String {
 /// While the set of files changes, a listing of both sets. If the bake is killed, the next knows them as its own.
 fn journal_name(recipe: &Recipe) -> String {
     format!("{}-{}.json", staging::PREFIX, recipe.name)
-}
-
-pub(super) fn manifest_name(recipe: &Recipe) -> String {
-    format!("{}.json", recipe.name)
 }
 
 pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) -> String {
@@ -59,7 +55,7 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
         let owned = others.iter().find(lists).map(|other| format!("belongs to the atlas `{}`", other.name));
         owned.or_else(|| is_input().then(|| "is one of the recipe's inputs".to_owned()))
     };
-    let (manifest, journal) = (manifest_name(recipe), journal_name(recipe));
+    let (manifest, journal) = (recipe.manifest_name(), journal_name(recipe));
     for Staged { name, .. } in files {
         let is_foreign = *name == manifest && manifest::is_other_json(&folder.join(name));
         if let Some(clash) = claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned())) {
@@ -80,8 +76,7 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
 
     // An edited manifest cannot reach beyond this atlas's own files.
     let is_ours = |name: &&String| {
-        let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        is_inside
+        staging::is_inside(name)
             && name.starts_with(&recipe.name)
             && !name.contains(['/', '\\'])
             && **name != manifest

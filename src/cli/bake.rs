@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::{Map, json};
 
-use super::report::{backend_json, backend_text, count, file_json};
+use super::report::{backend_json, backend_text, file_json};
 use super::{Caching, Machine, Output, Report, depfile, lock};
 use crate::bake::{Bake, BakeOptions, Baker};
 use crate::inputs::Inputs;
-use crate::problem::{Error, Result};
+use crate::problem::{Error, Result, count};
 use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// The output folder, in place of the recipe's
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Publish nothing if there is a warning
+    /// Publish nothing if there is a warning, or a clip fails the gate
     #[arg(long)]
     strict: bool,
     /// Bake again whenever an input changes
@@ -87,20 +87,15 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
     Ok(report(baker, &recipe, &bake, started.elapsed()))
 }
 
-pub(super) fn report(baker: &Baker, recipe: &Recipe, bake: &Bake, time: Duration) -> Report {
+fn report(baker: &Baker, recipe: &Recipe, bake: &Bake, time: Duration) -> Report {
     let summary = format!(
-        "Baked {} ({}, {} cached) onto {} of {side}x{side} in {:.2} s, on {}\n{} and {}, {}; {} rewritten",
-        count(recipe.clips.len(), "clip"),
-        count(bake.frame_count, "frame"),
-        count(bake.cached.iter().filter(|&&cached| cached).count(), "clip"),
-        count(bake.page_count, "page"),
-        time.as_secs_f64(),
+        "{}, on {}\n{} and {}, {}; {} rewritten",
+        bake.summary(time),
         backend_text(&baker.devices, &bake.maker),
         bake.manifest_path().display(),
         count(bake.files.len() - 1, "other file"),
         HumanBytes(bake.files.iter().map(|file| file.content.bytes).sum()),
         bake.files.iter().filter(|file| file.is_new).count(),
-        side = bake.page_side,
     );
     let clips = recipe
         .clips

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Report;
-use super::report::{count, file_json};
-use crate::problem::{Error, Problem, Result};
+use super::report::file_json;
+use crate::problem::{Error, Problem, Result, count};
+use crate::recipe::SCHEMA;
 use crate::shader::built_in_effect;
 use crate::source::EFFECTS_FOLDER;
 use crate::staging;
@@ -44,10 +45,7 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
     let effect = |id| Some((dir.join(EFFECTS_FOLDER).join(format!("{id}.wgsl")), built_in_effect(id)?));
     let mut files: Vec<_> = ids.filter_map(effect).collect();
     let effects = count(files.len(), "effect");
-    files.push((
-        dir.join("recipe.schema.json"),
-        include_str!("../../manifests/recipe.schema.json").to_owned(),
-    ));
+    files.push((dir.join("recipe.schema.json"), SCHEMA.to_owned()));
     files.push((dir.join("vfxbake.json"), recipe.to_owned()));
 
     let existing = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok()).map(|(path, _)| {

@@ -2,23 +2,25 @@
 
 mod bake;
 mod bench;
+mod check;
 mod depfile;
+mod diff;
 mod encode;
 mod find;
+mod flags;
 mod init;
 mod lock;
 mod render;
 mod report;
+mod studio;
 mod validate;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
+use self::flags::{Caching, Machine, SheetFile, Threads};
 use self::report::{Output, Report};
-use crate::bake::BakeOptions;
-use crate::compute::Backend;
 use crate::problem::Problem;
 use crate::staging;
 
@@ -40,6 +42,12 @@ enum Command {
     Bake(bake::Arguments),
     /// List every problem in a recipe, its shaders and its images
     Validate(validate::Arguments),
+    /// Judge the baked files: PASS or FAIL for each clip
+    Check(check::Arguments),
+    /// Say what changed between two output folders
+    Diff(diff::Arguments),
+    /// Edit a recipe in a browser, and see each change as it is made
+    Studio(studio::Arguments),
     /// Render one effect to a strip or an animation, with no recipe
     Render(render::Arguments),
     /// Compress one image to ASTC 4x4
@@ -48,50 +56,6 @@ enum Command {
     Find(find::Arguments),
     /// Measure each stage on this machine
     Bench(bench::Arguments),
-}
-
-/// The flags of every command that runs shaders.
-#[derive(Args)]
-struct Machine {
-    /// Where the shaders run
-    #[arg(long, value_enum, default_value_t)]
-    backend: Backend,
-    /// How many threads work [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Machine {
-    fn options(&self) -> BakeOptions {
-        BakeOptions::default().backend(self.backend).threads(self.threads.map_or(0, usize::from))
-    }
-}
-
-/// The flags of every command that bakes.
-#[derive(Args)]
-struct Caching {
-    /// Where finished clips and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
-    /// The most that the cache holds [default: 2048]
-    #[arg(long, value_name = "MIB", env = "VFXBAKE_CACHE_LIMIT")]
-    cache_limit: Option<u32>,
-    /// Neither read nor write the cache
-    #[arg(long)]
-    no_cache: bool,
-}
-
-impl Caching {
-    fn apply(&self, options: BakeOptions) -> BakeOptions {
-        let named =
-            || std::env::var_os("VFXBAKE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = self.cache.clone().or_else(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")));
-        let options = folder.filter(|_| !self.no_cache).into_iter().fold(options, BakeOptions::cache);
-        self.cache_limit
-            .map(|mebibytes| u64::from(mebibytes) << 20)
-            .into_iter()
-            .fold(options, BakeOptions::cache_limit)
-    }
 }
 
 /// A mistake on the command line, which has an exit status of its own.
@@ -110,6 +74,7 @@ pub fn run() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+    crate::guard::silence();
     const INTERRUPTED: i32 = 130;
     // Without the handler, the next bake clears what is left.
     let _ = ctrlc::set_handler(|| staging::exit_cleanly(INTERRUPTED));
@@ -118,6 +83,9 @@ pub fn run() -> ExitCode {
         Command::Find(arguments) => Ok(find::run(arguments)),
         Command::Bake(arguments) => bake::run(arguments, output),
         Command::Validate(arguments) => validate::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Studio(arguments) => studio::run(arguments, output),
         Command::Render(arguments) => render::run(arguments),
         Command::Encode(arguments) => encode::run(arguments),
         Command::Bench(arguments) => bench::run(arguments, output),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::report::{count, one_file};
+use super::flags::refuse_clash;
+use super::report::one_file;
 use super::{Machine, Report, usage};
 use crate::bake::{Baker, strictly};
 use crate::codec::{animation, png};
@@ -13,7 +14,7 @@ use crate::inputs::Inputs;
 use crate::limits::IMAGE_SIDE;
 use crate::maps::Look;
 use crate::passes::{Layer, Synthesis};
-use crate::problem::{Error, Origin, Problem, Result};
+use crate::problem::{Error, Origin, Problem, Result, count};
 use crate::raster::Image;
 use crate::settings::{self, Given, loose_value, seed_from_name};
 use crate::shader::Effect;
@@ -60,14 +61,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             .into());
         }
     };
-    let is_out = |input: &PathBuf| {
-        input.canonicalize().is_ok_and(|input| arguments.out.canonicalize().is_ok_and(|out| out == input))
-    };
-    if arguments.input.iter().any(is_out) {
-        let problem =
-            Problem::error("output-clash", format!("`{}` is also an input", arguments.out.display()));
-        return Err(problem.with_hint("choose another `--out`").into());
-    }
+    refuse_clash(&arguments.out, arguments.input.clone())?;
     let (clip, warnings) = clip(&arguments)?;
     let baker = Baker::new(arguments.machine.options())?;
     // A strip may be used as a texture, and an animation only looked at.

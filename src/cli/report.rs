@@ -100,10 +100,6 @@ pub(super) fn file_json(path: &Path, file: &Staged) -> Value {
     json!({ "path": path.display().to_string(), "bytes": file.content.bytes, "written": file.is_new })
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// For a command whose whole result is one file.
 pub(super) fn one_file(
     path: &Path,

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Report;
-use super::report::count;
 use crate::bake::strictly;
-use crate::problem::{Error, Result};
+use crate::problem::{Error, Result, count};
 use crate::recipe::Recipe;
 use crate::source::Clip;
 

@@ -1,4 +1,4 @@
-//! File formats: pixels in, bytes out.
+//! File formats: pixels in, bytes out, and back.
 
 #[cfg(feature = "cli")]
 pub(crate) mod animation;
@@ -6,7 +6,8 @@ pub(crate) mod astc;
 pub(crate) mod png;
 pub(crate) mod webp;
 
-use crate::raster::{Image, swap_red_and_blue};
+use crate::guard::guarded;
+use crate::raster::{Image, Size, swap_red_and_blue};
 use crate::settings::Named;
 
 /// A format for pages. Its name is its extension.
@@ -20,6 +21,29 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) const DEFAULT: [Format; 3] = [Format::Png, Format::Webp, Format::Astc];
+
+    pub(crate) fn is_lossy(self) -> bool {
+        self == Format::Astc
+    }
+
+    /// `None` unless the bytes are an image of this format and size.
+    pub(crate) fn decode(self, bytes: &[u8], size: Size) -> Option<Image> {
+        let plain = |format| {
+            let mut limits = image::Limits::no_limits();
+            (limits.max_image_width, limits.max_image_height) = (Some(size.width), Some(size.height));
+            let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
+            reader.limits(limits);
+            let image = guarded(|| reader.decode())?.ok()?.into_rgba8();
+            (<[u32; 2]>::from(image.dimensions()) == size.to_array()).then(|| Image::from_bytes(size, &image))
+        };
+        match self {
+            Format::Png => plain(image::ImageFormat::Png),
+            Format::Webp => plain(image::ImageFormat::WebP),
+            Format::Astc => astc::decode_file(bytes, size),
+            Format::Bgra => (bytes.len() == 4 * size.area())
+                .then(|| Image::from_bytes(size, &bgra(&Image::from_bytes(size, bytes)))),
+        }
+    }
 }
 
 impl Named for Format {

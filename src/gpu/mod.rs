@@ -8,7 +8,6 @@ mod pipeline;
 mod rewrite;
 mod submission;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -17,6 +16,7 @@ use wgpu::ErrorFilter;
 use self::pipeline::Pipeline;
 #[cfg(test)]
 pub(crate) use self::rewrite::for_driver;
+use crate::guard::guarded;
 use crate::plan::{Outcome, Plan};
 use crate::problem::Problem;
 use crate::shader::{Kernel, KernelCache};
@@ -76,8 +76,8 @@ impl Gpu {
         let scopes = [ErrorFilter::Internal, ErrorFilter::OutOfMemory, ErrorFilter::Validation]
             .map(|filter| self.device.push_error_scope(filter));
         // wgpu panics on some driver errors.
-        let outcome = catch_unwind(AssertUnwindSafe(|| submission::run(self, plan)))
-            .unwrap_or_else(|_| Err("the driver raised an error".to_owned()));
+        let outcome = guarded(|| submission::run(self, plan))
+            .unwrap_or_else(|| Err("the driver raised an error".to_owned()));
         let caught: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         let reported = self.broken.get().cloned().or_else(|| caught.first().map(ToString::to_string));

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{Compiled, LAYER_KEYS, compile_all};
 use super::json::{Fields, Node, Reader};
 use super::overrides::{self, Overrides};
 use super::{Credits, Recipe, art};
 use crate::atlas::Packing;
+use crate::gate::Waiver;
 use crate::inputs::Inputs;
 use crate::limits::RECIPE_FRAMES;
 use crate::problem::Problem;
@@ -26,7 +27,9 @@ const SOURCES: [(&str, &[&str]); 4] = [
 
 pub(super) fn keys() -> Vec<&'static str> {
     let sources = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
-    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit"]).copied()).into_iter().collect()
+    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit", "gate"]).copied())
+        .into_iter()
+        .collect()
 }
 
 pub(super) struct Resolver<'r, 'a> {
@@ -37,6 +40,7 @@ pub(super) struct Resolver<'r, 'a> {
     pub(super) inherited: Given,
     packing: Packing,
     credits: &'r mut Credits,
+    waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
     pub(super) overrides: Overrides,
     pub(super) compiled: Compiled,
     pub(super) reported: FxHashSet<PathBuf>,
@@ -48,6 +52,7 @@ pub(super) fn read<'a>(
     root: &Node,
     top: &Fields<'a>,
     inherited: Given,
+    only: Option<&str>,
     recipe: &mut Recipe,
 ) {
     let (clips, inputs) = (top.get("clips"), &*recipe.inputs);
@@ -70,6 +75,8 @@ pub(super) fn read<'a>(
     }
 
     let names: Vec<&str> = members.iter().map(|member| member.key).collect();
+    let members =
+        Vec::from_iter(members.into_iter().filter(|member| only.is_none_or(|name| name == member.key)));
     let mut resolver = Resolver {
         overrides: overrides::find(reader, top.get("overrides"), &names, folder, inputs),
         reader,
@@ -78,6 +85,7 @@ pub(super) fn read<'a>(
         inherited,
         packing: recipe.packing,
         credits: &mut recipe.credits,
+        waivers: &mut recipe.waivers,
         compiled: compile_all(&members, folder, inputs),
         reported: FxHashSet::default(),
     };
@@ -100,6 +108,7 @@ impl<'a> Resolver<'_, 'a> {
         if let Some(credit) = fields.get("credit") {
             self.credits.read(self.reader, node.key, credit);
         }
+        self.waivers.insert(node.key.to_owned(), self.reader.waivers(fields.get("gate")));
         let source = self.source_key(node, &fields)?;
         let clip = if ["effect", "layers"].contains(&source.key) {
             let effects = self.effects(node.key, source, &fields, own.or(self.inherited))?;

@@ -32,7 +32,7 @@ pub(super) fn compile_all(clips: &[Node], folder: &Path, inputs: &Inputs) -> Com
         .filter_map(|name| relative_path(&name).ok())
         .collect();
     let compile = |name: PathBuf| {
-        let compiled = effect_text(&name, folder, inputs).map(|text| Effect::compile(&text).map(Arc::new));
+        let compiled = effect_text(&name, folder, inputs).map(|text| Effect::shared(&text));
         (name, compiled)
     };
     names.into_par_iter().map(compile).collect()

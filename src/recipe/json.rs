@@ -24,7 +24,7 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
+pub(crate) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
     const HINT: &str = "a recipe is JSON, in which comments and trailing commas are allowed";
     let syntax =
         |message: String, offset| Problem::error("syntax", message).at(&text.origin(offset)).with_hint(HINT);
@@ -87,7 +87,7 @@ impl Node<'_> {
     }
 }
 
-fn plain(ast: &ast::Value) -> Value {
+pub(crate) fn plain(ast: &ast::Value) -> Value {
     match ast {
         ast::Value::StringLit(string) => Value::from(&*string.value),
         ast::Value::NumberLit(number) => {

@@ -4,12 +4,14 @@ mod art;
 mod clips;
 mod credits;
 mod effects;
-mod json;
+mod gate;
+pub(crate) mod json;
 mod overrides;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use self::credits::Credits;
@@ -17,6 +19,7 @@ use self::json::{Fields, Node, Reader};
 use crate::atlas::Packing;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
+use crate::gate::Waiver;
 use crate::inputs::Inputs;
 use crate::limits::{PAGE_SIDE, RECIPE_BYTES};
 use crate::maps::{Alpha, Look};
@@ -25,6 +28,7 @@ use crate::settings::{Given, Named, Settings, boolean, quoted, string, whole};
 use crate::source::Clip;
 use crate::text::Text;
 
+pub(crate) const SCHEMA: &str = include_str!("../../manifests/recipe.schema.json");
 const VERSION: u32 = 1;
 const KEYS: &[&str] = &[
     "version",
@@ -37,6 +41,7 @@ const KEYS: &[&str] = &[
     "alpha",
     "atlas",
     "overrides",
+    "gate",
     "clips",
 ];
 const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels"];
@@ -54,6 +59,9 @@ pub struct Recipe {
     pub(crate) settings: Settings,
     pub(crate) clips: Vec<Clip>,
     pub(crate) credits: Credits,
+    top_waivers: Vec<Waiver>,
+    /// By clip.
+    waivers: FxHashMap<String, Vec<Waiver>>,
     pub(crate) inputs: Arc<Inputs>,
     warnings: Vec<Problem>,
 }
@@ -69,14 +77,26 @@ impl Recipe {
 
     /// Even if it fails, `inputs` has every path that could mend it.
     pub(crate) fn load_tracked(path: &Path, inputs: &Arc<Inputs>) -> Result<Recipe> {
-        let file = if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() };
+        let file = Recipe::file_at(path);
         let text = Text::read(&file, RECIPE_BYTES, inputs).map_err(|problem| match problem.code() {
             "missing-file" => {
                 problem.in_file(&file).with_hint("name a recipe file, or a folder that holds `vfxbake.json`")
             }
             _ => problem.in_file(&file),
         })?;
-        Recipe::parse(&text, &file, inputs)
+        Recipe::parse(&text, &file, inputs, None)?.checked()
+    }
+
+    pub(crate) fn file_at(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() }
+    }
+
+    pub(crate) fn checked(self) -> Result<Recipe> {
+        Error::check(self.warnings.clone()).map(|_| self)
+    }
+
+    pub(crate) fn manifest_name(&self) -> String {
+        format!("{}.json", self.name)
     }
 
     /// What is doubtful but does not stop a bake.
@@ -89,7 +109,13 @@ impl Recipe {
         self.formats.contains(&Format::Astc).then_some(self.quality)
     }
 
-    pub(crate) fn parse(text: &Text, file: &Path, inputs: &Arc<Inputs>) -> Result<Recipe> {
+    /// As much as can be read, so its warnings may include errors. With `only`, other clips are left out.
+    pub(crate) fn parse(
+        text: &Text,
+        file: &Path,
+        inputs: &Arc<Inputs>,
+        only: Option<&str>,
+    ) -> Result<Recipe> {
         let document = json::parse(text)?;
         let (mut reader, root) = Reader::new(text, &document);
         let top = reader.fields(Some(&root), &[KEYS, Given::KEYS].concat());
@@ -121,13 +147,15 @@ impl Recipe {
             settings: given.or_defaults(),
             clips: Vec::new(),
             credits: Credits::default(),
+            top_waivers: reader.waivers(top.get("gate")),
+            waivers: FxHashMap::default(),
             inputs: Arc::clone(inputs),
             warnings: Vec::new(),
         };
         if root.is_object() {
-            clips::read(&mut reader, &root, &top, given, &mut recipe);
+            clips::read(&mut reader, &root, &top, given, only, &mut recipe);
         }
-        recipe.warnings = Error::check(reader.problems)?;
+        recipe.warnings = reader.problems;
         Ok(recipe)
     }
 }
@@ -235,7 +263,7 @@ mod tests {
         fn names<T: Named>() -> Vec<&'static str> {
             T::NAMES.iter().map(|(name, _)| *name).collect()
         }
-        let schema: Value = serde_json::from_str(include_str!("../../manifests/recipe.schema.json")).unwrap();
+        let schema: Value = serde_json::from_str(SCHEMA).unwrap();
         let ids = built_in_effect_ids();
         for (pointer, mut expected) in [
             ("/properties", [KEYS, Given::KEYS].concat()),
@@ -245,6 +273,7 @@ mod tests {
             ("/definitions/layer/properties/blend/enum", names::<Blend>()),
             ("/definitions/clip/properties/blend/enum", names::<art::Additive>()),
             ("/definitions/credit/properties", credits::FIELDS.map(|(key, _)| key).to_vec()),
+            ("/definitions/gate/anyOf/1/properties", names::<crate::gate::Check>()),
             ("/properties/maps/items/enum", names::<Map>()),
             ("/properties/formats/items/enum", names::<Format>()),
             ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),

@@ -1,7 +1,6 @@
 //! Files that replace a clip's source by bearing its name. One that cannot be used costs only a warning.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -146,7 +145,7 @@ impl Resolver<'_, '_> {
         own: Given,
         warnings: &mut Vec<Problem>,
     ) -> Result<Clip> {
-        let effect = Effect::compile(&Text::read(path, SHADER_BYTES, self.inputs)?)?;
+        let effect = Effect::shared(&Text::read(path, SHADER_BYTES, self.inputs)?)?;
         let inputs = match &clip.source {
             Source::Effects(effects) if effect.samples_inputs => effects.inputs[0].clone(),
             _ => Vec::new(),
@@ -156,7 +155,7 @@ impl Resolver<'_, '_> {
         )?;
         let settings = own.or(self.inherited).or(effect.settings).or_defaults();
         let parameters = effect.arguments([], warnings);
-        let layers = vec![Layer::new(Arc::new(effect), parameters, seed_from_name(&clip.name))];
+        let layers = vec![Layer::new(effect, parameters, seed_from_name(&clip.name))];
         let source =
             Source::Effects(Effects { synthesis: Synthesis { layers, settings }, inputs: vec![inputs] });
         Ok(Clip::new(&clip.name, Origin::default(), source, settings))

@@ -1,5 +1,7 @@
 //! An artist's WGSL file, checked and wrapped in the synthesis pass.
 
+use std::sync::{Arc, Mutex, Weak};
+
 use naga::{Handle, Module, Type};
 use serde_json::Value;
 
@@ -11,11 +13,13 @@ use crate::digest::Digest;
 use crate::problem::{Error, Origin, Problem, Result, choices};
 use crate::settings::Given;
 use crate::text::Text;
+use crate::workers::lock;
 
 pub(crate) struct Effect {
     pub(crate) kernel: Kernel,
     /// Of its text.
     digest: Digest,
+    pub(crate) description: String,
     pub(crate) parameters: Vec<Parameter>,
     /// From its header.
     pub(crate) settings: Given,
@@ -33,6 +37,21 @@ impl std::fmt::Debug for Effect {
 }
 
 impl Effect {
+    /// While one is in use, the same text gives it again, so that no backend compiles it twice.
+    pub(crate) fn shared(text: &Text) -> Result<Arc<Effect>> {
+        static IN_USE: Mutex<Vec<Weak<Effect>>> = Mutex::new(Vec::new());
+        let digest = Digest::of(text.content.as_bytes());
+        let is_same =
+            |effect: &Arc<Effect>| effect.digest == digest && effect.origin.file.as_ref() == Some(&text.name);
+        if let Some(effect) = lock(&IN_USE).iter().filter_map(Weak::upgrade).find(is_same) {
+            return Ok(effect);
+        }
+        let (effect, mut in_use) = (Arc::new(Effect::compile(text)?), lock(&IN_USE));
+        in_use.retain(|effect| effect.strong_count() > 0);
+        in_use.push(Arc::downgrade(&effect));
+        Ok(effect)
+    }
+
     pub(crate) fn compile(text: &Text) -> Result<Effect> {
         on_deep_stack(2 * text.content.len(), || {
             let mut problems = Vec::new();
@@ -64,7 +83,8 @@ impl Effect {
             let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
             let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
             let digest = Digest::of(text.content.as_bytes());
-            Ok(Effect { kernel, digest, parameters, settings, samples_inputs, origin, warnings })
+            let (description, _) = header::describe(&text.content);
+            Ok(Effect { kernel, digest, description, parameters, settings, samples_inputs, origin, warnings })
         })
     }
 

@@ -3,17 +3,19 @@
 use std::ops::RangeInclusive;
 
 use naga::{Handle, Module, ScalarKind, Type, TypeInner};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::header::{split_tags, unknown_tag};
 use crate::problem::Problem;
-use crate::raster::srgb_to_linear;
+use crate::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
 use crate::settings::{boolean, expected, loose_value, number};
 use crate::text::Text;
 
 pub(crate) struct Parameter {
     pub(crate) name: String,
+    description: String,
     kind: ScalarKind,
+    is_color: bool,
     /// One word per component.
     pub(crate) default: Vec<u32>,
     pub(crate) range: Option<RangeInclusive<f64>>,
@@ -38,12 +40,15 @@ pub(super) fn reflect(
     for (position, member) in members.iter().enumerate() {
         let comments =
             module.doc_comments.as_ref().and_then(|all| all.struct_members.get(&(params, position)));
-        let mut tags = Vec::new();
+        let (mut prose, mut tags) = (Vec::new(), Vec::new());
         for comment in comments.into_iter().flatten() {
             let origin = locate(comment);
             let lines =
                 comment.trim_end_matches("*/").lines().map(|line| line.trim_start_matches(['/', '*', ' ']));
-            tags.extend(lines.flat_map(|line| split_tags(line).1).map(|tag| (tag, origin.clone())));
+            for (words, own) in lines.map(split_tags) {
+                prose.extend(Some(words).filter(|words| !words.is_empty()));
+                tags.extend(own.into_iter().map(|tag| (tag, origin.clone())));
+            }
         }
         let name = member.name.clone().unwrap_or_default();
         let origin = locate(&name);
@@ -54,7 +59,14 @@ pub(super) fn reflect(
             continue;
         };
         let default = vec![0; size.map_or(1, |size| size as usize)];
-        let mut parameter = Parameter { name, kind: scalar.kind, default, range: None };
+        let mut parameter = Parameter {
+            name,
+            description: prose.join(" "),
+            kind: scalar.kind,
+            is_color: false,
+            default,
+            range: None,
+        };
         // The default is checked against the range, wherever that is written.
         tags.sort_by_key(|((name, _), _)| *name != "range");
         for ((name, value), origin) in tags {
@@ -92,7 +104,10 @@ impl Parameter {
 
     fn apply_tag(&mut self, name: &str, value: &str) -> Result<(), Problem> {
         match name {
-            "default" => self.default = self.encode(&loose_value(value))?,
+            "default" => {
+                self.default = self.encode(&loose_value(value))?;
+                self.is_color |= value.contains('#');
+            }
             "range" => {
                 let bound = |text: &str| text.trim().parse::<f64>().ok().filter(|bound| bound.is_finite());
                 let bounds = value.split_once("..").and_then(|(low, high)| Some((bound(low)?, bound(high)?)));
@@ -105,7 +120,7 @@ impl Parameter {
                     self.default = self.encode(&Value::from(0f64.clamp(low, high)))?;
                 }
             }
-            "color" if self.can_be_color() => {}
+            "color" if self.can_be_color() => self.is_color = true,
             "color" => {
                 let problem =
                     Problem::error("bad-parameter", format!("`{}` cannot hold a colour", self.name));
@@ -114,6 +129,34 @@ impl Parameter {
             _ => return Err(unknown_tag(name, &["default", "range", "color"])),
         }
         Ok(())
+    }
+
+    /// What a property panel needs, with the default as a recipe would write it.
+    pub(crate) fn describe(&self) -> Value {
+        let (kind, component): (_, fn(u32) -> Value) = match self.kind {
+            ScalarKind::Float => ("float", |word| loose_value(&f32::from_bits(word).to_string())),
+            ScalarKind::Bool => ("bool", |word| Value::from(word != 0)),
+            ScalarKind::Sint => ("int", |word| Value::from(word as i32)),
+            _ => ("int", Value::from),
+        };
+        let hex = |(position, &word): (usize, &u32)| {
+            format!("{:02x}", if position < 3 { linear_to_srgb } else { unit_to_byte }(f32::from_bits(word)))
+        };
+        let default = match self.default[..] {
+            _ if self.is_color => {
+                format!("#{}", String::from_iter(self.default.iter().enumerate().map(hex))).into()
+            }
+            [only] => component(only),
+            _ => self.default.iter().copied().map(component).collect(),
+        };
+        json!({
+            "name": self.name,
+            "description": self.description,
+            "type": if self.is_color { "color" } else { kind },
+            "size": self.default.len(),
+            "default": default,
+            "range": self.range.as_ref().map(|range| [range.start(), range.end()]),
+        })
     }
 
     /// The words for a value. One number serves every component of a vector.

@@ -1,5 +1,6 @@
 //! Frames that an artist has drawn: a sequence of files, the cells of a sheet, or an animation.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::decode::{File, Reel, Timing};
@@ -114,10 +115,10 @@ impl Art {
         })
     }
 
-    /// The first `count` frames of an animation, which can be read only in order.
-    pub(super) fn play(&self, count: u32) -> Option<Result<Painted<Reel<'_>>, Problem>> {
+    /// Frames of an animation, which can be read only in order.
+    pub(super) fn play(&self, frames: Range<u32>) -> Option<Result<Painted<Reel<'_>>, Problem>> {
         let Art::Animation(files) = self else { return None };
-        Some(files.as_ref().try_map(|file, _| file.play(count)))
+        Some(files.as_ref().try_map(|file, _| file.play(frames.clone())))
     }
 
     /// Any frame of other art.

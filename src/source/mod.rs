@@ -15,6 +15,7 @@ pub(crate) use self::art::Art;
 pub(crate) use self::companions::pair as pair_companions;
 pub(crate) use self::decode::File;
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
+pub(crate) use self::resize::resize;
 pub(crate) use self::sequence::is_image;
 use crate::compute::Device;
 use crate::maps::{Look, Painted};
@@ -75,6 +76,10 @@ impl Clip {
         Some((replaced, unused_override(&self.name, cause)))
     }
 
+    pub(crate) fn duration(&self, frame: usize) -> f64 {
+        self.durations.as_ref().map_or(1.0 / self.settings.fps, |each| each[frame])
+    }
+
     pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) => self.settings.frame,
@@ -84,18 +89,22 @@ impl Clip {
 
     fn resized(&self, frame: u32, images: Painted<Image>) -> Painted<Image> {
         let size = self.frame_size(frame);
-        images.map(|image, map| if image.size == size { image } else { resize::resize(&image, size, map) })
+        images.map(|image, map| if image.size == size { image } else { resize(&image, size, map) })
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        let (sheet, loaded, mut next) = (Shared(Arc::default()), Shared(Arc::default()), 0);
+        self.batches_of(0..self.settings.frames)
+    }
+
+    pub(crate) fn batches_of(&self, frames: Range<u32>) -> impl Iterator<Item = Batch<'_>> {
+        let (sheet, loaded, mut next) = (Shared(Arc::default()), Shared(Arc::default()), frames.start);
         let mut reels = match &self.source {
             Source::Effects(_) => None,
-            Source::Art { art, .. } => art.play(self.settings.frames),
+            Source::Art { art, .. } => art.play(frames.clone()),
         };
         std::iter::from_fn(move || {
             let (start, mut pixels) = (next, 0);
-            while next < self.settings.frames {
+            while next < frames.end {
                 pixels += self.frame_size(next).area();
                 if next > start && pixels > passes::BATCH_PIXELS {
                     break;

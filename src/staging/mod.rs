@@ -4,7 +4,7 @@ mod folder_lock;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
@@ -34,6 +34,13 @@ pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
 /// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether a name, joined to a folder, stays in it.
+pub(crate) fn is_inside(name: &str) -> bool {
+    Path::new(&name.replace('\\', "/"))
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Enough to describe a file, and to know it again.
@@ -121,6 +128,11 @@ impl Staging {
 
     fn waiting(&self, name: &str) -> PathBuf {
         self.hidden.0.path().join(name)
+    }
+
+    /// Where a file can be read before it is published.
+    pub(crate) fn locate(&self, file: &Staged) -> PathBuf {
+        if file.is_new { self.waiting(&file.name) } else { self.destination.join(&file.name) }
     }
 
     /// The file, if the destination holds it already.

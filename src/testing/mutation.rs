@@ -76,7 +76,9 @@ fn mutate_words(random: &mut TestRng, text: &str) -> String {
 
 /// Whether it loads, and its images decode.
 fn is_valid(folder: &Path, recipe: &str) -> bool {
-    let recipe = Recipe::parse(&Text::new("recipe", recipe), &folder.join("vfxbake.json"), &Arc::default());
+    let recipe =
+        Recipe::parse(&Text::new("recipe", recipe), &folder.join("vfxbake.json"), &Arc::default(), None)
+            .and_then(Recipe::checked);
     // A file may rightly claim to be vast, which only takes long.
     recipe.is_ok_and(|recipe| {
         recipe.clips.iter().all(|clip| clip.frame_size(0).area() < 1 << 20 && clip.problems().is_empty())

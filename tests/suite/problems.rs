@@ -215,6 +215,18 @@ fn a_truncated_frame_is_named() {
 }
 
 #[test]
+fn a_file_that_makes_its_decoder_panic_is_refused_like_any_other() {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 1, 1);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&[1, 2, 3, 4, 5]);
+    encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+    let output =
+        Project::new().write("a.png", file).command(&["encode", "a.png", "a.astc"]).output().unwrap();
+    assert!(output.status.code() == Some(1) && output.stderr.starts_with(b"error[bad-image]"), "{output:?}");
+}
+
+#[test]
 fn a_frame_in_a_format_that_is_not_read_is_refused_rather_than_dropped() {
     let project = Project::new();
     project.image("s/f1.png", solid(2, 2, RED)).write("s/f2.tif", b"II*\0");

@@ -18,8 +18,9 @@ use rustc_hash::FxBuildHasher;
 pub(crate) use self::family::kernels;
 pub(crate) use self::pack::constant_block;
 use crate::compute::Device;
+use crate::guard::guarded;
 use crate::problem::Problem;
-use crate::raster::{ColorSpace, Image, Pixel, Rect, Size};
+use crate::raster::{ColorSpace, Image, Pixel, Rect, Size, swap_red_and_blue};
 use crate::settings::Named;
 use crate::workers;
 
@@ -111,4 +112,19 @@ pub(crate) fn encode_file(
     let tops = (0..height).step_by(rows as usize);
     let bands = while_compiling(device, quality, || workers::run(tops, usize::MAX, encode_band))?;
     Ok(file(image.size, &bands.concat()))
+}
+
+/// By a decoder that shares no code with the encoder. `None` if the blocks are too few, or not legal.
+pub(crate) fn decode(blocks: &[u8], size: Size) -> Option<Image> {
+    let mut pixels = vec![0; size.area()];
+    guarded(|| {
+        texture2ddecoder::decode_astc_4_4(blocks, size.width as usize, size.height as usize, &mut pixels)
+    })?
+    .ok()?;
+    Some(Image { size, pixels: pixels.into_iter().map(swap_red_and_blue).collect() })
+}
+
+/// `None` unless it is a 4x4 file of this size.
+pub(crate) fn decode_file(bytes: &[u8], size: Size) -> Option<Image> {
+    decode(bytes.strip_prefix(&file(size, &[])[..])?, size)
 }

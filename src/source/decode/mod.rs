@@ -7,6 +7,7 @@ mod exr;
 use std::fmt;
 use std::fs;
 use std::io::{BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use image::metadata::Orientation;
@@ -14,6 +15,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
 pub(super) use self::animation::Timing;
 use crate::digest::Digest;
+use crate::guard::guarded;
 use crate::inputs::{Inputs, unreadable};
 use crate::limits::{IMAGE_BYTES, IMAGE_SIDE};
 use crate::maps::Painted;
@@ -54,6 +56,10 @@ fn bad_image(path: &Path, cause: impl fmt::Display) -> Problem {
         .with_hint("export it again, as PNG, JPEG, TGA, BMP, WebP, GIF or EXR")
 }
 
+fn attempt<T, E: fmt::Display>(path: &Path, decode: impl FnOnce() -> Result<T, E>) -> Result<T, Problem> {
+    guarded(decode).ok_or_else(|| bad_image(path, "it is damaged"))?.map_err(|error| bad_image(path, error))
+}
+
 fn stream(path: &Path) -> Result<BufReader<fs::File>, Problem> {
     // Opening a pipe would wait for ever.
     let opened = path.metadata().and_then(|metadata| match metadata.is_file() {
@@ -87,7 +93,7 @@ fn decoder(path: &Path, format: ImageFormat) -> Result<(impl ImageDecoder + use<
     let (mut reader, mut limits) = (ImageReader::with_format(stream(path)?, format), Limits::default());
     limits.max_alloc = Some(8 * u64::from(IMAGE_SIDE).pow(2));
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(|error| bad_image(path, error))?;
+    let mut decoder = attempt(path, || reader.into_decoder())?;
     let orientation = (format == ImageFormat::Jpeg).then(|| decoder.orientation().ok()).flatten();
     Ok((decoder, orientation.unwrap_or(Orientation::NoTransforms)))
 }
@@ -132,7 +138,8 @@ impl File {
         inputs.pin(&path, digest);
         let format = format(&path)?;
         let size = measure(&path, format)?;
-        let timing = animation::timing(stream(&path)?, format).map_err(|error| bad_image(&path, error))?;
+        let bytes = stream(&path)?;
+        let timing = attempt(&path, || animation::timing(bytes, format))?;
         Ok(File { path, size, timing, format, digest })
     }
 
@@ -164,13 +171,12 @@ impl File {
         Ok(())
     }
 
-    /// The first `count` frames.
-    pub(super) fn play(&self, count: u32) -> Result<Reel<'_>, Problem> {
-        let failed = |error| bad_image(&self.path, error);
-        let (mut next, mut left) =
-            (animation::play(stream(&self.path)?, self.format).map_err(failed)?, count);
+    pub(super) fn play(&self, frames: Range<u32>) -> Result<Reel<'_>, Problem> {
+        let (bytes, mut left) = (stream(&self.path)?, frames.len());
+        let mut next = attempt(&self.path, || animation::play(bytes, self.format))?;
+        (0..frames.start).try_for_each(|_| attempt(&self.path, &mut next).map(drop))?;
         Ok(Box::new(move || {
-            let image = next().map_err(failed)?;
+            let image = attempt(&self.path, &mut next)?;
             left -= 1;
             if left == 0 || image.size != self.size {
                 self.check_unchanged(image.size)?;
@@ -182,7 +188,7 @@ impl File {
     /// Only an EXR needs `space`, and only an EXR can hold light as well as colour.
     pub(crate) fn read(&self, space: ColorSpace) -> Result<Painted<Image>, Problem> {
         if self.timing.is_some() {
-            return self.play(1)?().map(Painted::plain);
+            return self.play(0..1)?().map(Painted::plain);
         }
         if self.format == ImageFormat::Jpeg && !is_whole_jpeg(stream(&self.path)?) {
             return Err(bad_image(&self.path, "it is cut short"));
@@ -193,7 +199,7 @@ impl File {
                 format!("`{}` decodes to over the limit of {} GiB", self.path.display(), IMAGE_BYTES >> 30);
             return Err(Problem::error("limit", message).with_hint("scale it down or split it"));
         }
-        let mut image = DynamicImage::from_decoder(decoder).map_err(|error| bad_image(&self.path, error))?;
+        let mut image = attempt(&self.path, || DynamicImage::from_decoder(decoder))?;
         image.apply_orientation(orientation);
         self.check_unchanged(Size::new(image.width(), image.height()))?;
         Ok(match self.format {

@@ -1,0 +1,28 @@
+//! Runs the gate on files that are not yet published.
+
+use crate::baked::Baked;
+use crate::cache::{Cache, Key};
+use crate::gate::{self, Expected};
+use crate::manifest::Manifest;
+use crate::problem::Problem;
+use crate::staging::{Staged, Staging};
+
+pub(super) fn failures(
+    manifest: Manifest,
+    expected: &Expected,
+    files: &[Staged],
+    staging: &Staging,
+    cache: &Cache,
+) -> Vec<Problem> {
+    // The manifest is last, and has the digest of every other file.
+    let criteria = Vec::from_iter(expected.values().map(|(criteria, _)| criteria));
+    let key = Key::new("passed", (files.last().map(|manifest| &manifest.content), criteria));
+    if cache.read(key).and_then(|mut entry| entry.value()) == Some(true) {
+        return Vec::new();
+    }
+    let locate =
+        |name: &str| staging.locate(files.iter().find(|file| file.name == name).expect("it was staged"));
+    let verdicts = gate::judge(&Baked::new(manifest, locate), expected);
+    cache.write(key, |entry| entry.value(&verdicts.pass));
+    verdicts.problems
+}

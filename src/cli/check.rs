@@ -1,0 +1,56 @@
+//! `vfxbake check`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Report, SheetFile, Threads};
+use crate::baked::Baked;
+use crate::gate::{self, Verdict};
+use crate::problem::{Result, count};
+use crate::recipe::Recipe;
+use crate::review;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A recipe file, or a folder that holds vfxbake.json
+    #[arg(default_value = ".")]
+    recipe: PathBuf,
+    /// The folder that was baked into, in place of the recipe's
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Draw a lit contact sheet, with the failures marked
+    #[arg(long, value_name = "FILE.png", value_parser = SheetFile::parse)]
+    sheet: Option<SheetFile>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Report> {
+    arguments.threads.install(|| {
+        let recipe = Recipe::load(&arguments.recipe)?;
+        let baked = Baked::open(&arguments.out.as_ref().unwrap_or(&recipe.out).join(recipe.manifest_name()))?;
+        let verdicts = gate::judge(&baked, &recipe.expected(&recipe.clips));
+        if let Some(sheet) = &arguments.sheet {
+            let in_use = baked
+                .manifest
+                .files
+                .keys()
+                .map(|name| baked.path(name))
+                .chain(recipe.inputs.all().into_keys());
+            sheet.write(&review::contact_sheet(&baked, &verdicts), in_use)?;
+        }
+        let lines = |(name, verdict): (&String, &Verdict)| {
+            let checks: Vec<_> = verdict.checks.iter().map(ToString::to_string).collect();
+            let rows: String = checks.chunks(4).map(|row| format!("\n     {}", row.join(", "))).collect();
+            format!("{} {name}{rows}\n", if verdict.pass { "PASS" } else { "FAIL" })
+        };
+        let passed = verdicts.clips.values().filter(|verdict| verdict.pass).count();
+        let summary = format!(
+            "{}{passed} of {} passed",
+            String::from_iter(verdicts.clips.iter().map(lines)),
+            count(verdicts.clips.len(), "clip")
+        );
+        Ok(Report { summary, details: json!(verdicts), problems: verdicts.problems })
+    })
+}

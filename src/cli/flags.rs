@@ -1,0 +1,99 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::bake::{BakeOptions, Baker};
+use crate::codec::png;
+use crate::compute::Backend;
+use crate::problem::{Problem, Result};
+use crate::raster::Image;
+use crate::staging;
+
+#[derive(Args)]
+pub(super) struct Threads {
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    fn options(&self) -> BakeOptions {
+        BakeOptions::default().threads(self.threads.map_or(0, usize::from))
+    }
+
+    pub(super) fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        Baker::new(self.options())?.pool.install(work)
+    }
+}
+
+/// The flags of every command that runs shaders.
+#[derive(Args)]
+pub(super) struct Machine {
+    /// Where the shaders run
+    #[arg(long, value_enum, default_value_t)]
+    backend: Backend,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Machine {
+    pub(super) fn options(&self) -> BakeOptions {
+        self.threads.options().backend(self.backend)
+    }
+}
+
+/// The flags of every command that bakes.
+#[derive(Args)]
+pub(super) struct Caching {
+    /// Where finished clips and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// The most that the cache holds [default: 2048]
+    #[arg(long, value_name = "MIB", env = "VFXBAKE_CACHE_LIMIT")]
+    cache_limit: Option<u32>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Caching {
+    pub(super) fn apply(&self, options: BakeOptions) -> BakeOptions {
+        let named =
+            || std::env::var_os("VFXBAKE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder = self.cache.clone().or_else(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")));
+        let options = folder.filter(|_| !self.no_cache).into_iter().fold(options, BakeOptions::cache);
+        self.cache_limit
+            .map(|mebibytes| u64::from(mebibytes) << 20)
+            .into_iter()
+            .fold(options, BakeOptions::cache_limit)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct SheetFile(PathBuf);
+
+impl SheetFile {
+    pub(super) fn parse(text: &str) -> Result<SheetFile, &'static str> {
+        text.to_lowercase().ends_with(".png").then(|| SheetFile(text.into())).ok_or("it must end in `.png`")
+    }
+
+    pub(super) fn write(
+        &self,
+        picture: &Image,
+        in_use: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<(), Problem> {
+        refuse_clash(&self.0, in_use)?;
+        staging::write(&self.0, &png::encode(picture)).map(drop)
+    }
+}
+
+/// Fails if the file that a command is to write is one that it reads.
+pub(super) fn refuse_clash(out: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> Result<(), Problem> {
+    if inputs.into_iter().any(|input| same_file::is_same_file(input, out).unwrap_or(false)) {
+        let problem = Problem::error("output-clash", format!("`{}` is also an input", out.display()));
+        return Err(problem.with_hint("choose another file to write"));
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! What a recipe asks of the gate.
+
+use super::Recipe;
+use super::json::{Node, Reader};
+use crate::gate::{Check, Criteria, Expected, Waiver};
+use crate::settings::Named;
+use crate::source::{Clip, Source};
+
+impl<'a> Reader<'a> {
+    /// `gate` is a switch for every check, or an object with a word on some.
+    pub(super) fn waivers(&mut self, gate: Option<&Node<'a>>) -> Vec<Waiver> {
+        if let Some(are_made) = gate.and_then(|gate| gate.value().as_bool()) {
+            return Waiver::all(are_made);
+        }
+        let fields = self.fields(gate, &Vec::from_iter(Check::NAMES.iter().map(|(name, _)| *name)));
+        let waiver =
+            |&(name, check): &(&str, Check)| self.read(fields.get(name), |value| Waiver::parse(check, value));
+        Check::NAMES.iter().filter_map(waiver).collect()
+    }
+}
+
+impl Recipe {
+    /// `clips` are the recipe's own, or what their overrides replaced.
+    pub(crate) fn expected<'a>(&self, clips: impl IntoIterator<Item = &'a Clip>) -> Expected<'a> {
+        let criteria = |clip: &Clip| {
+            let usual = match clip.source {
+                // Imports are often cropped tight.
+                Source::Art { .. } => Criteria::default().without(Check::Edge),
+                _ => Criteria::default(),
+            };
+            let own = self.waivers.get(&clip.name).into_iter().flatten();
+            self.top_waivers.iter().chain(own).copied().fold(usual, Criteria::with)
+        };
+        clips.into_iter().map(|clip| (clip.name.as_str(), (criteria(clip), &clip.origin))).collect()
+    }
+}

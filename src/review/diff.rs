@@ -1,0 +1,179 @@
+//! Compares two atlases as a game would draw them, so neither a frame's place nor its trimming counts.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::lit::{green_is_down, lit};
+use super::sheet::{self, Panel, Window};
+use crate::baked::{Baked, Sprite, overlay};
+use crate::codec::Format;
+use crate::manifest::{Clip, Frame};
+use crate::maps::Map;
+use crate::problem::Problem;
+use crate::raster::{Image, distance, psnr};
+use crate::settings::Named;
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub(crate) enum Change {
+    Unchanged,
+    Added {
+        frames: usize,
+    },
+    Removed {
+        frames: usize,
+    },
+    Changed {
+        /// Properties, and the maps whose pixels differ.
+        what: Vec<&'static str>,
+        /// Before and after.
+        frames: [usize; 2],
+        /// In the frames that both have.
+        pixels: usize,
+        largest_difference: u8,
+        psnr: Option<f64>,
+    },
+}
+
+/// The formats to read: lossless ones if both have them, and else the nearest to each other.
+fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
+    let pairs =
+        old.versions().into_iter().flat_map(|old| new.versions().into_iter().map(move |new| [old, new]));
+    let best = pairs.min_by_key(|[old, new]| (old.is_lossy() != new.is_lossy(), old.is_lossy()));
+    best.ok_or_else(|| Problem::error("bad-atlas", "an atlas has no pages").with_hint("bake it again"))
+}
+
+/// Either atlas may be absent.
+pub(crate) fn compare(old: Option<&Baked>, new: Option<&Baked>) -> Result<IndexMap<String, Change>, Problem> {
+    let mut changes = IndexMap::new();
+    for (name, clip) in new.iter().flat_map(|new| &new.manifest.clips) {
+        changes.insert(name.clone(), Change::Added { frames: clip.frames.len() });
+    }
+    for (name, clip) in old.iter().flat_map(|old| &old.manifest.clips) {
+        changes.entry(name.clone()).or_insert(Change::Removed { frames: clip.frames.len() });
+    }
+    if let Some((old, new)) = old.zip(new) {
+        let formats = formats(old, new)?;
+        let in_both = |name: &str, after: &Clip| {
+            Some((name.to_owned(), compare_clip([old, new], [old.manifest.clips.get(name)?, after], formats)))
+        };
+        for (name, change) in new.map_clips(&formats[1..], in_both).into_iter().flatten() {
+            changes[&name] = change?;
+        }
+    }
+    Ok(changes)
+}
+
+fn compare_clip(
+    atlases: [&Baked; 2],
+    clips @ [before, after]: [&Clip; 2],
+    formats: [Format; 2],
+) -> Result<Change, Problem> {
+    let pairs = || before.frames.iter().zip(&after.frames);
+    let pivot = |frame: &Frame, axis: usize| {
+        (frame.anchor()[axis] + f64::from(frame.offset[axis])) / f64::from(frame.source_size[axis])
+    };
+    let properties = [
+        ("frames", before.frames.len() != after.frames.len()),
+        ("timing", pairs().any(|(a, b)| (a.duration - b.duration).abs() > 1e-9)),
+        ("loop", before.r#loop != after.r#loop),
+        ("tile", before.tile != after.tile),
+        ("size", pairs().any(|(a, b)| a.source_size != b.source_size)),
+        ("pivot", pairs().any(|(a, b)| (0..2).any(|axis| (pivot(a, axis) - pivot(b, axis)).abs() > 1e-6))),
+    ];
+    let (mut maps, mut pixels, mut largest, mut squares, mut bytes) =
+        ([false; Map::ALL.len()], 0, 0, 0.0, 0.0);
+    for index in 0..pairs().len() {
+        let [old, new] = [0, 1].map(|side| atlases[side].sprite(&clips[side].frames[index], formats[side]));
+        let (old, new) = (old?, new?);
+        Map::ALL.into_iter().for_each(|map| maps[map as usize] |= old.has(map) != new.has(map));
+        for (here, there) in overlay(&old, &new) {
+            let mut apart = 0;
+            for map in Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map)) {
+                let (a, b) = (old.drawn(map, here), new.drawn(map, there));
+                maps[map as usize] |= a != b;
+                apart = apart.max(distance(a, b));
+                squares += a.into_iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(b)).powi(2)).sum::<f64>();
+                bytes += if [a, b] == [[0; 4]; 2] { 0.0 } else { 4.0 };
+            }
+            (pixels, largest) = (pixels + usize::from(apart > 0), largest.max(apart));
+        }
+    }
+    let differing = properties.into_iter().chain(Map::ALL.map(|map| (map.name(), maps[map as usize])));
+    let what: Vec<_> = differing.filter(|(_, differs)| *differs).map(|(name, _)| name).collect();
+    let (frames, psnr) = (clips.map(|clip| clip.frames.len()), (pixels > 0).then(|| psnr(squares, bytes)));
+    Ok(if what.is_empty() {
+        Change::Unchanged
+    } else {
+        Change::Changed { what, frames, pixels, largest_difference: largest, psnr }
+    })
+}
+
+impl std::fmt::Display for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Change::Unchanged => write!(f, "unchanged"),
+            Change::Added { frames } => write!(f, "added, frames: {frames}"),
+            Change::Removed { frames } => write!(f, "removed, frames: {frames}"),
+            Change::Changed { what, frames: [before, after], pixels, largest_difference, psnr } => {
+                write!(f, "changed: {}", what.join(", "))?;
+                if before != after {
+                    write!(f, "; frames: {before} to {after}")?;
+                }
+                psnr.iter().try_for_each(|psnr| {
+                    write!(f, "; {pixels} pixels, by up to {largest_difference}, {psnr:.1} dB")
+                })
+            }
+        }
+    }
+}
+
+/// For each clip that is not the same: the old frames, the new ones, and where they differ.
+pub(crate) fn side_by_side<'a>(
+    changes: impl Iterator<Item = ([Option<&'a Baked<'a>>; 2], &'a str, &'a Change)>,
+) -> Result<Image, Problem> {
+    let mut panels = Vec::new();
+    for (atlases, name, change) in changes.filter(|(.., change)| !matches!(change, Change::Unchanged)) {
+        let sides: Vec<_> = atlases
+            .into_iter()
+            .flatten()
+            .filter_map(|baked| Some((baked, baked.manifest.clips.get(name)?)))
+            .collect();
+        let (window, formats) = (
+            Window::around(sides.iter().flat_map(|(_, clip)| &clip.frames)),
+            formats(sides[0].0, sides[sides.len() - 1].0)?,
+        );
+        let mut rows = vec![Vec::new(); 3];
+        for index in sheet::sampled(sides.iter().map(|(_, clip)| clip.frames.len()).max().unwrap_or(0)) {
+            let mut sprites = Vec::new();
+            for (((baked, clip), format), row) in sides.iter().zip(formats).zip(&mut rows) {
+                let Some(frame) = clip.frames.get(index) else { continue };
+                let (sprite, is_down) = (baked.sprite(frame, format)?, green_is_down(baked, clip));
+                row.push(window.draw([&sprite], |[at]| lit(&sprite, at, is_down)));
+                sprites.push(sprite);
+            }
+            if let [old, new] = &sprites[..] {
+                rows[2].push(window.draw([old, new], |[here, there]| heat(old, here, new, there)));
+            }
+        }
+        let color = match change {
+            Change::Added { .. } => sheet::GREEN,
+            Change::Removed { .. } => sheet::RED,
+            _ => sheet::AMBER,
+        };
+        panels.push(Panel { label: format!("{name} {change}"), color, is_outlined: false, rows });
+    }
+    let nothing = panels.is_empty().then(|| Panel {
+        label: "No change".to_owned(),
+        color: sheet::GREEN,
+        is_outlined: false,
+        rows: Vec::new(),
+    });
+    Ok(sheet::lay_out(panels.into_iter().chain(nothing)))
+}
+
+fn heat(old: &Sprite, here: [i32; 2], new: &Sprite, there: [i32; 2]) -> [u8; 3] {
+    let shared = Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map));
+    let apart = shared.map(|map| distance(old.drawn(map, here), new.drawn(map, there))).max().unwrap_or(0);
+    [apart.saturating_mul(16), apart.saturating_mul(2), apart / 2]
+}
