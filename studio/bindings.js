@@ -27,7 +27,7 @@ export function startBindings() {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   });
   for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.onclick = ({ target }) => target === dialog && dialog.close();
+    dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   }
   byId("shortcuts").append(...Object.entries(COMMANDS).map(shortcutList));
 }
@@ -47,7 +47,8 @@ function bindButton(button) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
-  const target = targetOf(event);
+  // A dialog that has just closed keeps the focus for a moment.
+  const target = targetOf(event).closest("dialog") ? document.body : targetOf(event);
   if (event.key === "Escape" || (event.key === "Enter" && isTextBox(target))) return target.blur();
   const key = nameOf(event);
   const command = Object.values(commands).find(({ keys }) => keys.includes(key));

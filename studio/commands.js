@@ -7,6 +7,7 @@ import { bake } from "./project/bake.js";
 import { duplicateRow, isEditable, removeRow } from "./project/clips.js";
 import * as draft from "./project/draft.js";
 import { save } from "./project/sync.js";
+import { canShowAllFrames } from "./stage/arrangement.js";
 import { moveCamera } from "./stage/stage.js";
 import { goToFrame } from "./stage/transport.js";
 import { state, update } from "./state.js";
@@ -68,6 +69,7 @@ export const COMMANDS = {
     play: toggle("Play or pause", "Space", "playing"),
     previousFrame: command("Previous frame", "← ,", () => goToFrame(state.frame - 1)),
     nextFrame: command("Next frame", "→ .", () => goToFrame(state.frame + 1)),
+    allFrames: toggle("All frames at once", "S", "showAllFrames", canShowAllFrames),
     firstFrame: command("First frame", "Home", () => goToFrame(0)),
     lastFrame: command("Last frame", "End", () => goToFrame(-1)),
   },

@@ -1,5 +1,7 @@
 // Numbers and names as people read them.
 
+const ACRONYMS = /\b(astc|bgra|fps|ktx2|orm|png|psnr|url|webp)\b/g;
+
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -20,6 +22,9 @@ export const memory = (bytes) =>
 /** @type {(name: string) => string} `rotationDeg` and `rotation_deg` both become `Rotation deg`. */
 export function sentence(name) {
   const words = name.replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`);
-  const spaced = words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ");
+  const spaced = words
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]/g, " ")
+    .replace(ACRONYMS, (word) => word.toUpperCase());
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }

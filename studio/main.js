@@ -6,7 +6,7 @@ import { startList } from "./panels/list.js";
 import { startProblems } from "./panels/problems.js";
 import { startStatus } from "./panels/status.js";
 import { startThumbnails } from "./panels/thumbnails.js";
-import { judge } from "./project/bake.js";
+import { judgeOnceLoaded } from "./project/bake.js";
 import { followProject, reload } from "./project/sync.js";
 import { startAtlasScene } from "./stage/atlas-scene.js";
 import { startLight } from "./stage/light.js";
@@ -30,4 +30,4 @@ startBindings();
 
 await reload();
 followProject();
-judge();
+judgeOnceLoaded();

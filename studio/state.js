@@ -30,6 +30,7 @@ export const state = {
   showPivot: false,
   showTrim: false,
   showTiles: false,
+  showAllFrames: false,
   showCells: true,
   showProblems: false,
   light: DEFAULT_LIGHT,
@@ -42,7 +43,7 @@ export const state = {
 
   /** @type {import("./project/bake.js").Atlas | null} */
   atlas: null,
-  judging: true,
+  judging: false,
   /** @type {{unit: string, done: number, total: number} | null} */
   baking: null,
   /** @type {import("./api.js").Problem[]} */

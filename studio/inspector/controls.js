@@ -17,7 +17,7 @@ const SLIDER_STEPS = 200;
 const AXES = ["x", "y", "z", "w"];
 
 /** @type {Record<Field["kind"], Maker>} */
-export const CONTROLS = { number: numbers, seed, toggle, choice, set, color, text };
+export const CONTROLS = { number: numbers, seed, toggle, limit, choice, set, color, text };
 
 /**
  * Whatever is being typed is left alone until it is entered.
@@ -44,7 +44,7 @@ function typedInput(selector, properties, enter) {
     enter(input.value.trim());
     show(latest);
   };
-  input.onkeydown = ({ key }) => key === "Escape" && abandon();
+  input.addEventListener("keydown", ({ key }) => key === "Escape" && abandon());
   return { input, show };
 }
 
@@ -122,6 +122,18 @@ function toggle(field, binding) {
     return { nodes: [input], show: (value) => (input.checked = Boolean(value)) };
   };
   return field.size > 1 ? vector(field, binding, one) : one(binding);
+}
+
+/** @type {Maker} A number, true for the usual one, or false for none. */
+function limit(field, { label, get, set }) {
+  const isMade = toggle(field, { label, get, set });
+  const box = numberBox({ limits: [0, Infinity] }, { label: `${label} limit`, set });
+  const show = (value) => {
+    isMade.show(value !== false);
+    box.show(value);
+    Object.assign(box.nodes[0], { placeholder: value === false ? "waived" : "usual" });
+  };
+  return { nodes: [...isMade.nodes, ...box.nodes], show };
 }
 
 /** @type {Maker} */

@@ -6,7 +6,7 @@ import { state } from "../state.js";
 
 /**
  * @typedef {object} Field
- * @property {"number" | "seed" | "toggle" | "choice" | "set" | "color" | "text"} kind
+ * @property {"number" | "seed" | "toggle" | "limit" | "choice" | "set" | "color" | "text"} kind
  * @property {import("../project/edits.js").Path} path
  * @property {string} [description]
  * @property {unknown} [own] What the recipe says here.
@@ -26,6 +26,8 @@ const USEFUL_SPANS = {
   fps: [1, 60],
   depth: [0, 0.3],
   bevel: [1, 32],
+  padding: [0, 16],
+  dilate: [0, 32],
   rotationDeg: [-180, 180],
   "glow.radius": [0, 0.25],
   "glow.strength": [0, 3],

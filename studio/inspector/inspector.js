@@ -28,7 +28,7 @@ export function startInspector() {
     title.blur();
   };
   title.onblur = showTitle;
-  title.onkeydown = ({ key }) => key === "Escape" && (title.value = state.row.name);
+  title.addEventListener("keydown", ({ key }) => key === "Escape" && (title.value = state.row.name));
   for (const type of ["change", "click"]) panel.addEventListener(type, draft.endGesture);
 }
 
@@ -86,7 +86,7 @@ function createField(field) {
   const node = element(
     `div.field.${field.kind}`,
     {},
-    element("span.label", { title: field.description || label }, label),
+    element("span.label", { title: [label, field.description].filter(Boolean).join(": ") }, label),
     element("div.control", {}, ...control.nodes),
     reset,
   );

@@ -33,7 +33,7 @@ export function rowSections(row) {
 export function recipeSections() {
   const { schema } = state;
   const isClipSetting = (key) =>
-    key in schema.definitions.clip.properties && !isGroup(schema.properties[key]);
+    key !== "gate" && key in schema.definitions.clip.properties && !isGroup(schema.properties[key]);
   return objectSections(draft.recipe(), [], schema, { title: "Output", omit: isClipSetting });
 }
 
@@ -45,16 +45,17 @@ function clipSections(recipe, { path, clips: [clip] }) {
   const isArt = clip ? layers.length === 0 : "images" in entry || "sheet" in entry;
   const isLayered = Array.isArray(entry.layers) && !clip?.override;
   const schema = state.schema.definitions.clip;
-  const fallbacks = { seed: layers[0]?.seed, ...clip?.settings };
+  const fallbacks = { seed: layers[0]?.seed, gate: { edge: !isArt }, ...clip?.settings };
   const only = (keys, title) =>
     objectSections(recipe, path, schema, { title, fallbacks, omit: (key) => !keys.includes(key) });
 
   const unused = [...EFFECT_KEYS, ...ART_KEYS, ...SOURCE_KEYS, ...(isArt ? RENDER_KEYS : [])];
+  if (clip?.override) unused.push("frames");
   const omit = (key) => unused.includes(key) && !(isLayered && key === "seed");
   const settings = objectSections(recipe, path, schema, { title: "Clip", fallbacks, omit });
 
   if (clip?.override) {
-    const note = `Overridden by ${clip.override}, so the recipe's source, seed and parameters are ignored.`;
+    const note = `Overridden by ${clip.override}, so the recipe's source, frames, seed and parameters are ignored.`;
     return [{ title: "Source", note, fields: [] }, ...settings];
   }
   if (isArt) return [...only([...SOURCE_KEYS, ...ART_KEYS], "Art"), ...settings];
@@ -93,6 +94,25 @@ function withParameters({ title, fields }, recipe, path, layer) {
   return { title, note: layer?.description, fields: fields.toSpliced(1, 0, ...parameters, ...strays) };
 }
 
+/** `gate` is one switch for every check, or a word on some. A clip's word wins over the recipe's. */
+function gateSection(recipe, path, usual = {}) {
+  const checks = state.schema.definitions.gate.anyOf.find((form) => form.properties).properties;
+  const wordOn = (gate, name) => (isObject(gate) ? gate[name] : gate);
+  const gate = valueAt(recipe, path);
+  const fields = Object.entries(checks).map(([name, { description }]) => ({
+    kind: /** @type {const} */ ("limit"),
+    path: [...path, name],
+    description,
+    own: valueAt(gate, [name]),
+    fallback:
+      (isObject(gate) ? undefined : gate) ??
+      (path.length > 1 ? wordOn(recipe.gate, name) : undefined) ??
+      usual[name] ??
+      true,
+  }));
+  return { title: "Gate limits", folded: true, fields };
+}
+
 const isGroup = (node) => Boolean(resolve(node).properties);
 
 /**
@@ -111,9 +131,10 @@ function objectSections(recipe, path, node, { title, fallbacks = {}, omit = () =
     const at = [...path, key];
     const own = valueAt(recipe, at);
     if (omit(key) || (EXCLUSIVE_KEYS.includes(key) && own === undefined)) continue;
-    if (isGroup(property)) {
-      const options = { title: key === "gate" ? "Gate limits" : sentence(key), folded: key !== "atlas" };
-      groups.push(...objectSections(recipe, at, property, options));
+    if (key === "gate") {
+      groups.push(gateSection(recipe, at, fallbacks.gate));
+    } else if (isGroup(property)) {
+      groups.push(...objectSections(recipe, at, property, { title: sentence(key), folded: key !== "atlas" }));
     } else {
       const fallback = fallbacks[key] ?? (path.length > 1 && "$ref" in property ? recipe[key] : undefined);
       const isNeeded = required.includes(key) || EXCLUSIVE_KEYS.includes(key);

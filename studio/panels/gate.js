@@ -20,7 +20,9 @@ export function verdictBadge({ pass, stale }) {
 function showChecks() {
   const verdict = state.row && verdictOn(state.row);
   const note = state.judging ? "Judging the baked files…" : "Bake to have this clip judged.";
+  const failures = verdict?.stale === false ? verdict.checks.filter(({ pass }) => !pass) : [];
   byId("gate").hidden = !state.row;
+  byId("gate-failures").textContent = failures.map(({ name }) => sentence(name)).join(", ");
   byId("gate-verdict").replaceChildren(verdict ? verdictBadge(verdict) : "");
   byId("gate-checks").replaceChildren(verdict ? checkTable(verdict) : element("p.note", {}, note));
 }

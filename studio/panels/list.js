@@ -58,7 +58,7 @@ function createItem(id) {
 function fillItem(item, row) {
   const [thumbnail, name, detail, verdict] = item.children;
   showThumbnail(thumbnail, row);
-  name.textContent = name.title = titleOf(row);
+  name.textContent = item.title = titleOf(row);
   detail.textContent = row.clips.length > 0 ? detailOf(row) : "No picture";
   verdict.replaceChildren(badgeOf(row) ?? "");
   item.hidden = !matchesFilter(row);

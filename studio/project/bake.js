@@ -1,8 +1,9 @@
 // Bakes, and keeps the gate's verdicts on the baked files.
 
 import * as api from "../api.js";
-import { state, update } from "../state.js";
+import { state, update, watch } from "../state.js";
 import { isDirty } from "./draft.js";
+import { valueAt } from "./edits.js";
 import { save } from "./sync.js";
 
 /**
@@ -11,14 +12,22 @@ import { save } from "./sync.js";
  * @property {object} manifest
  * @property {{fill: number, bytes: number}[]} pages
  * @property {{pass: boolean, clips: Record<string, {pass: boolean, checks: Check[]}>}} gate
- * @property {Map<string, string>} keys Each clip's key when it was judged.
+ * @property {Map<string, string>} keys Each row's `keyOf` when it was judged.
  */
 
 const PROGRESS_MS = 150;
 
 let newestJudgement = 0;
 
-const currentKeys = () => new Map(state.project?.clips.map((clip) => [clip.name, clip.key]));
+/** All that a verdict depends on. A clip's own key covers only its pixels. */
+function keyOf({ clips, path }) {
+  const gates = [[], path.slice(0, 2), path].map((owner) =>
+    valueAt(state.project?.recipe, [...owner, "gate"]),
+  );
+  return JSON.stringify([clips.map(({ key, settings }) => [key, settings]), gates]);
+}
+
+const currentKeys = () => new Map(state.rows.map((row) => [row.id, keyOf(row)]));
 
 export async function bake() {
   if (isDirty() && !(await save())) return;
@@ -46,8 +55,13 @@ async function showProgress() {
   if (baking && state.baking) update({ baking });
 }
 
-/** @param {Map<string, string>} [keys] */
-export async function judge(keys = currentKeys()) {
+/** Only a recipe that parses says where its atlas is. */
+export function judgeOnceLoaded() {
+  watch(["project"], () => state.project && newestJudgement === 0 && judge(currentKeys()));
+}
+
+/** @param {Map<string, string>} keys */
+async function judge(keys) {
   const judgement = ++newestJudgement;
   update({ judging: true });
   const atlas = await api.atlas().catch((failure) => {
@@ -67,7 +81,7 @@ export function verdictOn(row) {
   const judged = row.clips.filter(({ name }) => gate && Object.hasOwn(gate.clips, name));
   if (judged.length === 0) return null;
   const worst = judged.find(({ name }) => !gate.clips[name].pass) ?? judged[0];
-  return { ...gate.clips[worst.name], stale: row.clips.some(({ name, key }) => keys.get(name) !== key) };
+  return { ...gate.clips[worst.name], stale: keys.get(row.id) !== keyOf(row) };
 }
 
 /** @returns {boolean} Whether a clip has been added, removed or changed since the atlas was judged. */

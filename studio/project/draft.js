@@ -45,11 +45,11 @@ export const redo = () => travel(future, past);
 
 /**
  * Restates the draft and its history against the file just written, so that undo reaches back past a save.
+ * @param {object} before The recipe that the edits were written into.
  * @param {import("./edits.js").Edit[]} written
  * @param {string} revision
  */
-export function markSaved(written, revision) {
-  const before = state.project.saved;
+export function markSaved(before, written, revision) {
   const saved = written.reduce(applyEdit, before);
   const restate = (edits) => editsBetween(saved, edits.reduce(applyEdit, before));
   [past, future] = [past, future].map((steps) =>

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { ask } from "../dom.js";
 import { select, state, update, watch } from "../state.js";
 import * as draft from "./draft.js";
-import { rowsOf } from "./rows.js";
+import { isError, rowsOf } from "./rows.js";
 
 /** How long a slider must be still before the whole clip is worth rendering. */
 const REST_MS = 140;
@@ -40,7 +40,11 @@ export async function followProject() {
       if (!state.schema) update({ schema: await api.schema() });
       const { generation } = await api.changes(seen);
       update({ online: true });
-      if (generation !== seen) await reload();
+      if (generation !== seen) {
+        // What stopped the last bake may just have been mended.
+        if (seen > 0 && state.bakeProblems.some(isError)) update({ bakeProblems: [] });
+        await reload();
+      }
       seen = generation;
     } catch (error) {
       if (!(error instanceof api.Failure)) throw error;
@@ -57,9 +61,10 @@ export function save() {
 }
 
 async function saveOver(revision) {
-  const { edits } = state;
+  // A reload may bring the written file before the answer comes.
+  const { edits, project } = state;
   try {
-    draft.markSaved(edits, (await api.save(edits, revision)).revision);
+    draft.markSaved(project.saved, edits, (await api.save(edits, revision)).revision);
   } catch (failure) {
     if (failure.is("changed-on-disk")) return resolveConflict(revision);
     update({ notice: { text: `Not saved: ${failure.message}`, failed: true } });

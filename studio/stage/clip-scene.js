@@ -1,21 +1,10 @@
-// The selected row on the stage: one cell for each direction and encoding.
+// The selected row on the stage: one cell for each picture.
 
 import { Sprite } from "../picture/sprite.js";
-import { state } from "../state.js";
-import { caption, crosshair, outline } from "./marks.js";
-import { tracks, visibleFrame } from "./preview.js";
+import { state, update } from "../state.js";
+import { arrange } from "./arrangement.js";
+import { caption, contains, crosshair, outline } from "./marks.js";
 
-/** The columns and rows of the compass. Its middle stays empty. */
-const COMPASS = {
-  nw: [0, 0],
-  n: [1, 0],
-  ne: [2, 0],
-  w: [0, 1],
-  e: [2, 1],
-  sw: [0, 2],
-  s: [1, 2],
-  se: [2, 2],
-};
 const GAP = 0.04;
 
 /** @type {Sprite[]} */
@@ -23,27 +12,23 @@ const sprites = [];
 
 /** @returns {import("./stage.js").Scene | null} */
 export function clipScene() {
-  const shown = tracks().map((track) => ({ ...track, frame: visibleFrame(track) }));
+  const shown = arrange();
   const frames = shown.map(({ frame }) => frame).filter(Boolean);
   if (frames.length === 0) return null;
 
-  const { clips } = state.row;
-  const { frame: nominal, tile } = clips[0].settings;
+  const { frame: nominal, tile } = state.row.clips[0].settings;
   const repeats = tile && state.showTiles ? 3 : 1;
   const bounds = ["width", "height"].map((side, axis) =>
     Math.max(nominal[axis], ...frames.map((f) => f[side])),
   );
   const gap = Math.ceil(GAP * bounds[0]);
   const pitch = bounds.map((side) => side * repeats + gap);
-  const places = arrange(clips);
-  const columns = 1 + Math.max(...places.map(([column]) => column));
 
-  const cells = shown.map((track, i) => {
-    const [column, row] = places[i % clips.length];
-    const half = Math.floor(i / clips.length);
-    const box = [(column + half * columns) * pitch[0], row * pitch[1], pitch[0] - gap, pitch[1] - gap];
-    const picture = track.frame && alignByPivot(track.frame, track.clip.settings.pivot, box);
-    return { ...track, box, picture, repeats, sprite: (sprites[i] ??= new Sprite()) };
+  const cells = shown.map((slot, i) => {
+    const [column, row] = slot.place;
+    const box = [column * pitch[0], row * pitch[1], pitch[0] - gap, pitch[1] - gap];
+    const picture = slot.frame && alignByPivot(slot.frame, slot.clip.settings.pivot, box);
+    return { ...slot, box, picture, repeats, sprite: (sprites[i] ??= new Sprite()) };
   });
   sprites.length = cells.length;
 
@@ -51,15 +36,11 @@ export function clipScene() {
     size: [0, 1].map((axis) => Math.max(...cells.map(({ box }) => box[axis] + box[axis + 2]))),
     draw: (context, camera, ground) => cells.forEach((cell) => drawCell(context, camera, ground, cell)),
     describe: (point) => cells.map((cell) => pixelAt(cell, point)).find(Boolean),
+    pick(point) {
+      const { index = null } = cells.find(({ box }) => contains(box, point)) ?? {};
+      if (index !== null) update({ playing: false, frame: index });
+    },
   };
-}
-
-function arrange(clips) {
-  if (clips.length > 2 && clips.every(({ direction }) => Object.hasOwn(COMPASS, direction))) {
-    return clips.map(({ direction }) => COMPASS[direction]);
-  }
-  const columns = Math.ceil(Math.sqrt(clips.length));
-  return clips.map((_, i) => [i % columns, Math.floor(i / columns)]);
 }
 
 /**
@@ -70,11 +51,11 @@ export function alignByPivot({ width, height }, pivot, [x, y, boxWidth, boxHeigh
   return [x + (boxWidth - width) * pivot[0], y + (boxHeight - height) * pivot[1], width, height];
 }
 
-function drawCell(context, camera, ground, { clip, astc, frame, box, picture, repeats, sprite }) {
+function drawCell(context, camera, ground, { clip, astc, frame, index, box, picture, repeats, sprite }) {
   const area = camera.toScreen(box);
   context.fillStyle = ground;
   context.fillRect(...area);
-  outline(context, area, "line");
+  outline(context, area, index === state.frame && !state.playing ? "accent" : "line");
   if (!frame) return;
 
   const { pivot, normalY } = clip.settings;
@@ -92,7 +73,9 @@ function drawCell(context, camera, ground, { clip, astc, frame, box, picture, re
   if (state.showPivot)
     crosshair(context, camera.toScreen([x + pivot[0] * width, y + pivot[1] * height, 0, 0]));
   const encoding = state.encoding !== "source" && (astc ? "ASTC" : "Source");
-  const label = [clip.direction?.toUpperCase(), encoding].filter(Boolean).join(" · ");
+  const label = [index !== null && index + 1, clip.direction?.toUpperCase(), encoding]
+    .filter(Boolean)
+    .join(" · ");
   if (label) caption(context, label, area);
 }
 

@@ -39,8 +39,8 @@ export function moveCamera(move) {
 export function startStage() {
   watch(["tab", "row", "problems", "frame", "arrivals", "atlas", "judging", "baking", "online"], repaint);
   watch(["view", "ground", "encoding", "light", "showPivot", "showTrim", "showTiles", "showCells"], repaint);
-  watch(["edits", "loadedEdits"], repaint);
-  watch(["selected", "showTiles"], () => cameras.clip.fit());
+  watch(["edits", "loadedEdits", "showAllFrames", "playing"], repaint);
+  watch(["selected", "showTiles", "showAllFrames", "encoding"], () => cameras.clip.fit());
   followPointer();
 }
 
