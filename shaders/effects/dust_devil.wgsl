@@ -39,7 +39,7 @@ fn funnel(level: f32, t: f32, p: Params) -> vec3f {
 
 // How far the funnel has come apart at `level`.
 fn unravelled(level: f32, t: f32) -> f32 {
-    return fx_linear(0.42 + 0.24 * level, 0.72 + 0.34 * level, t);
+    return fx_linear(0.42 + 0.22 * level, 0.8 + 0.29 * level, t);
 }
 
 // Half a turn of one ribbon: `facing` is 1 for the half in front of the funnel and -1 for the half behind.
@@ -59,19 +59,21 @@ fn ribbon(px: Pixel, p: Params, index: u32, facing: f32) -> Sample {
     // 0 at the ribbon's crisp head and 1 at its frayed tail.
     let along = fract(head - fx_angle(vec2f(across, -near)) / FX_TAU) / mix(0.92, 0.4, loose);
     let swell = fx_linear(0.0, 0.22, along) * fx_linear(1.0, 0.3, along);
-    let life = fx_linear(-0.04, 0.16, px.t) * (1.0 - 0.9 * loose * loose);
+    let life = fx_linear(-0.04, 0.16, px.t) * (1.0 - 0.65 * loose * loose);
     let width = p.breadth * mix(0.7, 1.0, level) * swell * (2.0 - swell) * life;
     let rise = q.y + 0.3 * near * radius + 0.07 * (along - 0.5);
     let grain = fx_noise(vec2f(along * 4.5, rise * 44.0), px.seed + index);
     let frayed = width * (1.0 + (0.25 + 1.5 * along) * grain) - 0.004;
-    let d = select(9.0, max(abs(rise) - frayed, abs(q.x) - radius), along < 1.0);
+    // A loose ribbon tears into slivers, which stay solid and catch the sun.
+    let torn = 0.04 * loose * loose * (0.25 + fx_noise(vec2f(along * 7.0, rise * 16.0), px.seed + index));
+    let d = select(9.0, max(abs(rise) - frayed + torn, abs(q.x) - radius), along < 1.0);
     let upper = clamp(rise / max(width, 1e-3), -1.0, 1.0);
     let light = 0.64 - 0.3 * across * facing + 0.28 * upper + 0.22 * grain - 0.25 * along + 0.12 * near;
-    let body = mix(p.sand, p.grey * 1.3, saturate(0.45 - 0.45 * facing + 0.6 * loose * along));
-    let rim = mix(0.15 + 0.5 * along, 1.0, fx_linear(-0.001, -0.012, d));
-    let value = fx_bands(light + 0.08 * facing, 5.0, 0.4) * rim;
+    let body = mix(p.sand, p.grey * 1.3, (0.45 - 0.45 * facing) * (1.0 - 0.7 * loose));
+    let rim = mix(0.15 + 0.5 * max(along, 0.7 * loose), 1.0, fx_linear(-0.001, -0.012, d));
+    let value = fx_bands(light + 0.08 * facing + 0.15 * loose, 5.0, 0.4) * rim;
     let color = fx_ramp4(p.grey * 0.18, body * vec3f(0.5, 0.38, 0.33), body, mix(body, SUNLIGHT, 0.7), value);
-    let alpha = fx_fill(d, px.aa) * fx_linear(1.25, 0.55, along - 0.4 * grain);
+    let alpha = fx_fill(d, px.aa) * fx_linear(1.25, 0.55, along - 0.4 * grain - 0.5 * loose);
     return fx_paint(color, alpha, 0.5 + 0.3 * near + 0.15 * fx_dome(d, 0.025));
 }
 
@@ -101,12 +103,13 @@ fn skirt(px: Pixel, p: Params) -> Sample {
     let polar = fx_polar(vec2f(at.x, 3.3 * (at.y - 0.028 * (lump.z - 0.6))));
     let out = polar.y / (0.19 + 0.17 * fx_ease_out(px.t * 1.5));
     let arm = fract(3.0 * (polar.x + 0.55 * out - 0.45 * p.spin * px.t));
-    let spent = fx_linear(0.4, 0.95, px.t);
+    let spent = fx_linear(0.4, 1.08, px.t);
     let width = 0.9 * min(1.0 - out, 0.55 + out - 1.2 * spent) - 0.12 * spent;
     let d = 0.1 * (abs(arm - 0.5) - width);
     let light = 0.5 * fx_lit(vec3f(lump.xy, 0.5)) + 0.55 * fx_linear(0.0, 0.7, out) + 0.6 * (0.5 - arm);
-    let body = mix(p.sand, p.grey * 1.6, saturate(0.7 * px.t + 0.3 * out));
-    let color = fx_ramp(p.grey * 0.3, body * 0.55, body * 1.2, fx_bands(light, 4.0, 0.5) * fx_dome(d, 0.01));
+    let body = mix(p.sand, p.grey * 1.6, saturate(0.4 * px.t + 0.3 * out));
+    let value = fx_bands(light, 4.0, 0.5) * mix(fx_dome(d, 0.01), 1.0, 0.7 * spent);
+    let color = fx_ramp(p.grey * 0.3, body * 0.55, body * 1.2, value);
     return fx_paint(color, 0.95 * fx_fill(d, 0.012), (0.2 + 0.25 * lump.z) * fx_dome(d, 0.03));
 }
 
@@ -118,11 +121,11 @@ fn stone(px: Pixel, p: Params, index: u32) -> Sample {
     let reach = min(ring.z + 0.07 + 0.1 * px.t, 0.35);
     let centre = ring.xy + reach * orbit * vec2f(1.0, 0.25) - vec2f(0.0, 0.16 * fx_ease_in(3.0 * px.t - 2.0));
     let q = fx_rotate(px.pos - centre, 9.0 * px.t + 6.0 * luck.y);
-    let size = mix(0.01, 0.022, luck.z * luck.z) * fx_linear(0.9 + 0.3 * luck.w, 0.75, px.t);
+    let size = mix(0.01, 0.022, luck.z * luck.z) * fx_linear(1.1 + 0.4 * luck.w, 0.75, px.t);
     let d = fx_polygon(q * vec2f(0.75, 1.1), 5.0, size);
     let hidden = orbit.y > 0.0 && abs(orbit.x) * reach < ring.z && unravelled(level, px.t) < 0.3;
     let top = fx_fill(dot(px.pos - centre, -FX_LIGHT), px.aa);
-    let color = mix(p.grey * 0.25, mix(p.grey, p.sand, 0.5), top * fx_linear(0.0, -0.005, d));
+    let color = mix(p.grey * 0.25, mix(p.grey, p.sand, 0.3 + 0.7 * px.t), top * fx_linear(0.0, -0.005, d));
     return fx_paint(color, fx_fill(d, px.aa) * f32(!hidden && size > 0.003), 0.6 + 0.4 * fx_dome(d, size));
 }
 
