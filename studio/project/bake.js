@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { state, update, watch } from "../state.js";
 import { isDirty } from "./draft.js";
 import { valueAt } from "./edits.js";
-import { save } from "./sync.js";
+import { reload, save } from "./sync.js";
 
 /**
  * @typedef {{name: string, pass: boolean, value: unknown, limit: unknown}} Check
@@ -31,8 +31,9 @@ const currentKeys = () => new Map(state.rows.map((row) => [row.id, keyOf(row)]))
 
 export async function bake() {
   if (isDirty() && !(await save())) return;
-  const keys = currentKeys();
   update({ baking: { unit: "", done: 0, total: 0 }, bakeProblems: [] });
+  await reload();
+  const keys = currentKeys();
   const timer = setInterval(showProgress, PROGRESS_MS);
   try {
     const { summary, problems } = await api.bake();

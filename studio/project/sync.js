@@ -11,16 +11,22 @@ const REST_MS = 140;
 const RETRY_MS = 1000;
 
 let newestLoad = 0;
+let loading;
 let restTimer;
 let saving = null;
 
-export async function reload() {
+/** @returns {Promise<void>} If a later reload overtakes it, it ends when that one does. */
+export function reload() {
   clearTimeout(restTimer);
-  const load = ++newestLoad;
+  return (loading = loadProject(++newestLoad));
+}
+
+async function loadProject(load) {
   const { edits } = state;
   const refused = (problems) => ({ ...state.project, recipe: null, clips: [], problems });
   const project = await api.project(edits).catch(({ status, problems }) => status && refused(problems));
-  if (!project || load !== newestLoad || edits !== state.edits) return;
+  if (load !== newestLoad) return loading;
+  if (!project || edits !== state.edits) return;
 
   const place = Math.max(state.rows.indexOf(state.row), 0);
   const rows = rowsOf(project, state.rows);
@@ -71,7 +77,6 @@ async function saveOver(revision) {
     return false;
   }
   update({ notice: { text: "Saved" } });
-  await reload();
   return true;
 }
 
