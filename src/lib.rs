@@ -32,6 +32,7 @@ mod shader;
 mod staging;
 
 mod cache;
+mod filter;
 mod manifest;
 mod plan;
 
@@ -45,6 +46,7 @@ mod passes;
 
 mod atlas;
 mod baked;
+mod export;
 mod source;
 
 mod gate;

@@ -7,11 +7,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::limits::PAGE_SIDE;
 use crate::raster::Size;
 
 pub(crate) const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Manifest {
     pub(crate) name: String,
@@ -26,13 +27,16 @@ pub(crate) struct Manifest {
     pub(crate) normal_y: String,
     pub(crate) alpha: String,
     pub(crate) dilate: u32,
+    /// Beyond the first, in the formats that hold them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) mip_levels: u32,
     /// File names, by map and then by format.
     pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
     /// SHA-256 digests, by file name.
     pub(crate) files: IndexMap<String, String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Clip {
     pub(crate) frame_count: usize,
@@ -47,7 +51,7 @@ pub(crate) struct Clip {
     pub(crate) frames: Vec<Frame>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Frame {
     pub(crate) index: usize,
@@ -64,7 +68,28 @@ pub(crate) struct Frame {
     pub(crate) source_size: [u32; 2],
 }
 
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+/// The smallest box that holds each of these frames untrimmed when their pivots meet, and the pivot in it.
+pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> (Size, [f64; 2]) {
+    let [(left, width), (top, height)] = [0, 1].map(|axis| {
+        let before = |frame: &Frame| frame.untrimmed_anchor()[axis];
+        let after = |frame: &Frame| f64::from(frame.source_size[axis]) - before(frame);
+        let start = frames.clone().map(before).fold(f64::MIN, f64::max);
+        let end = frames.clone().map(after).fold(f64::MIN, f64::max);
+        (start, (start + end).round().clamp(1.0, PAGE_SIDE.into()) as u32)
+    });
+    (Size::new(width, height), [left, top])
+}
+
 impl Frame {
+    /// The pivot, in pixels from the untrimmed frame's top left.
+    pub(crate) fn untrimmed_anchor(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.anchor()[axis] + f64::from(self.offset[axis]))
+    }
+
     /// The pivot, in pixels from the stored rectangle's top left.
     pub(crate) fn anchor(&self) -> [f64; 2] {
         [self.pivot[0] * f64::from(self.w), self.pivot[1] * f64::from(self.h)]

@@ -35,8 +35,8 @@ pub(crate) fn compare() {
         };
         let rounds: Vec<[Cost; 3]> =
             project.join("effects").read_dir().unwrap().flatten().map(round).collect();
-        let parts: [(_, fn(Cost) -> f64); 2] = [("wall", |cost| cost.wall), ("CPU", |cost| cost.cpu)];
-        for (kind, part) in parts {
+        for kind in ["wall", "CPU"] {
+            let part = |cost: Cost| if kind == "wall" { cost.wall } else { cost.cpu };
             let share = |which: usize| 100.0 * median(&rounds, |round| part(round[which]) / part(round[0]));
             let cold = median(&rounds, |round| part(round[0]));
             println!("| {name}, {kind} time | {cold:.2} s | {:.1}% | {:.0}% |", share(1), share(2));

@@ -1,7 +1,7 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `job` or `incremental` to run only that part.
+//! Name `effects`, `astc`, `job`, `incremental` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -15,6 +15,10 @@ mod incremental;
 mod job;
 #[cfg(unix)]
 mod process;
+#[cfg(unix)]
+mod studio;
+#[path = "../../tests/support/studio.rs"]
+mod studio_client;
 
 use cpu_time::ProcessTime;
 
@@ -46,6 +50,8 @@ fn main() {
         ("job", job::compare),
         #[cfg(unix)]
         ("incremental", incremental::compare),
+        #[cfg(unix)]
+        ("studio", studio::compare),
     ];
     for (name, compare) in
         parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))

@@ -33,7 +33,11 @@ pub(crate) fn cost(command: &[&OsStr]) -> Cost {
 
 /// A ratio is taken within each round, as the machine's speed drifts from one to the next.
 pub(crate) fn median<const N: usize>(rounds: &[[Cost; N]], figure: impl Fn(&[Cost; N]) -> f64) -> f64 {
-    let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
+    middle(rounds.iter().map(figure))
+}
+
+pub(crate) fn middle(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures = Vec::from_iter(figures);
     figures.sort_by(f64::total_cmp);
     figures[figures.len() / 2]
 }

@@ -47,8 +47,8 @@ impl Cell {
         let page = packing.largest_side();
         // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
         let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
-        let [width, height] =
-            [0, 1].map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(4));
+        let [width, height] = [0, 1]
+            .map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()));
         let size = Size::new(width, height);
 
         let corner = [kept.x as i32 - inset[0] as i32, kept.y as i32 - inset[1] as i32];

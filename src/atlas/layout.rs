@@ -106,7 +106,7 @@ mod tests {
         CellId { digest, size: Size::new(width, height) }
     }
 
-    const AUTO: Packing = Packing { side: None, padding: 0, trim: false };
+    const AUTO: Packing = Packing { side: None, padding: 0, trim: false, mip_levels: 0 };
 
     #[test]
     fn auto_takes_the_smallest_square_then_more_pages() {

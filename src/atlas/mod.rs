@@ -2,6 +2,7 @@
 
 mod cell;
 mod layout;
+mod mips;
 mod shelves;
 mod store;
 
@@ -20,6 +21,8 @@ pub(crate) struct Packing {
     pub(crate) side: Option<u32>,
     pub(crate) padding: u32,
     pub(crate) trim: bool,
+    /// Beyond the first.
+    pub(crate) mip_levels: u32,
 }
 
 impl Packing {
@@ -37,6 +40,16 @@ impl Packing {
             .with_hint(hint));
         }
         Ok(())
+    }
+
+    /// A cell's sides are multiples of this, so that it is whole blocks at every level.
+    pub(crate) fn cell_step(self) -> u32 {
+        4 << self.mip_levels
+    }
+
+    /// A cell is stored as grids. For each map, they are its pixels and then the blocks of each level.
+    pub(crate) fn grids_per_map(self) -> usize {
+        2 + self.mip_levels as usize
     }
 
     pub(crate) fn largest_side(self) -> u32 {

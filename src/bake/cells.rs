@@ -78,7 +78,7 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn grids_per_cell(&self) -> usize {
-        2 * self.job.recipe.look.maps.len()
+        self.job.recipe.packing.grids_per_map() * self.job.recipe.look.maps.len()
     }
 
     fn slot<'r>(&self, clip: &'r Clip) -> Slot<'r> {
@@ -153,19 +153,35 @@ impl Cutter<'_> {
         cells.retain(|cell| unseen.swap_remove(&cell.cut.cell) && !self.store.has(cell.cut.cell));
 
         let mut grids: Vec<Vec<Grid>> = cells.iter().map(|_| Vec::new()).collect();
-        for (position, map) in recipe.look.maps.iter().enumerate() {
-            let images: Vec<_> = cells.iter().map(|cell| &cell.images[position]).collect();
-            let blocks = match recipe.compression() {
-                Some(quality) => progress
-                    .time("astc", || astc::encode(self.device, &images, map.color_space(), quality))?,
-                None => vec![Vec::new(); images.len()],
-            };
-            for ((grids, image), blocks) in grids.iter_mut().zip(images).zip(blocks) {
-                progress.time("pack", || grids.extend([Grid::new(&image.pixels), Grid::new(&blocks)]));
+        for map in 0..recipe.look.maps.len() {
+            let blocks = self.compress(&cells, map)?;
+            let levels = blocks.chunks(1 + recipe.packing.mip_levels as usize);
+            for ((grids, cell), levels) in grids.iter_mut().zip(&cells).zip(levels) {
+                progress.time("pack", || {
+                    grids.push(Grid::new(&cell.images[map].pixels));
+                    grids.extend(levels.iter().map(|blocks| Grid::new(blocks)));
+                });
             }
         }
         let put = |(cell, grids): (&Cell, Vec<Grid>)| self.store.put(cell.cut.cell, &grids);
         let stored = progress.time("pack", || cells.iter().zip(grids).try_for_each(put));
         stored.map(|()| cuts).map_err(|error| write_failed(staging.destination(), &error))
+    }
+
+    /// The blocks of one map, by cell and then by level. They are empty if no format needs them.
+    fn compress(&self, cells: &[Cell], map: usize) -> Result<Vec<Vec<astc::Block>>, Problem> {
+        let Job { recipe, progress, .. } = self.job;
+        let (look, levels) = (&recipe.look, recipe.packing.mip_levels);
+        let Some(quality) = recipe.compression() else {
+            return Ok(vec![Vec::new(); cells.len() * (1 + levels as usize)]);
+        };
+        let shrink = |cell: &Cell| cell.smaller_levels(self.device, look, map, levels);
+        let smaller = progress.time("pack", || cells.iter().map(shrink).collect::<Result<Vec<_>, _>>())?;
+        let images = cells
+            .iter()
+            .zip(&smaller)
+            .flat_map(|(cell, smaller)| [&cell.images[map]].into_iter().chain(smaller));
+        let images = Vec::from_iter(images);
+        progress.time("astc", || astc::encode(self.device, &images, look.maps[map].color_space(), quality))
     }
 }

@@ -73,6 +73,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         normal_y: recipe.settings.normal_y.name().to_owned(),
         alpha: recipe.look.alpha.name().to_owned(),
         dilate: recipe.look.dilate,
+        mip_levels: recipe.packing.mip_levels,
         pages: (0..layout.pages.len()).map(page).collect(),
         files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
     }

@@ -21,7 +21,7 @@ pub(super) struct Job<'r, 'a> {
 pub(super) struct Atlas<'r> {
     pub(super) clips: Vec<Made<'r>>,
     pub(super) layout: Layout,
-    /// By page, then by map, then by format.
+    /// By page, then by map, then by encoding.
     pub(super) files: Vec<Staged>,
     pub(super) maker: Maker,
     pub(super) warnings: Vec<Problem>,

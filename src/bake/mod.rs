@@ -143,7 +143,12 @@ impl Baker {
         if let Some(credits) = recipe.credits.to_text() {
             files.push(staging.stage(&outputs::credits_name(recipe), credits.as_bytes())?);
         }
-        let manifest = describe::manifest(recipe, &atlas, &files);
+        let mut manifest = describe::manifest(recipe, &atlas, &files);
+        for (name, text) in Vec::from_iter(recipe.exports.iter().flat_map(|export| export.files(&manifest))) {
+            let staged = staging.stage(&name, text.as_bytes())?;
+            manifest.files.insert(name, staged.content.sha256.clone());
+            files.push(staged);
+        }
         files.push(staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?);
         if *strict {
             let expected = recipe.expected(atlas.clips.iter().map(|made| made.clip));
@@ -187,7 +192,7 @@ impl Baker {
             return Err(Problem::error("bad-image", message).into());
         }
         let image = Image::from_bytes(size, rgba);
-        Ok(self.compute(|device| astc::encode_file(device, &image, space, quality))?)
+        Ok(astc::file(size, &self.compute(|device| astc::encode_image(device, &image, space, quality))?))
     }
 
     /// Runs `work` on the threads and the device.

@@ -1,11 +1,13 @@
 //! The names of a bake's files, and what it may and may not replace.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
 use crate::codec::Format;
+use crate::export::{Export, cocos};
 use crate::manifest::{self, Listing};
 use crate::maps::Map;
 use crate::problem::Problem;
@@ -22,10 +24,36 @@ fn journal_name(recipe: &Recipe) -> String {
     format!("{}-{}.json", staging::PREFIX, recipe.name)
 }
 
-pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) -> String {
+fn stem(recipe: &Recipe, page: usize, map: Map) -> String {
     let page = if page == 0 { String::new() } else { format!("_{page}") };
     let map = if map == Map::Albedo { String::new() } else { format!("_{}", map.name()) };
-    format!("{}{page}{map}.{}", recipe.name, format.name())
+    format!("{}{page}{map}", recipe.name)
+}
+
+pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) -> String {
+    format!("{}.{}", stem(recipe, page, map), format.name())
+}
+
+/// What a texture's file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Encoding {
+    Plain(Format),
+    CocosMipChain,
+}
+
+/// The files of one map of one page. Those of one encoding are copies.
+pub(super) fn texture_files(recipe: &Recipe, page: usize, map: Map) -> Vec<(Encoding, Vec<String>)> {
+    let mut files: BTreeMap<_, _> = (recipe.formats.iter())
+        .map(|&format| (Encoding::Plain(format), vec![page_name(recipe, page, map, format)]))
+        .collect();
+    if recipe.exports.contains(&Export::Cocos) {
+        for &format in BTreeSet::from_iter(recipe.formats.iter().chain([&cocos::ALWAYS])) {
+            let has_levels = format == Format::Astc && recipe.packing.mip_levels > 0;
+            let encoding = if has_levels { Encoding::CocosMipChain } else { Encoding::Plain(format) };
+            files.entry(encoding).or_default().extend(cocos::texture_path(&stem(recipe, page, map), format));
+        }
+    }
+    files.into_iter().collect()
 }
 
 /// Where the recipe's inputs really are.
@@ -56,7 +84,7 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
         owned.or_else(|| is_input().then(|| "is one of the recipe's inputs".to_owned()))
     };
     let (manifest, journal) = (recipe.manifest_name(), journal_name(recipe));
-    for Staged { name, .. } in files {
+    for Staged { name, .. } in files.iter().filter(|file| !cocos::is_runtime(&file.name)) {
         let is_foreign = *name == manifest && manifest::is_other_json(&folder.join(name));
         if let Some(clash) = claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned())) {
             let message = format!("the bake would replace `{}`, which {clash}", folder.join(name).display());
@@ -75,16 +103,20 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
     staging.publish(both.transpose()?.iter().chain(files))?;
 
     // An edited manifest cannot reach beyond this atlas's own files.
-    let is_ours = |name: &&String| {
-        staging::is_inside(name)
-            && name.starts_with(&recipe.name)
-            && !name.contains(['/', '\\'])
-            && **name != manifest
-            && claim(name).is_none()
+    let is_ours = |path: &&String| {
+        let name = cocos::resource_name(path).unwrap_or(path);
+        let is_named_so =
+            name.starts_with(&recipe.name) && !name.contains(['/', '\\']) && !name.ends_with(".meta");
+        staging::is_inside(path)
+            && (is_named_so || cocos::is_runtime(path))
+            && **path != manifest
+            && claim(path).is_none()
     };
     for name in old.difference(&new).filter(is_ours).chain([&journal]) {
         // The atlas is already whole; a file that will not go is only clutter.
         let _ = fs::remove_file(folder.join(name));
+        let parents = Path::new(name).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
+        let _ = parents.map(|parent| folder.join(parent)).try_for_each(fs::remove_dir);
     }
     Ok(())
 }

@@ -4,18 +4,21 @@
 
 use std::io;
 
+use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::job::Job;
-use super::outputs::page_name;
+use super::outputs::{Encoding, texture_files};
 use crate::atlas::{Layout, Store};
 use crate::cache::Key;
-use crate::codec::{self, Format, astc};
+use crate::codec::{self, Format, astc, ktx2};
 use crate::compute::Maker;
+use crate::export::cocos;
+use crate::maps::{Alpha, Map};
 use crate::problem::Problem;
 use crate::raster::{Image, Size};
 use crate::settings::Named;
-use crate::staging::{Staged, write_failed};
+use crate::staging::{Content, Staged, write_failed};
 use crate::workers;
 
 /// Four 2048 pages.
@@ -24,7 +27,8 @@ const MAX_PIXELS_AT_ONCE: usize = 1 << 24;
 /// Every file, if the cache knows them all.
 pub(super) fn recall(job: Job, layout: &Layout, maker: &Maker) -> Option<Vec<Staged>> {
     let recall_all = |texture: Texture| {
-        job.recipe.formats.iter().map(|&format| texture.recall(format).ok_or(())).collect()
+        let recalled = texture.files().into_iter().map(|(encoding, names)| texture.recall(encoding, &names));
+        recalled.collect::<Option<Vec<_>>>().map(|staged| staged.concat()).ok_or(())
     };
     for_each_texture(job, layout, maker, recall_all).ok()
 }
@@ -59,64 +63,102 @@ struct Texture<'a> {
     map: usize,
 }
 
+impl Encoding {
+    fn is_lossy(self) -> bool {
+        !matches!(self, Encoding::Plain(format) if !format.is_lossy())
+    }
+
+    fn stage(self) -> &'static str {
+        if let Encoding::Plain(format) = self { format.name() } else { Format::Astc.name() }
+    }
+}
+
 impl Texture<'_> {
-    fn name(&self, format: Format) -> String {
-        page_name(self.job.recipe, self.page, self.job.recipe.look.maps[self.map], format)
+    fn kind(&self) -> Map {
+        self.job.recipe.look.maps[self.map]
+    }
+
+    fn files(&self) -> Vec<(Encoding, Vec<String>)> {
+        texture_files(self.job.recipe, self.page, self.kind())
     }
 
     /// A cell's id is a digest of its pixels, so only compressed blocks depend on how they were made.
-    fn key(&self, format: Format) -> Key {
+    fn key(&self, encoding: Encoding) -> Key {
         let (recipe, cells) = (self.job.recipe, &self.layout.pages[self.page].cells);
-        let blocks = (format == Format::Astc).then_some((recipe.quality, self.maker));
-        Key::new("page", (format, &recipe.look.maps, self.map, self.layout.side, cells, blocks))
+        let blocks = encoding.is_lossy().then_some((
+            recipe.quality,
+            self.maker,
+            &recipe.look,
+            recipe.packing.mip_levels,
+        ));
+        Key::new("page", (encoding, &recipe.look.maps, self.map, self.layout.side, cells, blocks))
     }
 
-    fn recall(&self, format: Format) -> Option<Staged> {
-        let (name, mut entry) = (self.name(format), self.job.cache.read(self.key(format))?);
-        let kept = self.job.staging.keep(&name, &entry.value()?);
-        kept.or_else(|| self.job.staging.stage(&name, &entry.bytes()?).ok())
+    fn recall(&self, encoding: Encoding, names: &[String]) -> Option<Vec<Staged>> {
+        let (staging, mut entry) = (self.job.staging, self.job.cache.read(self.key(encoding))?);
+        let content: Content = entry.value()?;
+        let kept: Option<_> = names.iter().map(|name| staging.keep(name, &content)).collect();
+        kept.or_else(|| staging.stage_copies(names, &entry.bytes()?).ok())
     }
 
     fn make(&self, store: &Store) -> Result<Vec<Staged>, Problem> {
-        let Job { recipe, progress, staging, cache } = self.job;
-        let (cells, side) = (&self.layout.pages[self.page], self.layout.side);
-        let background = recipe.look.maps[self.map].background();
+        let (Job { progress, staging, cache, .. }, files) = (self.job, self.files());
         let failed = |error: io::Error| write_failed(staging.destination(), &error);
-        let recalled: Vec<_> = progress
-            .time("cache", || recipe.formats.iter().map(|&format| (format, self.recall(format))).collect());
-        let pixels = match recalled.iter().any(|(format, staged)| staged.is_none() && *format != Format::Astc)
-        {
+        let recall = |(encoding, names): &(Encoding, Vec<String>)| self.recall(*encoding, names);
+        let recalled: Vec<_> = progress.time("cache", || files.iter().map(recall).collect());
+        let needs_pixels = files
+            .iter()
+            .zip(&recalled)
+            .any(|((encoding, _), staged)| staged.is_none() && !encoding.is_lossy());
+        let pixels = match needs_pixels {
             true => progress
-                .time("pack", || store.assemble(cells, side, 2 * self.map, 1, background))
+                .time("pack", || self.assemble(store, 0, 1, self.kind().background()))
                 .map_err(failed)?,
             false => Vec::new(),
         };
-        let image = Image { size: Size::new(side, side), pixels };
-        let encode = |format: Format| {
-            let bytes = progress.time(format.name(), || match format {
-                Format::Png => Ok(codec::png::encode(&image)),
-                Format::Webp => Ok(codec::webp::encode(&image)),
-                Format::Bgra => Ok(codec::bgra(&image)),
-                Format::Astc => store
-                    .assemble(cells, side, 2 * self.map + 1, 4, astc::constant_block(background))
-                    .map(|blocks| astc::file(image.size, &blocks)),
-            });
-            let bytes = bytes.map_err(failed)?;
-            let staged = progress.time("write", || staging.stage(&self.name(format), &bytes))?;
+        let image = Image { size: Size::new(self.layout.side, self.layout.side), pixels };
+        let write = |&(encoding, ref names): &(Encoding, Vec<String>)| {
+            let bytes =
+                progress.time(encoding.stage(), || self.encode(encoding, &image, store)).map_err(failed)?;
+            let staged = progress.time("write", || staging.stage_copies(names, &bytes))?;
             let save = || {
-                cache.write(self.key(format), |entry| {
-                    entry.value(&staged.content).and_then(|()| entry.bytes(&bytes))
+                cache.write(self.key(encoding), |entry| {
+                    entry.value(&staged[0].content).and_then(|()| entry.bytes(&bytes))
                 })
             };
             progress.time("cache", save);
             Ok(staged)
         };
         // WebP takes longest, so it goes before PNG, which an idle thread can then take.
-        let staged: Vec<_> = recalled
-            .into_par_iter()
+        let staged: Vec<Result<_, Problem>> = files
+            .par_iter()
+            .zip(recalled)
             .rev()
-            .map(|(format, staged)| staged.map_or_else(|| encode(format), Ok))
+            .map(|(file, staged)| staged.map_or_else(|| write(file), Ok))
             .collect();
-        staged.into_iter().rev().collect()
+        Ok(staged.into_iter().rev().collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// `image` has its pixels only if the encoding is lossless.
+    fn encode(&self, encoding: Encoding, image: &Image, store: &Store) -> io::Result<Vec<u8>> {
+        let (recipe, map) = (self.job.recipe, self.kind());
+        let blocks =
+            |level: u32| self.assemble(store, 1 + level, 4 << level, astc::constant_block(map.background()));
+        let levels = || (0..=recipe.packing.mip_levels).map(blocks).collect::<io::Result<Vec<_>>>();
+        let alpha = if map == Map::Albedo { recipe.look.alpha } else { Alpha::Straight };
+        Ok(match encoding {
+            Encoding::Plain(Format::Png) => codec::png::encode(image),
+            Encoding::Plain(Format::Webp) => codec::webp::encode(image),
+            Encoding::Plain(Format::Bgra) => codec::bgra(image),
+            Encoding::Plain(Format::Astc) => astc::file(image.size, &blocks(0)?),
+            Encoding::Plain(Format::Ktx2) => ktx2::encode(image.size, &levels()?, map.color_space(), alpha),
+            Encoding::CocosMipChain => cocos::mip_chain(image.size, &levels()?),
+        })
+    }
+
+    /// `grid` counts among this map's.
+    fn assemble<T: Pod>(&self, store: &Store, grid: u32, scale: u32, background: T) -> io::Result<Vec<T>> {
+        let grid = self.map * self.job.recipe.packing.grids_per_map() + grid as usize;
+        store.assemble(&self.layout.pages[self.page], self.layout.side, grid, scale, background)
     }
 }

@@ -110,9 +110,9 @@ impl<'a> Baked<'a> {
     /// What the maps of one page take on a GPU, in the format that a game would choose.
     pub(crate) fn page_bytes(&self) -> usize {
         let bytes_per_pixel = if self.formats().any(Format::is_lossy) { 1 } else { 4 };
-        self.manifest.page_size().area()
-            * bytes_per_pixel
-            * self.manifest.pages.first().map_or(0, |maps| maps.len())
+        let levels = (0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2()))
+            .map(|level| self.manifest.page_size().area() >> (2 * level));
+        levels.sum::<usize>() * bytes_per_pixel * self.manifest.pages.first().map_or(0, |maps| maps.len())
     }
 
     /// `None` if the atlas has no such map.

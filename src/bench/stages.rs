@@ -39,7 +39,10 @@ pub fn stages() -> Result<Vec<Stage>> {
     stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
     for &(name, quality) in Quality::NAMES {
         let work = move |device: &Device, image: &Image| {
-            Ok(Made::File(astc::encode_file(device, image, ColorSpace::Srgb, quality)?))
+            Ok(Made::File(astc::file(
+                image.size,
+                &astc::encode_image(device, image, ColorSpace::Srgb, quality)?,
+            )))
         };
         stages.push(Stage {
             original: Some(Arc::clone(&sample)),

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub(crate) mod animation;
 pub(crate) mod astc;
+pub(crate) mod ktx2;
 pub(crate) mod png;
 pub(crate) mod webp;
 
@@ -16,6 +17,7 @@ pub(crate) enum Format {
     Png,
     Webp,
     Astc,
+    Ktx2,
     Bgra,
 }
 
@@ -23,7 +25,7 @@ impl Format {
     pub(crate) const DEFAULT: [Format; 3] = [Format::Png, Format::Webp, Format::Astc];
 
     pub(crate) fn is_lossy(self) -> bool {
-        self == Format::Astc
+        matches!(self, Format::Astc | Format::Ktx2)
     }
 
     /// `None` unless the bytes are an image of this format and size.
@@ -40,6 +42,7 @@ impl Format {
             Format::Png => plain(image::ImageFormat::Png),
             Format::Webp => plain(image::ImageFormat::WebP),
             Format::Astc => astc::decode_file(bytes, size),
+            Format::Ktx2 => ktx2::decode(bytes, size),
             Format::Bgra => (bytes.len() == 4 * size.area())
                 .then(|| Image::from_bytes(size, &bgra(&Image::from_bytes(size, bytes)))),
         }
@@ -47,8 +50,13 @@ impl Format {
 }
 
 impl Named for Format {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("png", Format::Png), ("webp", Format::Webp), ("astc", Format::Astc), ("bgra", Format::Bgra)];
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("png", Format::Png),
+        ("webp", Format::Webp),
+        ("astc", Format::Astc),
+        ("ktx2", Format::Ktx2),
+        ("bgra", Format::Bgra),
+    ];
 }
 
 pub(crate) fn bgra(image: &Image) -> Vec<u8> {

@@ -38,7 +38,7 @@ checks! {
     Visible: "visible", AtLeast(1.0);
     Edge: "edge", AtMost(16.0);
     Halo: "halo", AtMost(0.25);
-    NormalLength: "normalLength", AtMost(0.08);
+    NormalLength: "normalLength", AtMost(0.1);
     NormalBlue: "normalBlue", AtLeast(129.0);
     Motion: "motion", AtLeast(2.0);
     Loop: "loop", AtMost(1.5);

@@ -28,16 +28,17 @@ pub(super) fn edge(sprite: &Sprite) -> f64 {
 pub(super) fn halo(sprite: &Sprite) -> f64 {
     /// On an outline this dark, no halo shows.
     const DARK: f64 = 16.0;
-    /// Nor on one that has no more alpha than this many solid pixels.
-    const FAINT: f64 = 255.0;
-    let (mut lost, mut total) = (0.0, FAINT * DARK);
+    /// A pixel with less alpha than this shows less of its halo.
+    const FAINT: u8 = 24;
+    // One solid pixel more, so that a speck is not judged as an outline.
+    let (mut lost, mut total) = (0.0, 255.0 * DARK);
     for [x, y] in sprite.points() {
         let own @ [.., 1..=255] = sprite.texel(Map::Albedo, [x, y]) else { continue };
         for beside in [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]] {
             let other @ [.., 0] = sprite.texel(Map::Albedo, beside) else { continue };
             if untrimmed(sprite, beside).iter().all(|&(at, side)| (0..side).contains(&at)) {
                 lost += f64::from(own[3]) * (luma(own) - luma(other));
-                total += f64::from(own[3]) * (luma(own) + DARK);
+                total += f64::from(own[3].max(FAINT)) * (luma(own) + DARK);
             }
         }
     }

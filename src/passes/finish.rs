@@ -1,7 +1,10 @@
 //! The passes that follow any source.
 
 use super::{Batch, DILATE, LUMA, NORMALS, PREMULTIPLY};
+use crate::compute::Device;
 use crate::plan::{BufferId, Plan};
+use crate::problem::Problem;
+use crate::raster::Image;
 use crate::settings::{NormalY, Settings};
 
 pub(crate) fn luma(plan: &mut Plan, batch: Batch, albedo: BufferId) -> BufferId {
@@ -33,6 +36,19 @@ pub(crate) fn dilate(plan: &mut Plan, batch: Batch, albedo: BufferId, rounds: u3
         plan.dispatch(&DILATE, batch.grid(), arguments, &[albedo, before, targets[pass % 2]]);
         targets[pass % 2]
     })
+}
+
+/// The images may differ in size.
+pub(crate) fn dilate_each(device: &Device, images: &[Image], rounds: u32) -> Result<Vec<Image>, Problem> {
+    let mut plan = Plan::default();
+    for image in images {
+        let albedo = plan.input(&image.pixels);
+        let dilated = dilate(&mut plan, Batch { size: image.size, count: 1 }, albedo, rounds, false);
+        plan.read_back(dilated);
+    }
+    let mut outcome = device.run(&plan)?;
+    let taken = |(image, &buffer): (&Image, _)| Image { size: image.size, pixels: outcome.take(buffer) };
+    Ok(images.iter().zip(&plan.outputs).map(taken).collect())
 }
 
 pub(super) fn premultiply(plan: &mut Plan, batch: Batch, albedo: BufferId) -> BufferId {

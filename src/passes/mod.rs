@@ -16,7 +16,7 @@ mod synthesis;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-pub(crate) use self::finish::{dilate, luma, normals};
+pub(crate) use self::finish::{dilate, dilate_each, luma, normals};
 pub(crate) use self::import::{Import, import};
 pub(crate) use self::layer::{Blend, Layer, Placement};
 pub(crate) use self::synthesis::{Synthesis, synthesize};

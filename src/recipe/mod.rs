@@ -8,6 +8,7 @@ mod gate;
 pub(crate) mod json;
 mod overrides;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use self::json::{Fields, Node, Reader};
 use crate::atlas::Packing;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
+use crate::export::Export;
 use crate::gate::Waiver;
 use crate::inputs::Inputs;
 use crate::limits::{PAGE_SIDE, RECIPE_BYTES};
@@ -53,6 +55,7 @@ pub struct Recipe {
     pub(crate) out: PathBuf,
     pub(crate) look: Look,
     pub(crate) formats: Vec<Format>,
+    pub(crate) exports: Vec<Export>,
     pub(crate) quality: Quality,
     pub(crate) packing: Packing,
     /// The top level's.
@@ -106,7 +109,7 @@ impl Recipe {
 
     /// How cells are compressed, if a format needs them to be.
     pub(crate) fn compression(&self) -> Option<Quality> {
-        self.formats.contains(&Format::Astc).then_some(self.quality)
+        self.formats.iter().any(|format| format.is_lossy()).then_some(self.quality)
     }
 
     /// As much as can be read, so its warnings may include errors. With `only`, other clips are left out.
@@ -127,12 +130,6 @@ impl Recipe {
                 problem.with_hint("add `\"name\": \"my_atlas\"`, which names the output files"),
             );
         }
-        for export in top.get("exports").map(|list| reader.items(list)).unwrap_or_default() {
-            reader.report(
-                &export,
-                Problem::error("unsupported", "this version has no exports").with_hint("remove it"),
-            );
-        }
         let folder = file.parent().unwrap_or(Path::new(""));
         let atlas = reader.fields(top.get("atlas"), ATLAS_KEYS);
         let given = reader.settings(&top);
@@ -142,6 +139,7 @@ impl Recipe {
             out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
             look: reader.look(&top, &atlas),
             formats: reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec()),
+            exports: Vec::new(),
             quality: reader.read(top.get("quality"), Quality::parse).unwrap_or_default(),
             packing: reader.packing(&atlas),
             settings: given.or_defaults(),
@@ -152,6 +150,7 @@ impl Recipe {
             inputs: Arc::clone(inputs),
             warnings: Vec::new(),
         };
+        recipe.exports = reader.exports(top.get("exports"), &recipe);
         if root.is_object() {
             clips::read(&mut reader, &root, &top, given, only, &mut recipe);
         }
@@ -194,16 +193,26 @@ impl<'a> Reader<'a> {
         Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
     }
 
+    fn exports(&mut self, list: Option<&Node<'a>>, recipe: &Recipe) -> Vec<Export> {
+        let items = list.map(|list| self.items(list)).unwrap_or_default();
+        let usable = |value: &Value| {
+            Export::parse(value)
+                .and_then(|export| export.check(&recipe.look.maps, &recipe.formats).map(|()| export))
+        };
+        Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
+    }
+
     fn packing(&mut self, atlas: &Fields) -> Packing {
-        self.read(atlas.get("mipLevels"), |value| match whole(value, 0..=u32::MAX)? {
-            0 => Ok(()),
-            _ => Err(Problem::error("unsupported", "this version makes no mip levels").with_hint("use 0")),
-        });
-        Packing {
+        let packing = Packing {
             side: self.read(atlas.get("size"), page_side).flatten(),
             padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
             trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
-        }
+            mip_levels: 0,
+        };
+        let most = (packing.largest_side() / packing.cell_step()).ilog2();
+        let hint = format!("a {0}x{0} page is one block at level {most}", packing.largest_side());
+        let levels = |value: &Value| whole(value, 0..=most).map_err(|problem| problem.with_hint(hint));
+        Packing { mip_levels: self.read(atlas.get("mipLevels"), levels).unwrap_or(0), ..packing }
     }
 }
 
@@ -276,6 +285,7 @@ mod tests {
             ("/definitions/gate/anyOf/1/properties", names::<crate::gate::Check>()),
             ("/properties/maps/items/enum", names::<Map>()),
             ("/properties/formats/items/enum", names::<Format>()),
+            ("/properties/exports/items/enum", names::<Export>()),
             ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),
         ] {
             let mut listed: Vec<&str> = match schema.pointer(pointer).unwrap() {

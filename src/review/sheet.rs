@@ -3,10 +3,10 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use crate::baked::Sprite;
-use crate::manifest::Frame;
+use crate::filter::resize;
+use crate::manifest::{self, Frame};
 use crate::maps::Map;
 use crate::raster::{Image, Pixel, Rect, Size, paste};
-use crate::source::resize;
 
 pub(super) const GREEN: [u8; 3] = [120, 220, 140];
 pub(super) const RED: [u8; 3] = [255, 90, 90];
@@ -41,16 +41,8 @@ pub(super) struct Window {
 
 impl Window {
     pub(super) fn around<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> Window {
-        let [(left, width), (top, height)] = [0, 1].map(|axis| {
-            let before = |frame: &Frame| frame.anchor()[axis] + f64::from(frame.offset[axis]);
-            let start = frames.clone().map(before).fold(f64::MIN, f64::max);
-            let end = frames
-                .clone()
-                .map(|frame| f64::from(frame.source_size[axis]) - before(frame))
-                .fold(f64::MIN, f64::max);
-            (start, (start + end).round().clamp(1.0, 8192.0) as u32)
-        });
-        Window { size: Size::new(width, height), pivot: [left, top] }
+        let (size, pivot) = manifest::window(frames);
+        Window { size, pivot }
     }
 
     /// `paint` is given the point of each sprite that is under a pixel.

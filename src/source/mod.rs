@@ -4,7 +4,6 @@ mod art;
 mod companions;
 mod decode;
 mod effects;
-mod resize;
 mod sequence;
 
 use std::fmt::Debug;
@@ -15,9 +14,9 @@ pub(crate) use self::art::Art;
 pub(crate) use self::companions::pair as pair_companions;
 pub(crate) use self::decode::File;
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
-pub(crate) use self::resize::resize;
 pub(crate) use self::sequence::is_image;
 use crate::compute::Device;
+use crate::filter::resize;
 use crate::maps::{Look, Painted};
 use crate::passes::{self, Frame, Import, Synthesis};
 use crate::problem::{Origin, Problem};

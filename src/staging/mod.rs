@@ -142,11 +142,20 @@ impl Staging {
     }
 
     pub(crate) fn stage(&self, name: &str, bytes: &[u8]) -> Result<Staged, Problem> {
+        self.stage_known(name, bytes, Content::of(bytes))
+    }
+
+    pub(crate) fn stage_copies(&self, names: &[String], bytes: &[u8]) -> Result<Vec<Staged>, Problem> {
         let content = Content::of(bytes);
+        names.iter().map(|name| self.stage_known(name, bytes, content.clone())).collect()
+    }
+
+    fn stage_known(&self, name: &str, bytes: &[u8], content: Content) -> Result<Staged, Problem> {
         if let Some(kept) = self.keep(name, &content) {
             return Ok(kept);
         }
-        let file = File::create(self.waiting(name))
+        let file = fs::create_dir_all(folder_of(&self.waiting(name)))
+            .and_then(|()| File::create(self.waiting(name)))
             .and_then(|mut file| file.write_all(bytes).map(|()| file))
             .map_err(|error| write_failed(&self.destination.join(name), &error))?;
         // If the flusher has stopped, `publish` reports why.
@@ -165,9 +174,14 @@ impl Staging {
         let moves: Vec<_> = (files.into_iter().filter(|file| file.is_new))
             .map(|file| (self.waiting(&file.name), self.destination.join(&file.name)))
             .collect();
-        // The one failure that can be foreseen must not leave the set half replaced.
-        if let Some((_, folder)) = moves.iter().find(|(_, to)| to.is_dir()) {
-            return Err(write_failed(folder, &io::ErrorKind::IsADirectory.into()));
+        // The failures that can be foreseen must not leave the set half replaced.
+        for (_, to) in &moves {
+            let room = if to.is_dir() {
+                Err(io::ErrorKind::IsADirectory.into())
+            } else {
+                fs::create_dir_all(folder_of(to))
+            };
+            room.map_err(|error| write_failed(to, &error))?;
         }
         let _uninterrupted = lock(&HIDDEN);
         moves.iter().try_for_each(|(from, to)| fs::rename(from, to).map_err(|error| write_failed(to, &error)))

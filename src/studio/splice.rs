@@ -127,7 +127,7 @@ fn remove(text: &str, item: Range<usize>, previous_end: Option<usize>) -> Splice
     comma
         .map(|comma| comma..comma + 1)
         .into_iter()
-        .chain([start..item.end])
+        .chain(std::iter::once(start..item.end))
         .map(|range| (range, String::new()))
         .collect()
 }

@@ -10,16 +10,23 @@ mod cache;
 mod commands;
 #[path = "../support/data.rs"]
 mod data;
+mod diff;
+mod exports;
 #[cfg(unix)]
 mod faults;
+mod gate;
 mod imports;
 mod layers;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod mips;
 mod overrides;
 mod pixels;
 mod problems;
 mod project;
 mod reference;
 mod safety;
+mod studio;
+#[path = "../support/studio.rs"]
+mod studio_client;

@@ -12,7 +12,8 @@ fn recipe() -> Value {
 #[test]
 fn an_image_a_folder_or_a_shader_replaces_the_source_and_keeps_the_rest() {
     let blue = effect("s.alpha = 1.0; s.color.b = 1.0;");
-    let fills: [(&dyn Fn(&Project) -> &Project, _); 3] = [
+    type Fill<'a> = &'a dyn Fn(&Project) -> &Project;
+    let fills: [(Fill, _); 3] = [
         (
             &|project| {
                 project

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 pub(crate) const RED: [u8; 4] = [255, 0, 0, 255];
@@ -15,6 +16,10 @@ pub(crate) const CLEAR: [u8; 4] = [0; 4];
 
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Whether to rewrite the committed results that a test compares with.
@@ -95,6 +100,10 @@ impl Project {
 
     pub(crate) fn text(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
     }
 
     pub(crate) fn remove(&self, name: &str) -> &Self {

@@ -7,12 +7,11 @@ use std::process::Command;
 
 use ctt_astcenc::Preset;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use vfxbake::{Backend, BakeOptions, Baker, Quality};
 
 use crate::arm::{Arm, psnr};
 use crate::data;
-use crate::project::{BLUE, CLEAR, Project, RED, is_blessing, repository};
+use crate::project::{BLUE, CLEAR, Project, RED, is_blessing, repository, sha256};
 
 #[test]
 #[ignore = "needs the reference data"]
@@ -115,11 +114,7 @@ fn every_kind_of_png_imports_with_the_right_pixels() {
         for (ours, plain) in frame.pixels_mut().zip(plain.pixels()).filter(|(ours, _)| ours[3] == 0) {
             ours.0[..3].copy_from_slice(&plain.0[..3]);
         }
-        assert_eq!(
-            String::from_iter(Sha256::digest(frame.as_raw()).iter().map(|byte| format!("{byte:02x}"))),
-            digest,
-            "{name}"
-        );
+        assert_eq!(sha256(frame.as_raw()), digest, "{name}");
     }
 }
 

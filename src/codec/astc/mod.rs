@@ -95,13 +95,13 @@ pub(crate) fn file(size: Size, blocks: &[Block]) -> Vec<u8> {
     [&MAGIC_AND_BLOCK_SIZE[..], &sides.concat(), blocks.as_flattened()].concat()
 }
 
-/// A whole `.astc` file for an image of any size.
-pub(crate) fn encode_file(
+/// The blocks of one image of any size, which is spread over the threads.
+pub(crate) fn encode_image(
     device: &Device,
     image: &Image,
     space: ColorSpace,
     quality: Quality,
-) -> Result<Vec<u8>, Problem> {
+) -> Result<Vec<Block>, Problem> {
     const BAND_PIXELS: u32 = 1 << 18;
     let Size { width, height } = image.size;
     let rows = (BAND_PIXELS / width).next_multiple_of(4);
@@ -111,7 +111,7 @@ pub(crate) fn encode_file(
     };
     let tops = (0..height).step_by(rows as usize);
     let bands = while_compiling(device, quality, || workers::run(tops, usize::MAX, encode_band))?;
-    Ok(file(image.size, &bands.concat()))
+    Ok(bands.concat())
 }
 
 /// By a decoder that shares no code with the encoder. `None` if the blocks are too few, or not legal.

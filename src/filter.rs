@@ -1,10 +1,10 @@
-//! Resizes imported art. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
+//! Averages pixels. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
 
 use crate::maps::Map;
 use crate::raster::{Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
 
 /// Three channels that may be averaged, multiplied by the fourth, which is alpha.
-type Sample = [f32; 4];
+pub(crate) type Sample = [f32; 4];
 
 pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
     let across: Vec<_> = (0..size.width).map(|x| taps(x, size.width, image.size.width)).collect();
@@ -34,11 +34,20 @@ fn taps(at: u32, new_side: u32, old_side: u32) -> Vec<(u32, f32)> {
     covered.map(|old| (old, weight(old) / total)).collect()
 }
 
+/// The mean of each 2x2 square. Both sides must be even.
+pub(crate) fn halve(samples: &[Sample], width: u32) -> Vec<Sample> {
+    let mean = |(upper, lower): (&[Sample], &[Sample])| {
+        upper.iter().chain(lower).fold([0.0; 4], |sum, &sample| add(sum, sample, 0.25))
+    };
+    let row_pairs = samples.chunks(2 * width as usize).map(|rows| rows.split_at(width as usize));
+    row_pairs.flat_map(|(upper, lower)| upper.chunks(2).zip(lower.chunks(2)).map(mean)).collect()
+}
+
 fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
     std::array::from_fn(|channel| sum[channel] + sample[channel] * weight)
 }
 
-fn to_sample(pixel: Pixel, map: Map) -> Sample {
+pub(crate) fn to_sample(pixel: Pixel, map: Map) -> Sample {
     let [red, green, blue, alpha] = pixel.to_le_bytes();
     let alpha = f32::from(alpha) / 255.0;
     let [red, green, blue] = [red, green, blue].map(|byte| match map {
@@ -49,7 +58,7 @@ fn to_sample(pixel: Pixel, map: Map) -> Sample {
     [red, green, blue, alpha]
 }
 
-fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
+pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
     let scale = if map == Map::Normal { (red * red + green * green + blue * blue).sqrt() } else { alpha };
     if map == Map::Normal && scale < 1e-6 {
         return map.background();

@@ -1,0 +1,115 @@
+//! KTX2 and mip levels, as the `ktx2` crate and Arm's decoder read them.
+
+use ctt_astcenc::Preset;
+use image::RgbaImage;
+use ktx2::{Format, Reader};
+use serde_json::{Value, json};
+use vfxbake::ColorSpace;
+
+use crate::arm::Arm;
+use crate::project::{BLUE, CLEAR, Project, RED, picture, solid};
+
+fn levels(project: &Project, name: &str) -> Vec<RgbaImage> {
+    let reader = Reader::new(project.bytes(name)).unwrap();
+    let (header, is_color) = (reader.header(), reader.header().format == Some(Format::ASTC_4x4_SRGB_BLOCK));
+    let mut arm = Arm::new(if is_color { ColorSpace::Srgb } else { ColorSpace::Linear }, Preset::Fastest);
+    let sizes = (0..).map(|level| (header.pixel_width >> level, header.pixel_height >> level));
+    reader.levels().zip(sizes).map(|(level, size)| arm.decode(level.data, size)).collect()
+}
+
+fn recipe(levels: u32, clips: Value) -> Value {
+    json!({ "formats": ["png", "astc", "ktx2"], "atlas": { "mipLevels": levels, "padding": 0 }, "clips": clips })
+}
+
+#[track_caller]
+fn assert_near(found: &image::Rgba<u8>, expected: [u8; 4]) {
+    assert!(found.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} is not {expected:?}");
+}
+
+#[test]
+fn ktx2_holds_the_blocks_in_the_right_colour_space() {
+    let project = Project::new();
+    project.image("p.png", picture(13, 7, |x, y| [x as u8 * 19, y as u8 * 36, 0, 255]));
+    project.bake(recipe(0, json!({ "p": { "images": "p.png" } })));
+    for (out, flag) in
+        [("p.astc", "--quiet"), ("p.ktx2", "--quiet"), ("l.astc", "--linear"), ("l.ktx2", "--linear")]
+    {
+        project.run(&["encode", "p.png", out, flag]).succeeded();
+    }
+    for (stem, is_color) in
+        [("out/a", true), ("out/a_normal", false), ("out/a_emissive", true), ("p", true), ("l", false)]
+    {
+        let reader = Reader::new(project.bytes(&format!("{stem}.ktx2"))).unwrap();
+        let expected = match is_color {
+            true => (Format::ASTC_4x4_SRGB_BLOCK, ktx2::TransferFunction::SRGB),
+            false => (Format::ASTC_4x4_UNORM_BLOCK, ktx2::TransferFunction::Linear),
+        };
+        assert_eq!(reader.header().format.zip(reader.transfer_function()), Some(expected));
+        assert_eq!(reader.levels().next().unwrap().data, &project.bytes(&format!("{stem}.astc"))[16..]);
+        assert_eq!(reader.key_value_data().next(), Some(("KTXorientation", &b"rd\0"[..])));
+    }
+    assert_eq!(levels(&project, "p.ktx2")[0].dimensions(), (13, 7));
+}
+
+#[test]
+fn levels_are_filtered_premultiplied_and_in_linear_light() {
+    const WHITE: [u8; 4] = [255; 4];
+    for (other, alpha, expected) in [
+        ([0, 0, 0, 255], "straight", [188, 188, 188, 255]),
+        (CLEAR, "straight", [255, 255, 255, 128]),
+        (CLEAR, "premultiplied", [128; 4]),
+    ] {
+        let (project, mut recipe) = (Project::new(), recipe(2, json!({ "p": { "images": "p.png" } })));
+        (recipe["alpha"], recipe["atlas"]["dilate"]) = (json!(alpha), json!(0));
+        project
+            .image("p.png", picture(16, 16, |x, y| if (x + y) % 2 == 0 { WHITE } else { other }))
+            .bake(recipe);
+        let levels = levels(&project, "out/a.ktx2");
+        assert_eq!(levels.len(), 3);
+        levels[1..].iter().flat_map(RgbaImage::pixels).for_each(|pixel| assert_near(pixel, expected));
+    }
+}
+
+#[test]
+fn normals_stay_unit_length_and_colour_stays_dilated() {
+    let project = Project::new();
+    project.image("p.png", picture(64, 64, |x, _| if x < 16 { RED } else { CLEAR }));
+    project.image("p_normal.png", picture(64, 64, |x, _| [if x % 2 == 0 { 38 } else { 218 }, 128, 218, 255]));
+    project.bake(recipe(4, json!({ "p": { "images": "p.png" } })));
+    assert_near(levels(&project, "out/a_normal.ktx2")[1].get_pixel(0, 0), [128, 128, 255, 255]);
+    assert_near(levels(&project, "out/a.ktx2")[4].get_pixel(1, 0), [255, 0, 0, 0]);
+}
+
+#[test]
+fn no_level_mixes_two_frames() {
+    let project = Project::new();
+    project.image("red.png", solid(21, 9, RED)).image("blue.png", solid(9, 37, BLUE));
+    let mut recipe = recipe(3, json!({ "red": { "images": "red.png" }, "blue": { "images": "blue.png" } }));
+    recipe["exports"] = json!(["cocos"]);
+    assert_eq!(project.bake(recipe).manifest["mipLevels"], 3);
+    for level in levels(&project, "out/a.ktx2") {
+        let colors = std::collections::BTreeSet::from_iter(level.pixels().map(|pixel| pixel.0));
+        assert_eq!(Vec::from_iter(colors), [CLEAR, BLUE, RED]);
+    }
+
+    let (wrapped, reader) = (
+        project.bytes("out/cocos/resources/vfx/a_astc.bin"),
+        Reader::new(project.bytes("out/a.ktx2")).unwrap(),
+    );
+    let word = |at: usize| u32::from_le_bytes(wrapped[4 * at..][..4].try_into().unwrap()) as usize;
+    assert_eq!((&wrapped[..4], word(1)), (&b"CMIP"[..], 4));
+    let rest = reader.levels().enumerate().fold(&wrapped[24..], |rest, (number, level)| {
+        let (file, rest) = rest.split_at(word(2 + number));
+        assert_eq!((u32::from(file[7]), &file[16..]), (reader.header().pixel_width >> number, level.data));
+        rest
+    });
+    assert!(rest.is_empty());
+}
+
+#[test]
+fn a_level_smaller_than_a_block_is_refused() {
+    let run = Project::new().try_bake(
+        json!({ "atlas": { "size": 256, "mipLevels": 7 }, "clips": { "f": { "effect": "flame" } } }),
+    );
+    assert!(run.codes() == ["out-of-range"] && run.mentions("level 6"));
+}
