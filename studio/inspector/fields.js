@@ -1,7 +1,7 @@
 // Describes the controls for a schema's properties and an effect's parameters.
 
 import { tidy } from "../format.js";
-import { isObject } from "../project/edits.js";
+import { isObject, valueAt } from "../project/edits.js";
 import { state } from "../state.js";
 
 /**
@@ -29,6 +29,8 @@ const USEFUL_SPANS = {
   padding: [0, 16],
   dilate: [0, 32],
   rotationDeg: [-180, 180],
+  turnDeg: [-180, 180],
+  pixelsPerUnit: [1, 128],
   "glow.radius": [0, 0.25],
   "glow.strength": [0, 3],
 };
@@ -40,7 +42,7 @@ const WIDEST_SLIDER = 360;
  */
 export function resolve(node) {
   const { $ref, ...rest } = node;
-  return $ref ? { ...resolve(state.schema.definitions[$ref.split("/").at(-1)]), ...rest } : node;
+  return $ref ? { ...resolve(valueAt(state.schema, $ref.split("/").slice(1))), ...rest } : node;
 }
 
 /**

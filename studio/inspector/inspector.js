@@ -5,7 +5,7 @@ import { sentence } from "../format.js";
 import { isEditable, renameRow } from "../project/clips.js";
 import * as draft from "../project/draft.js";
 import { isSame, valueAt } from "../project/edits.js";
-import { state, watch } from "../state.js";
+import { isSettled, state, watch } from "../state.js";
 import { CONTROLS } from "./controls.js";
 import { recipeSections, rowSections } from "./sections.js";
 
@@ -94,7 +94,7 @@ function createField(field) {
 
   refreshers.push((newest) => {
     field = newest;
-    if (field.own === undefined) inherited ??= field.fallback;
+    if (field.own === undefined && isSettled()) inherited = field.fallback;
     control.show(get());
     reset.disabled = field.own === undefined || Boolean(field.required);
     node.classList.toggle("given", field.own !== undefined);

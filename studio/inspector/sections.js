@@ -15,9 +15,10 @@ import { parameterField, resolve, schemaFields } from "./fields.js";
 const EFFECT_KEYS = ["effect", "seed"];
 const RENDER_KEYS = ["samples", "shutter"];
 const ART_KEYS = ["blend", "emissionThreshold", "bevel"];
+const POSE_KEYS = ["animation", "inPlace", "samples"];
 const SOURCE_KEYS = ["images", "sheet", "grid"];
 /** Offered only where the recipe already has them: a clip has one source, and a credit one licence. */
-const EXCLUSIVE_KEYS = [...SOURCE_KEYS, "effect", "license"];
+const EXCLUSIVE_KEYS = [...SOURCE_KEYS, "effect", "model", "license"];
 
 /**
  * @param {Row} row
@@ -72,13 +73,35 @@ function clipSections(recipe, { path, clips: [clip] }) {
 }
 
 /** @type {(recipe: object, row: Row) => Section[]} */
-function actorSections(recipe, { path, clips: [clip] }) {
-  const { actor, action } = state.schema.definitions;
-  const options = (title) => ({ title, fallbacks: clip?.settings });
-  return [
-    ...(action ? objectSections(recipe, path, action, options("Action")) : []),
-    ...(actor ? objectSections(recipe, path.slice(0, 2), actor, options("Actor")) : []),
-  ];
+function actorSections(recipe, { path, actor: name, clips: [clip] }) {
+  const { definitions } = state.schema;
+  const actorPath = path.slice(0, 2);
+  const [actor, action] = [actorPath, path].map((at) => valueAt(recipe, at));
+  if (!isObject(actor)) return [];
+  const isDrawn = isObject(action) && "images" in action;
+
+  const actionSections = objectSections(recipe, path, definitions.action, {
+    title: "Action",
+    fallbacks: { inPlace: actor.inPlace, glow: actor.glow, ...clip?.settings, gate: { edge: !isDrawn } },
+    omit: (key) => (isDrawn ? POSE_KEYS : [...ART_KEYS, "mirror"]).includes(key),
+  });
+  // Writing one action down would drop the others.
+  const note = "This action was found in the model. To edit it, list the actor's actions in the recipe.";
+
+  const [shared, ...groups] = objectSections(recipe, actorPath, definitions.actor, {
+    title: `Actor ${name}`,
+    fallbacks: clip?.settings,
+    // Where the action has its own, the actor's would seem to do nothing.
+    omit: (key) => key !== "gate" && !(key in actor) && valueAt(action, [key]) !== undefined,
+  });
+  const attachments = (Array.isArray(actor.attach) ? actor.attach : []).flatMap((_, i) =>
+    objectSections(recipe, [...actorPath, "attach", i], definitions.actor.properties.attach.items, {
+      title: `Attachment ${i + 1}`,
+    }),
+  );
+  const [own, ...ownGroups] = action ? actionSections : [{ title: "Action", note, fields: [] }];
+  const retitle = (owner) => (section) => ({ ...section, title: `${owner} ${section.title.toLowerCase()}` });
+  return [own, shared, ...attachments, ...ownGroups.map(retitle("Action")), ...groups.map(retitle("Actor"))];
 }
 
 /** Puts an effect's parameters straight after the field that names it. */
@@ -94,21 +117,22 @@ function withParameters({ title, fields }, recipe, path, layer) {
   return { title, note: layer?.description, fields: fields.toSpliced(1, 0, ...parameters, ...strays) };
 }
 
-/** `gate` is one switch for every check, or a word on some. A clip's word wins over the recipe's. */
+/** `gate` is one switch for every check, or a word on some. The innermost word wins. */
 function gateSection(recipe, path, usual = {}) {
   const checks = state.schema.definitions.gate.anyOf.find((form) => form.properties).properties;
   const wordOn = (gate, name) => (isObject(gate) ? gate[name] : gate);
   const gate = valueAt(recipe, path);
+  // That of the recipe, and that of an action's actor.
+  const outer = [0, 2]
+    .filter((depth) => depth < path.length - 1)
+    .map((depth) => valueAt(recipe, [...path.slice(0, depth), "gate"]));
+  const inherited = [...outer, isObject(gate) ? undefined : gate];
   const fields = Object.entries(checks).map(([name, { description }]) => ({
     kind: /** @type {const} */ ("limit"),
     path: [...path, name],
     description,
     own: valueAt(gate, [name]),
-    fallback:
-      (isObject(gate) ? undefined : gate) ??
-      (path.length > 1 ? wordOn(recipe.gate, name) : undefined) ??
-      usual[name] ??
-      true,
+    fallback: inherited.reduce((word, gate) => wordOn(gate, name) ?? word, usual[name] ?? true),
   }));
   return { title: "Gate limits", folded: true, fields };
 }

@@ -22,7 +22,8 @@ function showChecks() {
   const note = state.judging ? "Judging the baked files…" : "Bake to have this clip judged.";
   const failures = verdict?.stale === false ? verdict.checks.filter(({ pass }) => !pass) : [];
   byId("gate").hidden = !state.row;
-  byId("gate-failures").textContent = failures.map(({ name }) => sentence(name)).join(", ");
+  const facing = failures.length > 0 && verdict.direction ? `${verdict.direction.toUpperCase()}: ` : "";
+  byId("gate-failures").textContent = facing + failures.map(({ name }) => sentence(name)).join(", ");
   byId("gate-verdict").replaceChildren(verdict ? verdictBadge(verdict) : "");
   byId("gate-checks").replaceChildren(verdict ? checkTable(verdict) : element("p.note", {}, note));
 }

@@ -81,7 +81,9 @@ function markSelected() {
 
 function markEdited() {
   for (const row of state.rows) {
-    const touches = ({ path }) => row.path.every((step, i) => step === path[i]);
+    // All of an actor's actions share its other settings.
+    const touches = ({ path }) =>
+      row.path.slice(0, path[2] === "actions" ? 4 : 2).every((step, i) => step === path[i]);
     items.get(row.id).classList.toggle("edited", state.edits.some(touches));
   }
 }

@@ -74,15 +74,15 @@ async function judge(keys) {
 
 /**
  * @param {import("./rows.js").Row} row
- * @returns {{pass: boolean, stale: boolean, checks: Check[]} | null} Of the worst direction, or null if the
- *   row is not in the atlas.
+ * @returns {{pass: boolean, stale: boolean, checks: Check[], direction?: string} | null} Of the first
+ *   direction that fails, or null if the row is not in the atlas.
  */
 export function verdictOn(row) {
   const { gate, keys } = state.atlas ?? {};
   const judged = row.clips.filter(({ name }) => gate && Object.hasOwn(gate.clips, name));
   if (judged.length === 0) return null;
   const worst = judged.find(({ name }) => !gate.clips[name].pass) ?? judged[0];
-  return { ...gate.clips[worst.name], stale: keys.get(row.id) !== keyOf(row) };
+  return { ...gate.clips[worst.name], direction: worst.direction, stale: keys.get(row.id) !== keyOf(row) };
 }
 
 /** @returns {boolean} Whether a clip has been added, removed or changed since the atlas was judged. */

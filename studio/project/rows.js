@@ -31,7 +31,8 @@ const pathOf = ({ name, actor, action }) => (actor ? ["actors", actor, "actions"
 export function rowsOf({ recipe, clips, problems }, previous) {
   const resolved = Map.groupBy(clips, (clip) => rowId(pathOf(clip)));
   const lastGood = new Map(previous.map((row) => [row.id, row.clips]));
-  const declared = recipe ? declaredPaths(recipe) : previous.map((row) => row.path);
+  const before = previous.map((row) => row.path);
+  const declared = recipe ? declaredPaths(recipe, clips.map(pathOf), before) : before;
   const paths = new Map([...declared, ...clips.map(pathOf)].map((path) => [rowId(path), path]));
   return Array.from(paths, ([id, path]) => ({
     id,
@@ -44,13 +45,18 @@ export function rowsOf({ recipe, clips, problems }, previous) {
   }));
 }
 
-function declaredPaths(recipe) {
+/** An actor that lists no actions has those found in its model, or while it is broken, those it had. */
+function declaredPaths(recipe, found, before) {
   const under = (...path) => {
     const entries = valueAt(recipe, path);
     const names = isObject(entries) ? Object.keys(entries) : [];
     return names.filter((name) => !/^[_$]/.test(name)).map((name) => [...path, name]);
   };
-  return [...under("clips"), ...under("actors").flatMap((actor) => under(...actor, "actions"))];
+  const actionsOf = ([section, name]) => {
+    const own = (paths) => paths.filter((path) => path[0] === section && path[1] === name);
+    return [under(section, name, "actions"), own(found), own(before)].find(({ length }) => length > 0) ?? [];
+  };
+  return [...under("clips"), ...under("actors").flatMap(actionsOf)];
 }
 
 /** @type {(problem: Problem, path: string[]) => boolean} */

@@ -287,6 +287,34 @@ test("clips are added, duplicated and removed, with undo", async (t) => {
   assert.equal(await studio.save(), RECIPE.replace("// the spare", added));
 });
 
+test("an action shows all its directions together, and stays listed while its actor is broken", async (t) => {
+  const studio = await Studio.open(t);
+  const { page, project } = studio;
+  await project.run("init", "cast", "--template", "actors");
+  const wolf = { model: "cast/monsters/wolf.glb", directions: 4, frame: [SIDE, SIDE], frames: 2 };
+  project.write("vfxbake.json", JSON.stringify({ name: "test", actors: { wolf } }));
+  const actions = ["idle", "walk", "attack", "hit", "death"].map((action) => `wolf · ${action}`);
+  await studio.lists(...actions);
+  await studio.click("Alpha");
+
+  // The stage is a compass of three by three, with gaps of two pixels. Below each caption, a wolf is white.
+  const isDrawnAt = (stage, [side, places]) =>
+    places.map(([column, row]) => {
+      const [x, y] = [stage.width / 2 + column * (side + 2), stage.height / 2 + row * (side + 2)];
+      const { data } = stage.getContext("2d").getImageData(x - side / 2, y - side / 2 + 18, side, side - 18);
+      return data.some((byte, i) => i % 4 === 0 && byte === 255);
+    });
+  await studio.press("0");
+  await studio.pixels();
+  const places = Object.values({ n: [0, -1], e: [1, 0], s: [0, 1], w: [-1, 0], middle: [0, 0] });
+  const drawn = await page.locator("#stage").evaluate(isDrawnAt, [SIDE, places]);
+  assert.deepEqual(drawn, [true, true, true, true, false]);
+
+  await studio.type("Model", "absent.glb");
+  await studio.sees("#stage-errors .message", "absent.glb");
+  await studio.lists(...actions);
+});
+
 test("markup in names, descriptions and errors is shown as text", async (t) => {
   const markup = "<img src=x class=injected>";
   const studio = await Studio.open(t, {
