@@ -39,7 +39,7 @@ const RECIPE = `{
 `;
 
 let browser;
-before(async () => (browser = await launchChromium()));
+before(async () => (browser = await launchChromium({ webgl: false })));
 after(() => browser?.close());
 
 /** The page, and what an artist does and sees on it. */

@@ -6,11 +6,15 @@ import { chromium } from "playwright-core";
 /** Far beyond any honest wait. It only turns a hang into a failure that names what was awaited. */
 export const PATIENCE_MS = 120_000;
 
-/** Debian's Chromium, or the one that `CHROMIUM` names. SwiftShader gives it WebGL2 with no GPU. */
-export function launchChromium() {
+/**
+ * Debian's Chromium, or the one that `CHROMIUM` names. SwiftShader gives it WebGL2 with no GPU, but slows
+ * every page.
+ */
+export function launchChromium({ webgl = true } = {}) {
+  const graphics = webgl ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] : ["--disable-gpu"];
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--force-color-profile=srgb"],
+    args: [...graphics, "--force-color-profile=srgb"],
   });
 }
 
