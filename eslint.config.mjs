@@ -6,7 +6,7 @@ export default typescript.config(
   { ignores: ["target/", "**/out/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["*.mjs", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["*.mjs", "benches/**", "tests/**"], languageOptions: { globals: globals.node } },
   // Browser tests run in Node, and hand functions and modules to the page.
   { files: ["studio/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
   {

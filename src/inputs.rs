@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
@@ -93,6 +93,22 @@ impl Inputs {
     pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         self.look(folder);
         entries(folder).map_err(|error| unreadable(folder, &error))
+    }
+
+    /// A whole file, and its digest.
+    pub(crate) fn read(&self, path: &Path, max_bytes: u64) -> Result<(Vec<u8>, Digest), Problem> {
+        self.look(path);
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(path, &error))?;
+        if bytes.len() as u64 > max_bytes {
+            let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
+            return Err(Problem::error("limit", message).in_file(path));
+        }
+        let digest = Digest::of(&bytes);
+        self.pin(path, digest);
+        Ok((bytes, digest))
     }
 
     /// Records what a file that was looked at turned out to hold.

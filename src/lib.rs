@@ -34,6 +34,7 @@ mod staging;
 mod cache;
 mod filter;
 mod manifest;
+mod model;
 mod plan;
 
 mod cpu;
@@ -43,6 +44,8 @@ mod compute;
 
 mod codec;
 mod passes;
+
+mod actor;
 
 mod atlas;
 mod baked;
@@ -56,6 +59,8 @@ mod catalogue;
 mod recipe;
 #[cfg(feature = "cli")]
 mod review;
+#[cfg(feature = "cli")]
+mod stand_ins;
 
 mod bake;
 

@@ -22,3 +22,8 @@ pub(crate) const INLINED_VALUES: u64 = 1_000_000;
 pub(crate) const FUNCTION_TOKENS: usize = 30_000;
 /// In everything outside functions.
 pub(crate) const CONSTANT_TOKENS: usize = 100_000;
+/// Of an actor's body and attachments together.
+pub(crate) const MODEL_TRIANGLES: usize = 2_000_000;
+pub(crate) const MODEL_BYTES: u64 = 1 << 30;
+pub(crate) const MODEL_NUMBERS: usize = 1 << 27;
+pub(crate) const MODEL_TEXELS: usize = 1 << 28;

@@ -48,7 +48,23 @@ pub(crate) struct Clip {
     /// Only where it differs from the atlas's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) normal_y: Option<String>,
+    #[serde(flatten)]
+    pub(crate) role: Option<Role>,
     pub(crate) frames: Vec<Frame>,
+}
+
+/// What an actor's clip shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Role {
+    pub(crate) actor: String,
+    pub(crate) action: String,
+    pub(crate) direction: String,
+}
+
+impl Role {
+    pub(crate) fn clip_name(&self) -> String {
+        format!("{}_{}_{}", self.actor, self.action, self.direction)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -133,6 +133,11 @@ pub(crate) fn unit_to_byte(unit: f32) -> u8 {
     (unit * 255.0).round() as u8
 }
 
+/// For a component of a unit vector. Zero becomes 128.
+pub(crate) fn normal_to_byte(component: f32) -> u8 {
+    (component * 127.5 + 128.0) as u8
+}
+
 /// The share of bytes that differ by at most 1. If it `hides_clear`, colour counts only where both have alpha.
 pub(crate) fn share_within_one(a: &[Pixel], b: &[Pixel], hides_clear: bool) -> f64 {
     let (mut close, mut compared) = (0, 0);

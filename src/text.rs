@@ -1,11 +1,9 @@
 //! Recipes and shaders as text, in the encodings that editors save, with positions for messages.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::digest::Digest;
-use crate::inputs::{Inputs, unreadable};
+use crate::inputs::Inputs;
 use crate::problem::{Origin, Problem};
 
 pub(crate) struct Text {
@@ -64,17 +62,7 @@ const MARK: &str = "\u{feff}";
 
 impl Saved {
     pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Saved, Problem> {
-        inputs.look(path);
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() as u64 > max_bytes {
-            let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
-            return Err(Problem::error("limit", message).in_file(path));
-        }
-        let digest = Digest::of(&bytes);
-        inputs.pin(path, digest);
+        let (bytes, digest) = inputs.read(path, max_bytes)?;
         let utf16: Option<fn([u8; 2]) -> [u8; 2]> = match bytes[..] {
             [0xff, 0xfe, ..] | [_, 0, ..] => Some(|unit| unit),
             [0xfe, 0xff, ..] | [0, _, ..] => Some(|[high, low]| [low, high]),

@@ -17,14 +17,17 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
             let problem = Problem::warning("blank-clip", format!("every frame of `{}` is blank", clip.name));
             problem.at(&clip.origin).with_hint("check its source and its parameters")
         });
-    let spill = (layout.pages.len() > 1).then(|| {
-        let message = format!(
-            "the atlas spills onto {} pages, and a game that ignores `page` shows only the first",
-            layout.pages.len()
-        );
-        Problem::warning("several-pages", message)
-            .in_file(&recipe.file)
-            .with_hint("to fit one page, set `atlas.trim` or raise `atlas.size`")
+    let spill = (layout.pages.len() > recipe.max_pages).then(|| {
+        let cost = match recipe.max_pages {
+            1 => "and a game that ignores `page` shows only the first".to_owned(),
+            most => format!("and `atlas.maxPages` is {most}"),
+        };
+        Problem::warning(
+            "several-pages",
+            format!("the atlas spills onto {} pages, {cost}", layout.pages.len()),
+        )
+        .in_file(&recipe.file)
+        .with_hint("set `atlas.trim` or raise `atlas.size`; if the game reads `page`, raise `atlas.maxPages`")
     });
     blank.chain(spill).collect()
 }
@@ -42,6 +45,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
             },
             tile,
             normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name().to_owned()),
+            role: clip.role.clone(),
             frames: cuts
                 .iter()
                 .enumerate()

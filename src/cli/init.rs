@@ -1,16 +1,17 @@
 //! `vfxbake init`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::Report;
 use super::report::file_json;
-use crate::problem::{Error, Problem, Result, count};
+use crate::problem::{Error, Problem, Result};
 use crate::recipe::SCHEMA;
 use crate::shader::built_in_effect;
 use crate::source::EFFECTS_FOLDER;
-use crate::staging;
+use crate::{staging, stand_ins};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -29,24 +30,31 @@ enum Template {
     Skills,
     /// Six tileable PBR materials
     Materials,
+    /// Ten monsters and six heroes in eight directions, on stand-in bodies
+    Actors,
+}
+
+/// A recipe and copies of its effects, by path.
+fn with_effects(recipe: &str) -> BTreeMap<String, Vec<u8>> {
+    let parsed: Value = serde_json::from_str(recipe).expect("a template is plain JSON");
+    let clips = parsed["clips"].as_object().into_iter().flat_map(|clips| clips.values());
+    let effect = |id| Some((format!("{EFFECTS_FOLDER}/{id}.wgsl"), built_in_effect(id)?.into()));
+    let effects = clips.filter_map(|clip| effect(clip["effect"].as_str()?));
+    effects.chain([("vfxbake.json".to_owned(), recipe.into())]).collect()
 }
 
 pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
-    let recipe = match template {
-        Template::Skills => include_str!("../../manifests/savage_primal_skills.json"),
-        Template::Materials => include_str!("../../manifests/materials.json"),
+    let (mut files, sources) = match template {
+        Template::Skills => {
+            (with_effects(include_str!("../../manifests/savage_primal_skills.json")), "effects to edit")
+        }
+        Template::Materials => {
+            (with_effects(include_str!("../../manifests/materials.json")), "materials to edit")
+        }
+        Template::Actors => (stand_ins::project(), "stand-in models"),
     };
-    let parsed: Value = serde_json::from_str(recipe).expect("a template is plain JSON");
-    let ids = parsed["clips"]
-        .as_object()
-        .into_iter()
-        .flat_map(|clips| clips.values())
-        .filter_map(|clip| clip["effect"].as_str());
-    let effect = |id| Some((dir.join(EFFECTS_FOLDER).join(format!("{id}.wgsl")), built_in_effect(id)?));
-    let mut files: Vec<_> = ids.filter_map(effect).collect();
-    let effects = count(files.len(), "effect");
-    files.push((dir.join("recipe.schema.json"), SCHEMA.to_owned()));
-    files.push((dir.join("vfxbake.json"), recipe.to_owned()));
+    files.insert("recipe.schema.json".to_owned(), SCHEMA.into());
+    let files = Vec::from_iter(files.into_iter().map(|(name, content)| (dir.join(name), content)));
 
     let existing = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok()).map(|(path, _)| {
         let problem = Problem::error(
@@ -56,10 +64,9 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
         problem.in_file(path).with_hint("choose another folder, or move the file away")
     });
     Error::check(existing.collect())?;
-    let write =
-        |(path, content): &(PathBuf, String)| Ok(file_json(path, &staging::write(path, content.as_bytes())?));
+    let write = |(path, content): &(PathBuf, Vec<u8>)| Ok(file_json(path, &staging::write(path, content)?));
     let written = files.iter().map(write).collect::<Result<Vec<_>>>()?;
 
-    let summary = format!("Wrote a recipe and {effects} to edit. Next: vfxbake bake {}", dir.display());
+    let summary = format!("Wrote a recipe and its {sources}. Next: vfxbake bake {}", dir.display());
     Ok(Report { summary, details: json!({ "files": written }), problems: Vec::new() })
 }

@@ -44,6 +44,11 @@ checks! {
     Loop: "loop", AtMost(1.5);
     Seam: "seam", AtMost(1.5);
     AstcPsnr: "astcPsnr", AtLeast(25.0);
+    Connected: "connected", AtLeast(0.75);
+    Upright: "upright", AtLeast(0.75);
+    Centred: "centred", AtMost(0.35);
+    ScaleMin: "scaleMin", AtLeast(0.15);
+    ScaleMax: "scaleMax", AtMost(0.98);
 }
 
 impl Check {

@@ -1,5 +1,6 @@
 //! Judges a baked atlas. Each check is made on the lossless pages and on the decoded ASTC, and the worse counts.
 
+mod bodies;
 mod criteria;
 mod steps;
 mod stills;
@@ -123,6 +124,12 @@ fn measure_clip(baked: &Baked, clip: &Clip, versions: &[Format], values: &mut Va
         for (index, frame) in clip.frames.iter().enumerate() {
             let sprite = baked.sprite(frame, format)?;
             measure_frame(&sprite, clip, values);
+            // Compression moves no limb.
+            if let Some(role) =
+                clip.role.as_ref().filter(|_| format == versions[0] && sprite.has(Map::Albedo))
+            {
+                bodies::measure(&sprite, role, values);
+            }
             peak = stills::visible_pixels(&sprite).max(peak);
             if index > 0 {
                 largest = largest.max(Step::between(&last, &sprite));

@@ -1,4 +1,4 @@
-//! Plans the pixel passes, and so turns an effect or imported art into finished frames.
+//! Plans the pixel passes, and so turns an effect, imported art or a rendered model into finished frames.
 //!
 //! ```text
 //! effect -> synthesize, blend (a sample) -> resolve -+-> light   -> glow -> emissive, or into the albedo
@@ -10,6 +10,7 @@ mod finish;
 mod import;
 mod layer;
 mod light;
+mod rendered;
 mod sampler;
 mod synthesis;
 
@@ -19,6 +20,7 @@ use std::sync::LazyLock;
 pub(crate) use self::finish::{dilate, dilate_each, luma, normals};
 pub(crate) use self::import::{Import, import};
 pub(crate) use self::layer::{Blend, Layer, Placement};
+pub(crate) use self::rendered::{Rendered, finish_rendered};
 pub(crate) use self::synthesis::{Synthesis, synthesize};
 use crate::compute::Device;
 use crate::maps::{Alpha, Look, Map};
@@ -37,15 +39,19 @@ static BEVEL: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["bevel"]));
 static LUMA: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["luma"]));
 static NORMALS: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["normals"]));
 static DILATE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["dilate"]));
+static RENORMALISE: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["renormalise"]));
 static PREMULTIPLY: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass(&["premultiply"]));
 
 #[cfg(test)]
-pub(crate) fn kernels() -> [&'static Kernel; 10] {
-    [&BLEND, &RESOLVE, &GLOW, &LIGHT, &EMIT, &BEVEL, &LUMA, &NORMALS, &DILATE, &PREMULTIPLY]
+pub(crate) fn kernels() -> [&'static Kernel; 11] {
+    [&BLEND, &RESOLVE, &GLOW, &LIGHT, &EMIT, &BEVEL, &LUMA, &NORMALS, &DILATE, &RENORMALISE, &PREMULTIPLY]
 }
 
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
 pub(crate) const BATCH_PIXELS: usize = 1 << 18;
+
+/// Unoccluded, rough and not metallic, as `fx_sample` is.
+const PLAIN_SURFACE: Pixel = Pixel::from_le_bytes([255, 255, 0, 255]);
 
 /// Frames of one size that share a plan, one after another in each buffer.
 #[derive(Clone, Copy)]
@@ -136,8 +142,6 @@ fn plan_maps(
 }
 
 fn split(mut outcome: Outcome, batch: Batch, maps: &[(Map, Option<BufferId>)]) -> Vec<Frame> {
-    /// Unoccluded, rough and not metallic, as `fx_sample` is.
-    const PLAIN_SURFACE: Pixel = Pixel::from_le_bytes([255, 255, 0, 255]);
     let mut frames: Vec<Frame> = Vec::new();
     for &(map, buffer) in maps {
         let plain = if map == Map::Orm { PLAIN_SURFACE } else { OPAQUE };

@@ -68,7 +68,7 @@ pub(super) fn clip(
         looping: art.timing().map(|timing| timing.loops),
         ..Given::default()
     };
-    let source = Source::Art { art: Box::new(art), resize: own.frame, import };
+    let source = Source::Art { art: Box::new(art), resize: own.frame, import, is_mirrored: false };
     Ok(Clip {
         durations: uneven,
         ..Clip::new(name, origin, source, own.or(saved).or(inherited).or_defaults())

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{Compiled, LAYER_KEYS, compile_all};
 use super::json::{Fields, Node, Reader};
-use super::overrides::{self, Overrides};
-use super::{Credits, Recipe, art};
+use super::overrides::{self, Names, Overrides};
+use super::rigs::{Models, load_all};
+use super::{Credits, Recipe, actors, art};
 use crate::atlas::Packing;
 use crate::gate::Waiver;
 use crate::inputs::Inputs;
@@ -39,11 +40,14 @@ pub(super) struct Resolver<'r, 'a> {
     pub(super) inputs: &'r Inputs,
     pub(super) inherited: Given,
     packing: Packing,
-    credits: &'r mut Credits,
-    waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
+    pub(super) credits: &'r mut Credits,
+    pub(super) waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
     pub(super) overrides: Overrides,
     pub(super) compiled: Compiled,
+    pub(super) models: Models,
     pub(super) reported: FxHashSet<PathBuf>,
+    /// In the clips so far.
+    frames: usize,
 }
 
 /// Fills in the recipe's clips and credits.
@@ -55,30 +59,27 @@ pub(super) fn read<'a>(
     only: Option<&str>,
     recipe: &mut Recipe,
 ) {
-    let (clips, inputs) = (top.get("clips"), &*recipe.inputs);
-    let folder = recipe.file.parent().unwrap_or(Path::new(""));
-    let members = clips.map(|clips| reader.members(clips)).unwrap_or_default();
-    let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Node::is_ignored);
-    for node in ignored.iter().filter(|node| node.is_object()) {
-        let problem = Problem::warning(
-            "ignored-clip",
-            format!("`{}` is not baked, as its name starts with `_` or `$`", node.key),
-        );
-        reader.report(node, problem.with_hint("rename it to bake it"));
-    }
-    if members.is_empty() && clips.is_none_or(Node::is_object) {
+    let (inputs, folder) = (&*recipe.inputs, recipe.file.parent().unwrap_or(Path::new("")));
+    let lists = ["clips", "actors"].map(|key| top.get(key));
+    let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
+    if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Node::is_object) {
         let problem = Problem::error("missing-key", "the recipe has no clips");
         reader.report(
-            clips.unwrap_or(root),
+            lists[0].unwrap_or(root),
             problem.with_hint(r#"add `"clips": { "bolt": { "effect": "lightning_sword" } }`"#),
         );
     }
 
-    let names: Vec<&str> = members.iter().map(|member| member.key).collect();
-    let members =
-        Vec::from_iter(members.into_iter().filter(|member| only.is_none_or(|name| name == member.key)));
+    let actors_clips = Vec::from_iter(actors.iter().flat_map(actors::possible_clips));
+    let names = Names {
+        clips: clips.iter().map(|clip| clip.key).chain(actors_clips.iter().map(String::as_str)).collect(),
+        actors: actors.iter().map(|actor| actor.key).collect(),
+    };
+    let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, folder, inputs);
+    clips.retain(|clip| only.is_none_or(|name| name == clip.key));
+    actors.retain(|actor| only.is_none_or(|name| name.starts_with(actor.key)));
     let mut resolver = Resolver {
-        overrides: overrides::find(reader, top.get("overrides"), &names, folder, inputs),
+        overrides,
         reader,
         folder,
         inputs,
@@ -86,18 +87,45 @@ pub(super) fn read<'a>(
         packing: recipe.packing,
         credits: &mut recipe.credits,
         waivers: &mut recipe.waivers,
-        compiled: compile_all(&members, folder, inputs),
+        compiled: compile_all(&clips, folder, inputs),
+        models: load_all(&actors, folder, inputs),
         reported: FxHashSet::default(),
+        frames: 0,
     };
-    let mut frames = 0;
-    for node in &members {
-        recipe.clips.extend(resolver.clip(node).inspect(|clip| frames += clip.settings.frames as usize));
-        if frames > RECIPE_FRAMES {
-            let problem =
-                Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
-            resolver.reader.report(node, problem.with_hint("split it into several recipes"));
+    let (mut taken, actors_lead) =
+        (FxHashSet::default(), lists[1].map(Node::start) < lists[0].map(Node::start));
+    let mut entries = Vec::from_iter(
+        clips.iter().map(|clip| (clip, false)).chain(actors.iter().map(|actor| (actor, true))),
+    );
+    entries.sort_by_key(|(_, is_actor)| *is_actor != actors_lead);
+    for (node, is_actor) in entries {
+        let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
+        let made = made.unwrap_or_default();
+        if let Some(clip) = made.iter().find(|clip| !taken.insert(clip.name.clone())) {
+            let problem = Problem::error("repeated-key", format!("two clips would be named `{}`", clip.name));
+            resolver.reader.report(node, problem.with_hint("rename one of them"));
+        }
+        resolver.frames += made.iter().map(|clip| clip.settings.frames as usize).sum::<usize>();
+        recipe.clips.extend(made);
+        if resolver.check_frames(node, 0).is_none() {
             break;
         }
+    }
+    if only.is_none() {
+        reader.problems.extend(strays.unread(inputs));
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Those of `clips`, `actors` or `actions` that are not ignored.
+    pub(super) fn baked_members(&mut self, list: Option<&Node<'a>>) -> Vec<Node<'a>> {
+        let members = list.map(|list| self.members(list)).unwrap_or_default();
+        let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Node::is_ignored);
+        for node in ignored.iter().filter(|node| node.is_object()) {
+            let message = format!("`{}` is not baked, as its name starts with `_` or `$`", node.key);
+            self.report(node, Problem::warning("ignored-clip", message).with_hint("rename it to bake it"));
+        }
+        members
     }
 }
 
@@ -127,6 +155,14 @@ impl<'a> Resolver<'_, 'a> {
         };
         self.reader.check(node, self.check_fit(&clip));
         Some(self.overridden(clip, own, import))
+    }
+
+    /// Fails if the recipe cannot have this many `more` frames.
+    pub(super) fn check_frames(&mut self, node: &Node, more: usize) -> Option<()> {
+        let problem =
+            || Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
+        let fits = (self.frames + more <= RECIPE_FRAMES).then_some(());
+        self.reader.check(node, fits.ok_or_else(|| problem().with_hint("split it into several recipes")))
     }
 
     /// A trimmed frame's size is known only once it is made.

@@ -53,7 +53,7 @@ fn check_nesting(text: &Text) -> Result<(), Problem> {
 /// A value, and where it is.
 #[derive(Clone)]
 pub(super) struct Node<'a> {
-    ast: &'a ast::Value<'a>,
+    pub(super) ast: &'a ast::Value<'a>,
     /// Empty for the root and for the items of a list.
     pub(super) key: &'a str,
     pub(super) origin: Origin,
@@ -75,6 +75,11 @@ impl Node<'_> {
             }
         }
         found
+    }
+
+    /// Where it is in the text.
+    pub(super) fn start(&self) -> usize {
+        self.ast.start()
     }
 
     pub(super) fn is_object(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Reads a recipe, and resolves it into clips that are ready to bake. Every problem is reported at once.
 
+mod actions;
+mod actors;
 mod art;
 mod clips;
 mod credits;
@@ -7,6 +9,7 @@ mod effects;
 mod gate;
 pub(crate) mod json;
 mod overrides;
+mod rigs;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -45,8 +48,9 @@ const KEYS: &[&str] = &[
     "overrides",
     "gate",
     "clips",
+    "actors",
 ];
-const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels"];
+const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
 
 /// A checked recipe, with its shaders compiled.
 pub struct Recipe {
@@ -58,6 +62,8 @@ pub struct Recipe {
     pub(crate) exports: Vec<Export>,
     pub(crate) quality: Quality,
     pub(crate) packing: Packing,
+    /// More are a warning.
+    pub(crate) max_pages: usize,
     /// The top level's.
     pub(crate) settings: Settings,
     pub(crate) clips: Vec<Clip>,
@@ -142,6 +148,8 @@ impl Recipe {
             exports: Vec::new(),
             quality: reader.read(top.get("quality"), Quality::parse).unwrap_or_default(),
             packing: reader.packing(&atlas),
+            max_pages: reader.read(atlas.get("maxPages"), |value| whole(value, 1..=100_000)).unwrap_or(1)
+                as usize,
             settings: given.or_defaults(),
             clips: Vec::new(),
             credits: Credits::default(),
@@ -278,6 +286,9 @@ mod tests {
             ("/properties", [KEYS, Given::KEYS].concat()),
             ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
             ("/definitions/clip/properties", clips::keys()),
+            ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),
+            ("/definitions/actor/properties/attach/items/properties", rigs::ATTACHMENT_KEYS.to_vec()),
+            ("/definitions/action/properties", actions::keys()),
             ("/definitions/layer/properties", effects::LAYER_KEYS.to_vec()),
             ("/definitions/layer/properties/blend/enum", names::<Blend>()),
             ("/definitions/clip/properties/blend/enum", names::<art::Additive>()),

@@ -9,6 +9,7 @@ use super::json::{Node, Reader};
 use super::{art, relative_path};
 use crate::inputs::{Inputs, name_of};
 use crate::limits::SHADER_BYTES;
+use crate::model::is_model;
 use crate::passes::{Import, Layer, Synthesis};
 use crate::problem::{Error, Origin, Problem, Result, nearest};
 use crate::settings::{Given, seed_from_name};
@@ -18,16 +19,37 @@ use crate::text::Text;
 
 const DEFAULT_FOLDER: &str = "overrides";
 
-/// For each clip's name, from the weakest to the strongest.
+/// For each name, from the weakest to the strongest.
 pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
+
+/// What an override can be named after.
+pub(super) struct Names<'a> {
+    pub(super) clips: Vec<&'a str>,
+    pub(super) actors: Vec<&'a str>,
+}
+
+/// What is named after nothing, with a warning for each.
+#[derive(Default)]
+pub(super) struct Strays(Vec<(PathBuf, Problem)>);
+
+impl Strays {
+    /// One that was read after all is a model's texture.
+    pub(super) fn unread(self, inputs: &Inputs) -> impl Iterator<Item = Problem> {
+        let read = if self.0.is_empty() { Default::default() } else { inputs.all() };
+        let is_read = move |stray: &Path| {
+            read.range(stray.to_owned()..).next().is_some_and(|(path, _)| path.starts_with(stray))
+        };
+        self.0.into_iter().filter(move |(stray, _)| !is_read(stray)).map(|(_, warning)| warning)
+    }
+}
 
 pub(super) fn find<'a>(
     reader: &mut Reader<'a>,
     setting: Option<&Node<'a>>,
-    clips: &[&str],
+    names: &Names,
     project: &Path,
     inputs: &Inputs,
-) -> Overrides {
+) -> (Overrides, Strays) {
     let nodes = match setting {
         Some(list) if list.value().is_array() => reader.items(list),
         _ => Vec::from_iter(setting.cloned()),
@@ -36,11 +58,11 @@ pub(super) fn find<'a>(
         nodes.iter().filter_map(|node| reader.read(Some(node), relative_path)).collect();
     folders.extend(setting.is_none().then(|| DEFAULT_FOLDER.into()));
 
-    let mut overrides = Overrides::default();
+    let (mut overrides, mut strays) = (Overrides::default(), Strays::default());
     for folder in folders {
         match inputs.list(&project.join(&folder)) {
             Ok(entries) => {
-                for (clip, path) in in_one_folder(entries, clips, &mut reader.problems) {
+                for (clip, path) in in_one_folder(entries, names, &mut strays, &mut reader.problems) {
                     overrides.entry(clip.to_owned()).or_default().push(path);
                 }
             }
@@ -52,22 +74,29 @@ pub(super) fn find<'a>(
             }
         }
     }
-    overrides
+    (overrides, strays)
 }
 
 fn in_one_folder<'c>(
     entries: Vec<PathBuf>,
-    clips: &[&'c str],
+    names: &Names<'c>,
+    strays: &mut Strays,
     warnings: &mut Vec<Problem>,
 ) -> Vec<(&'c str, PathBuf)> {
     let stem = |path: &Path| match path.is_dir() {
         true => name_of(path),
         false => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
     };
-    let clip_of = |path: &Path| {
+    let named = |path: &Path, names: &[&'c str]| {
         let stem = stem(path);
-        let alike = || clips.iter().find(|clip| clip.to_lowercase() == stem.to_lowercase());
-        clips.iter().find(|&&clip| clip == stem).or_else(alike).copied()
+        let alike = || names.iter().find(|name| name.to_lowercase() == stem.to_lowercase());
+        names.iter().find(|&&name| name == stem).or_else(alike).copied()
+    };
+    // A folder beside a model of its name holds that model's textures.
+    let models = Vec::from_iter(entries.iter().filter(|path| is_model(path)).map(|path| stem(path)));
+    let clip_of = |path: &Path| {
+        let suits_actor = is_model(path) || (path.is_dir() && !models.contains(&stem(path)));
+        named(path, &names.actors).filter(|_| suits_actor).or_else(|| named(path, &names.clips))
     };
     let images = entries.iter().filter(|path| source::is_image(path)).cloned().collect();
     let companions: Vec<_> = source::pair_companions(images)
@@ -80,14 +109,19 @@ fn in_one_folder<'c>(
         match clip_of(&path) {
             Some(clip) => found.entry(clip).or_default().push(path),
             None if stem(&path).eq_ignore_ascii_case("readme")
+                || (!models.is_empty() && path.extension().is_some_and(|extension| extension == "bin"))
                 || companions.contains(&Some(path.clone())) => {}
             None => {
-                let hint = nearest(&stem(&path), clips.iter().copied())
-                    .map_or("name it after a clip, or move it away".to_owned(), |clip| {
-                        format!("did you mean `{clip}`?")
-                    });
+                let hint = match nearest(&stem(&path), names.clips.iter().chain(&names.actors).copied()) {
+                    Some(actor) if actor == stem(&path) => "an actor takes a model, or a folder".to_owned(),
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None => "name it after a clip or an actor, or move it away".to_owned(),
+                };
                 let message = format!("`{}` is named after no clip", name_of(&path));
-                warnings.push(Problem::warning("stray-override", message).in_file(&path).with_hint(hint));
+                strays.0.push((
+                    path.clone(),
+                    Problem::warning("stray-override", message).in_file(&path).with_hint(hint),
+                ));
             }
         }
     }
@@ -125,7 +159,7 @@ impl Resolver<'_, '_> {
             match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
                 Ok(made) => {
                     self.reader.problems.extend(warnings.into_iter().map(|warning| warning.at(&origin)));
-                    clip = Clip { origin, replaced: Some(Box::new(clip)), ..made };
+                    clip = Clip { origin, role: clip.role.clone(), replaced: Some(Box::new(clip)), ..made };
                 }
                 Err(error) => {
                     let cause = error.problems().iter().find(|problem| problem.is_error());

@@ -7,9 +7,9 @@ use super::decode::{File, Reel, Timing};
 use super::{Shared, companions, sequence};
 use crate::inputs::Inputs;
 use crate::limits::FRAME_SIDE;
-use crate::maps::Painted;
+use crate::maps::{Map, Painted};
 use crate::problem::Problem;
-use crate::raster::{Image, Rect, Size};
+use crate::raster::{Image, OPAQUE, Rect, Size};
 
 #[derive(Debug)]
 pub(crate) enum Art {
@@ -46,6 +46,16 @@ fn read(files: &Painted<File>) -> Result<Painted<Image>, Problem> {
     // An emissive EXR with no alpha has all its light apart from its colour.
     let emissive = emissive.map(|light| light.emissive.unwrap_or(light.color)).or(color.emissive);
     Ok(Painted { color: color.color, normal: normal.map(|normal| normal.color), emissive })
+}
+
+/// With left and right swapped, in a normal's x too.
+pub(super) fn mirrored(mut image: Image, map: Map) -> Image {
+    image.pixels.chunks_mut(image.size.width as usize).for_each(<[_]>::reverse);
+    // Black stands for no normal.
+    for pixel in image.pixels.iter_mut().filter(|pixel| map == Map::Normal && **pixel != OPAQUE) {
+        *pixel = (*pixel & !0xff) | (256 - (*pixel & 0xff)).min(255);
+    }
+    image
 }
 
 impl Art {

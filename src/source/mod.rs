@@ -10,13 +10,17 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 pub(crate) use self::art::Art;
 pub(crate) use self::companions::pair as pair_companions;
 pub(crate) use self::decode::File;
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
 pub(crate) use self::sequence::is_image;
+use crate::actor::Shot;
 use crate::compute::Device;
 use crate::filter::resize;
+use crate::manifest::Role;
 use crate::maps::{Look, Painted};
 use crate::passes::{self, Frame, Import, Synthesis};
 use crate::problem::{Origin, Problem};
@@ -33,12 +37,14 @@ pub(crate) struct Clip {
     pub(crate) durations: Option<Vec<f64>>,
     /// If this is an override, the clip that it replaces.
     pub(crate) replaced: Option<Box<Clip>>,
+    pub(crate) role: Option<Role>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Source {
     Effects(Effects),
-    Art { art: Box<Art>, resize: Option<Size>, import: Import },
+    Art { art: Box<Art>, resize: Option<Size>, import: Import, is_mirrored: bool },
+    Model(Shot),
 }
 
 /// Consecutive frames of a clip that one thread makes together.
@@ -61,7 +67,7 @@ pub(crate) fn unused_override(clip: &str, cause: &Problem) -> Problem {
 
 impl Clip {
     pub(crate) fn new(name: &str, origin: Origin, source: Source, settings: Settings) -> Clip {
-        Clip { name: name.to_owned(), origin, source, settings, durations: None, replaced: None }
+        Clip { name: name.to_owned(), origin, source, settings, durations: None, replaced: None, role: None }
     }
 
     /// Everything that shapes its pixels. An effect has its own copy of the settings that art can do without.
@@ -81,14 +87,20 @@ impl Clip {
 
     pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
-            Source::Effects(_) => self.settings.frame,
+            Source::Effects(_) | Source::Model(_) => self.settings.frame,
             Source::Art { art, resize, .. } => resize.unwrap_or_else(|| art.size(frame)),
         }
     }
 
     fn resized(&self, frame: u32, images: Painted<Image>) -> Painted<Image> {
         let size = self.frame_size(frame);
-        images.map(|image, map| if image.size == size { image } else { resize(&image, size, map) })
+        let images =
+            images.map(|image, map| if image.size == size { image } else { resize(&image, size, map) });
+        if let Source::Art { is_mirrored: true, .. } = self.source {
+            images.map(art::mirrored)
+        } else {
+            images
+        }
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
@@ -98,7 +110,7 @@ impl Clip {
     pub(crate) fn batches_of(&self, frames: Range<u32>) -> impl Iterator<Item = Batch<'_>> {
         let (sheet, loaded, mut next) = (Shared(Arc::default()), Shared(Arc::default()), frames.start);
         let mut reels = match &self.source {
-            Source::Effects(_) => None,
+            Source::Effects(_) | Source::Model(_) => None,
             Source::Art { art, .. } => art.play(frames.clone()),
         };
         std::iter::from_fn(move || {
@@ -134,6 +146,7 @@ impl Clip {
         let of_batch = |mut batch: Batch| match &self.source {
             Source::Effects(effects) => Vec::from_iter(batch.loaded.get(|| effects.load()).err()),
             Source::Art { art, .. } => batch.art(art).into_iter().filter_map(Result::err).collect(),
+            Source::Model(_) => Vec::new(),
         };
         let problems: Vec<_> =
             self.batches().flat_map(of_batch).map(|problem| problem.at(&self.origin)).collect();
@@ -163,6 +176,11 @@ impl Batch<'_> {
         let mut make = || match &clip.source {
             Source::Effects(effects) => {
                 passes::render(device, self.loaded.get(|| effects.load())?, self.frames.clone(), look)
+            }
+            Source::Model(shot) => {
+                let render = |frame| shot.render(frame, &clip.settings, look);
+                let frames: Vec<_> = self.frames.clone().into_par_iter().map(render).collect();
+                passes::finish_rendered(device, &frames, &clip.settings, look)
             }
             Source::Art { art, import, .. } => {
                 let images = self.art(art).into_iter().collect::<Result<Vec<_>, _>>()?;

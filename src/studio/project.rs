@@ -57,6 +57,9 @@ fn describe(recipe: &Recipe, clip: &Clip) -> Value {
             "tile": settings.tile,
         },
         "layers": layers,
+        "actor": clip.role.as_ref().map(|role| &role.actor),
+        "action": clip.role.as_ref().map(|role| &role.action),
+        "direction": clip.role.as_ref().map(|role| &role.direction),
     })
 }
 

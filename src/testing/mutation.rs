@@ -100,6 +100,45 @@ fn recipes() {
     fuzz(400, |random| is_valid(folder.path(), &mutate_words(random, RECIPE)));
 }
 
+#[test]
+fn models() {
+    const MODEL: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
+        "nodes":[{"children":[1],"mesh":0,"skin":0,"name":"a"},{"name":"b","rotation":[0,0,0,1],"scale":[1,2,1]}],
+        "skins":[{"joints":[0,1]}],"meshes":[{"weights":[0.5],"primitives":[{"indices":2,"material":0,"mode":5,
+        "targets":[{"POSITION":0}],"attributes":{"POSITION":0,"NORMAL":0,"TEXCOORD_0":0,"JOINTS_0":3,"WEIGHTS_0":3}}]}],
+        "materials":[{"alphaMode":"BLEND","normalTexture":{"index":0},"emissiveTexture":{"index":0},"emissiveFactor":[1,1,1]}],
+        "textures":[{"source":0}],"images":[{"uri":"t.png"}],"animations":[{"samplers":[{"input":1,"output":0}],
+        "channels":[{"sampler":0,"target":{"node":1,"path":"translation"}}]}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+        {"bufferView":0,"componentType":5126,"count":3,"type":"SCALAR"},
+        {"bufferView":1,"componentType":5121,"count":3,"type":"SCALAR"},
+        {"bufferView":1,"byteOffset":4,"componentType":5121,"count":3,"type":"VEC4"}],
+        "bufferViews":[{"buffer":0,"byteLength":36},{"buffer":0,"byteOffset":36,"byteLength":16}],
+        "buffers":[{"uri":"b.bin","byteLength":52}]}"#;
+    const RECIPE: &str = r#"{"name":"a","frame":[16,16],"frames":2,
+        "actors":{"m":{"model":"m.gltf","directions":1,"inPlace":true,"attach":[{"model":"m.gltf","to":"b"}]}}}"#;
+    let corners = [0f32, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    let data = [bytemuck::cast_slice(&corners), &[0u8, 1, 2, 0][..], &[1, 0, 0, 1].repeat(3)].concat();
+    let (folder, device) = (tempfile::tempdir().unwrap(), fastest_cpu());
+    let path = |name| folder.path().join(name);
+    RgbaImage::new(4, 4).save(path("t.png")).unwrap();
+    fs::write(path("vfxbake.json"), RECIPE).unwrap();
+    fuzz(400, |random| {
+        let changes_data = random.random();
+        fs::write(path("m.gltf"), if changes_data { MODEL.to_owned() } else { mutate_words(random, MODEL) })
+            .unwrap();
+        fs::write(path("b.bin"), if changes_data { mutate_bytes(random, &data) } else { data.clone() })
+            .unwrap();
+        Recipe::load(folder.path()).is_ok_and(|recipe| {
+            recipe
+                .clips
+                .iter()
+                .flat_map(|clip| clip.batches())
+                .all(|batch| batch.make(&device, &recipe.look).is_ok())
+        })
+    });
+}
+
 fn renders(source: String) -> bool {
     Effect::compile(&Text::new("e", source)).is_ok_and(|effect| {
         let mut job = Synthesis::plain(effect);

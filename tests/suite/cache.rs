@@ -12,7 +12,7 @@ fn recipe() -> Value {
         "formats": ["png", "webp", "astc"], "frame": [16, 16], "frames": 2,
         "clips": {
             "drawn": { "images": "art" },
-            "shaded": { "effect": "e.wgsl", "inputs": ["mask.png"] },
+            "shaded": { "effect": "e.wgsl", "inputs": ["mask.png"], "gate": { "edge": false } },
             "built_in": { "layers": [{ "effect": "sparks" }] },
         }
     })

@@ -1,5 +1,6 @@
 //! Tests of the product as its users meet it: the binary and the public API.
 
+mod actors;
 #[path = "../support/arm.rs"]
 mod arm;
 mod art;
@@ -15,12 +16,14 @@ mod exports;
 #[cfg(unix)]
 mod faults;
 mod gate;
+mod gltf;
 mod imports;
 mod layers;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mips;
+mod models;
 mod overrides;
 mod pixels;
 mod problems;

@@ -1,0 +1,112 @@
+//! Matches the names that modellers give animations and bones to those that a recipe asks for.
+
+/// What an actor with no `actions` gets, where its model has them, and whether each loops.
+pub(crate) const USUAL_ACTIONS: [(&str, bool); 5] =
+    [("idle", true), ("walk", true), ("attack", false), ("hit", false), ("death", false)];
+
+/// An action, and then the other words for it, the best first.
+const ACTIONS: [&[&str]; 7] = [
+    &["idle", "stand", "standing", "breathing", "survey", "hover"],
+    &["walk", "walking", "run", "running", "move", "jog", "flying", "fly", "swim"],
+    &["run", "running", "sprint", "gallop", "jog", "walk", "walking"],
+    &[
+        "attack",
+        "attacking",
+        "melee",
+        "slash",
+        "weapon",
+        "punch",
+        "bite",
+        "headbutt",
+        "shoot",
+        "shooting",
+        "kick",
+    ],
+    &["hit", "hurt", "damage", "damaged", "impact", "react", "hitreact", "hitrecieve", "gethit"],
+    &["death", "die", "dying", "dead"],
+    &["cast", "spellcast", "spell", "spellcasting"],
+];
+/// These make it another action, as in `Block_Attack` or `Jump_Idle`.
+const OTHER_ACTIONS: [&str; 11] =
+    ["idle", "block", "pose", "jump", "back", "backwards", "strafe", "sit", "lie", "crouch", "wheelchair"];
+
+/// A rig with no hand holds things at the root of its middle finger, or in its arm.
+const HANDS: [&str; 7] = ["handslot", "weapon", "hand", "palm", "wrist", "middle", "arm"];
+const OTHER_BONES: [&str; 3] = ["ik", "pole", "target"];
+
+/// `Armature|HitReact_01` gives hit, react and 01.
+fn words(name: &str) -> Vec<String> {
+    let letters = Vec::from_iter(name.rsplit(['|', ':']).next().unwrap_or(name).chars());
+    let is_one_word = |a: &char, b: &char| {
+        (a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()))
+            || (a.is_numeric() && b.is_numeric())
+    };
+    letters
+        .chunk_by(is_one_word)
+        .filter(|word| word[0].is_alphanumeric())
+        .map(|word| String::from_iter(word).to_lowercase())
+        .collect()
+}
+
+/// The plainest of the names that have the best of the `wanted` words, and that `fits` accepts.
+fn best(names: &[&str], wanted: &[&str], fits: impl Fn(&[String]) -> bool) -> Option<usize> {
+    let rank = |(number, name): (usize, &&str)| {
+        let words = words(name);
+        let rank = wanted.iter().position(|wanted| words.iter().any(|word| word == wanted))?;
+        fits(&words).then_some((rank, words.len(), words, number))
+    };
+    names.iter().enumerate().filter_map(rank).min().map(|(.., number)| number)
+}
+
+fn same_words(names: &[&str], wanted: &str) -> Option<usize> {
+    names.iter().position(|name| words(name) == words(wanted))
+}
+
+pub(crate) fn like_action(animations: &[&str], action: &str) -> Option<usize> {
+    let action_word = action.to_lowercase();
+    let own = [action_word.as_str()];
+    let wanted = ACTIONS.into_iter().find(|words| words[0] == action_word).unwrap_or(&own);
+    let is_other = |word: &String| OTHER_ACTIONS.contains(&word.as_str()) && !wanted.contains(&word.as_str());
+    same_words(animations, action).or_else(|| best(animations, wanted, |words| !words.iter().any(is_other)))
+}
+
+pub(crate) fn like_bone(nodes: &[&str], bone: &str) -> Option<usize> {
+    let side = |words: &[String]| {
+        [["l", "left"], ["r", "right"]]
+            .iter()
+            .position(|side| words.iter().any(|word| side.contains(&word.as_str())))
+    };
+    let own = words(bone);
+    let is_hand = own.iter().any(|word| HANDS.contains(&word.as_str()));
+    let fits = |words: &[String]| {
+        side(words) == side(&own) && !words.iter().any(|word| OTHER_BONES.contains(&word.as_str()))
+    };
+    same_words(nodes, bone).or_else(|| best(nodes, &HANDS, fits).filter(|_| is_hand))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_names_are_matched() {
+        let names = [
+            "Block_Attack",
+            "Jump_Idle",
+            "Flying_Idle",
+            "Fast_Flying",
+            "1H_Melee_Attack",
+            "Rig|HitReact",
+            "Death_Pose",
+            "die02",
+        ];
+        assert_eq!(USUAL_ACTIONS.map(|(action, _)| like_action(&names, action)), [2, 3, 4, 5, 7].map(Some));
+        assert_eq!(like_action(&names, "dance"), None);
+
+        let bones = ["handIK.r", "mixamorig:RightHandThumb1", "mixamorig:RightHand", "arm-left", "Head"];
+        assert_eq!(
+            ["handslot.r", "hand_l", "head", "tail"].map(|bone| like_bone(&bones, bone)),
+            [Some(2), Some(3), Some(4), None]
+        );
+    }
+}

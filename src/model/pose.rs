@@ -1,0 +1,174 @@
+//! Puts a model's nodes where an animation has them, and then its vertices.
+
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use gltf::animation::Property;
+
+use super::mesh::Shape;
+use super::nodes::Local;
+use super::{Material, Model, Primitive};
+
+/// A time in one of a model's animations.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub(crate) animation: usize,
+    pub(crate) time: f32,
+}
+
+pub(crate) struct Pose<'a> {
+    model: &'a Model,
+    locals: Vec<Local>,
+    /// From each node to the model.
+    pub(crate) nodes: Vec<Affine3A>,
+}
+
+/// A primitive, in a pose.
+pub(crate) struct Part<'a> {
+    pub(crate) primitive: &'a Primitive,
+    pub(crate) material: &'a Material,
+    pub(crate) positions: Vec<Vec3A>,
+    /// Empty if its faces are flat.
+    pub(crate) normals: Vec<Vec3A>,
+    /// If so, its front faces wind clockwise.
+    pub(crate) is_mirrored: bool,
+}
+
+impl Model {
+    /// With no moment, it is at rest.
+    pub(crate) fn pose(&self, moment: Option<Moment>) -> Pose<'_> {
+        let mut locals = Vec::from_iter(self.nodes.iter().map(|node| node.rest.clone()));
+        if let Some(Moment { animation, time }) = moment {
+            self.animations[animation]
+                .channels
+                .iter()
+                .for_each(|channel| channel.apply(time, &mut locals[channel.node]));
+        }
+        let mut nodes = vec![Affine3A::IDENTITY; locals.len()];
+        for &node in &self.order {
+            let Local { translation, rotation, scale, matrix, .. } = locals[node];
+            let own = matrix
+                .unwrap_or_else(|| Affine3A::from_scale_rotation_translation(scale, rotation, translation));
+            nodes[node] = self.nodes[node].parent.map_or(own, |parent| nodes[parent] * own);
+        }
+        Pose { model: self, locals, nodes }
+    }
+
+    pub(crate) fn rest_size(&self) -> Vec3 {
+        let positions =
+            self.pose(None).parts(Affine3A::IDENTITY, &[]).into_iter().flat_map(|part| part.positions);
+        let (low, high) = positions
+            .fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+        (high - low).into()
+    }
+
+    /// The node that an animation moves the body over the ground by: the highest that strays with most of it.
+    pub(crate) fn travelling_root(&self, animation: usize) -> Option<usize> {
+        const PROBES: u8 = 8;
+        let mut carried = vec![0.0; self.nodes.len()];
+        for (number, node) in self.nodes.iter().enumerate() {
+            for primitive in node.mesh.iter().flat_map(|&mesh| &self.meshes[mesh]) {
+                match node.skin.filter(|_| !primitive.influences.is_empty()) {
+                    Some(skin) => (primitive.influences.iter().filter(|(_, weight)| *weight != 0.0))
+                        .for_each(|&(joint, weight)| carried[self.skins[skin][joint as usize].0] += weight),
+                    None => carried[number] += primitive.shape.positions.len() as f32,
+                }
+            }
+        }
+        let total: f32 = carried.iter().sum();
+        for &node in self.order.iter().rev() {
+            self.nodes[node].parent.into_iter().for_each(|parent| carried[parent] += carried[node]);
+        }
+        let own = &self.animations[animation];
+        let probe = |step: u8| {
+            self.pose(Some(Moment { animation, time: own.seconds * f32::from(step) / f32::from(PROBES) }))
+        };
+        let (poses, least) = (Vec::from_iter((0..=PROBES).map(probe)), 1e-3 * self.rest_size().max_element());
+        let is_keyed = |node| {
+            own.channels
+                .iter()
+                .any(|channel| channel.node == node && channel.property == Property::Translation)
+        };
+        let strays = |node| {
+            poses.iter().any(|pose| pose.ground_point(node).distance(poses[0].ground_point(node)) > least)
+        };
+        self.order.iter().copied().find(|&node| 2.0 * carried[node] > total && is_keyed(node) && strays(node))
+    }
+}
+
+impl<'a> Pose<'a> {
+    /// What is under a node.
+    pub(crate) fn ground_point(&self, node: usize) -> Vec3 {
+        Vec3::from(self.nodes[node].translation).with_y(0.0)
+    }
+
+    /// Every primitive that is not on or under a `hidden` node, moved by `view`.
+    pub(crate) fn parts(&self, view: Affine3A, hidden: &[usize]) -> Vec<Part<'a>> {
+        let (model, mut parts, mut is_hidden) = (self.model, Vec::new(), vec![false; self.nodes.len()]);
+        hidden.iter().for_each(|&node| is_hidden[node] = true);
+        let joint = |&(node, unbind): &(usize, Affine3A)| view * self.nodes[node] * unbind;
+        let skins: Vec<Vec<_>> = model.skins.iter().map(|skin| skin.iter().map(joint).collect()).collect();
+        for &number in &model.order {
+            let node = &model.nodes[number];
+            is_hidden[number] |= node.parent.is_some_and(|parent| is_hidden[parent]);
+            for primitive in
+                node.mesh.iter().filter(|_| !is_hidden[number]).flat_map(|&mesh| &model.meshes[mesh])
+            {
+                let mut shape = morphed(primitive, &self.locals[number].weights);
+                let is_mirrored = match node.skin.filter(|_| !primitive.influences.is_empty()) {
+                    Some(skin) => {
+                        let each = primitive.influences.len() / shape.positions.len();
+                        shape.move_by(|vertex| {
+                            blend(&skins[skin], &primitive.influences[vertex * each..][..each])
+                        })
+                    }
+                    None => {
+                        let matrix = view * self.nodes[number];
+                        shape.move_by(|_| matrix)
+                    }
+                };
+                let (Shape { positions, normals }, material) = (shape, &model.materials[primitive.material]);
+                parts.push(Part { primitive, material, positions, normals, is_mirrored });
+            }
+        }
+        parts
+    }
+}
+
+fn morphed(primitive: &Primitive, weights: &[f32]) -> Shape {
+    let mut shape = primitive.shape.clone();
+    for (target, &weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        for (own, added) in [(&mut shape.positions, &target.positions), (&mut shape.normals, &target.normals)]
+        {
+            own.iter_mut().zip(added).for_each(|(own, added)| *own += weight * added);
+        }
+    }
+    shape
+}
+
+fn blend(joints: &[Affine3A], influences: &[(u32, f32)]) -> Affine3A {
+    influences.iter().filter(|(_, weight)| *weight != 0.0).fold(Affine3A::ZERO, |sum, &(joint, weight)| {
+        let Affine3A { matrix3, translation } = joints[joint as usize];
+        Affine3A {
+            matrix3: sum.matrix3 + matrix3 * weight,
+            translation: sum.translation + translation * weight,
+        }
+    })
+}
+
+impl Shape {
+    /// Says whether that mirrored it.
+    fn move_by(&mut self, matrix_of: impl Fn(usize) -> Affine3A) -> bool {
+        let is_mirrored = matrix_of(0).matrix3.determinant() < 0.0;
+        for (vertex, position) in self.positions.iter_mut().enumerate() {
+            let matrix = matrix_of(vertex);
+            *position = matrix.transform_point3a(*position);
+            if let Some(normal) = self.normals.get_mut(vertex) {
+                // The inverse transpose but for its scale, so a flattened node has one too.
+                let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix.matrix3;
+                let turned =
+                    (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();
+                *normal = if is_mirrored { -turned } else { turned };
+            }
+        }
+        is_mirrored
+    }
+}

@@ -1,0 +1,176 @@
+//! What an actor does: one of its model's animations, or frames that are drawn for each direction.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::clips::Resolver;
+use super::json::{Fields, Node};
+use super::rigs::{Cast, unknown};
+use super::{art, relative_path};
+use crate::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
+use crate::gate::Waiver;
+use crate::model::Model;
+use crate::passes::Import;
+use crate::problem::Problem;
+use crate::settings::{Given, Settings, boolean, expected};
+use crate::source::{Art, Clip, Source};
+
+/// The clip settings that an actor or an action may give.
+pub(super) const SETTINGS: &[&str] =
+    &["frame", "pivot", "frames", "fps", "loop", "samples", "depth", "normalY", "glow"];
+const POSED_KEYS: &[&str] = &["animation", "inPlace"];
+const DRAWN_KEYS: &[&str] = &["images", "mirror", "blend", "emissionThreshold", "bevel"];
+
+pub(super) fn keys() -> Vec<&'static str> {
+    [POSED_KEYS, DRAWN_KEYS, SETTINGS, &["gate"]].concat()
+}
+
+pub(super) struct Action<'a> {
+    pub(super) name: &'a str,
+    /// The actor's, if the recipe lists no actions.
+    pub(super) node: Node<'a>,
+    pub(super) fields: Fields<'a>,
+    pub(super) own: Given,
+    pub(super) import: Import,
+    pub(super) waivers: Vec<Waiver>,
+}
+
+/// The path in a folder that is named after a direction, or an action.
+pub(super) fn entry_named<'p>(entries: &'p [std::path::PathBuf], name: &str) -> Option<&'p Path> {
+    let is_it = |path: &&Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+    entries.iter().map(AsRef::as_ref).find(is_it)
+}
+
+impl<'a> Resolver<'_, 'a> {
+    pub(super) fn action(&mut self, node: Node<'a>) -> Action<'a> {
+        let fields = self.reader.fields(Some(&node), &keys());
+        let is_drawn = fields.get("images").is_some();
+        for stray in if is_drawn { POSED_KEYS } else { DRAWN_KEYS }.iter().filter_map(|key| fields.get(key)) {
+            let message =
+                format!("`{}` {} with `images`", stray.key, if is_drawn { "does not go" } else { "goes" });
+            self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint("remove it"));
+        }
+        let (own, waivers) = (self.reader.settings(&fields), self.reader.waivers(fields.get("gate")));
+        Action { name: node.key, node, own, import: self.import(&fields), waivers, fields }
+    }
+
+    /// The action's poses, and its settings but for a fitted pivot.
+    pub(super) fn motion(
+        &mut self,
+        action: &Action,
+        actor: Given,
+        is_in_place: bool,
+        cast: &mut Cast,
+    ) -> Option<(Arc<Motion>, Settings)> {
+        let animation = self.animation(action, cast)?;
+        let seconds =
+            animation.map_or(0.0, |animation| f64::from(cast.rig.body.animations[animation].seconds));
+        let mut given = action.own.or(actor).or(self.inherited);
+        if seconds == 0.0 {
+            given.frames = action.own.frames.filter(|_| cast.override_file.is_none()).or(Some(1));
+        } else {
+            let natural = f64::from(given.or_defaults().frames) / seconds;
+            given.fps.get_or_insert(((natural * 1e3).round() / 1e3).clamp(0.001, 10_000.0));
+        }
+        let settings = Settings { tile: false, shutter: 0.0, ..given.or_defaults() };
+        let is_in_place = self.reader.read(action.fields.get("inPlace"), boolean).unwrap_or(is_in_place);
+        Some((Arc::new(Motion::new(&cast.rig, animation, &settings, is_in_place)), settings))
+    }
+
+    /// The inner `None` is the rest pose.
+    fn animation(&mut self, action: &Action, cast: &mut Cast) -> Option<Option<usize>> {
+        let (names, node) = (cast.rig.body.animation_names(), action.fields.get("animation"));
+        let named = |value: &Value| match value {
+            Value::Bool(false) => Ok(None),
+            Value::String(name) => names
+                .iter()
+                .position(|own| own == name)
+                .map(Some)
+                .ok_or_else(|| unknown("animation", name, &names)),
+            Value::Number(number) if cast.override_file.is_none() => {
+                (number.as_u64().map(|number| number as usize))
+                    .filter(|&number| number < names.len())
+                    .map(Some)
+                    .ok_or_else(|| unknown("animation", &number.to_string(), &names))
+            }
+            _ => Err(expected("an animation's name or number, or false for the rest pose", value)),
+        };
+        let (asked, alike) = (node.map(|node| named(&node.value())), like_action(&names, action.name));
+        match asked {
+            Some(Ok(found)) => return Some(found),
+            Some(Err(problem)) if cast.override_file.is_none() => {
+                return self.reader.check(node?, Err(problem));
+            }
+            _ if alike.is_some() => return Some(alike),
+            _ => {}
+        }
+        if cast.override_file.is_some() {
+            cast.gaps.push(format!("no animation like `{}`", action.name));
+            return Some(like_action(&names, "idle"));
+        }
+        if action.node.key != action.name || names.is_empty() {
+            return Some((!names.is_empty()).then_some(0));
+        }
+        let lack = unknown("animation like", action.name, &names);
+        let hint = format!("set `animation`, which may be false; {}", lack.hint().unwrap_or_default());
+        let warning = Problem::warning("no-animation", format!("{}, so it is at rest", lack.message()));
+        self.reader.report(&action.node, warning.with_hint(hint));
+        Some(None)
+    }
+
+    /// A clip for each direction, yet to be named.
+    pub(super) fn drawn(
+        &mut self,
+        action: &Action,
+        actor: Given,
+        directions: &[Direction],
+    ) -> Option<Vec<Clip>> {
+        let images = action.fields.get("images")?;
+        let folder = self.folder.join(self.reader.read(Some(images), relative_path)?);
+        let may_mirror = self.reader.read(action.fields.get("mirror"), boolean).unwrap_or(false);
+        let (entries, mut problems) = (self.reader.check(images, self.inputs.list(&folder))?, Vec::new());
+        let mut draw = |direction: Direction| {
+            let own = entry_named(&entries, direction.name());
+            let Some(path) =
+                own.or_else(|| entry_named(&entries, direction.mirrored().name()).filter(|_| may_mirror))
+            else {
+                let message =
+                    format!("`{}` has no frames for the direction `{}`", folder.display(), direction.name());
+                let hint = "add a folder of that name, lower `directions`, or set `mirror` and draw one side";
+                problems.push(Problem::error("missing-file", message).with_hint(hint));
+                return None;
+            };
+            let (art, origin) = (Art::images(path, self.inputs, &mut problems)?, action.node.origin.clone());
+            // The actor's size and count are for what it renders.
+            let inherited = Given { tile: Some(false), ..actor.or(self.inherited) };
+            let mut clip = art::clip("", origin, art, action.import, action.own, inherited)
+                .map_err(|problem| problems.push(problem))
+                .ok()?;
+            if let (Source::Art { is_mirrored, .. }, None) = (&mut clip.source, own) {
+                (*is_mirrored, clip.settings.pivot[0]) = (true, 1.0 - clip.settings.pivot[0]);
+            }
+            Some(clip)
+        };
+        let clips = Vec::from_iter(directions.iter().map(|&direction| draw(direction)));
+        problems.into_iter().for_each(|problem| self.reader.report(images, problem));
+        clips.into_iter().collect()
+    }
+}
+
+/// For an actor that lists none: those that its model has, or else an idle.
+pub(super) fn usual<'a>(actor: &Node<'a>, model: &Model) -> Vec<Action<'a>> {
+    let mut found = USUAL_ACTIONS.to_vec();
+    found.retain(|(name, _)| like_action(&model.animation_names(), name).is_some());
+    found.extend(found.is_empty().then_some(USUAL_ACTIONS[0]));
+    let action = |(name, looping)| Action {
+        name,
+        node: Node { key: "", ..actor.clone() },
+        fields: Fields::default(),
+        own: Given { looping: Some(looping), ..Given::default() },
+        import: Import::default(),
+        waivers: Vec::new(),
+    };
+    found.into_iter().map(action).collect()
+}

@@ -1,0 +1,246 @@
+//! An actor, which gives a clip for each of its actions in each direction, all at one scale.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2};
+use serde_json::Value;
+
+use super::actions::{self, Action, SETTINGS, entry_named};
+use super::clips::Resolver;
+use super::json::{Fields, Node};
+use super::rigs::Cast;
+use crate::actor::{Direction, Motion, Room, Shot, USUAL_ACTIONS, fit};
+use crate::inputs::name_of;
+use crate::manifest::Role;
+use crate::problem::Problem;
+use crate::settings::{Given, Settings, boolean, number, quoted, whole};
+use crate::source::{Clip, Source, unused_override};
+
+pub(super) const KEYS: &[&str] = &[
+    "model",
+    "hide",
+    "attach",
+    "directions",
+    "elevation",
+    "turnDeg",
+    "pixelsPerUnit",
+    "inPlace",
+    "actions",
+    "credit",
+    "gate",
+];
+const USUAL_DIRECTIONS: u32 = 8;
+
+fn direction_count(value: &Value) -> Result<u32, Problem> {
+    whole(value, 1..=16).ok().filter(|count| Direction::COUNTS.contains(count)).ok_or_else(|| {
+        Problem::error("bad-value", format!("{} is not a count of directions", quoted(value)))
+            .with_hint("use 1, 4, 8 or 16")
+    })
+}
+
+fn role(actor: &Node, action: &str, direction: Direction) -> Role {
+    Role { actor: actor.key.to_owned(), action: action.to_owned(), direction: direction.name().to_owned() }
+}
+
+/// The names that its clips may have, before its model is known.
+pub(super) fn possible_clips(actor: &Node) -> Vec<String> {
+    let value = actor.value();
+    let listed =
+        value["actions"].as_object().map(|actions| Vec::from_iter(actions.keys().map(String::as_str)));
+    let count = direction_count(&value["directions"]).unwrap_or(USUAL_DIRECTIONS);
+    let clips =
+        |action| Direction::all(count).map(move |direction| role(actor, action, direction).clip_name());
+    listed
+        .unwrap_or_else(|| USUAL_ACTIONS.map(|(name, _)| name).to_vec())
+        .into_iter()
+        .flat_map(clips)
+        .collect()
+}
+
+/// What all of an actor's actions share.
+struct Actor<'n, 'a> {
+    node: &'n Node<'a>,
+    fields: Fields<'a>,
+    given: Given,
+    directions: Vec<Direction>,
+    /// Of each direction.
+    views: Vec<Affine3A>,
+    pixels_per_unit: Option<f32>,
+    is_in_place: bool,
+}
+
+impl<'a> Resolver<'_, 'a> {
+    pub(super) fn actor(&mut self, node: &Node<'a>) -> Option<Vec<Clip>> {
+        let actor = self.shared(node);
+        let (mut cast, listed) = (self.cast(node, &actor.fields), actor.fields.get("actions"));
+        let actions = match (listed, &cast) {
+            (None, Some(cast)) => actions::usual(node, &cast.own),
+            _ => self.reader.baked_members(listed).into_iter().map(|action| self.action(action)).collect(),
+        };
+        let mut waivers = self.reader.waivers(actor.fields.get("gate"));
+        let is_overridden = cast.as_ref().is_some_and(|cast| cast.override_file.is_some());
+        let is_posed = |action: &&Action| is_overridden || action.fields.get("images").is_none();
+        let posed = Vec::from_iter(actions.iter().filter(is_posed));
+        let needs_model = ["hide", "attach"].iter().any(|key| actor.fields.get(key).is_some())
+            || !posed.is_empty()
+            || listed.is_none();
+        let lack = if needs_model && cast.is_none() && actor.fields.get("model").is_none() {
+            Some(("`model`", "name a GLB or glTF file, or give each action `images`"))
+        } else {
+            listed
+                .filter(|list| list.is_object() && actions.is_empty())
+                .map(|_| ("actions", "add one, or remove `actions`"))
+        };
+        if let Some((what, hint)) = lack.filter(|_| node.is_object()) {
+            self.reader.report(
+                node,
+                Problem::error("missing-key", format!("`{}` has no {what}", node.key)).with_hint(hint),
+            );
+        }
+
+        let mut rendered =
+            cast.as_mut().and_then(|cast| self.posed(&actor, &posed, cast)).into_iter().flatten();
+        self.drawn_overrides(&actor, &actions);
+        let (mut clips, shared_waivers) = (Vec::new(), waivers.len());
+        for action in &actions {
+            let made = if is_posed(&action) {
+                rendered.next()
+            } else {
+                self.drawn(action, actor.given, &actor.directions)
+            };
+            waivers.splice(shared_waivers.., action.waivers.iter().copied());
+            self.reader.check(&action.node, made.iter().flatten().try_for_each(|clip| self.check_fit(clip)));
+            for (clip, &direction) in made.into_iter().flatten().zip(&actor.directions) {
+                let role = role(node, action.name, direction);
+                // Drawn frames in its place stand where it stood.
+                let own = Given {
+                    pivot: Some(clip.settings.pivot),
+                    ..action.own.or(Given { frame: None, ..actor.given })
+                };
+                self.waivers.insert(role.clip_name(), waivers.clone());
+                clips.push(self.overridden(
+                    Clip { name: role.clip_name(), role: Some(role), ..clip },
+                    own,
+                    action.import,
+                ));
+            }
+        }
+        Some(clips)
+    }
+
+    fn shared<'n>(&mut self, node: &'n Node<'a>) -> Actor<'n, 'a> {
+        let fields = self.reader.fields(Some(node), &[KEYS, SETTINGS].concat());
+        if let Some(credit) = fields.get("credit") {
+            self.credits.read(self.reader, node.key, credit);
+        }
+        let count = self.reader.read(fields.get("directions"), direction_count).unwrap_or(USUAL_DIRECTIONS);
+        let elevation =
+            self.reader.read(fields.get("elevation"), |value| number(value, -90.0..=90.0)).unwrap_or(30.0);
+        let turn =
+            self.reader.read(fields.get("turnDeg"), |value| number(value, -360.0..=360.0)).unwrap_or(0.0);
+        Actor {
+            node,
+            given: self.reader.settings(&fields),
+            directions: Direction::all(count).collect(),
+            views: Direction::all(count).map(|direction| direction.view(elevation, turn)).collect(),
+            pixels_per_unit: self
+                .reader
+                .read(fields.get("pixelsPerUnit"), |value| Ok(number(value, 1e-4..=1e6)? as f32)),
+            is_in_place: self.reader.read(fields.get("inPlace"), boolean).unwrap_or(false),
+            fields,
+        }
+    }
+
+    /// For each action, a clip for each direction, yet to be named.
+    fn posed(&mut self, actor: &Actor, actions: &[&Action], cast: &mut Cast) -> Option<Vec<Vec<Clip>>> {
+        let motions = Vec::from_iter(
+            actions.iter().map(|action| self.motion(action, actor.given, actor.is_in_place, cast)),
+        );
+        let motions: Vec<_> = motions.into_iter().collect::<Option<_>>().filter(|_| !actions.is_empty())?;
+        if let Some(file) = cast.override_file.as_ref().filter(|_| !cast.gaps.is_empty()) {
+            let message = format!("`{}` is used, but has {}", name_of(file), cast.gaps.join(", "));
+            let hint =
+                "it idles for such an action, and holds nothing on such a bone; name its own in the recipe";
+            self.reader.report(
+                actor.node,
+                Problem::warning("partial-override", message).in_file(file).with_hint(hint),
+            );
+        }
+        let frames = motions.iter().map(|(_, settings)| settings.frames as usize * actor.views.len()).sum();
+        self.check_frames(actor.node, frames)?;
+
+        let room = |(action, (motion, settings)): (&&Action, &(Arc<Motion>, Settings))| Room {
+            extent: motion.extent(&actor.views),
+            frame: settings.frame,
+            pivot: action.own.or(actor.given).or(self.inherited).pivot,
+            glow: settings.glow.radius_in_pixels(settings.frame.height) as f32,
+        };
+        let rooms = Vec::from_iter(actions.iter().zip(&motions).map(room));
+        let fit = fit(&rooms);
+        let pixels_per_unit = match actor.pixels_per_unit {
+            // An override is as tall as the model that it replaces, if there is room.
+            Some(asked) if cast.override_file.is_some() && fit.roomy > 0.0 => {
+                fit.roomy.min(asked / cast.growth)
+            }
+            Some(asked) => {
+                let message = format!("`{}` is cut off at {asked} pixels a unit", actor.node.key);
+                let hint = format!("enlarge its `frame`; this one holds {:.2}", fit.roomy.max(0.0));
+                let warning =
+                    (asked > fit.tight).then(|| Problem::warning("cut-off", message).with_hint(hint));
+                warning.into_iter().for_each(|warning| self.reader.report(actor.node, warning));
+                asked / cast.growth
+            }
+            None => self.reader.check(actor.node, usable(fit.roomy))?,
+        };
+        let clips = |((action, (motion, settings)), room): ((&&Action, &(Arc<Motion>, Settings)), &Room)| {
+            let pivot = fit.pivot(room, pixels_per_unit);
+            let origin =
+                Vec2::from([0, 1].map(|axis| (pivot[axis] * f64::from(room.frame.to_array()[axis])) as f32));
+            let shot =
+                |&view| Source::Model(Shot { motion: Arc::clone(motion), view, pixels_per_unit, origin });
+            let clip =
+                |source| Clip::new("", action.node.origin.clone(), source, Settings { pivot, ..*settings });
+            actor.views.iter().map(shot).map(clip).collect()
+        };
+        Some(actions.iter().zip(&motions).zip(&rooms).map(clips).collect())
+    }
+
+    /// In a folder that is named after the actor, `ACTION/DIRECTION` stands for that clip's own override.
+    fn drawn_overrides(&mut self, actor: &Actor, actions: &[Action]) {
+        for folder in self.overrides.remove(actor.node.key).unwrap_or_default().into_iter().rev() {
+            let (by_action, mut is_used) = (self.inputs.list(&folder).unwrap_or_default(), false);
+            for action in actions {
+                let entries = entry_named(&by_action, action.name).and_then(|own| self.inputs.list(own).ok());
+                for &direction in &actor.directions {
+                    let Some(path) =
+                        entries.as_ref().and_then(|entries| entry_named(entries, direction.name()))
+                    else {
+                        continue;
+                    };
+                    let name = role(actor.node, action.name, direction).clip_name();
+                    self.overrides.entry(name).or_default().insert(0, path.to_owned());
+                    is_used = true;
+                }
+            }
+            if !is_used {
+                let cause = Problem::error("bad-override", "it has no model, and no frames").in_file(&folder);
+                let cause = cause.with_hint("put a GLB in it, or folders such as `walk/sw`");
+                self.reader.report(actor.node, unused_override(actor.node.key, &cause));
+            }
+        }
+    }
+}
+
+fn usable(fitted: f32) -> Result<f32, Problem> {
+    match fitted {
+        f32::INFINITY => {
+            Err(Problem::error("bad-model", "the actor has nothing to draw").with_hint("hide less of it"))
+        }
+        ..=0.0 => Err(Problem::error(
+            "out-of-range",
+            "the pivot leaves no room in the frame for one side of the actor",
+        )
+        .with_hint("remove `pivot` so that it is fitted, enlarge `frame`, or set `pixelsPerUnit`")),
+        _ => Ok(fitted),
+    }
+}

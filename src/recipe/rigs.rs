@@ -1,0 +1,174 @@
+//! An actor's model, with what is hidden and attached, or the override that takes its place.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+
+use super::clips::Resolver;
+use super::json::{Fields, Node};
+use super::relative_path;
+use crate::actor::{Attachment, Rig, like_bone};
+use crate::inputs::{Inputs, name_of};
+use crate::limits::MODEL_TRIANGLES;
+use crate::model::{Model, is_model, over_limit};
+use crate::problem::{Problem, choices};
+use crate::settings::{expected, number, string};
+use crate::source::unused_override;
+
+pub(super) const ATTACHMENT_KEYS: &[&str] = &["model", "to", "offset", "rotationDeg", "scale"];
+
+/// By the path that the recipe gives.
+pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
+
+pub(super) fn load_all(actors: &[Node], folder: &Path, inputs: &Inputs) -> Models {
+    let paths =
+        actors.iter().flat_map(|actor| actor.all_named("model")).filter_map(|path| relative_path(&path).ok());
+    let load = |path: PathBuf| (path.clone(), Model::load(&folder.join(path), inputs).map(Arc::new));
+    FxHashSet::from_iter(paths).into_par_iter().map(load).collect()
+}
+
+/// Who plays an actor.
+pub(super) struct Cast {
+    pub(super) rig: Arc<Rig>,
+    /// The recipe's own model. An override need not have the names that it has.
+    pub(super) own: Arc<Model>,
+    pub(super) override_file: Option<PathBuf>,
+    /// How many of the rig's units stand for one of the recipe's model's.
+    pub(super) growth: f32,
+    /// What an override lacks.
+    pub(super) gaps: Vec<String>,
+}
+
+pub(super) fn unknown(what: &str, name: &str, real: &[&str]) -> Problem {
+    let hint = if real.is_empty() { "it has none".to_owned() } else { choices(name, real) };
+    Problem::error("unknown-name", format!("the model has no {what} `{name}`")).with_hint(hint)
+}
+
+fn vector(value: &Value, limit: f64) -> Result<Vec3, Problem> {
+    let Some([x, y, z]) = value.as_array().map(Vec::as_slice) else {
+        return Err(expected("a list of three numbers", value));
+    };
+    let [x, y, z] = [x, y, z].map(|part| number(part, -limit..=limit).map(|part| part as f32));
+    Ok(Vec3::new(x?, y?, z?))
+}
+
+impl<'a> Resolver<'_, 'a> {
+    fn model(&mut self, node: &Node) -> Option<Arc<Model>> {
+        let path = self.reader.read(Some(node), relative_path)?;
+        self.reader.check(node, self.models[&path].clone())
+    }
+
+    /// The strongest that can be used. A folder with no model in it is left, as it may hold drawn frames.
+    fn model_override(&mut self, actor: &Node) -> Option<(PathBuf, Arc<Model>)> {
+        let (mut found, paths) = (None, self.overrides.get_mut(actor.key)?);
+        paths.retain(|path| {
+            let mut models =
+                if path.is_dir() { self.inputs.list(path).unwrap_or_default() } else { vec![path.clone()] };
+            models.retain(|file| is_model(file));
+            let loaded = match &models[..] {
+                [] => return true,
+                [file] => Model::load(file, self.inputs).map(|model| (file.clone(), Arc::new(model))),
+                [first, second, ..] => {
+                    let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
+                    Err(Problem::error("bad-override", message).in_file(first).with_hint("keep one"))
+                }
+            };
+            let usable = self.reader.check(actor, loaded.map_err(|cause| unused_override(actor.key, &cause)));
+            found = usable.or(found.take());
+            false
+        });
+        found
+    }
+
+    /// `None` if there is no model, or it cannot be used.
+    pub(super) fn cast(&mut self, actor: &Node, fields: &Fields<'a>) -> Option<Cast> {
+        let own = fields.get("model").map(|path| self.model(path));
+        let (override_file, stand_in) = self.model_override(actor).unzip();
+        let own = own.unwrap_or_else(|| stand_in.clone())?;
+        let body = stand_in.unwrap_or_else(|| Arc::clone(&own));
+        let growth =
+            Some(body.rest_size().y / own.rest_size().y).filter(|growth| growth.is_normal()).unwrap_or(1.0);
+        let (mut hidden, mut attached, mut gaps, nodes) =
+            (Vec::new(), Vec::new(), Vec::new(), body.node_names());
+        for item in fields.get("hide").map(|list| self.reader.items(list)).unwrap_or_default() {
+            self.reader.read(Some(&item), |name| {
+                let name = string(name)?;
+                hidden.extend((0..nodes.len()).filter(|&node| nodes[node] == name));
+                let is_known = nodes.contains(&name) || own.node_names().contains(&name);
+                is_known.then_some(()).ok_or_else(|| unknown("node", name, &nodes))
+            });
+        }
+        for item in fields.get("attach").map(|list| self.reader.items(list)).unwrap_or_default() {
+            attached.extend(self.attachment(&item, [&own, &body], growth, &mut gaps));
+        }
+        let triangles = body.triangles + attached.iter().map(|held| held.model.triangles).sum::<usize>();
+        let fits = (triangles <= MODEL_TRIANGLES)
+            .then_some(())
+            .ok_or_else(|| over_limit(MODEL_TRIANGLES, "triangles"));
+        self.reader.check(actor, fits)?;
+        Some(Cast { rig: Arc::new(Rig { body, hidden, attached }), own, override_file, growth, gaps })
+    }
+
+    fn attachment(
+        &mut self,
+        item: &Node<'a>,
+        [own, body]: [&Model; 2],
+        growth: f32,
+        gaps: &mut Vec<String>,
+    ) -> Option<Attachment> {
+        let fields = self.reader.fields(Some(item), ATTACHMENT_KEYS);
+        let [model, to] = ["model", "to"].map(|key| {
+            let problem = Problem::error("missing-key", format!("the attachment has no `{key}`"));
+            let hint = r#"write `{ "model": "sword.glb", "to": "hand.r" }`"#;
+            item.is_object()
+                .then(|| self.reader.check(item, fields.get(key).ok_or(problem.with_hint(hint))))?
+        });
+        let offset = self.reader.read(fields.get("offset"), |value| vector(value, 1e6)).unwrap_or_default();
+        let [x, y, z] = self
+            .reader
+            .read(fields.get("rotationDeg"), |value| vector(value, 3600.0))
+            .unwrap_or_default()
+            .to_array()
+            .map(f32::to_radians);
+        let scale = |value: &Value| {
+            if value.is_array() {
+                vector(value, 1e6)
+            } else {
+                Ok(Vec3::splat(number(value, -1e6..=1e6)? as f32))
+            }
+        };
+        let scale = self.reader.read(fields.get("scale"), scale).unwrap_or(Vec3::ONE);
+        let placement = Affine3A::from_scale_rotation_translation(
+            scale,
+            Quat::from_euler(EulerRot::XYZ, x, y, z),
+            offset,
+        );
+
+        let model = model.and_then(|path| self.model(path));
+        let name = self.reader.read(to, |name| string(name).map(str::to_owned))?;
+        let [old, new] = [own, body].map(|model| model.node_names().iter().position(|node| *node == name));
+        let Some(old) = old else {
+            let bone =
+                self.reader.check(to?, new.ok_or_else(|| unknown("bone", &name, &body.node_names())))?;
+            return Some(Attachment { model: model?, bone, placement });
+        };
+        let Some(bone) = new.or_else(|| like_bone(&body.node_names(), &name)) else {
+            gaps.push(format!("no bone like `{name}`"));
+            return None;
+        };
+        // It keeps its size against the body, whatever an override's units are.
+        let unit = |model: &Model, node: usize| model.pose(None).nodes[node].matrix3.y_axis.length();
+        let resize = Some(growth * unit(own, old) / unit(body, bone))
+            .filter(|factor| factor.is_normal())
+            .unwrap_or(1.0);
+        Some(Attachment {
+            model: model?,
+            bone,
+            placement: Affine3A::from_scale(Vec3::splat(resize)) * placement,
+        })
+    }
+}
