@@ -8,20 +8,25 @@ use crate::cpu::{Cpu, Executor};
 use crate::gpu::Gpu;
 use crate::plan::{Outcome, Plan};
 use crate::problem::Problem;
+use crate::settings::Named;
 use crate::shader::Kernel;
 
 /// Where the shaders run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU if there is one, else the CPU
+    /// A hardware GPU if there is one, else the CPU.
     #[default]
     Auto,
-    /// Any GPU adapter, a software one included
+    /// Any GPU adapter, a software one included.
     Gpu,
-    /// The built-in compiler, which needs no driver
+    /// The built-in compiler, which needs no driver.
     Cpu,
+}
+
+impl Named for Backend {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)];
 }
 
 pub(crate) enum Device {

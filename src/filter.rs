@@ -1,7 +1,9 @@
 //! Averages pixels. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
 
 use crate::maps::Map;
-use crate::raster::{Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
+use crate::raster::{
+    Image, Pixel, Size, byte_to_normal, linear_to_srgb, normal_to_byte, srgb_to_linear, unit_to_byte,
+};
 
 /// Three channels that may be averaged, multiplied by the fourth, which is alpha.
 pub(crate) type Sample = [f32; 4];
@@ -52,7 +54,7 @@ pub(crate) fn to_sample(pixel: Pixel, map: Map) -> Sample {
     let alpha = f32::from(alpha) / 255.0;
     let [red, green, blue] = [red, green, blue].map(|byte| match map {
         Map::Albedo | Map::Emissive => srgb_to_linear(byte),
-        Map::Normal => (f32::from(byte) - 128.0) / 127.5,
+        Map::Normal => byte_to_normal(byte),
         Map::Orm => f32::from(byte) / 255.0,
     } * alpha);
     [red, green, blue, alpha]
@@ -66,7 +68,7 @@ pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
     let [red, green, blue] =
         [red, green, blue].map(|channel| channel / scale.max(f32::MIN_POSITIVE)).map(|value| match map {
             Map::Albedo | Map::Emissive => linear_to_srgb(value),
-            Map::Normal => (value * 127.5 + 128.5) as u8,
+            Map::Normal => normal_to_byte(value),
             Map::Orm => unit_to_byte(value),
         });
     Pixel::from_le_bytes([red, green, blue, unit_to_byte(alpha)])

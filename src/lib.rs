@@ -1,14 +1,21 @@
-//! Bakes WGSL effects and sprite art into texture atlases, on a GPU or on a vectorised CPU backend.
+//! Bakes WGSL effects, sprite art and glTF models into texture atlases, on a GPU or on a vectorised CPU backend.
 //!
-//! ```no_run
-//! use vfxbake::{BakeOptions, Baker, Recipe};
+//! ```
+//! use vfxbake::{Backend, BakeOptions, Baker, Recipe};
 //!
-//! let recipe = Recipe::load("manifests/savage_primal_skills.json")?;
-//! let bake = Baker::new(BakeOptions::default())?.bake(&recipe)?;
-//! println!("wrote {}", bake.manifest_path().display());
-//! # Ok::<(), vfxbake::Error>(())
+//! # let scratch = tempfile::tempdir()?;
+//! # let project = scratch.path();
+//! let json = r#"{ "name": "fx", "clips": { "fire": { "effect": "flame", "frames": 4 } } }"#;
+//! std::fs::write(project.join("vfxbake.json"), json)?;
+//!
+//! let baker = Baker::new(BakeOptions::default().backend(Backend::Cpu).strict(true))?;
+//! let bake = baker.bake(&Recipe::load(project)?)?;
+//! assert_eq!(bake.manifest_path(), project.join("out/fx.json"));
+//! assert!(project.join("out/fx_normal.astc").is_file());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 #![cfg_attr(
     not(feature = "cli"),
     allow(dead_code, unused_imports, reason = "some of the core serves only commands")
@@ -67,10 +74,11 @@ mod bake;
 #[cfg(feature = "cli")]
 mod studio;
 
-// These two are public for the binary and the benchmarks alone, and may change in any release.
+// This and `cli` are public for the binary and the benchmarks alone, and may change in any release.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod bench;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -4,11 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use jsonc_parser::JsonValue;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::inputs::Inputs;
 use crate::limits::PAGE_SIDE;
 use crate::raster::Size;
+use crate::text::Text;
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -101,6 +104,11 @@ pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> (Si
 }
 
 impl Frame {
+    /// The pivot, as a fraction of the untrimmed frame.
+    pub(crate) fn untrimmed_pivot(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.untrimmed_anchor()[axis] / f64::from(self.source_size[axis]))
+    }
+
     /// The pivot, in pixels from the untrimmed frame's top left.
     pub(crate) fn untrimmed_anchor(&self) -> [f64; 2] {
         [0, 1].map(|axis| self.anchor()[axis] + f64::from(self.offset[axis]))
@@ -185,8 +193,12 @@ impl Listing {
 
 /// Whether a file is whole JSON of some other kind. A damaged manifest is not.
 pub(crate) fn is_other_json(path: &Path) -> bool {
-    let parsed = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    parsed.is_some_and(|json| json.get("textureWidth").is_none() && json != serde_json::json!({}))
+    // It may be a recipe, with comments and in any encoding.
+    let Ok(text) = Text::read(path, u64::from(u32::MAX), &Inputs::default()) else { return false };
+    match jsonc_parser::parse_to_value(&text.content, &Default::default()) {
+        Ok(Some(JsonValue::Object(members))) => !members.is_empty() && members.get("textureWidth").is_none(),
+        other => matches!(other, Ok(Some(_))),
+    }
 }
 
 fn is_json(path: &Path) -> bool {

@@ -133,6 +133,10 @@ pub(crate) fn unit_to_byte(unit: f32) -> u8 {
     (unit * 255.0).round() as u8
 }
 
+pub(crate) fn byte_to_normal(byte: u8) -> f32 {
+    f32::from(byte) / 127.5 - 1.0
+}
+
 /// For a component of a unit vector. Zero becomes 128.
 pub(crate) fn normal_to_byte(component: f32) -> u8 {
     (component * 127.5 + 128.0) as u8

@@ -60,8 +60,7 @@ impl Glow {
             Value::Bool(true) => [None, None],
             Value::Array(parts) if parts.len() == 2 => [parts.first(), parts.last()],
             Value::Object(members) => {
-                match members.keys().find(|key| !KEYS.contains(&key.as_str()) && !key.starts_with(['_', '$']))
-                {
+                match members.keys().find(|key| !KEYS.contains(&key.as_str()) && !is_ignored(key)) {
                     Some(key) => {
                         return Err(Problem::error("unknown-key", format!("unknown key `{key}`"))
                             .with_hint(choices(key, &KEYS)));
@@ -76,6 +75,11 @@ impl Glow {
             strength: strength.map_or(Ok(0.5), |strength| number(strength, 0.0..=100.0))?,
         })
     }
+}
+
+/// Such keys are for notes and for editors.
+pub(crate) fn is_ignored(key: &str) -> bool {
+    key.starts_with(['_', '$'])
 }
 
 /// A value as a message shows it.

@@ -47,7 +47,7 @@ pub(crate) struct Motion {
     animation: Option<usize>,
     /// Of each frame.
     times: Vec<f32>,
-    /// A node that is held over one point of the ground.
+    /// A node that is held over the point of the ground where it rests.
     held: Option<(usize, Vec3)>,
 }
 
@@ -64,7 +64,7 @@ impl Motion {
         let times = (0..settings.frames).map(|frame| seconds * (frame as f32 / steps as f32)).collect();
         let held = animation.filter(|_| is_in_place).and_then(|animation| {
             let root = body.travelling_root(animation)?;
-            Some((root, body.pose(Some(Moment { animation, time: 0.0 })).ground_point(root)))
+            Some((root, body.pose(None).ground_point(root)))
         });
         Motion { rig: Arc::clone(rig), animation, times, held }
     }

@@ -5,10 +5,13 @@
 
 use std::ops::Range;
 
-use glam::{BVec4A, Vec2, Vec3A, Vec4};
+use glam::{Vec2, Vec3A};
+use wide::f32x4;
 
 use crate::model::{Coverage, Part};
 
+/// The most see-through layers that show at one sample. It bounds their memory.
+const MAX_VEILS: usize = 64;
 /// The standard patterns of 4 and 16 samples, in sixteenths of a pixel from its centre.
 const FOUR: [[i8; 2]; 4] = [[-2, -6], [6, -2], [-6, 2], [2, 6]];
 #[rustfmt::skip]
@@ -59,9 +62,9 @@ impl Triangle<'_> {
 
 /// Above `least` on the triangle's side.
 struct Edge {
-    start: [Vec4; 2],
-    step: [Vec4; 2],
-    least: Vec4,
+    start: [f32x4; 2],
+    step: [f32x4; 2],
+    least: f32x4,
 }
 
 impl Edge {
@@ -69,30 +72,44 @@ impl Edge {
         // A sample right on the edge goes to the triangle that has it on its top or its left.
         let is_top_left = (to.y, from.x) < (from.y, to.x);
         let (start, step) = (if is_top_left { from } else { to }, to - from);
-        let least = Vec4::splat(if is_top_left { -f32::MIN_POSITIVE } else { 0.0 });
-        Edge { start: [start.x, start.y].map(Vec4::splat), step: [step.x, step.y].map(Vec4::splat), least }
+        let least = f32x4::splat(if is_top_left { -f32::MIN_POSITIVE } else { 0.0 });
+        Edge { start: [start.x, start.y].map(f32x4::splat), step: [step.x, step.y].map(f32x4::splat), least }
     }
 
     #[inline]
-    fn at(&self, x: Vec4, y: Vec4) -> Vec4 {
+    fn at(&self, x: f32x4, y: f32x4) -> f32x4 {
         self.step[0] * (y - self.start[1]) - self.step[1] * (x - self.start[0])
     }
+}
+
+fn lanes_of(mask: f32x4) -> impl Iterator<Item = usize> {
+    (0..4).filter(move |lane| mask.to_bitmask() >> lane & 1 != 0)
+}
+
+pub(super) fn point(at: [f32x4; 2], lane: usize) -> Vec2 {
+    at.map(|axis| axis.as_array()[lane]).into()
 }
 
 /// Four samples of one pixel.
 #[derive(Clone, Copy)]
 pub(super) struct Quad {
-    depths: Vec4,
+    depths: f32x4,
     /// The number of the nearest solid triangle at each, or -1. Floats, so that one mask selects both.
-    pub(super) triangles: Vec4,
+    pub(super) triangles: f32x4,
+}
+
+impl Quad {
+    pub(super) fn is_clear(&self) -> bool {
+        self.triangles.simd_ge(f32x4::splat(0.0)).none()
+    }
 }
 
 /// A sample of a see-through triangle that is in front of everything solid.
 pub(super) struct Veil {
     /// Four times its quad, plus its lane.
-    pub(super) sample: usize,
+    pub(super) sample: u32,
     depth: f32,
-    pub(super) triangle: usize,
+    pub(super) triangle: u32,
 }
 
 /// Some rows of a frame.
@@ -100,7 +117,7 @@ pub(super) struct Band {
     width: u32,
     rows: Range<u32>,
     /// For each quad of a pixel, the x and the y of its samples within it.
-    pub(super) pattern: Vec<[Vec4; 2]>,
+    pub(super) pattern: Vec<[f32x4; 2]>,
     /// By row, then by pixel.
     pub(super) quads: Vec<Quad>,
     /// By sample, and then from the front.
@@ -115,61 +132,78 @@ impl Band {
             _ => &SIXTEEN,
         };
         let lanes = |four: &[[i8; 2]; 4]| {
-            [0, 1].map(|axis| Vec4::from(four.map(|at| f32::from(at[axis] + 8) / 16.0)))
+            [0, 1].map(|axis| f32x4::from(four.map(|at| f32::from(at[axis] + 8) / 16.0)))
         };
         let pattern = Vec::from_iter(offsets.as_chunks().0.iter().map(lanes));
-        let clear = Quad { depths: Vec4::NEG_INFINITY, triangles: Vec4::NEG_ONE };
-        let (mut quads, mut veils) = (vec![clear; width as usize * rows.len() * pattern.len()], Vec::new());
+        let clear = Quad { depths: f32x4::splat(f32::NEG_INFINITY), triangles: f32x4::splat(-1.0) };
+        let mut quads = vec![clear; width as usize * rows.len() * pattern.len()];
         let band = Band { width, rows, pattern, quads: Vec::new(), veils: Vec::new() };
+        band.draw_solids(triangles, &mut quads);
+        Band { veils: band.gather_veils(triangles, &mut quads), quads, ..band }
+    }
 
+    fn draw_solids(&self, triangles: &[Triangle], quads: &mut [Quad]) {
         for (number, triangle) in triangles.iter().enumerate() {
-            let own = Vec4::splat(number as f32);
-            let take = |quad: &mut Quad, depths: Vec4, taken: BVec4A| {
+            let own = f32x4::splat(number as f32);
+            let take = |quad: &mut Quad, depths, taken: f32x4| {
                 *quad = Quad {
-                    depths: Vec4::select(taken, depths, quad.depths),
-                    triangles: Vec4::select(taken, own, quad.triangles),
+                    depths: taken.bitselect(depths, quad.depths),
+                    triangles: taken.bitselect(own, quad.triangles),
                 };
             };
             match triangle.part.material.coverage {
                 Coverage::Opaque => {
-                    band.scan(triangle, &mut quads, |_, quad, depths, nearer, _| take(quad, depths, nearer))
+                    self.scan(triangle, quads, |_, quad, depths, nearer, _| take(quad, depths, nearer))
                 }
-                Coverage::Mask(cutoff) => {
-                    band.scan(triangle, &mut quads, |_, quad, depths, nearer, [x, y]| {
-                        let is_solid = |lane| {
-                            nearer.test(lane) && triangle.at(Vec2::new(x[lane], y[lane])).color().w >= cutoff
-                        };
-                        take(quad, depths, BVec4A::from_array([0, 1, 2, 3].map(is_solid)));
-                    })
-                }
+                Coverage::Mask(cutoff) => self.scan(triangle, quads, |_, quad, depths, nearer, at| {
+                    let mut alphas = [0.0; 4];
+                    lanes_of(nearer).for_each(|lane| alphas[lane] = triangle.at(point(at, lane)).color().w);
+                    take(quad, depths, nearer & f32x4::from_array(alphas).simd_ge(f32x4::splat(cutoff)));
+                }),
                 Coverage::Blend => {}
             }
         }
-        for (number, triangle) in
-            triangles.iter().enumerate().filter(|(_, own)| own.part.material.coverage == Coverage::Blend)
-        {
-            band.scan(triangle, &mut quads, |quad, _, depths, nearer, _| {
-                let lanes = (0..4).filter(|&lane| nearer.test(lane));
-                veils.extend(lanes.map(|lane| Veil {
-                    sample: 4 * quad + lane,
-                    depth: depths[lane],
-                    triangle: number,
-                }));
-            });
-        }
-        veils.sort_by(|a, b| {
-            a.sample.cmp(&b.sample).then(b.depth.total_cmp(&a.depth)).then(b.triangle.cmp(&a.triangle))
-        });
-        Band { quads, veils, ..band }
     }
 
-    /// Visits each quad in the triangle's box: its number, itself, the triangle's depths, where that is nearest, and the samples.
+    fn gather_veils(&self, triangles: &[Triangle], quads: &mut [Quad]) -> Vec<Veil> {
+        let keep_nearest = |veils: &mut Vec<Veil>| {
+            veils.sort_by(|a, b| {
+                a.sample.cmp(&b.sample).then(b.depth.total_cmp(&a.depth)).then(b.triangle.cmp(&a.triangle))
+            });
+            let (mut sample, mut layers) = (0, 0);
+            veils.retain(|veil| {
+                (sample, layers) = (veil.sample, if veil.sample == sample { layers + 1 } else { 1 });
+                layers <= MAX_VEILS
+            });
+        };
+        let mut veils = Vec::new();
+        for (number, triangle) in
+            (0..).zip(triangles).filter(|(_, own)| own.part.material.coverage == Coverage::Blend)
+        {
+            self.scan(triangle, quads, |quad, _, depths, nearer, _| {
+                let veil = |lane: usize| Veil {
+                    sample: (4 * quad + lane) as u32,
+                    depth: depths.as_array()[lane],
+                    triangle: number,
+                };
+                veils.extend(lanes_of(nearer).map(veil));
+            });
+            if veils.len() > 2 * MAX_VEILS * 4 * quads.len() {
+                keep_nearest(&mut veils);
+            }
+        }
+        keep_nearest(&mut veils);
+        veils
+    }
+
+    /// Visits each quad in the triangle's box. It gives the quad's number, the quad, the triangle's depths there,
+    /// a mask of where it is nearest, and where the samples are.
     #[inline]
     fn scan(
         &self,
         triangle: &Triangle,
         quads: &mut [Quad],
-        mut visit: impl FnMut(usize, &mut Quad, Vec4, BVec4A, [Vec4; 2]),
+        mut visit: impl FnMut(usize, &mut Quad, f32x4, f32x4, [f32x4; 2]),
     ) {
         let [a, b, c] = triangle.corners;
         let (low, high) = (a.min(b).min(c), a.max(b).max(c) + 1.0);
@@ -177,9 +211,12 @@ impl Band {
             low.x as u32..(high.x as u32).min(self.width),
             (low.y as u32).max(self.rows.start)..(high.y as u32).min(self.rows.end),
         );
+        if rows.is_empty() {
+            return;
+        }
         let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
         let [base, toward_b, toward_c] =
-            [a.z, (b.z - a.z) / triangle.area, (c.z - a.z) / triangle.area].map(Vec4::splat);
+            [a.z, (b.z - a.z) / triangle.area, (c.z - a.z) / triangle.area].map(f32x4::splat);
         for (offset, &[across, down]) in self.pattern.iter().enumerate() {
             for row in rows.clone() {
                 let (first, y) = (((row - self.rows.start) * self.width) as usize, down + row as f32);
@@ -187,12 +224,12 @@ impl Band {
                     let (number, x) =
                         ((first + column as usize) * self.pattern.len() + offset, across + column as f32);
                     let sides = [edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y)];
-                    let inside = sides[0].cmpgt(edges[0].least)
-                        & sides[1].cmpgt(edges[1].least)
-                        & sides[2].cmpgt(edges[2].least);
+                    let inside = sides[0].simd_gt(edges[0].least)
+                        & sides[1].simd_gt(edges[1].least)
+                        & sides[2].simd_gt(edges[2].least);
                     let (depths, quad) =
                         (base + toward_b * sides[1] + toward_c * sides[2], &mut quads[number]);
-                    visit(number, quad, depths, inside & depths.cmpge(quad.depths), [x, y]);
+                    visit(number, quad, depths, inside & depths.simd_ge(quad.depths), [x, y]);
                 }
             }
         }

@@ -2,15 +2,16 @@
 
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::raster::{Band, Triangle};
+use super::raster::{Band, Quad, Triangle, point};
 use super::surface::Surface;
 use crate::maps::{Look, Map};
+use crate::model::Coverage;
 use crate::passes::Rendered;
 use crate::raster::{Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
 use crate::settings::{NormalY, Settings};
 
-/// It bounds the memory that a large frame takes.
-const BAND_SAMPLES: u32 = 1 << 18;
+/// These bound the memory that a large frame takes, without see-through layers and with them.
+const BAND_SAMPLES: [u32; 2] = [1 << 18, 1 << 14];
 
 /// What a pixel shows, each part times the share that it covers.
 #[derive(Default)]
@@ -35,28 +36,30 @@ impl Sum {
 pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
     let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
     let mut rendered = Rendered::clear(settings.frame, wants_orm);
-    let rows = BAND_SAMPLES / (width * settings.samples.max(4));
+    let has_veils = triangles.iter().any(|triangle| triangle.part.material.coverage == Coverage::Blend);
+    let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
     for top in (0..height).step_by(rows as usize) {
         let band = Band::draw(triangles, width, top..height.min(top + rows), settings.samples);
         let (count, mut veils) = (4 * band.pattern.len(), &band.veils[..]);
         for (number, quads) in band.quads.chunks(band.pattern.len()).enumerate() {
-            let veiled = veils.iter().take_while(|veil| veil.sample < (number + 1) * count).count();
-            if veiled == 0 && quads.iter().all(|quad| quad.triangles == Vec4::NEG_ONE) {
+            let veiled =
+                veils.iter().take_while(|veil| (veil.sample as usize) < (number + 1) * count).count();
+            if veiled == 0 && quads.iter().all(Quad::is_clear) {
                 continue;
             }
             let pixel = (top * width) as usize + number;
             let corner = Vec2::new((pixel as u32 % width) as f32, (pixel as u32 / width) as f32);
-            let offset = |sample: usize| Vec2::from(band.pattern[sample / 4].map(|lanes| lanes[sample % 4]));
+            let offset = |sample: usize| point(band.pattern[sample / 4], sample % 4);
             // What is left of each sample's share of the pixel.
             let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
             for veil in veils.split_off(..veiled).unwrap_or_default() {
-                let sample = veil.sample % count;
-                let surface = triangles[veil.triangle].at(corner + offset(sample));
+                let sample = veil.sample as usize % count;
+                let surface = triangles[veil.triangle as usize].at(corner + offset(sample));
                 let color = surface.color();
                 sum.add(&surface, color, open[sample] * color.w, wants_orm);
                 open[sample] *= 1.0 - color.w;
             }
-            let solid = |sample: usize| quads[sample / 4].triangles[sample % 4];
+            let solid = |sample: usize| quads[sample / 4].triangles.as_array()[sample % 4];
             for first in 0..count {
                 if solid(first) >= 0.0 && open[first] > 0.0 {
                     let (mut share, mut centre) = (0.0, Vec2::ZERO);

@@ -18,6 +18,7 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
             problem.at(&clip.origin).with_hint("check its source and its parameters")
         });
     let spill = (layout.pages.len() > recipe.max_pages).then(|| {
+        let trim = if recipe.packing.trim { "" } else { "set `atlas.trim` or " };
         let cost = match recipe.max_pages {
             1 => "and a game that ignores `page` shows only the first".to_owned(),
             most => format!("and `atlas.maxPages` is {most}"),
@@ -27,7 +28,7 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
             format!("the atlas spills onto {} pages, {cost}", layout.pages.len()),
         )
         .in_file(&recipe.file)
-        .with_hint("set `atlas.trim` or raise `atlas.size`; if the game reads `page`, raise `atlas.maxPages`")
+        .with_hint(format!("{trim}raise `atlas.size`; or, if the game reads `page`, raise `atlas.maxPages`"))
     });
     blank.chain(spill).collect()
 }

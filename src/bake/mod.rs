@@ -16,6 +16,7 @@ mod pages;
 mod progress;
 mod strict;
 
+use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -42,6 +43,12 @@ pub struct Baker {
     options: BakeOptions,
     pub(crate) devices: Devices,
     pub(crate) pool: ThreadPool,
+}
+
+impl fmt::Debug for Baker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Baker").field("options", &self.options).finish_non_exhaustive()
+    }
 }
 
 /// What a bake did.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::{Map, json};
 
+use super::flags::refuse_clash;
 use super::report::{backend_json, backend_text, file_json};
 use super::{Caching, Machine, Output, Report, depfile, lock};
 use crate::bake::{Bake, BakeOptions, Baker};
@@ -82,6 +83,8 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
         lock::write(&recipe).map_err(failed)?;
     }
     if let Some(path) = &arguments.depfile {
+        let baked = bake.files.iter().map(|file| bake.folder.join(&file.name));
+        refuse_clash(path, baked.chain(recipe.inputs.all().into_keys())).map_err(failed)?;
         depfile::write(path, &bake.manifest_path(), &recipe).map_err(failed)?;
     }
     Ok(report(baker, &recipe, &bake, started.elapsed()))

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::flags::one_of;
 use super::report::one_file;
 use super::{Machine, Report, usage};
 use crate::bake::Baker;
@@ -20,7 +21,7 @@ pub(super) struct Arguments {
     /// The file to write, ending in .astc or .ktx2
     out: PathBuf,
     /// How hard to search
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Quality>(), default_value = "balanced")]
     quality: Quality,
     /// The image holds data, such as normals, rather than sRGB colour
     #[arg(long)]

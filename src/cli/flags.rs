@@ -3,13 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::bake::{BakeOptions, Baker};
 use crate::codec::png;
 use crate::compute::Backend;
 use crate::problem::{Problem, Result};
 use crate::raster::Image;
+use crate::settings::Named;
 use crate::staging;
+
+/// A public type does not derive clap's trait, which would make clap's version part of the API.
+pub(super) fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| name))
+        .map(|name| T::parse(&name.into()).expect("it is listed"))
+}
 
 #[derive(Args)]
 pub(super) struct Threads {
@@ -31,8 +39,8 @@ impl Threads {
 /// The flags of every command that runs shaders.
 #[derive(Args)]
 pub(super) struct Machine {
-    /// Where the shaders run
-    #[arg(long, value_enum, default_value_t)]
+    /// Where the shaders run: auto takes a hardware GPU, else the CPU; gpu takes a software adapter too
+    #[arg(long, value_parser = one_of::<Backend>(), default_value = "auto")]
     backend: Backend,
     #[command(flatten)]
     threads: Threads,
@@ -89,10 +97,13 @@ impl SheetFile {
     }
 }
 
-/// Fails if the file that a command is to write is one that it reads.
+/// Fails if the file that a command is to write is one that is in use.
 pub(super) fn refuse_clash(out: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> Result<(), Problem> {
     if inputs.into_iter().any(|input| same_file::is_same_file(input, out).unwrap_or(false)) {
-        let problem = Problem::error("output-clash", format!("`{}` is also an input", out.display()));
+        let problem = Problem::error(
+            "output-clash",
+            format!("`{}` is an input, or a file of the atlas", out.display()),
+        );
         return Err(problem.with_hint("choose another file to write"));
     }
     Ok(())

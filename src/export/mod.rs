@@ -92,8 +92,3 @@ fn frames_on(manifest: &Manifest, page: usize) -> impl Iterator<Item = (String, 
 fn tidy(number: f64) -> f64 {
     (number * 1e9).round() / 1e9 + 0.0
 }
-
-/// As a fraction of the untrimmed frame, y down.
-fn untrimmed_pivot(frame: &Frame) -> [f64; 2] {
-    [0, 1].map(|axis| tidy(frame.untrimmed_anchor()[axis] / f64::from(frame.source_size[axis])))
-}

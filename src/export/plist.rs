@@ -1,6 +1,6 @@
 //! The Cocos property list, format 3. Its offsets and anchors run y up.
 
-use super::{File, albedo, frames_on, stem, tidy, untrimmed_pivot};
+use super::{File, albedo, frames_on, stem, tidy};
 use crate::manifest::{Frame, Manifest};
 use crate::maps::Alpha;
 use crate::settings::Named;
@@ -39,7 +39,7 @@ fn entry(name: &str, frame: &Frame) -> String {
     let from_centre =
         |start: u32, kept: u32, whole: u32| f64::from(2 * start + kept) / 2.0 - f64::from(whole) / 2.0;
     let (right, up) = (from_centre(left, w, width), tidy(-from_centre(top, h, height)));
-    let (name, [across, down]) = (escaped(name), untrimmed_pivot(frame));
+    let (name, [across, down]) = (escaped(name), frame.untrimmed_pivot().map(tidy));
     let above = tidy(1.0 - down);
     format!(
         "

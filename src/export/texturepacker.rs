@@ -2,7 +2,7 @@
 
 use serde_json::{Map as Object, Value, json};
 
-use super::{File, albedo, frame_name, frames_on, image, stem, tidy, untrimmed_pivot};
+use super::{File, albedo, frame_name, frames_on, image, stem, tidy};
 use crate::manifest::{Frame, Manifest};
 use crate::maps::{Alpha, Map};
 use crate::settings::Named;
@@ -35,7 +35,7 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> File {
 
 fn entry(frame: &Frame) -> Value {
     let Frame { x, y, w, h, offset: [left, top], source_size: [width, height], .. } = *frame;
-    let [across, down] = untrimmed_pivot(frame);
+    let [across, down] = frame.untrimmed_pivot().map(tidy);
     // Phaser reads `pivot`, and PixiJS `anchor`.
     let pivot = json!({ "x": across, "y": down });
     json!({

@@ -52,6 +52,11 @@ checks! {
 }
 
 impl Check {
+    /// All but `files`: nothing can be said of an atlas that is not the one in its manifest.
+    pub(crate) fn adjustable() -> impl Iterator<Item = (&'static str, Check)> {
+        Check::NAMES.iter().copied().filter(|&(_, check)| check != Check::Files)
+    }
+
     pub(super) fn worse(self, a: f64, b: f64) -> f64 {
         if let Bound::AtMost(_) = self.bound() { a.max(b) } else { a.min(b) }
     }
@@ -126,6 +131,6 @@ impl Waiver {
     }
 
     pub(crate) fn all(are_made: bool) -> Vec<Waiver> {
-        Check::NAMES.iter().map(|&(_, check)| Waiver(check, are_made.then(|| usual(check)))).collect()
+        Check::adjustable().map(|(_, check)| Waiver(check, are_made.then(|| usual(check)))).collect()
     }
 }

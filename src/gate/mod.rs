@@ -107,7 +107,8 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
         let verdict = Verdict { pass: checks.iter().all(|check| check.pass), checks };
         problems.extend(unread.filter(|problem| !problems.contains(problem)));
         if !verdict.pass {
-            let problem = Problem::error("gate", format!("`{name}` fails the gate: {}", verdict.failures()));
+            let problem =
+                Problem::error("gate-failed", format!("`{name}` fails the gate: {}", verdict.failures()));
             problems.push(
                 problem.at(origin).with_hint("mend it, or set or waive the limit under the clip's `gate`"),
             );

@@ -1,8 +1,10 @@
 //! What can be measured of one frame.
 
+use glam::Vec3;
+
 use crate::baked::Sprite;
 use crate::maps::Map;
-use crate::raster::distance;
+use crate::raster::{byte_to_normal, distance};
 
 fn luma([red, green, blue, _]: [u8; 4]) -> f64 {
     0.2126 * f64::from(red) + 0.7152 * f64::from(green) + 0.0722 * f64::from(blue)
@@ -49,9 +51,9 @@ pub(super) fn halo(sprite: &Sprite) -> f64 {
 pub(super) fn normals(sprite: &Sprite) -> Option<[f64; 2]> {
     let (mut squares, mut blue, mut count) = (0.0, 0.0, 0.0);
     for at in sprite.points().filter(|&at| sprite.texel(Map::Albedo, at)[3] > 0) {
-        let bytes = sprite.texel(Map::Normal, at).map(f64::from);
-        let length = bytes[..3].iter().map(|byte| (byte / 127.5 - 1.0).powi(2)).sum::<f64>().sqrt();
-        (squares, blue, count) = (squares + (length - 1.0).powi(2), blue + bytes[2], count + 1.0);
+        let [normal @ .., _] = sprite.texel(Map::Normal, at);
+        let length = f64::from(Vec3::from(normal.map(byte_to_normal)).length());
+        (squares, blue, count) = (squares + (length - 1.0).powi(2), blue + f64::from(normal[2]), count + 1.0);
     }
     (count > 0.0).then(|| [(squares / count).sqrt(), blue / count])
 }

@@ -115,8 +115,10 @@ fn check_extensions(root: &Root) -> Result<(), Problem> {
             bad(format_args!("is compressed with {name} ({extension}), which vfxbake does not read"));
         return Err(problem.with_hint("export it with no compression"));
     }
-    let unknown =
-        root.extensions_required.iter().find(|own| !UNDERSTOOD.iter().any(|start| own.starts_with(start)));
+    // Without it, all but one of each set of copies would be missing.
+    let instancing = root.extensions_used.iter().filter(|own| *own == "EXT_mesh_gpu_instancing");
+    let unknown = (root.extensions_required.iter().chain(instancing))
+        .find(|own| !UNDERSTOOD.iter().any(|start| own.starts_with(start)));
     unknown.map_or(Ok(()), |name| {
         Err(bad(format_args!("requires `{name}`, which vfxbake does not read"))
             .with_hint("export it without that"))

@@ -112,6 +112,14 @@ impl Model {
         self.nodes.iter().map(|node| node.name.as_str()).collect()
     }
 
+    pub(crate) fn has_mesh_under(&self, top: usize) -> bool {
+        let mut is_under = vec![false; self.nodes.len()];
+        self.order.iter().any(|&node| {
+            is_under[node] = node == top || self.nodes[node].parent.is_some_and(|parent| is_under[parent]);
+            is_under[node] && self.nodes[node].mesh.is_some()
+        })
+    }
+
     pub(crate) fn animation_names(&self) -> Vec<&str> {
         self.animations.iter().map(|animation| animation.name.as_str()).collect()
     }

@@ -11,7 +11,6 @@ use super::rigs::{Cast, unknown};
 use super::{art, relative_path};
 use crate::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
 use crate::gate::Waiver;
-use crate::model::Model;
 use crate::passes::Import;
 use crate::problem::Problem;
 use crate::settings::{Given, Settings, boolean, expected};
@@ -110,7 +109,8 @@ impl<'a> Resolver<'_, 'a> {
             cast.gaps.push(format!("no animation like `{}`", action.name));
             return Some(like_action(&names, "idle"));
         }
-        if action.node.key != action.name || names.is_empty() {
+        let is_meant_to_move = USUAL_ACTIONS[1..].iter().any(|(name, _)| *name == action.name);
+        if action.node.key != action.name || (names.is_empty() && !is_meant_to_move) {
             return Some((!names.is_empty()).then_some(0));
         }
         let lack = unknown("animation like", action.name, &names);
@@ -160,15 +160,18 @@ impl<'a> Resolver<'_, 'a> {
 }
 
 /// For an actor that lists none: those that its model has, or else an idle.
-pub(super) fn usual<'a>(actor: &Node<'a>, model: &Model) -> Vec<Action<'a>> {
+pub(super) fn usual<'a>(actor: &Node<'a>, cast: &Cast, given: Given) -> Vec<Action<'a>> {
     let mut found = USUAL_ACTIONS.to_vec();
-    found.retain(|(name, _)| like_action(&model.animation_names(), name).is_some());
-    found.extend(found.is_empty().then_some(USUAL_ACTIONS[0]));
+    found.retain(|(name, _)| {
+        [&cast.own, &cast.rig.body].iter().any(|model| like_action(&model.animation_names(), name).is_some())
+    });
+    // Nothing says that a nameless animation loops.
+    found.extend(found.is_empty().then_some(("idle", false)));
     let action = |(name, looping)| Action {
         name,
         node: Node { key: "", ..actor.clone() },
         fields: Fields::default(),
-        own: Given { looping: Some(looping), ..Given::default() },
+        own: Given { looping: given.looping.or(Some(looping)), ..Given::default() },
         import: Import::default(),
         waivers: Vec::new(),
     };

@@ -74,7 +74,7 @@ impl<'a> Resolver<'_, 'a> {
         let actor = self.shared(node);
         let (mut cast, listed) = (self.cast(node, &actor.fields), actor.fields.get("actions"));
         let actions = match (listed, &cast) {
-            (None, Some(cast)) => actions::usual(node, &cast.own),
+            (None, Some(cast)) => actions::usual(node, cast, actor.given.or(self.inherited)),
             _ => self.reader.baked_members(listed).into_iter().map(|action| self.action(action)).collect(),
         };
         let mut waivers = self.reader.waivers(actor.fields.get("gate"));
@@ -207,8 +207,10 @@ impl<'a> Resolver<'_, 'a> {
 
     /// In a folder that is named after the actor, `ACTION/DIRECTION` stands for that clip's own override.
     fn drawn_overrides(&mut self, actor: &Actor, actions: &[Action]) {
-        for folder in self.overrides.remove(actor.node.key).unwrap_or_default().into_iter().rev() {
-            let (by_action, mut is_used) = (self.inputs.list(&folder).unwrap_or_default(), false);
+        let paths = self.overrides.remove(actor.node.key).unwrap_or_default();
+        let has_model = paths.iter().any(|path| !self.models_at(path).is_empty());
+        for folder in paths.into_iter().rev().filter(|path| path.is_dir()) {
+            let (by_action, mut is_used) = (self.inputs.list(&folder).unwrap_or_default(), has_model);
             for action in actions {
                 let entries = entry_named(&by_action, action.name).and_then(|own| self.inputs.list(own).ok());
                 for &direction in &actor.directions {

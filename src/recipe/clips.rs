@@ -77,7 +77,9 @@ pub(super) fn read<'a>(
     };
     let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, folder, inputs);
     clips.retain(|clip| only.is_none_or(|name| name == clip.key));
-    actors.retain(|actor| only.is_none_or(|name| name.starts_with(actor.key)));
+    actors.retain(|actor| {
+        only.is_none_or(|name| actors::possible_clips(actor).iter().any(|clip| clip == name))
+    });
     let mut resolver = Resolver {
         overrides,
         reader,
@@ -112,7 +114,10 @@ pub(super) fn read<'a>(
         }
     }
     if only.is_none() {
-        reader.problems.extend(strays.unread(inputs));
+        // A clip with an error has not claimed its overrides.
+        let is_sound = !resolver.reader.problems.iter().any(Problem::is_error);
+        let strays = if is_sound { strays.with(resolver.overrides) } else { strays };
+        resolver.reader.problems.extend(strays.unread(inputs));
     }
 }
 

@@ -3,7 +3,6 @@
 use super::Recipe;
 use super::json::{Node, Reader};
 use crate::gate::{Check, Criteria, Expected, Waiver};
-use crate::settings::Named;
 use crate::source::{Clip, Source};
 
 impl<'a> Reader<'a> {
@@ -12,10 +11,9 @@ impl<'a> Reader<'a> {
         if let Some(are_made) = gate.and_then(|gate| gate.value().as_bool()) {
             return Waiver::all(are_made);
         }
-        let fields = self.fields(gate, &Vec::from_iter(Check::NAMES.iter().map(|(name, _)| *name)));
-        let waiver =
-            |&(name, check): &(&str, Check)| self.read(fields.get(name), |value| Waiver::parse(check, value));
-        Check::NAMES.iter().filter_map(waiver).collect()
+        let fields = self.fields(gate, &Vec::from_iter(Check::adjustable().map(|(name, _)| name)));
+        let waiver = |(name, check)| self.read(fields.get(name), |value| Waiver::parse(check, value));
+        Check::adjustable().filter_map(waiver).collect()
     }
 }
 

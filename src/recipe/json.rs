@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::limits::RECIPE_NESTING;
 use crate::problem::{Origin, Problem, choices};
-use crate::settings::expected;
+use crate::settings::{expected, is_ignored};
 use crate::text::Text;
 
 const SYNTAX: ParseOptions = ParseOptions {
@@ -69,7 +69,8 @@ impl Node<'_> {
         let (mut found, mut unread) = (Vec::new(), vec![self.ast]);
         while let Some(value) = unread.pop() {
             unread.extend(value.as_array().into_iter().flat_map(|array| &array.elements));
-            for member in value.as_object().into_iter().flat_map(|object| &object.properties) {
+            let members = value.as_object().into_iter().flat_map(|object| &object.properties);
+            for member in members.filter(|member| !is_ignored(member.name.as_str())) {
                 found.extend((member.name.as_str() == key).then(|| plain(&member.value)));
                 unread.push(&member.value);
             }
@@ -86,9 +87,8 @@ impl Node<'_> {
         self.ast.as_object().is_some()
     }
 
-    /// Such keys are for notes and for editors.
     pub(super) fn is_ignored(&self) -> bool {
-        self.key.starts_with(['_', '$'])
+        is_ignored(self.key)
     }
 }
 

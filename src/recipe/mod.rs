@@ -12,6 +12,7 @@ mod overrides;
 mod rigs;
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -73,6 +74,12 @@ pub struct Recipe {
     waivers: FxHashMap<String, Vec<Waiver>>,
     pub(crate) inputs: Arc<Inputs>,
     warnings: Vec<Problem>,
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe").field("file", &self.file).finish_non_exhaustive()
+    }
 }
 
 impl Recipe {
@@ -254,6 +261,13 @@ fn file_stem(value: &Value) -> Result<String, Problem> {
         return Err(Problem::error("bad-name", format!("{} cannot start a file name", quoted(value)))
             .with_hint("use at most 200 bytes, no leading dot, and none of / \\ : * ? \" < > |"));
     }
+    let first = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
+    let is_port =
+        matches!(first.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&first.as_str()) {
+        return Err(Problem::error("bad-name", format!("{} is a device's name on Windows", quoted(value)))
+            .with_hint("choose another"));
+    }
     Ok(name.to_owned())
 }
 
@@ -293,7 +307,10 @@ mod tests {
             ("/definitions/layer/properties/blend/enum", names::<Blend>()),
             ("/definitions/clip/properties/blend/enum", names::<art::Additive>()),
             ("/definitions/credit/properties", credits::FIELDS.map(|(key, _)| key).to_vec()),
-            ("/definitions/gate/anyOf/1/properties", names::<crate::gate::Check>()),
+            (
+                "/definitions/gate/anyOf/1/properties",
+                crate::gate::Check::adjustable().map(|(name, _)| name).collect(),
+            ),
             ("/properties/maps/items/enum", names::<Map>()),
             ("/properties/formats/items/enum", names::<Format>()),
             ("/properties/exports/items/enum", names::<Export>()),

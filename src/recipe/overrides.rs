@@ -33,6 +33,17 @@ pub(super) struct Names<'a> {
 pub(super) struct Strays(Vec<(PathBuf, Problem)>);
 
 impl Strays {
+    /// Adds those of actions that turned out not to be in an actor's model.
+    pub(super) fn with(mut self, unclaimed: Overrides) -> Strays {
+        for path in std::collections::BTreeSet::from_iter(unclaimed.into_values().flatten()) {
+            self.0.push((
+                path.clone(),
+                stray(&path, "list that action under the actor's `actions`".to_owned()),
+            ));
+        }
+        self
+    }
+
     /// One that was read after all is a model's texture.
     pub(super) fn unread(self, inputs: &Inputs) -> impl Iterator<Item = Problem> {
         let read = if self.0.is_empty() { Default::default() } else { inputs.all() };
@@ -92,11 +103,11 @@ fn in_one_folder<'c>(
         let alike = || names.iter().find(|name| name.to_lowercase() == stem.to_lowercase());
         names.iter().find(|&&name| name == stem).or_else(alike).copied()
     };
-    // A folder beside a model of its name holds that model's textures.
-    let models = Vec::from_iter(entries.iter().filter(|path| is_model(path)).map(|path| stem(path)));
+    let has_models = entries.iter().any(|path| is_model(path));
     let clip_of = |path: &Path| {
-        let suits_actor = is_model(path) || (path.is_dir() && !models.contains(&stem(path)));
-        named(path, &names.actors).filter(|_| suits_actor).or_else(|| named(path, &names.clips))
+        named(path, &names.actors)
+            .filter(|_| is_model(path) || path.is_dir())
+            .or_else(|| named(path, &names.clips))
     };
     let images = entries.iter().filter(|path| source::is_image(path)).cloned().collect();
     let companions: Vec<_> = source::pair_companions(images)
@@ -109,7 +120,7 @@ fn in_one_folder<'c>(
         match clip_of(&path) {
             Some(clip) => found.entry(clip).or_default().push(path),
             None if stem(&path).eq_ignore_ascii_case("readme")
-                || (!models.is_empty() && path.extension().is_some_and(|extension| extension == "bin"))
+                || (has_models && path.extension().is_some_and(|extension| extension == "bin"))
                 || companions.contains(&Some(path.clone())) => {}
             None => {
                 let hint = match nearest(&stem(&path), names.clips.iter().chain(&names.actors).copied()) {
@@ -117,26 +128,32 @@ fn in_one_folder<'c>(
                     Some(name) => format!("did you mean `{name}`?"),
                     None => "name it after a clip or an actor, or move it away".to_owned(),
                 };
-                let message = format!("`{}` is named after no clip", name_of(&path));
-                strays.0.push((
-                    path.clone(),
-                    Problem::warning("stray-override", message).in_file(&path).with_hint(hint),
-                ));
+                strays.0.push((path.clone(), stray(&path, hint)));
             }
         }
     }
-    let only = |(clip, mut paths): (&'c str, Vec<PathBuf>)| {
+    let sole = |(name, mut paths): (&'c str, Vec<PathBuf>)| {
+        // An actor may have a model, and beside it a folder of textures or of drawn frames.
+        let folders =
+            Vec::from_iter(paths.extract_if(.., |path| names.actors.contains(&name) && path.is_dir()));
         if let [first, second, ..] = &paths[..] {
-            let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
-            warnings.push(unused_override(
-                clip,
-                &Problem::error("bad-override", message).in_file(first).with_hint("keep one"),
-            ));
-            return None;
+            warnings.push(unused_override(name, &rivals(first, second)));
+            paths.clear();
         }
-        Some((clip, paths.pop()?))
+        folders.into_iter().chain(paths).map(move |path| (name, path))
     };
-    found.into_iter().filter_map(only).collect()
+    found.into_iter().flat_map(sole).collect()
+}
+
+pub(super) fn rivals(first: &Path, second: &Path) -> Problem {
+    let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
+    Problem::error("bad-override", message).in_file(first).with_hint("keep one")
+}
+
+fn stray(path: &Path, hint: String) -> Problem {
+    Problem::warning("stray-override", format!("`{}` is named after no clip", name_of(path)))
+        .in_file(path)
+        .with_hint(hint)
 }
 
 impl Resolver<'_, '_> {

@@ -10,9 +10,10 @@ use serde_json::Value;
 
 use super::clips::Resolver;
 use super::json::{Fields, Node};
+use super::overrides::rivals;
 use super::relative_path;
 use crate::actor::{Attachment, Rig, like_bone};
-use crate::inputs::{Inputs, name_of};
+use crate::inputs::Inputs;
 use crate::limits::MODEL_TRIANGLES;
 use crate::model::{Model, is_model, over_limit};
 use crate::problem::{Problem, choices};
@@ -62,34 +63,36 @@ impl<'a> Resolver<'_, 'a> {
         self.reader.check(node, self.models[&path].clone())
     }
 
-    /// The strongest that can be used. A folder with no model in it is left, as it may hold drawn frames.
+    /// A file itself, or those in a folder.
+    pub(super) fn models_at(&self, path: &Path) -> Vec<PathBuf> {
+        let files =
+            if path.is_dir() { self.inputs.list(path).unwrap_or_default() } else { vec![path.to_owned()] };
+        files.into_iter().filter(|file| is_model(file)).collect()
+    }
+
+    /// The strongest that can be used.
     fn model_override(&mut self, actor: &Node) -> Option<(PathBuf, Arc<Model>)> {
-        let (mut found, paths) = (None, self.overrides.get_mut(actor.key)?);
-        paths.retain(|path| {
-            let mut models =
-                if path.is_dir() { self.inputs.list(path).unwrap_or_default() } else { vec![path.clone()] };
-            models.retain(|file| is_model(file));
-            let loaded = match &models[..] {
-                [] => return true,
+        let mut found = None;
+        for path in self.overrides.get(actor.key)? {
+            let loaded = match &self.models_at(path)[..] {
+                [] => continue,
                 [file] => Model::load(file, self.inputs).map(|model| (file.clone(), Arc::new(model))),
-                [first, second, ..] => {
-                    let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
-                    Err(Problem::error("bad-override", message).in_file(first).with_hint("keep one"))
-                }
+                [first, second, ..] => Err(rivals(first, second)),
             };
-            let usable = self.reader.check(actor, loaded.map_err(|cause| unused_override(actor.key, &cause)));
-            found = usable.or(found.take());
-            false
-        });
+            found = self
+                .reader
+                .check(actor, loaded.map_err(|cause| unused_override(actor.key, &cause)))
+                .or(found);
+        }
         found
     }
 
     /// `None` if there is no model, or it cannot be used.
     pub(super) fn cast(&mut self, actor: &Node, fields: &Fields<'a>) -> Option<Cast> {
         let own = fields.get("model").map(|path| self.model(path));
-        let (override_file, stand_in) = self.model_override(actor).unzip();
-        let own = own.unwrap_or_else(|| stand_in.clone())?;
-        let body = stand_in.unwrap_or_else(|| Arc::clone(&own));
+        let (override_file, replacement) = self.model_override(actor).unzip();
+        let own = own.unwrap_or_else(|| replacement.clone())?;
+        let body = replacement.unwrap_or_else(|| Arc::clone(&own));
         let growth =
             Some(body.rest_size().y / own.rest_size().y).filter(|growth| growth.is_normal()).unwrap_or(1.0);
         let (mut hidden, mut attached, mut gaps, nodes) =
@@ -98,6 +101,14 @@ impl<'a> Resolver<'_, 'a> {
             self.reader.read(Some(&item), |name| {
                 let name = string(name)?;
                 hidden.extend((0..nodes.len()).filter(|&node| nodes[node] == name));
+                if nodes.contains(&name)
+                    && !hidden.iter().any(|&node| nodes[node] == name && body.has_mesh_under(node))
+                {
+                    let warning = Problem::warning("nothing-hidden", format!("`{name}` has no mesh to hide"));
+                    return Err(
+                        warning.with_hint("name a mesh's node; part of a skinned mesh cannot be hidden")
+                    );
+                }
                 let is_known = nodes.contains(&name) || own.node_names().contains(&name);
                 is_known.then_some(()).ok_or_else(|| unknown("node", name, &nodes))
             });

@@ -70,9 +70,7 @@ fn compare_clip(
     formats: [Format; 2],
 ) -> Result<Change, Problem> {
     let pairs = || before.frames.iter().zip(&after.frames);
-    let pivot = |frame: &Frame, axis: usize| {
-        (frame.anchor()[axis] + f64::from(frame.offset[axis])) / f64::from(frame.source_size[axis])
-    };
+    let pivot = |frame: &Frame, axis: usize| frame.untrimmed_pivot()[axis];
     let properties = [
         ("frames", before.frames.len() != after.frames.len()),
         ("timing", pairs().any(|(a, b)| (a.duration - b.duration).abs() > 1e-9)),

@@ -1,15 +1,17 @@
 //! A contact sheet, lit as `sprite_pbr.effect` lights a sprite with its default values.
 
+use glam::Vec3;
+
 use super::sheet::{self, GROUND, Panel, Window};
 use crate::baked::{Baked, Sprite};
 use crate::gate::Verdicts;
 use crate::manifest::Clip;
 use crate::maps::Map;
-use crate::raster::{Image, unit_to_byte};
+use crate::raster::{Image, byte_to_normal, unit_to_byte};
 use crate::settings::{Named, NormalY};
 
 /// To the right, up, and toward the viewer.
-const TO_LIGHT: [f32; 3] = [-0.5, 0.6, 0.62];
+const TO_LIGHT: Vec3 = Vec3::new(-0.5, 0.6, 0.62);
 const AMBIENT: f32 = 0.45;
 const LIGHT: f32 = 0.85;
 const SPECULAR: f32 = 0.25;
@@ -17,25 +19,17 @@ const SHININESS: i32 = 32;
 const RIM: [f32; 3] = [0.21, 0.26, 0.35];
 const RIM_POWER: i32 = 2;
 
-fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn normalized(vector: [f32; 3]) -> [f32; 3] {
-    vector.map(|part| part / dot(vector, vector).sqrt().max(1e-6))
-}
-
 /// On the stored values, as a 2D engine works.
 pub(super) fn lit(sprite: &Sprite, at: [i32; 2], green_is_down: bool) -> [u8; 3] {
     let unit = |bytes: [u8; 4]| bytes.map(|byte| f32::from(byte) / 255.0);
     let ([covered @ .., alpha], emitted) =
         (unit(sprite.drawn(Map::Albedo, at)), unit(sprite.drawn(Map::Emissive, at)));
-    let [x, y, z, _] = unit(sprite.texel(Map::Normal, at)).map(|part| 2.0 * part - 1.0);
-    let (normal, to_light) = (normalized([x, if green_is_down { -y } else { y }, z]), normalized(TO_LIGHT));
-    let halfway = normalized([to_light[0], to_light[1], to_light[2] + 1.0]);
-    let diffuse = AMBIENT + LIGHT * dot(normal, to_light).max(0.0);
-    let specular = LIGHT * SPECULAR * dot(normal, halfway).max(0.0).powi(SHININESS);
-    let rim = (1.0 - normal[2].max(0.0)).powi(RIM_POWER);
+    let [x, y, z, _] = sprite.texel(Map::Normal, at).map(byte_to_normal);
+    let (normal, to_light) =
+        (Vec3::new(x, if green_is_down { -y } else { y }, z).normalize(), TO_LIGHT.normalize());
+    let diffuse = AMBIENT + LIGHT * normal.dot(to_light).max(0.0);
+    let specular = LIGHT * SPECULAR * normal.dot((to_light + Vec3::Z).normalize()).max(0.0).powi(SHININESS);
+    let rim = (1.0 - normal.z.max(0.0)).powi(RIM_POWER);
     [0, 1, 2].map(|channel| {
         let surface = (covered[channel] * diffuse + (specular + RIM[channel] * rim) * alpha).min(alpha);
         unit_to_byte(surface + emitted[channel] + f32::from(GROUND[channel]) / 255.0 * (1.0 - alpha))

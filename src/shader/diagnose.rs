@@ -71,7 +71,7 @@ impl Failure {
                 format!("in `{line}`")
             }
         };
-        Problem::error("shader", &self.message)
+        Problem::error("bad-shader", &self.message)
             .at(&text.origin(span.map_or(source.len(), |span| span.start)))
             .with_hint(hint)
     }

@@ -17,7 +17,9 @@ impl FolderLock {
     pub(super) fn take(folder: &Path, on_wait: impl Fn()) -> io::Result<FolderLock> {
         let path = folder.join(NAME);
         loop {
-            let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+            let file = super::patiently(|| {
+                File::options().read(true).write(true).create(true).truncate(false).open(&path)
+            })?;
             // Any other failure is a file system without locks, where a lone bake still works.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 on_wait();

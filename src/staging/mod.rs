@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -29,6 +30,23 @@ static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
     Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display()))
         .with_hint("check that the folder is writable and the disk has room")
+}
+
+/// Windows denies access to a file while a virus scanner or an editor holds it, and while it is being deleted.
+fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_busy = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for milliseconds in [10, 50, 250, 1000] {
+        match attempt() {
+            Err(error) if is_busy(&error) => thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 /// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.
@@ -184,7 +202,9 @@ impl Staging {
             room.map_err(|error| write_failed(to, &error))?;
         }
         let _uninterrupted = lock(&HIDDEN);
-        moves.iter().try_for_each(|(from, to)| fs::rename(from, to).map_err(|error| write_failed(to, &error)))
+        moves.iter().try_for_each(|(from, to)| {
+            patiently(|| fs::rename(from, to)).map_err(|error| write_failed(to, &error))
+        })
     }
 }
 
@@ -210,6 +230,10 @@ pub(crate) fn rewrite(
 ) -> Result<Staged, Problem> {
     let name = path.file_name().and_then(|name| name.to_str());
     let name = name.ok_or_else(|| write_failed(path, &io::ErrorKind::InvalidFilename.into()))?;
+    // Renaming would put a file in place of a pipe or a device.
+    if path.exists() && !path.is_file() {
+        return Err(write_failed(path, &io::Error::other("it is not a file")));
+    }
     let mut staging = Staging::new(folder_of(path), || {})?;
     let staged = staging.stage(name, &make()?)?;
     staging.publish([&staged]).map(|()| staged)

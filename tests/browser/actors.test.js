@@ -17,20 +17,20 @@ const CASES = [
   ["godot/player.glb", 30, ["run", "jump"]],
   [
     "kaykit/Knight.glb",
-    40,
+    36,
     ["Walking_A", "Death_A"],
     { ...KNIGHT, attach: [KNIGHT.attach[0], { ...KNIGHT.attach[1], ...ASKEW }] },
   ],
   ["kaykit/Skeleton_Staff.gltf", 70, AT_REST],
   ["kaykit/sword_1handed.gltf", 90, AT_REST],
-  ["kenney-arena/character-soldier.glb", 110, ["walk", "die"]],
+  ["kenney-arena/character-soldier.glb", 100, ["walk", "die"]],
   ["kenney-platformer/character.glb", 110, ["walk", "jump"]],
   ["khronos/AnimatedMorphCube.glb", 50, [0]],
   ["khronos/Fox.glb", 0.9, ["Run", "Survey"]],
   ["khronos/InterpolationTest.glb", 12, [0, 1, 2, 3, 4, 5, 6, 7, 8], { directions: 1 }],
   ["khronos/NegativeScaleTest.glb", 14, AT_REST],
   ["khronos/RiggedFigure.glb", 100, [0]],
-  ["khronos/SimpleSkin.gltf", 60, [0]],
+  ["khronos/SimpleSkin.gltf", 60, [0], { directions: 1 }],
   ["quaternius/Dragon.gltf", 30, ["Fast_Flying", "Death"]],
   ["quaternius/Orc.gltf", 26, ["Walk", "Weapon"]],
 ];
@@ -49,7 +49,7 @@ for (const [model, pixelsPerUnit, animations, rest] of CASES) {
       animations.map((animation, number) => [`n${number}`, action(animation, number)]),
     );
     const actor = { model: `models/${model}`, frame: [192, 192], pixelsPerUnit, actions, ...rest };
-    const project = projectWith(t, actor, { maps: ["albedo", "normal"] });
+    const project = projectWith(t, actor, { normalY: "down" });
     assert.deepEqual((await project.run("bake", "--backend", "cpu")).problems, []);
 
     const run = await openModule(t, browser, project, "actors");

@@ -153,10 +153,16 @@ fn an_unknown_name_lists_the_real_ones() {
         let run = project().try_bake(recipe(own));
         assert!(run.codes() == ["unknown-name"] && run.mentions(real), "{:#}", run.json);
     }
+    let (project, mut model) = (project(), figure());
+    model.push("nodes", json!({ "name": "joint" }));
+    assert_eq!(
+        project.write("m.gltf", model.text()).try_bake(recipe(json!({ "hide": ["joint"] }))).codes(),
+        ["nothing-hidden"]
+    );
     let mut clash = recipe(json!({}));
     clash["clips"] = json!({ "m_idle_s": { "effect": "flame" } });
-    assert_eq!(project().try_bake(clash).codes(), ["repeated-key"]);
-    assert_eq!(project().try_bake(recipe(json!({ "model": null }))).codes(), ["missing-key"]);
+    assert_eq!(project.try_bake(clash).codes(), ["repeated-key"]);
+    assert_eq!(project.try_bake(recipe(json!({ "model": null }))).codes(), ["missing-key"]);
 }
 
 #[test]
@@ -221,6 +227,19 @@ fn an_override_that_cannot_be_used_costs_one_warning() {
         [48, 3, 5]
     );
     assert_eq!(atlas.manifest["clips"]["m_idle_e"]["direction"], "e");
+}
+
+#[test]
+fn a_model_and_drawn_frames_can_override_one_actor_together() {
+    let (project, mut walker) = (project(), figure());
+    walker.slide("Walk", 0, [0.5, 0.0, 0.0]);
+    project
+        .write("overrides/m.gltf", walker.text())
+        .image("overrides/m/walk/s/f0.png", picture(3, 3, |_, _| RED));
+    project.image("overrides/m_attack_s.png", picture(3, 3, |_, _| RED));
+    let atlas = project.bake(recipe(json!({ "actions": null, "loop": false })));
+    assert_eq!((atlas.run.codes(), atlas.first("m_walk_s", "albedo").width()), (vec!["stray-override"], 3));
+    assert_eq!(atlas.manifest["clips"]["m_walk_s"]["loop"], false);
 }
 
 #[test]

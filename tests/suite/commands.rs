@@ -194,3 +194,52 @@ fn bench_fails_on_a_regression() {
         );
     }
 }
+
+#[test]
+fn each_commands_help_has_an_example_and_each_shell_has_completions() {
+    let project = Project::new();
+    let printed =
+        |arguments: &[&str]| String::from_utf8(project.command(arguments).output().unwrap().stdout).unwrap();
+    let help = printed(&["--help"]);
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
+    let scripts = ["bash", "zsh", "fish", "powershell"].map(|shell| printed(&["completions", shell]));
+    for command in listed.filter(|&command| command != "help") {
+        assert!(printed(&[command, "--help"]).contains(&format!(":\n  vfxbake {command} ")), "{command}");
+        assert!(scripts.iter().all(|script| script.contains(command) && script.contains("write-lock")));
+    }
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_may_be_closed() {
+    let project = Project::new();
+    project.recipe(json!({ "clips": { "f": { "effect": "flame", "frames": 1 } } }));
+    for arguments in [
+        &["--help"][..],
+        &["find"],
+        &["completions", "bash"],
+        &["bake"],
+        &["check", "--json"],
+        &["bench", "png"],
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = project.command(arguments).stdout(writer).output().unwrap();
+        assert!(output.status.success() && !output.stderr.contains(&0x1b), "{arguments:?}: {output:?}");
+    }
+    for (no_color, is_coloured) in [("", true), ("1", false)] {
+        let output =
+            project.command(&["--help"]).envs([("CLICOLOR_FORCE", "1"), ("NO_COLOR", no_color)]).output();
+        assert_eq!(output.unwrap().stdout.contains(&0x1b), is_coloured);
+    }
+}
+
+#[test]
+fn a_name_that_windows_reserves_is_refused_everywhere() {
+    for name in ["nul", "COM1.fx"] {
+        assert_eq!(
+            Project::new().try_bake(json!({ "name": name, "clips": { "f": { "effect": "flame" } } })).codes(),
+            ["bad-name"]
+        );
+    }
+}

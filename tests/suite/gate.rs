@@ -153,7 +153,7 @@ fn strict_publishes_nothing_that_fails() {
     // The second time, from the cache.
     for _ in 0..2 {
         let run = project.run(&["bake", "--strict"]);
-        assert_eq!((run.status, run.codes(), &project.files("out")), (1, vec!["gate"], &good));
+        assert_eq!((run.status, run.codes(), &project.files("out")), (1, vec!["gate-failed"], &good));
     }
 }
 

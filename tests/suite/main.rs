@@ -9,6 +9,7 @@ mod atlas;
 mod builds;
 mod cache;
 mod commands;
+mod compat;
 #[path = "../support/data.rs"]
 mod data;
 mod diff;
@@ -30,6 +31,7 @@ mod problems;
 mod project;
 mod reference;
 mod safety;
+mod source;
 mod studio;
 #[path = "../support/studio.rs"]
 mod studio_client;

@@ -69,6 +69,17 @@ fn the_nearest_wins_and_glass_blends_in_order() {
 }
 
 #[test]
+fn of_a_deep_stack_of_glass_the_nearest_layers_show() {
+    let mut model = Gltf::new();
+    for layer in (0..200u8).map(|layer| layer.wrapping_mul(37)) {
+        let color = if layer > 150 { [1.0, 0.0, 0.0, 0.2] } else { [0.0, 0.0, 1.0, 0.2] };
+        let glass = json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": { "baseColorFactor": color } });
+        model.card("pane", [-2.0, -2.0, 2.0, 2.0], f32::from(layer) / 255.0, glass);
+    }
+    assert_eq!(at(&baked(&model), "albedo", 12, 14), RED);
+}
+
+#[test]
 fn textures_are_masked_and_transformed() {
     let row = |material, texture| {
         let atlas = baked(&textured(material, texture));
@@ -161,7 +172,7 @@ fn a_bad_model_gets_an_error_that_says_why() {
         ("/animations/0/channels/0/target/node", json!(9), "bad-model", "out of range"),
         ("/extensionsRequired", draco, "bad-model", "Draco"),
         ("/extensionsRequired", json!(["EXT_meshopt_compression"]), "bad-model", "meshopt"),
-        ("/extensionsRequired", json!(["EXT_mesh_gpu_instancing"]), "bad-model", "EXT_mesh_gpu_instancing"),
+        ("/extensionsUsed", json!(["EXT_mesh_gpu_instancing"]), "bad-model", "EXT_mesh_gpu_instancing"),
         ("/images/0/uri", json!("gone.png"), "missing-file", "gone.png"),
         ("/images/0/uri", json!("m.gltf"), "bad-model", "cannot be decoded"),
         ("/images/0/uri", json!("https://example.invalid/t.png"), "bad-model", "remote"),

@@ -42,6 +42,7 @@ fn validation_lists_every_problem_at_once() {
     found.sort();
     let expected = [
         "bad-name name vfxbake.json:2",
+        "bad-shader clips.b.effect bad.wgsl:3",
         "bad-type fps vfxbake.json:4",
         "bad-value atlas.size vfxbake.json:3",
         "bad-value clips.f.samples vfxbake.json:12",
@@ -54,7 +55,6 @@ fn validation_lists_every_problem_at_once() {
         "out-of-range clips.d.frames vfxbake.json:10",
         "out-of-range clips.e.layers[0].time vfxbake.json:11",
         "repeated-key fps vfxbake.json:4",
-        "shader clips.b.effect bad.wgsl:3",
         "unknown-effect clips.a.effect vfxbake.json:7",
         "unknown-key atlas.paddin vfxbake.json:3",
     ];
@@ -93,10 +93,10 @@ fn a_shader_error_points_at_the_artists_line() {
     let project = Project::new();
     let below = |declaration: &str| effect("s.alpha = 1.0;") + declaration;
     for (source, code, line) in [
-        (effect("s.alpha = ;"), "shader", 3),
-        (effect("s.alpha = vec2f(1.0);"), "shader", 3),
-        (effect("s.alpha = fx_fill(1.0);"), "shader", 3),
-        (below("fn open() {"), "shader", 6),
+        (effect("s.alpha = ;"), "bad-shader", 3),
+        (effect("s.alpha = vec2f(1.0);"), "bad-shader", 3),
+        (effect("s.alpha = fx_fill(1.0);"), "bad-shader", 3),
+        (below("fn open() {"), "bad-shader", 6),
         (effect("s.alpha = dpdx(px.uv.x);"), "unsupported-wgsl", 3),
         (effect("workgroupBarrier();"), "unsupported-wgsl", 3),
         (effect("s = Sample(s.color, 1.0, s.color, 0.0, 0.0, 0.0, 0.0);"), "unsupported-wgsl", 3),

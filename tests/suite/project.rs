@@ -18,6 +18,17 @@ pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// At any depth, by their paths within it.
+pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let within = |entry: fs::DirEntry| match entry.path().is_dir() {
+        true => {
+            files_under(&entry.path()).iter().map(|file| Path::new(&entry.file_name()).join(file)).collect()
+        }
+        false => vec![entry.file_name().into()],
+    };
+    folder.read_dir().unwrap().map(Result::unwrap).flat_map(within).collect()
+}
+
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -126,3 +126,14 @@ fn a_frame_of_65536_workgroups_bakes_on_the_gpu_with_nothing_said() {
     assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr)), (Some(0), "".into()));
     assert_eq!(project.open("out/a.png")[(2047, 2047)].0, [255, 255, 0, 255]);
 }
+
+#[test]
+fn neither_another_recipe_nor_an_input_is_written_over() {
+    const OTHER: &str = "\u{feff}// Another recipe.\n{ \"name\": \"b\", }";
+    let (project, recipe) = (Project::new(), json!({ "clips": { "f": { "effect": "flame", "frames": 1 } } }));
+    assert_eq!(project.write("out/a.json", OTHER).try_bake(recipe).codes(), ["output-clash"]);
+    assert_eq!(project.text("out/a.json"), OTHER);
+    for depfile in ["vfxbake.json", "out/a.png"] {
+        assert_eq!(project.remove("out").run(&["bake", "--depfile", depfile]).codes(), ["output-clash"]);
+    }
+}

@@ -30,12 +30,11 @@ pub(crate) type Block = [u8; 16];
 
 /// How hard the ASTC encoder searches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Quality {
-    /// For iterating
+    /// For iterating.
     Fast,
-    /// For shipping
+    /// For shipping.
     #[default]
     Balanced,
 }

@@ -10,7 +10,7 @@ const renderer = new THREE.WebGLRenderer({ alpha: true });
 const load = (path) => new GLTFLoader().loadAsync(`/out/${path}`);
 const nodeNamed = (scene, name) => scene.getObjectByName(THREE.PropertyBinding.sanitizeNodeName(name));
 
-/** Gives a function that draws one frame of an action into RGBA rows, bottom first. */
+/** Gives a function that draws one frame of an action into RGBA rows, top first, with green down. */
 async function stage({ model, hide = [], attach = [], frame: [side], pixelsPerUnit, pivot }) {
   const { scene, animations } = await load(model);
   for (const name of hide) nodeNamed(scene, name).visible = false;
@@ -29,7 +29,11 @@ async function stage({ model, hide = [], attach = [], frame: [side], pixelsPerUn
   });
   const units = side / pixelsPerUnit;
   const [left, top] = pivot.map((fraction) => fraction * units);
-  const camera = new THREE.OrthographicCamera(-left, units - left, top, top - units, -2 * units, 2 * units);
+  const camera = new THREE.OrthographicCamera(-left, units - left, units - top, -top, -2 * units, 2 * units);
+  // Upside down, WebGL's rows and its pattern of samples are those of an image.
+  const turned = new THREE.Group().add(scene);
+  const world = new THREE.Group().add(turned);
+  world.scale.y = -1;
   const target = (colorSpace) => new THREE.WebGLRenderTarget(side, side, { samples: 4, colorSpace });
   const targets = { albedo: target(THREE.SRGBColorSpace), normal: target(THREE.NoColorSpace) };
   const mixer = new THREE.AnimationMixer(scene);
@@ -43,13 +47,12 @@ async function stage({ model, hide = [], attach = [], frame: [side], pixelsPerUn
       action.play();
       mixer.setTime((clip.duration * index) / (loop ? frames : frames - 1));
     }
-    // The camera walks round the model, which is the model turning the other way.
-    camera.rotation.set(-ELEVATION, (COMPASS.indexOf(direction) * Math.PI) / 4, 0, "YXZ");
+    turned.rotation.set(ELEVATION, (-COMPASS.indexOf(direction) * Math.PI) / 4, 0);
     const draw = (map) => {
       for (const own of meshes) own.mesh.material = own[map];
       const pixels = new Uint8Array(4 * side * side);
       renderer.setRenderTarget(targets[map]);
-      renderer.render(scene, camera);
+      renderer.render(world, camera);
       renderer.readRenderTargetPixels(targets[map], 0, 0, side, side, pixels);
       return pixels;
     };
@@ -72,12 +75,19 @@ async function compare(actor, { clips, pages }) {
       const theirs = draw(actor.actions[action], direction, index);
       let [both, either] = [0, 0];
       for (let pixel = 0; pixel < w * h; pixel++) {
-        const at = 4 * ((y + h - 1 - Math.floor(pixel / w)) * ours.albedo.width + x + (pixel % w));
+        const at = 4 * ((y + Math.floor(pixel / w)) * ours.albedo.width + x + (pixel % w));
         const alphas = [ours.albedo.data[at + 3], theirs.albedo[4 * pixel + 3]];
         both += Math.min(...alphas);
         either += Math.max(...alphas);
         if (Math.min(...alphas) < 255) continue;
         solid += 3;
+        // Samples that are averaged are no longer of unit length.
+        const normal = new THREE.Vector3().fromArray(theirs.normal, 4 * pixel).subScalar(127.5);
+        normal
+          .setLength(127.5)
+          .addScalar(128)
+          .clampScalar(0, 255)
+          .toArray(theirs.normal, 4 * pixel);
         for (const map in errors) {
           for (const part of [0, 1, 2])
             errors[map] += Math.abs(ours[map].data[at + part] - theirs[map][4 * pixel + part]);

@@ -1,0 +1,129 @@
+//! What a release accepted and wrote, every later one must too. Files in `tests/compat/v*` are never edited.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, files_under, repository};
+use crate::source::problem_codes;
+use crate::studio_client::Studio;
+
+#[path = "../compat/v1/api.rs"]
+mod v1_api;
+
+fn releases() -> Vec<PathBuf> {
+    repository("tests/compat").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// A copy of each release's project, with what it baked in `baked/`.
+fn projects() -> impl Iterator<Item = Project> {
+    releases().into_iter().map(|release| {
+        let project = Project::new();
+        for file in files_under(&release) {
+            project.write(file.to_str().unwrap(), fs::read(release.join(&file)).unwrap());
+        }
+        project
+    })
+}
+
+fn parsed(project: &Project, name: &str) -> Value {
+    serde_json::from_str(&project.text(name)).unwrap()
+}
+
+/// Keys may be added. `same` says whether two other values agree.
+#[track_caller]
+fn assert_kept(old: &Value, new: &Value, path: &str, same: &dyn Fn(&str, &Value, &Value) -> bool) {
+    match old {
+        Value::Object(members) => {
+            members.iter().for_each(|(key, old)| assert_kept(old, &new[key], &format!("{path}/{key}"), same))
+        }
+        Value::Array(items) => {
+            (0..items.len()).for_each(|at| assert_kept(&old[at], &new[at], &format!("{path}/{at}"), same))
+        }
+        _ => assert!(same(path, old, new), "{path} was {old}, and is {new}"),
+    }
+}
+
+fn is_same_type(_: &str, old: &Value, new: &Value) -> bool {
+    std::mem::discriminant(old) == std::mem::discriminant(new)
+}
+
+#[test]
+fn a_released_project_bakes_under_its_lock_to_the_same_clips() {
+    for project in projects() {
+        let run = project.run(&["bake", "--locked", "--backend", "cpu"]).succeeded();
+        assert!(run.problems().is_empty(), "{:#}", run.json["problems"]);
+        // An encoder or the packer may improve, and the runtime's private files may move.
+        let same = |path: &str, old: &Value, new: &Value| match path {
+            _ if path.starts_with("/files/cocos/scripts/vfxbake/") => true,
+            _ if path.starts_with("/files/") || path.ends_with("/x") || path.ends_with("/y") => {
+                is_same_type(path, old, new)
+            }
+            _ => old == new,
+        };
+        assert_kept(&parsed(&project, "baked/all.json"), &parsed(&project, "out/all.json"), "", &same);
+        for (name, change) in
+            project.run(&["diff", "baked", "out"]).succeeded().json["clips"].as_object().unwrap()
+        {
+            assert!(
+                change["status"] == "unchanged"
+                    || change["largestDifference"].as_u64().is_some_and(|by| by <= 2),
+                "{name}: {change}"
+            );
+        }
+    }
+}
+
+#[test]
+fn released_commands_take_their_flags_and_print_their_keys() {
+    for project in projects() {
+        let surface = parsed(&project, "surface.json");
+        for (line, report) in surface["commands"].as_object().unwrap() {
+            let run = project.run(&Vec::from_iter(line.split(' ')));
+            assert_eq!(run.status, i32::from(!report["problems"][0].is_null()), "{line}: {:#}", run.json);
+            assert_kept(report, &run.json, line, &is_same_type);
+        }
+        let studio = Studio::start(&mut project.command(&["studio", "--backend", "cpu"]));
+        for (request, body) in surface["routes"].as_object().unwrap() {
+            let mut body = body.clone();
+            body["revision"] = studio.json("POST /api/project", &json!({}))["revision"].take();
+            assert_eq!(studio.ask(request, &body).0, 200, "{request}");
+        }
+        let known = problem_codes();
+        surface["codes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .for_each(|code| assert!(known.contains(code.as_str().unwrap()), "{code}"));
+    }
+}
+
+#[test]
+fn the_fixtures_use_every_key_and_every_name_of_the_library() {
+    fn keys(schema: &Value) -> Vec<String> {
+        let own = schema["properties"].as_object().into_iter().flat_map(|members| members.keys().cloned());
+        let inner = schema
+            .as_object()
+            .into_iter()
+            .flat_map(|members| members.values())
+            .chain(schema.as_array().into_iter().flatten());
+        own.chain(inner.flat_map(keys)).collect()
+    }
+    let text_of = |path| String::from_iter(projects().map(|project| project.text(path)));
+    let (recipes, effects) = (text_of("vfxbake.json"), text_of("effects/everything.wgsl"));
+    let read = |path| fs::read_to_string(repository(path)).unwrap();
+    let mut unused =
+        BTreeSet::from_iter(keys(&serde_json::from_str(&read("manifests/recipe.schema.json")).unwrap()));
+    unused.retain(|key| !recipes.contains(&format!("\"{key}\":")));
+
+    let words = |text: &str| {
+        BTreeSet::from_iter(
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned),
+        )
+    };
+    let names = &words(&read("docs/library.md")) - &words(&effects);
+    unused.extend(names.into_iter().filter(|name| name.len() > 3 && name.to_lowercase().starts_with("fx_")));
+    assert!(unused.is_empty(), "add a fixture that uses {unused:?}");
+}

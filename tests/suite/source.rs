@@ -1,0 +1,87 @@
+//! Rules for the source tree itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use crate::project::{files_under, repository};
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(repository("").join(path)).unwrap()
+}
+
+fn word(text: &str) -> &str {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap()
+}
+
+/// The top module of each file, and its code up to its tests.
+fn product_code() -> Vec<(String, String)> {
+    let code = |path: &Path| {
+        let text = read(Path::new("src").join(path));
+        let code = text.split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
+        (word(path.to_str().unwrap()).to_owned(), code)
+    };
+    let files = files_under(&repository("src")).into_iter().map(|path| code(&path));
+    files.filter(|(module, _)| !["lib", "main", "testing"].contains(&module.as_str())).collect()
+}
+
+#[test]
+fn a_module_imports_only_from_the_groups_above_it() {
+    let (lib, mut groups) = (read("src/lib.rs"), BTreeMap::new());
+    for (group, text) in lib.split("\n\n").enumerate() {
+        let declared = text.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        groups.extend(declared.map(|rest| (word(rest), group)));
+    }
+    let mut upward = BTreeSet::new();
+    for (module, code) in product_code() {
+        for path in code.split("crate::").skip(1) {
+            let listed = path.strip_prefix('{').map(|rest| rest.split('}').next().unwrap());
+            for used in listed.unwrap_or(word(path)).split(',').map(|item| word(item.trim())) {
+                if used != module && groups[used] >= groups[module.as_str()] {
+                    upward.insert(format!("{module} imports {used}"));
+                }
+            }
+        }
+    }
+    assert!(upward.is_empty(), "{upward:#?}");
+}
+
+/// Every code that the product can report.
+pub(crate) fn problem_codes() -> BTreeSet<String> {
+    let all: String = product_code().into_iter().map(|(_, code)| code).collect();
+    let starts = ["Problem::error(", "Problem::warning(", "USAGE: &str =", "=> {\n            (", "=> ("];
+    let literals =
+        starts.into_iter().flat_map(|start| all.split(start).skip(1).map(move |rest| (start, rest)));
+    let codes = literals.filter_map(|(start, rest)| {
+        let literal = rest.trim_start().strip_prefix('"')?.split('"').next()?;
+        let is_code = !start.starts_with("=>") || (literal.contains('-') && !literal.contains(' '));
+        is_code.then(|| literal.to_owned())
+    });
+    codes.collect()
+}
+
+#[test]
+fn the_manual_lists_every_problem_code_and_no_other() {
+    let page = read("docs/problems.md");
+    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+    let listed = first_cells.flat_map(|cell| cell.split(", ")).map(|code| code.trim_matches('`').to_owned());
+    assert_eq!(BTreeSet::from_iter(listed), problem_codes());
+}
+
+#[test]
+fn the_links_in_the_manual_lead_somewhere() {
+    let pages = files_under(&repository("docs")).into_iter().map(|page| Path::new("docs").join(page));
+    for page in pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()]) {
+        for link in read(&page).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_heading = |line: &str| {
+                line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', ','], "")
+                    == anchor
+            };
+            let is_there = repository("").join(&target).exists()
+                && (anchor.is_empty() || read(&target).lines().any(is_heading));
+            assert!(is_there || link.starts_with("https:"), "{} links to {link}", page.display());
+        }
+    }
+}
