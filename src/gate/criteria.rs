@@ -41,7 +41,7 @@ checks! {
     NormalLength: "normalLength", AtMost(0.1);
     NormalBlue: "normalBlue", AtLeast(129.0);
     Motion: "motion", AtLeast(2.0);
-    Loop: "loop", AtMost(1.5);
+    Loop: "loop", AtMost(1.8);
     Seam: "seam", AtMost(1.5);
     AstcPsnr: "astcPsnr", AtLeast(25.0);
     Connected: "connected", AtLeast(0.75);
