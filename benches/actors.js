@@ -13,7 +13,7 @@ const median = (figures) => figures.sort((a, b) => a - b)[figures.length >> 1];
 test("the Knight", async (t) => {
   const browser = await launchChromium();
   const actions = Object.fromEntries(ANIMATIONS.map((animation) => [animation, { animation, frames: 8 }]));
-  const actor = { ...KNIGHT, frame: [128, 128], pixelsPerUnit: 27, actions };
+  const actor = { ...KNIGHT, frame: [128, 128], pixelsPerUnit: 23, actions };
   // three.js dilates nothing, so neither does the first bake.
   const projects = [0, 8].map((dilate) =>
     projectWith(t, actor, { maps: ["albedo", "normal"], atlas: { dilate, trim: true } }),

@@ -97,11 +97,35 @@ impl Image {
         &self.pixels[y as usize * self.size.width as usize..][..self.size.width as usize]
     }
 
+    /// In its place `at`, on a larger image of one colour.
+    pub(crate) fn uncrop(&self, at: Rect, size: Size, around: Pixel) -> Image {
+        let mut whole = Image::filled(size, around);
+        paste(&mut whole.pixels, size.width, at, &self.pixels);
+        whole
+    }
+
     pub(crate) fn crop(&self, Rect { x, y, size }: Rect) -> Image {
         let rows: Vec<_> =
             (y..y + size.height).map(|y| &self.row(y)[x as usize..][..size.width as usize]).collect();
         Image { size, pixels: rows.concat() }
     }
+}
+
+/// Around what shows in any of these images. Each comes with the bits of a pixel that count.
+pub(crate) fn bounds<'a>(layers: impl Iterator<Item = (&'a [Pixel], Pixel)>, width: u32) -> Option<Rect> {
+    let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
+    for (y, row, bits) in layers.flat_map(|(pixels, bits)| {
+        (0..).zip(pixels.chunks(width as usize)).map(move |(y, row)| (y, row, bits))
+    }) {
+        let shows = |pixel: &Pixel| pixel & bits != 0;
+        if let Some((left, right)) =
+            row.iter().position(shows).and_then(|left| Some((left, row.iter().rposition(shows)?)))
+        {
+            low = [low[0].min(left as u32), low[1].min(y)];
+            high = [high[0].max(right as u32 + 1), high[1].max(y + 1)];
+        }
+    }
+    (high[0] > 0).then(|| Rect { x: low[0], y: low[1], size: Size::new(high[0] - low[0], high[1] - low[1]) })
 }
 
 /// Copies a grid into a wider one.
@@ -125,8 +149,19 @@ pub(crate) fn srgb_to_linear(byte: u8) -> f32 {
 
 /// The sRGB byte that is nearest to some linear light.
 pub(crate) fn linear_to_srgb(light: f32) -> u8 {
-    let above = LINEAR.partition_point(|&level| level < light).clamp(1, 255);
-    (above - usize::from(light - LINEAR[above - 1] < LINEAR[above] - light || light.is_nan())) as u8
+    /// Each is narrower than any step between levels, so it holds at most two answers.
+    const BUCKETS: usize = 4096;
+    fn is_nearer_above(below: u8, light: f32) -> bool {
+        light - srgb_to_linear(below) >= srgb_to_linear(below + 1) - light
+    }
+    static LOWEST: LazyLock<[u8; BUCKETS]> = LazyLock::new(|| {
+        std::array::from_fn(|bucket| {
+            let start = bucket as f32 / BUCKETS as f32;
+            (0..254).find(|&byte| !is_nearer_above(byte, start)).unwrap_or(254)
+        })
+    });
+    let lowest = LOWEST[((light * BUCKETS as f32) as usize).min(BUCKETS - 1)];
+    lowest + u8::from(is_nearer_above(lowest, light))
 }
 
 pub(crate) fn unit_to_byte(unit: f32) -> u8 {
@@ -162,4 +197,18 @@ pub(crate) fn psnr(squared_errors: f64, bytes: f64) -> f64 {
 #[inline]
 pub(crate) fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
     a.into_iter().zip(b).fold(0, |largest, (a, b)| largest.max(a.abs_diff(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn light_is_stored_as_the_nearest_byte() {
+        for light in (-10..21_000).map(|step| step as f32 / 20_000.0) {
+            let miss = |byte| (srgb_to_linear(byte) - light).abs();
+            assert_eq!(miss(linear_to_srgb(light)), (0..=255).map(miss).fold(f32::MAX, f32::min), "{light}");
+        }
+        assert_eq!([f32::NAN, f32::INFINITY].map(linear_to_srgb), [0, 255]);
+    }
 }

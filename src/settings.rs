@@ -52,6 +52,11 @@ impl Glow {
         if self.radius < 1.0 { self.radius * f64::from(frame_height) } else { self.radius }
     }
 
+    /// The same glow, whatever part of the frame it is then applied to.
+    pub(crate) fn in_pixels(self, frame_height: u32) -> Glow {
+        Glow { radius: self.radius_in_pixels(frame_height).max(1.0), ..self }
+    }
+
     /// An object, a radius and a strength as a header gives them, or a switch.
     fn parse(value: &Value) -> Result<Glow, Problem> {
         const KEYS: [&str; 2] = ["radius", "strength"];

@@ -7,7 +7,7 @@ use super::Packing;
 use crate::maps::Map;
 use crate::passes::Frame;
 use crate::problem::Problem;
-use crate::raster::{Image, OPAQUE, Pixel, Rect, Size};
+use crate::raster::{Image, OPAQUE, Rect, Size, bounds};
 
 /// Equal for cells that are equal in every map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -66,18 +66,10 @@ impl Cell {
 /// Around whatever has alpha or emits.
 fn visible_bounds(frame: &Frame) -> Option<Rect> {
     let layers = [Some((&frame.albedo, OPAQUE)), frame.map(Map::Emissive).map(|image| (image, !OPAQUE))];
-    let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-    for (image, channels) in layers.into_iter().flatten() {
-        let shows = |pixel: &Pixel| pixel & channels != 0;
-        for y in 0..image.size.height {
-            if let Some(left) = image.row(y).iter().position(shows) {
-                let right = image.row(y).iter().rposition(shows).unwrap_or(left);
-                low = [low[0].min(left as u32), low[1].min(y)];
-                high = [high[0].max(right as u32 + 1), high[1].max(y + 1)];
-            }
-        }
-    }
-    (high[0] > 0).then(|| Rect { x: low[0], y: low[1], size: Size::new(high[0] - low[0], high[1] - low[1]) })
+    bounds(
+        layers.into_iter().flatten().map(|(image, bits)| (&image.pixels[..], bits)),
+        frame.albedo.size.width,
+    )
 }
 
 /// A view of `image` that may pass its edges, where it is clamped or wrapped.

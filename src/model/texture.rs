@@ -171,18 +171,20 @@ impl Slot {
         let image = texture.level(level);
         let (width, height) = (image.size.width as i32, image.size.height as i32);
         let texel = |x, y| {
-            texture.linear(
-                image.pixels[wrap(y, height, self.wraps[1]) * width as usize + wrap(x, width, self.wraps[0])],
-            )
+            image.pixels[wrap(y, height, self.wraps[1]) * width as usize + wrap(x, width, self.wraps[0])]
         };
         // Far enough to be any texel, and near enough for whole numbers.
         let at = (uv * Vec2::new(width as f32, height as f32)).clamp(Vec2::splat(-1e7), Vec2::splat(1e7));
         let floor = |number: f32| number as i32 - i32::from(number < (number as i32) as f32);
         if self.is_blocky && level == 0 {
-            return texel(floor(at.x), floor(at.y));
+            return texture.linear(texel(floor(at.x), floor(at.y)));
         }
         let (x, y) = (floor(at.x - 0.5), floor(at.y - 0.5));
-        let across = |y| texel(x, y).lerp(texel(x + 1, y), at.x - 0.5 - x as f32);
+        // A palette's texels are mostly equal to their neighbours.
+        let across = |y| match [texel(x, y), texel(x + 1, y)] {
+            [left, right] if left == right => texture.linear(left),
+            [left, right] => texture.linear(left).lerp(texture.linear(right), at.x - 0.5 - x as f32),
+        };
         across(y).lerp(across(y + 1), at.y - 0.5 - y as f32)
     }
 }

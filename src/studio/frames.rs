@@ -11,7 +11,7 @@ use crate::atlas::Cell;
 use crate::codec::astc;
 use crate::compute::Device;
 use crate::problem::Problem;
-use crate::raster::{Image, Rect, paste};
+use crate::raster::Rect;
 use crate::recipe::Recipe;
 use crate::settings::Named;
 use crate::source::Clip;
@@ -55,14 +55,8 @@ pub(super) fn render(
                     image = astc::decode(blocks.as_flattened(), image.size)
                         .expect("the encoder's blocks are legal");
                 }
-                let mut untrimmed = Image::filled(whole, map.background());
-                paste(
-                    &mut untrimmed.pixels,
-                    whole.width,
-                    kept,
-                    &image.crop(Rect { x: left, y: top, ..kept }).pixels,
-                );
-                planes.extend_from_slice(untrimmed.bytes());
+                let shown = image.crop(Rect { x: left, y: top, ..kept });
+                planes.extend_from_slice(shown.uncrop(kept, whole, map.background()).bytes());
             }
             let kept = [kept.x, kept.y, kept.size.width, kept.size.height];
             entries

@@ -110,6 +110,15 @@ fn vertex_colour_emission_and_surface_reach_their_maps() {
 }
 
 #[test]
+fn glow_reaches_its_radius_in_frame_heights() {
+    let (mut recipe, mut model) = (recipe(), Gltf::new());
+    model.card("lamp", [0.0, 0.0, 0.5, 0.5], 0.0, json!({ "emissiveFactor": [1, 1, 1] }));
+    (recipe["glow"], recipe["atlas"]["dilate"]) = (json!({ "radius": 0.25, "strength": 20 }), json!(0));
+    let atlas = Project::new().write("m.gltf", model.text()).bake(recipe);
+    assert_eq!([8, 9, 26, 27].map(|x| at(&atlas, "emissive", x, 14)[0] > 0), [false, true, true, false]);
+}
+
+#[test]
 fn normals_are_in_view_space_and_are_dilated() {
     let mut model = one_card(json!({ "doubleSided": true }));
     model.0["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] =
