@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::limits::{CLIP_FRAMES, FRAME_SIDE};
@@ -27,7 +28,7 @@ pub(crate) trait Named: Copy + PartialEq + 'static {
 }
 
 /// Which way the green channel of a normal map points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum NormalY {
     Up,
     Down,
@@ -38,7 +39,7 @@ impl Named for NormalY {
 }
 
 /// A blurred copy of the emitted light, added to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Glow {
     radius: f64,
     pub(crate) strength: f64,
@@ -154,7 +155,7 @@ macro_rules! settings {
         pub(crate) struct Settings { $(pub(crate) $field: $ty),* }
 
         /// The settings that one place gives.
-        #[derive(Clone, Copy, Debug, Default)]
+        #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
         pub(crate) struct Given { $(pub(crate) $field: Option<$ty>),* }
 
         impl Given {

@@ -117,6 +117,10 @@ impl Baker {
         self.bake_observed(recipe, &|_, _, _| {})
     }
 
+    pub(crate) fn cache(&self) -> Cache<'_> {
+        Cache::new(self.options.cache.as_deref(), self.options.cache_bytes.unwrap_or(DEFAULT_CACHE_BYTES))
+    }
+
     pub(crate) fn folder<'a>(&'a self, recipe: &'a Recipe) -> &'a Path {
         self.options.out.as_ref().unwrap_or(&recipe.out)
     }
@@ -135,11 +139,11 @@ impl Baker {
         progress: Progress,
         warnings: &mut Vec<Problem>,
     ) -> Result<Bake> {
-        let BakeOptions { strict, cache: cache_folder, cache_bytes, .. } = &self.options;
+        let BakeOptions { strict, cache: cache_folder, .. } = &self.options;
         strictly(*strict, warnings)?;
         let staging = Staging::new(folder, || progress.start("waiting for another bake", 0))?;
         outputs::clear_litter(recipe, &staging, cache_folder.as_deref());
-        let cache = Cache::new(cache_folder.as_deref(), cache_bytes.unwrap_or(DEFAULT_CACHE_BYTES));
+        let cache = self.cache();
         let mut atlas =
             Job { recipe, staging: &staging, cache: &cache, progress: &progress }.run(&self.devices)?;
         warnings.append(&mut atlas.warnings);

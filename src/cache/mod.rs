@@ -34,6 +34,7 @@ impl Key {
 }
 
 /// One bake's use of the folder.
+#[derive(Default)]
 pub(crate) struct Cache<'a> {
     /// Without one, nothing is found and nothing is kept.
     folder: Option<&'a Path>,

@@ -62,7 +62,7 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
 
 fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Output) -> Result<Report> {
     let started = Instant::now();
-    let recipe = baker.pool.install(|| Recipe::load_tracked(&arguments.recipe, inputs))?;
+    let recipe = baker.pool.install(|| Recipe::load_tracked(&arguments.recipe, inputs, &baker.cache()))?;
     if arguments.locked {
         lock::check(&recipe).map_err(|error| error.after(recipe.warnings()))?;
     }

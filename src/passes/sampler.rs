@@ -139,7 +139,7 @@ impl<'a> Sampler<'a> {
             };
             let target = self.blending.map_or(self.sums, |[own, _]| own);
             plan.dispatch(
-                &layer.effect.kernel,
+                layer.effect.kernel(),
                 band.grid,
                 arguments,
                 &[buffers.parameters, target, buffers.faults, buffers.inputs],

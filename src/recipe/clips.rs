@@ -11,6 +11,7 @@ use super::overrides::{self, Names, Overrides};
 use super::rigs::{Models, load_all};
 use super::{Credits, Recipe, actors, art};
 use crate::atlas::Packing;
+use crate::cache::Cache;
 use crate::gate::Waiver;
 use crate::inputs::Inputs;
 use crate::limits::RECIPE_FRAMES;
@@ -57,6 +58,7 @@ pub(super) fn read<'a>(
     top: &Fields<'a>,
     inherited: Given,
     only: Option<&str>,
+    cache: &Cache,
     recipe: &mut Recipe,
 ) {
     let (inputs, folder) = (&*recipe.inputs, recipe.file.parent().unwrap_or(Path::new("")));
@@ -89,7 +91,7 @@ pub(super) fn read<'a>(
         packing: recipe.packing,
         credits: &mut recipe.credits,
         waivers: &mut recipe.waivers,
-        compiled: compile_all(&clips, folder, inputs),
+        compiled: compile_all(&clips, folder, inputs, cache),
         models: load_all(&actors, folder, inputs),
         reported: FxHashSet::default(),
         frames: 0,

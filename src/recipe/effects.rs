@@ -10,6 +10,8 @@ use serde_json::Value;
 use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::relative_path;
+use crate::cache::{Cache, Key};
+use crate::digest::Digest;
 use crate::inputs::Inputs;
 use crate::limits::CLIP_LAYERS;
 use crate::passes::{Blend, Layer, Placement, Synthesis};
@@ -17,6 +19,7 @@ use crate::problem::{Error, Problem, Result};
 use crate::settings::{Given, Named, number, pair, seed, seed_from_name};
 use crate::shader::Effect;
 use crate::source::{Effects, File, check_inputs, effect_text};
+use crate::text::Text;
 
 pub(super) const LAYER_KEYS: &[&str] =
     &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
@@ -25,17 +28,27 @@ pub(super) const LAYER_KEYS: &[&str] =
 pub(super) type Compiled = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
 /// Compiles every effect that the clips name, side by side.
-pub(super) fn compile_all(clips: &[Node], folder: &Path, inputs: &Inputs) -> Compiled {
+pub(super) fn compile_all(clips: &[Node], folder: &Path, inputs: &Inputs, cache: &Cache) -> Compiled {
     let names: FxHashSet<PathBuf> = clips
         .iter()
         .flat_map(|clip| clip.all_named("effect"))
         .filter_map(|name| relative_path(&name).ok())
         .collect();
     let compile = |name: PathBuf| {
-        let compiled = effect_text(&name, folder, inputs).map(|text| Effect::shared(&text));
+        let compiled = effect_text(&name, folder, inputs).map(|text| recall_or_compile(&text, cache));
         (name, compiled)
     };
     names.into_par_iter().map(compile).collect()
+}
+
+fn recall_or_compile(text: &Text, cache: &Cache) -> Result<Arc<Effect>> {
+    let key = Key::new("effect", Digest::of(text.content.as_bytes()));
+    if let Some(summary) = cache.read(key).and_then(|mut entry| entry.value()) {
+        return Ok(Arc::new(Effect::from_summary(text, summary)));
+    }
+    let effect = Effect::shared(text)?;
+    effect.summary().inspect(|summary| cache.write(key, |entry| entry.value(summary)));
+    Ok(effect)
 }
 
 impl<'a> Resolver<'_, 'a> {

@@ -22,6 +22,7 @@ use serde_json::Value;
 use self::credits::Credits;
 use self::json::{Fields, Node, Reader};
 use crate::atlas::Packing;
+use crate::cache::Cache;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
 use crate::export::Export;
@@ -88,11 +89,11 @@ impl Recipe {
     /// # Errors
     /// Lists every problem in the recipe, its shaders and the headers of its images.
     pub fn load(path: impl AsRef<Path>) -> Result<Recipe> {
-        Recipe::load_tracked(path.as_ref(), &Arc::default())
+        Recipe::load_tracked(path.as_ref(), &Arc::default(), &Cache::default())
     }
 
     /// Even if it fails, `inputs` has every path that could mend it.
-    pub(crate) fn load_tracked(path: &Path, inputs: &Arc<Inputs>) -> Result<Recipe> {
+    pub(crate) fn load_tracked(path: &Path, inputs: &Arc<Inputs>, cache: &Cache) -> Result<Recipe> {
         let file = Recipe::file_at(path);
         let text = Text::read(&file, RECIPE_BYTES, inputs).map_err(|problem| match problem.code() {
             "missing-file" => {
@@ -100,7 +101,7 @@ impl Recipe {
             }
             _ => problem.in_file(&file),
         })?;
-        Recipe::parse(&text, &file, inputs, None)?.checked()
+        Recipe::parse(&text, &file, inputs, None, cache)?.checked()
     }
 
     pub(crate) fn file_at(path: &Path) -> PathBuf {
@@ -131,6 +132,7 @@ impl Recipe {
         file: &Path,
         inputs: &Arc<Inputs>,
         only: Option<&str>,
+        cache: &Cache,
     ) -> Result<Recipe> {
         let document = json::parse(text)?;
         let (mut reader, root) = Reader::new(text, &document);
@@ -167,7 +169,7 @@ impl Recipe {
         };
         recipe.exports = reader.exports(top.get("exports"), &recipe);
         if root.is_object() {
-            clips::read(&mut reader, &root, &top, given, only, &mut recipe);
+            clips::read(&mut reader, &root, &top, given, only, cache, &mut recipe);
         }
         recipe.warnings = reader.problems;
         Ok(recipe)

@@ -1,8 +1,9 @@
 //! An artist's WGSL file, checked and wrapped in the synthesis pass.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use naga::{Handle, Module, Type};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::kernel::{self, Kernel, on_deep_stack};
@@ -16,7 +17,9 @@ use crate::text::Text;
 use crate::workers::lock;
 
 pub(crate) struct Effect {
-    pub(crate) kernel: Kernel,
+    /// Empty until it is needed, if the effect came from a summary.
+    kernel: OnceLock<Kernel>,
+    source: String,
     /// Of its text.
     digest: Digest,
     pub(crate) description: String,
@@ -27,6 +30,16 @@ pub(crate) struct Effect {
     /// Where `fn effect` is.
     pub(crate) origin: Origin,
     pub(crate) warnings: Vec<Problem>,
+}
+
+/// All that a recipe needs of an effect that compiled with no warning. A cached bake then compiles nothing.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Summary {
+    description: String,
+    parameters: Vec<Parameter>,
+    settings: Given,
+    samples_inputs: bool,
+    line_and_column: [Option<u32>; 2],
 }
 
 /// A cache key holds what an effect says, and not where.
@@ -84,7 +97,54 @@ impl Effect {
             let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
             let digest = Digest::of(text.content.as_bytes());
             let (description, _) = header::describe(&text.content);
-            Ok(Effect { kernel, digest, description, parameters, settings, samples_inputs, origin, warnings })
+            let (kernel, source) = (kernel.into(), text.content.clone());
+            Ok(Effect {
+                kernel,
+                source,
+                digest,
+                description,
+                parameters,
+                settings,
+                samples_inputs,
+                origin,
+                warnings,
+            })
+        })
+    }
+
+    pub(crate) fn summary(&self) -> Option<Summary> {
+        self.warnings.is_empty().then(|| Summary {
+            description: self.description.clone(),
+            parameters: self.parameters.clone(),
+            settings: self.settings,
+            samples_inputs: self.samples_inputs,
+            line_and_column: [self.origin.line, self.origin.column],
+        })
+    }
+
+    /// The summary must be of this same text.
+    pub(crate) fn from_summary(text: &Text, summary: Summary) -> Effect {
+        let Summary { description, parameters, settings, samples_inputs, line_and_column: [line, column] } =
+            summary;
+        let (source, digest) = (text.content.clone(), Digest::of(text.content.as_bytes()));
+        let (origin, warnings) = (Origin { line, column, ..text.origin(0) }, Vec::new());
+        Effect {
+            kernel: OnceLock::new(),
+            source,
+            digest,
+            description,
+            parameters,
+            settings,
+            samples_inputs,
+            origin,
+            warnings,
+        }
+    }
+
+    pub(crate) fn kernel(&self) -> &Kernel {
+        self.kernel.get_or_init(|| {
+            let compiled = Effect::compile(&Text::new("", &self.source)).ok();
+            compiled.and_then(|effect| effect.kernel.into_inner()).expect("this text has compiled before")
         })
     }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use naga::{Handle, Module, ScalarKind, Type, TypeInner};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::header::{split_tags, unknown_tag};
@@ -11,9 +12,22 @@ use crate::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
 use crate::settings::{boolean, expected, loose_value, number};
 use crate::text::Text;
 
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ScalarKind")]
+enum StoredKind {
+    Sint,
+    Uint,
+    Float,
+    Bool,
+    AbstractInt,
+    AbstractFloat,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Parameter {
     pub(crate) name: String,
     description: String,
+    #[serde(with = "StoredKind")]
     kind: ScalarKind,
     is_color: bool,
     /// One word per component.

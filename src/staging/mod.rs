@@ -3,7 +3,7 @@
 mod folder_lock;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, SyncSender};
@@ -77,8 +77,17 @@ impl Content {
     }
 
     fn is_in(&self, path: &Path) -> bool {
+        // In pieces, as fresh memory for a whole page costs more than the checksum does.
+        let checksum = || {
+            let (mut file, mut piece, mut hasher) =
+                (File::open(path).ok()?, [0; 1 << 16], XxHash3_128::new());
+            while let length @ 1.. = file.read(&mut piece).ok()? {
+                hasher.write(&piece[..length]);
+            }
+            Some(hasher.finish_128())
+        };
         path.metadata().is_ok_and(|file| file.is_file() && file.len() == self.bytes)
-            && fs::read(path).is_ok_and(|bytes| XxHash3_128::oneshot(&bytes) == self.checksum)
+            && checksum() == Some(self.checksum)
     }
 }
 

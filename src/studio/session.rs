@@ -12,6 +12,7 @@ use super::frames::{self, Wanted};
 use super::project;
 use crate::bake::Baker;
 use crate::baked::Baked;
+use crate::cache::Cache;
 use crate::catalogue;
 use crate::codec::png;
 use crate::inputs::Inputs;
@@ -75,7 +76,9 @@ impl Session {
         let inputs = self.inputs();
         let draft = Draft::new(&self.file, edits, &inputs)?;
         let text = draft.file.to_text(&self.file);
-        let recipe = Arc::new(self.baker.pool.install(|| Recipe::parse(&text, &self.file, &inputs, only))?);
+        let recipe = Arc::new(
+            self.baker.pool.install(|| Recipe::parse(&text, &self.file, &inputs, only, &Cache::default()))?,
+        );
         lock(&self.latest)[usize::from(only.is_some())] = Some(Arc::clone(&recipe));
         Ok((draft, recipe))
     }

@@ -12,7 +12,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 
 use super::{fastest_cpu, random, random_image};
-use crate::cache::{Key, Reader, Writer};
+use crate::cache::{Cache, Key, Reader, Writer};
 use crate::codec::animation;
 use crate::maps::Look;
 use crate::passes::{self, Synthesis};
@@ -76,9 +76,14 @@ fn mutate_words(random: &mut TestRng, text: &str) -> String {
 
 /// Whether it loads, and its images decode.
 fn is_valid(folder: &Path, recipe: &str) -> bool {
-    let recipe =
-        Recipe::parse(&Text::new("recipe", recipe), &folder.join("vfxbake.json"), &Arc::default(), None)
-            .and_then(Recipe::checked);
+    let recipe = Recipe::parse(
+        &Text::new("recipe", recipe),
+        &folder.join("vfxbake.json"),
+        &Arc::default(),
+        None,
+        &Cache::default(),
+    )
+    .and_then(Recipe::checked);
     // A file may rightly claim to be vast, which only takes long.
     recipe.is_ok_and(|recipe| {
         recipe.clips.iter().all(|clip| clip.frame_size(0).area() < 1 << 20 && clip.problems().is_empty())

@@ -61,7 +61,7 @@ fn every_effect_has_parity() {
 #[test]
 fn every_kernel_translates_to_msl_hlsl_and_spirv() {
     let (effects, mark) = (effects(), Kernel::pass(&["mark"]));
-    let effects = effects.iter().map(|(_, job)| &job.layers[0].effect.kernel);
+    let effects = effects.iter().map(|(_, job)| job.layers[0].effect.kernel());
     for kernel in effects.chain(passes::kernels()).chain(crate::codec::astc::kernels()).chain([&mark]) {
         let module = crate::gpu::for_driver(kernel);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();

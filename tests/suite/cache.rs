@@ -180,3 +180,29 @@ fn each_backend_has_its_own_entries_and_a_warm_bake_starts_no_gpu() {
     project.image("mask.png", solid(2, 2, BLUE));
     assert_eq!(without_driver().codes(), ["no-gpu"]);
 }
+
+#[test]
+fn an_effect_that_is_known_to_the_cache_still_takes_new_parameters_and_names_its_line() {
+    let (project, clip) = (
+        Project::new(),
+        |level: f64| json!({ "clips": { "e": { "effect": "e.wgsl", "params": { "level": level } } } }),
+    );
+    let shader = effect("s.alpha = sqrt(p.level);").replace("px: Pixel", "px: Pixel, p: Params");
+    project
+        .write(
+            "e.wgsl",
+            format!("//! @frames 2\nstruct Params {{\n/// @range -1..1\nlevel: f32 }}\n{shader}"),
+        )
+        .bake(clip(1.0));
+    assert_eq!(
+        project
+            .bake(clip(0.04))
+            .frames("e", "albedo")
+            .iter()
+            .map(|frame| frame[(0, 0)][3])
+            .collect::<Vec<_>>(),
+        [51, 51]
+    );
+    assert_eq!(project.try_bake(clip(2.0)).codes(), ["out-of-range"]);
+    assert_eq!(project.try_bake(clip(-1.0)).problems()[0]["line"], 5);
+}
