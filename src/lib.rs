@@ -44,6 +44,7 @@ mod manifest;
 mod model;
 mod plan;
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "part of a program serves only the JIT"))]
 mod cpu;
 mod gpu;
 
