@@ -8,7 +8,7 @@ import { KNIGHT, projectWith } from "./support/models.js";
 
 const LEAST_OVERLAP = 0.97;
 /** Of 255. Where several faces share a pixel, the two shade them at different points. */
-const MEAN_ERROR = 5;
+const MEAN_ERROR = 4;
 const AT_REST = [false];
 const ASKEW = { offset: [0.1, 0.2, -0.1], rotationDeg: [30, 50, 70], scale: 0.8 };
 
