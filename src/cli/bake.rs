@@ -9,20 +9,14 @@ use serde_json::{Map, json};
 
 use super::flags::refuse_clash;
 use super::report::{backend_json, backend_text, file_json};
-use super::{Caching, Machine, Output, Report, depfile, lock};
-use crate::bake::{Bake, BakeOptions, Baker};
+use super::{Baking, Output, Report, depfile, lock};
+use crate::bake::{Bake, Baker};
 use crate::inputs::Inputs;
 use crate::problem::{Error, Result, count};
 use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A recipe file, or a folder that holds vfxbake.json
-    #[arg(default_value = ".")]
-    recipe: PathBuf,
-    /// The output folder, in place of the recipe's
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
     /// Publish nothing if there is a warning, or a clip fails the gate
     #[arg(long)]
     strict: bool,
@@ -39,15 +33,12 @@ pub(super) struct Arguments {
     #[arg(long)]
     locked: bool,
     #[command(flatten)]
-    caching: Caching,
-    #[command(flatten)]
-    machine: Machine,
+    baking: Baking,
 }
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     const SETTLING: Duration = Duration::from_millis(100);
-    let options = arguments.caching.apply(arguments.machine.options()).strict(arguments.strict);
-    let baker = Baker::new(arguments.out.iter().fold(options, BakeOptions::out))?;
+    let baker = Baker::new(arguments.baking.options().strict(arguments.strict))?;
     loop {
         let inputs = Arc::default();
         let outcome = once(&baker, &arguments, &inputs, output);
@@ -62,7 +53,8 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
 
 fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Output) -> Result<Report> {
     let started = Instant::now();
-    let recipe = baker.pool.install(|| Recipe::load_tracked(&arguments.recipe, inputs, &baker.cache()))?;
+    let recipe =
+        baker.pool.install(|| Recipe::load_tracked(arguments.baking.recipe(), inputs, &baker.cache()))?;
     if arguments.locked {
         lock::check(&recipe).map_err(|error| error.after(recipe.warnings()))?;
     }

@@ -1,10 +1,8 @@
 //! `vfxbake check`
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
-use super::{Report, SheetFile, Threads};
+use super::{Project, Report, SheetFile, Threads};
 use crate::baked::Baked;
 use crate::gate::{self, Verdict};
 use crate::problem::{Result, count};
@@ -13,12 +11,8 @@ use crate::review;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A recipe file, or a folder that holds vfxbake.json
-    #[arg(default_value = ".")]
-    recipe: PathBuf,
-    /// The folder that was baked into, in place of the recipe's
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    project: Project,
     /// Draw a lit contact sheet, with the failures marked
     #[arg(long, value_name = "FILE.png", value_parser = SheetFile::parse)]
     sheet: Option<SheetFile>,
@@ -28,8 +22,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     arguments.threads.install(|| {
-        let recipe = Recipe::load(&arguments.recipe)?;
-        let baked = Baked::open(&arguments.out.as_ref().unwrap_or(&recipe.out).join(recipe.manifest_name()))?;
+        let recipe = Recipe::load(&arguments.project.recipe.path)?;
+        let folder = arguments.project.out.as_ref().unwrap_or(&recipe.out);
+        let baked = Baked::open(&folder.join(recipe.manifest_name()))?;
         let verdicts = gate::judge(&baked, &recipe.expected(&recipe.clips));
         if let Some(sheet) = &arguments.sheet {
             let in_use = baked

@@ -20,6 +20,23 @@ pub(super) fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = 
 }
 
 #[derive(Args)]
+pub(super) struct RecipePath {
+    /// A recipe file, or a folder that holds vfxbake.json
+    #[arg(value_name = "RECIPE", default_value = ".")]
+    pub(super) path: PathBuf,
+}
+
+/// A recipe, and where it bakes to.
+#[derive(Args)]
+pub(super) struct Project {
+    #[command(flatten)]
+    pub(super) recipe: RecipePath,
+    /// The output folder, in place of the recipe's
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub(super) struct Threads {
     /// How many threads work [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -54,7 +71,9 @@ impl Machine {
 
 /// The flags of every command that bakes.
 #[derive(Args)]
-pub(super) struct Caching {
+pub(super) struct Baking {
+    #[command(flatten)]
+    project: Project,
     /// Where finished clips and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -64,18 +83,32 @@ pub(super) struct Caching {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    machine: Machine,
 }
 
-impl Caching {
-    pub(super) fn apply(&self, options: BakeOptions) -> BakeOptions {
-        let named =
-            || std::env::var_os("VFXBAKE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = self.cache.clone().or_else(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")));
-        let options = folder.filter(|_| !self.no_cache).into_iter().fold(options, BakeOptions::cache);
-        self.cache_limit
-            .map(|mebibytes| u64::from(mebibytes) << 20)
-            .into_iter()
-            .fold(options, BakeOptions::cache_limit)
+impl Baking {
+    pub(super) fn recipe(&self) -> &Path {
+        &self.project.recipe.path
+    }
+
+    pub(super) fn options(&self) -> BakeOptions {
+        let mut options = self.machine.options();
+        if let Some(folder) = &self.project.out {
+            options = options.out(folder);
+        }
+        if let Some(folder) = self.cache_folder().filter(|_| !self.no_cache) {
+            options = options.cache(folder);
+        }
+        if let Some(mebibytes) = self.cache_limit {
+            options = options.cache_limit(u64::from(mebibytes) << 20);
+        }
+        options
+    }
+
+    fn cache_folder(&self) -> Option<PathBuf> {
+        let named = std::env::var_os("VFXBAKE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        self.cache.clone().or(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")))
     }
 }
 

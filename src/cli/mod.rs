@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::flags::{Caching, Machine, SheetFile, Threads};
+use self::flags::{Baking, Machine, Project, RecipePath, SheetFile, Threads};
 use self::report::{Output, Report};
 use crate::problem::Problem;
 use crate::staging;

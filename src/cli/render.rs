@@ -86,7 +86,7 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
     for (key, value) in assignments {
         let origin = Origin { path: Some(format!("--set {key}")), ..Origin::default() };
         // A parameter hides a setting of the same name.
-        let is_parameter = effect.parameters.iter().any(|parameter| parameter.name == *key);
+        let is_parameter = effect.summary.parameters.iter().any(|parameter| parameter.name == *key);
         let outcome = match key.as_str() {
             "seed" if !is_parameter => settings::seed(value).map(|given| seed = given),
             key if !is_parameter && Given::KEYS.contains(&key) => given.set(key, value),
@@ -99,7 +99,7 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
     }
     let parameters =
         effect.arguments(parameters.iter().map(|(key, value, origin)| (*key, *value, origin)), &mut problems);
-    let settings = given.or(effect.settings).or_defaults();
+    let settings = given.or(effect.summary.settings).or_defaults();
     if settings.frame.area() * settings.frames as usize > IMAGE_SIDE.pow(2) as usize {
         let message = format!(
             "{} frames of {} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",

@@ -1,10 +1,8 @@
 //! `vfxbake validate`
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
-use super::Report;
+use super::{RecipePath, Report};
 use crate::bake::strictly;
 use crate::problem::{Error, Result, count};
 use crate::recipe::Recipe;
@@ -12,16 +10,15 @@ use crate::source::Clip;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A recipe file, or a folder that holds vfxbake.json
-    #[arg(default_value = ".")]
-    recipe: PathBuf,
+    #[command(flatten)]
+    recipe: RecipePath,
     /// Fail if there is a warning
     #[arg(long)]
     strict: bool,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
-    let recipe = Recipe::load(&arguments.recipe)?;
+    let recipe = Recipe::load(&arguments.recipe.path)?;
     let mut problems = recipe.warnings().to_vec();
     // Loading reads only the headers of images, and a file may be cut short.
     problems.extend(recipe.clips.iter().flat_map(Clip::problems));

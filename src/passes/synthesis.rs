@@ -29,7 +29,8 @@ pub(crate) struct Synthesis {
 impl Synthesis {
     /// With the effect's own settings and defaults.
     pub(crate) fn plain(effect: Effect) -> Self {
-        let (parameters, settings) = (effect.arguments([], &mut Vec::new()), effect.settings.or_defaults());
+        let (parameters, settings) =
+            (effect.arguments([], &mut Vec::new()), effect.summary.settings.or_defaults());
         Synthesis { layers: vec![Layer::new(effect.into(), parameters, 1)], settings }
     }
 }

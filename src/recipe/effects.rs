@@ -47,7 +47,10 @@ fn recall_or_compile(text: &Text, cache: &Cache) -> Result<Arc<Effect>> {
         return Ok(Arc::new(Effect::from_summary(text, summary)));
     }
     let effect = Effect::shared(text)?;
-    effect.summary().inspect(|summary| cache.write(key, |entry| entry.value(summary)));
+    // A summary has no room for warnings, which every bake must repeat.
+    if effect.warnings.is_empty() {
+        cache.write(key, |entry| entry.value(&effect.summary));
+    }
     Ok(effect)
 }
 
@@ -69,7 +72,7 @@ impl<'a> Resolver<'_, 'a> {
         let (layers, inputs): (Vec<Layer>, _) = layers.into_iter().collect::<Option<_>>()?;
         // Of the effects' own settings, a lower layer's win.
         let settings =
-            layers.iter().fold(given, |given, layer| given.or(layer.effect.settings)).or_defaults();
+            layers.iter().fold(given, |given, layer| given.or(layer.effect.summary.settings)).or_defaults();
         Some(Effects { synthesis: Synthesis { layers, settings }, inputs })
     }
 

@@ -198,13 +198,13 @@ impl Resolver<'_, '_> {
     ) -> Result<Clip> {
         let effect = Effect::shared(&Text::read(path, SHADER_BYTES, self.inputs)?)?;
         let inputs = match &clip.source {
-            Source::Effects(effects) if effect.samples_inputs => effects.inputs[0].clone(),
+            Source::Effects(effects) if effect.summary.samples_inputs => effects.inputs[0].clone(),
             _ => Vec::new(),
         };
         *warnings = Error::check(
             effect.warnings.iter().cloned().chain(source::check_inputs(&effect, &inputs)).collect(),
         )?;
-        let settings = own.or(self.inherited).or(effect.settings).or_defaults();
+        let settings = own.or(self.inherited).or(effect.summary.settings).or_defaults();
         let parameters = effect.arguments([], warnings);
         let layers = vec![Layer::new(effect, parameters, seed_from_name(&clip.name))];
         let source =

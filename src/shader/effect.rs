@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::kernel::{self, Kernel, on_deep_stack};
 use super::outline::Outline;
 use super::parameters::{self, Parameter};
-use super::{header, library, subset};
+use super::{header, library, size, subset};
 use crate::digest::Digest;
 use crate::problem::{Error, Origin, Problem, Result, choices};
 use crate::settings::Given;
@@ -17,29 +17,27 @@ use crate::text::Text;
 use crate::workers::lock;
 
 pub(crate) struct Effect {
+    pub(crate) summary: Summary,
+    /// Where `fn effect` is.
+    pub(crate) origin: Origin,
+    pub(crate) warnings: Vec<Problem>,
     /// Empty until it is needed, if the effect came from a summary.
     kernel: OnceLock<Kernel>,
     source: String,
     /// Of its text.
     digest: Digest,
+}
+
+/// All that a recipe needs of an effect. The cache keeps it, so that a cached bake compiles nothing.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Summary {
     pub(crate) description: String,
     pub(crate) parameters: Vec<Parameter>,
     /// From its header.
     pub(crate) settings: Given,
     pub(crate) samples_inputs: bool,
-    /// Where `fn effect` is.
-    pub(crate) origin: Origin,
-    pub(crate) warnings: Vec<Problem>,
-}
-
-/// All that a recipe needs of an effect that compiled with no warning. A cached bake then compiles nothing.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Summary {
-    description: String,
-    parameters: Vec<Parameter>,
-    settings: Given,
-    samples_inputs: bool,
-    line_and_column: [Option<u32>; 2],
+    /// Of `fn effect`, in bytes.
+    offset: usize,
 }
 
 /// A cache key holds what an effect says, and not where.
@@ -76,14 +74,15 @@ impl Effect {
                 .map_err(|problem| Error::from(problem).after(&problems))?;
             // Checked first without the pass, whose buffers it must not be able to name.
             let module = parse(&own, text).map_err(|problem| Error::from(problem).after(&problems))?;
-            let refusals = subset::check(&module, text);
+            let mut refusals = subset::check(&module, text);
+            refusals.extend(size::check_variables(&module, text).err());
             let in_subset = Error::check(refusals.clone()).is_ok();
             problems.extend(refusals);
             if in_subset {
                 let info = kernel::validate(&module).map_err(|failure| failure.to_problem(text));
-                problems.extend(info.and_then(|info| subset::check_size(&module, &info, text)).err());
+                problems.extend(info.and_then(|info| size::check_functions(&module, &info, text)).err());
             }
-            let (origin, params) =
+            let (offset, params) =
                 signature(&module, text).map_err(|problem| Error::from(problem).after(&problems))?;
             let parameters =
                 params.map(|ty| parameters::reflect(&module, ty, text, &mut problems)).unwrap_or_default();
@@ -95,49 +94,21 @@ impl Effect {
             let source = [own.as_str(), &call, &library::pass("synthesize")].join("\n");
             let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
             let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
-            let digest = Digest::of(text.content.as_bytes());
             let (description, _) = header::describe(&text.content);
-            let (kernel, source) = (kernel.into(), text.content.clone());
-            Ok(Effect {
-                kernel,
-                source,
-                digest,
-                description,
-                parameters,
-                settings,
-                samples_inputs,
-                origin,
-                warnings,
-            })
-        })
-    }
-
-    pub(crate) fn summary(&self) -> Option<Summary> {
-        self.warnings.is_empty().then(|| Summary {
-            description: self.description.clone(),
-            parameters: self.parameters.clone(),
-            settings: self.settings,
-            samples_inputs: self.samples_inputs,
-            line_and_column: [self.origin.line, self.origin.column],
+            let summary = Summary { description, parameters, settings, samples_inputs, offset };
+            Ok(Effect { kernel: kernel.into(), warnings, ..Effect::from_summary(text, summary) })
         })
     }
 
     /// The summary must be of this same text.
     pub(crate) fn from_summary(text: &Text, summary: Summary) -> Effect {
-        let Summary { description, parameters, settings, samples_inputs, line_and_column: [line, column] } =
-            summary;
-        let (source, digest) = (text.content.clone(), Digest::of(text.content.as_bytes()));
-        let (origin, warnings) = (Origin { line, column, ..text.origin(0) }, Vec::new());
         Effect {
+            origin: text.origin(summary.offset),
+            summary,
+            warnings: Vec::new(),
             kernel: OnceLock::new(),
-            source,
-            digest,
-            description,
-            parameters,
-            settings,
-            samples_inputs,
-            origin,
-            warnings,
+            source: text.content.clone(),
+            digest: Digest::of(text.content.as_bytes()),
         }
     }
 
@@ -154,12 +125,13 @@ impl Effect {
         values: impl IntoIterator<Item = (&'a str, &'a Value, &'a Origin)>,
         problems: &mut Vec<Problem>,
     ) -> Vec<u32> {
+        let parameters = &self.summary.parameters;
         let mut fields: Vec<Vec<u32>> =
-            self.parameters.iter().map(|parameter| parameter.default.clone()).collect();
-        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            parameters.iter().map(|parameter| parameter.default.clone()).collect();
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
         for (name, value, origin) in values {
             let outcome = match names.iter().position(|&known| known == name) {
-                Some(index) => self.parameters[index].encode(value).map(|words| fields[index] = words),
+                Some(index) => parameters[index].encode(value).map(|words| fields[index] = words),
                 None => {
                     Err(Problem::error("unknown-parameter", format!("the effect has no parameter `{name}`"))
                         .with_hint(if names.is_empty() {
@@ -186,23 +158,23 @@ fn parse(own: &str, text: &Text) -> Result<Module, Problem> {
     })
 }
 
-/// Where `effect` is, and the type of its parameters.
-fn signature(module: &Module, text: &Text) -> Result<(Origin, Option<Handle<Type>>), Problem> {
+/// Where `effect` starts, and the type of its parameters.
+fn signature(module: &Module, text: &Text) -> Result<(usize, Option<Handle<Type>>), Problem> {
     const HINT: &str =
         "write `fn effect(px: Pixel) -> Sample`, or `fn effect(px: Pixel, p: Params) -> Sample`";
     let handle = kernel::function_named(module, "effect").ok_or_else(|| {
         Problem::error("bad-effect", "there is no function `effect`").at(&text.origin(0)).with_hint(HINT)
     })?;
-    let origin = text.origin(module.functions.get_span(handle).to_range().map_or(0, |span| span.start));
+    let offset = kernel::start_of(module.functions.get_span(handle));
     let function = &module.functions[handle];
     let name_of = |ty: Handle<Type>| module.types[ty].name.as_deref().unwrap_or_default();
     let arguments: Vec<&str> = function.arguments.iter().map(|argument| name_of(argument.ty)).collect();
     let params = function.arguments.get(1).map(|argument| argument.ty);
     let is_struct = params.is_none_or(|ty| matches!(module.types[ty].inner, naga::TypeInner::Struct { .. }));
     match (&arguments[..], function.result.as_ref().map(|result| name_of(result.ty))) {
-        (["Pixel"] | ["Pixel", "Params"], Some("Sample")) if is_struct => Ok((origin, params)),
-        _ => {
-            Err(Problem::error("bad-effect", "`effect` has the wrong signature").at(&origin).with_hint(HINT))
-        }
+        (["Pixel"] | ["Pixel", "Params"], Some("Sample")) if is_struct => Ok((offset, params)),
+        _ => Err(Problem::error("bad-effect", "`effect` has the wrong signature")
+            .at(&text.origin(offset))
+            .with_hint(HINT)),
     }
 }

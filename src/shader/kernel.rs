@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{AddressSpace, Function, GlobalVariable, Handle, Module, StorageAccess};
+use naga::{AddressSpace, Function, GlobalVariable, Handle, Module, Span, StorageAccess};
 
 use super::diagnose::Failure;
 use super::library;
@@ -44,6 +44,10 @@ pub(super) fn validate(module: &Module) -> Result<ModuleInfo, Failure> {
 
 pub(super) fn function_named(module: &Module, name: &str) -> Option<Handle<Function>> {
     module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
+}
+
+pub(super) fn start_of(span: Span) -> usize {
+    span.to_range().map_or(0, |range| range.start)
 }
 
 /// naga and the lowering recurse as deeply as a shader nests, and a shader may be one long expression.

@@ -20,6 +20,8 @@ pub(super) struct Outline<'a> {
     tokens: Vec<Token<'a>>,
 }
 
+/// Each of these ends a comment in WGSL.
+const LINE_BREAKS: &str = "\n\x0b\x0c\r\u{85}\u{2028}\u{2029}";
 const DECLARING: [&str; 5] = ["fn", "const", "struct", "alias", "var"];
 
 impl<'a> Outline<'a> {
@@ -39,7 +41,7 @@ impl<'a> Outline<'a> {
                     2
                 }
                 _ if comments > 0 || first.is_whitespace() => first.len_utf8(),
-                [b'/', b'/', ..] => until(&|c| c == '\n'),
+                [b'/', b'/', ..] => until(&|c| LINE_BREAKS.contains(c)),
                 _ => {
                     let text =
                         &rest[..if is_word(first) { until(&|c| !is_word(c)) } else { first.len_utf8() }];

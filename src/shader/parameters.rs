@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::header::{split_tags, unknown_tag};
+use super::kernel::start_of;
 use crate::problem::Problem;
 use crate::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
 use crate::settings::{boolean, expected, loose_value, number};
@@ -42,7 +43,7 @@ pub(super) fn reflect(
     problems: &mut Vec<Problem>,
 ) -> Vec<Parameter> {
     let TypeInner::Struct { members, .. } = &module.types[params].inner else { return Vec::new() };
-    let mut cursor = module.types.get_span(params).to_range().map_or(0, |span| span.start);
+    let mut cursor = start_of(module.types.get_span(params));
     // naga keeps no spans for members or comments, but they come in order.
     let mut locate = |needle: &str| {
         let found = text.content.get(cursor..).and_then(|rest| rest.find(needle));

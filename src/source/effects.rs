@@ -39,7 +39,7 @@ pub(crate) fn check_inputs(effect: &Effect, files: &[File]) -> Option<Problem> {
         let message = format!("the inputs of one effect are over the limit of {INPUT_PIXELS} pixels");
         return Some(Problem::error("limit", message).with_hint("scale them down"));
     }
-    match (effect.samples_inputs, files.is_empty()) {
+    match (effect.summary.samples_inputs, files.is_empty()) {
         (true, true) => Some(
             Problem::error("missing-key", "the effect samples an input image, and is given none")
                 .with_hint("add `\"inputs\": [\"mask.png\"]` to the clip, or `--input mask.png` to `render`"),

@@ -31,8 +31,9 @@ pub(super) fn clips(recipe: &Recipe) -> Vec<Value> {
 
 fn describe(recipe: &Recipe, clip: &Clip) -> Value {
     let layer = |Layer { seed, effect, .. }: &Layer| {
-        let parameters = Vec::from_iter(effect.parameters.iter().map(|parameter| parameter.describe()));
-        json!({ "seed": seed, "description": effect.description, "parameters": parameters })
+        let parameters =
+            Vec::from_iter(effect.summary.parameters.iter().map(|parameter| parameter.describe()));
+        json!({ "seed": seed, "description": effect.summary.description, "parameters": parameters })
     };
     let layers = match &clip.source {
         Source::Effects(effects) => effects.synthesis.layers.iter().map(layer).collect(),

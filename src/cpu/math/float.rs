@@ -1,6 +1,7 @@
 //! Exact floating-point built-ins and conversions.
 
-use crate::cpu::builder::{Builder, Operand};
+use super::primitive::Operand;
+use crate::cpu::builder::Builder;
 use crate::cpu::op::{Op, SIGN};
 use crate::cpu::ssa::Value;
 

@@ -2,4 +2,5 @@
 
 mod float;
 mod integer;
+mod primitive;
 mod transcendental;

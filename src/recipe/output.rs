@@ -1,0 +1,94 @@
+//! The keys that say what a bake writes: its name, maps, formats, exports and atlas.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::Recipe;
+use super::json::{Fields, Node, Reader};
+use crate::atlas::Packing;
+use crate::export::Export;
+use crate::limits::PAGE_SIDE;
+use crate::maps::{Alpha, Look};
+use crate::problem::Problem;
+use crate::settings::{Named, boolean, quoted, string, whole};
+
+pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
+
+impl<'a> Reader<'a> {
+    /// A list of names, sorted so that its order changes nothing.
+    pub(super) fn set_of<T: Named + Ord>(&mut self, list: Option<&Node<'a>>) -> Option<Vec<T>> {
+        let list = list?;
+        if list.value() == Value::Array(Vec::new()) {
+            self.report(
+                list,
+                Problem::error("bad-value", "the list is empty")
+                    .with_hint("name at least one, or remove the key"),
+            );
+        }
+        let mut set: Vec<T> =
+            self.items(list).iter().filter_map(|item| self.read(Some(item), T::parse)).collect();
+        set.sort();
+        set.dedup();
+        Some(set)
+    }
+
+    pub(super) fn look(&mut self, top: &Fields<'a>, atlas: &Fields) -> Look {
+        let default = Look::default();
+        let alpha = self.read(top.get("alpha"), Alpha::parse).unwrap_or(default.alpha);
+        let dilate = self.read(atlas.get("dilate"), |value| whole(value, 0..=256)).unwrap_or(default.dilate);
+        let maps = self.set_of(top.get("maps")).unwrap_or(default.maps);
+        Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
+    }
+
+    pub(super) fn exports(&mut self, list: Option<&Node<'a>>, recipe: &Recipe) -> Vec<Export> {
+        let items = list.map(|list| self.items(list)).unwrap_or_default();
+        let usable = |value: &Value| {
+            Export::parse(value)
+                .and_then(|export| export.check(&recipe.look.maps, &recipe.formats).map(|()| export))
+        };
+        Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
+    }
+
+    pub(super) fn packing(&mut self, atlas: &Fields) -> Packing {
+        let packing = Packing {
+            side: self.read(atlas.get("size"), page_side).flatten(),
+            padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
+            trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
+            mip_levels: 0,
+        };
+        let most = (packing.largest_side() / packing.cell_step()).ilog2();
+        let hint = format!("a {0}x{0} page is one block at level {most}", packing.largest_side());
+        let levels = |value: &Value| whole(value, 0..=most).map_err(|problem| problem.with_hint(hint));
+        Packing { mip_levels: self.read(atlas.get("mipLevels"), levels).unwrap_or(0), ..packing }
+    }
+}
+
+fn page_side(value: &Value) -> Result<Option<u32>, Problem> {
+    const HINT: &str = "use \"auto\" or a power of two, such as 2048";
+    match value.as_str() {
+        Some("auto") => Ok(None),
+        _ => match whole(value, 4..=PAGE_SIDE).map_err(|problem| problem.with_hint(HINT))? {
+            side if side.is_power_of_two() => Ok(Some(side)),
+            side => Err(Problem::error("bad-value", format!("{side} is not a power of two")).with_hint(HINT)),
+        },
+    }
+}
+
+/// A name that every system takes as the start of a file name, and that cannot leave the output folder.
+pub(super) fn file_stem(value: &Value) -> Result<String, Problem> {
+    let name = string(value)?;
+    let is_forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    if name.trim().is_empty() || name.len() > 200 || name.starts_with('.') || name.contains(is_forbidden) {
+        return Err(Problem::error("bad-name", format!("{} cannot start a file name", quoted(value)))
+            .with_hint("use at most 200 bytes, no leading dot, and none of / \\ : * ? \" < > |"));
+    }
+    let first = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
+    let is_port =
+        matches!(first.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&first.as_str()) {
+        return Err(Problem::error("bad-name", format!("{} is a device's name on Windows", quoted(value)))
+            .with_hint("choose another"));
+    }
+    Ok(name.to_owned())
+}

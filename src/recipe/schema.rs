@@ -1,0 +1,54 @@
+//! The JSON Schema that editors and the studio use. The parser does not, so a test holds the two together.
+
+pub(crate) const SCHEMA: &str = include_str!("../../manifests/recipe.schema.json");
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::SCHEMA;
+    use crate::codec::Format;
+    use crate::export::Export;
+    use crate::maps::Map;
+    use crate::passes::Blend;
+    use crate::recipe::{ATLAS_KEYS, KEYS, actions, actors, art, clips, credits, effects, rigs};
+    use crate::settings::{Given, Named};
+    use crate::shader::built_in_effect_ids;
+
+    #[test]
+    fn the_schema_lists_what_the_parser_takes() {
+        fn names<T: Named>() -> Vec<&'static str> {
+            T::NAMES.iter().map(|(name, _)| *name).collect()
+        }
+        let schema: Value = serde_json::from_str(SCHEMA).unwrap();
+        let ids = built_in_effect_ids();
+        for (pointer, mut expected) in [
+            ("/properties", [KEYS, Given::KEYS].concat()),
+            ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
+            ("/definitions/clip/properties", clips::keys()),
+            ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),
+            ("/definitions/actor/properties/attach/items/properties", rigs::ATTACHMENT_KEYS.to_vec()),
+            ("/definitions/action/properties", actions::keys()),
+            ("/definitions/layer/properties", effects::LAYER_KEYS.to_vec()),
+            ("/definitions/layer/properties/blend/enum", names::<Blend>()),
+            ("/definitions/clip/properties/blend/enum", names::<art::Additive>()),
+            ("/definitions/credit/properties", credits::FIELDS.map(|(key, _)| key).to_vec()),
+            (
+                "/definitions/gate/anyOf/1/properties",
+                crate::gate::Check::adjustable().map(|(name, _)| name).collect(),
+            ),
+            ("/properties/maps/items/enum", names::<Map>()),
+            ("/properties/formats/items/enum", names::<Format>()),
+            ("/properties/exports/items/enum", names::<Export>()),
+            ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),
+        ] {
+            let mut listed: Vec<&str> = match schema.pointer(pointer).unwrap() {
+                Value::Object(members) => members.keys().map(String::as_str).collect(),
+                list => list.as_array().unwrap().iter().filter_map(Value::as_str).collect(),
+            };
+            listed.sort_unstable();
+            expected.sort_unstable();
+            assert_eq!(listed, expected, "{pointer}");
+        }
+    }
+}
