@@ -1,14 +1,11 @@
-//! Takes a digest of the source for the cache's keys, and has a release rebuilt when an embedded file is added.
+//! Takes a digest of the source for the cache's keys, and has the crate rebuilt when an embedded file is added.
 
 use std::fs;
 use std::path::Path;
 
 fn main() {
-    // A debug build reads them from disk as it runs.
-    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
-        for folder in ["shaders", "studio", "runtime"] {
-            println!("cargo::rerun-if-changed={folder}");
-        }
+    for folder in ["shaders", "studio", "runtime"] {
+        println!("cargo::rerun-if-changed={folder}");
     }
     let mut digest = 0xcbf2_9ce4_8422_2325;
     for path in ["src", "Cargo.lock"].map(Path::new).into_iter().filter(|path| path.exists()) {
