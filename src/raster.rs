@@ -109,6 +109,21 @@ impl Image {
             (y..y + size.height).map(|y| &self.row(y)[x as usize..][..size.width as usize]).collect();
         Image { size, pixels: rows.concat() }
     }
+
+    /// A crop that may pass the edges, where it is clamped or wrapped.
+    pub(crate) fn window(&self, [left, top]: [i32; 2], size: Size, wraps: bool) -> Image {
+        let inside = |at: i32, side: u32| {
+            if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) }
+        };
+        let columns: Vec<usize> =
+            (left..left + size.width as i32).map(|x| inside(x, self.size.width) as usize).collect();
+        let mut pixels = Vec::with_capacity(size.area());
+        for y in top..top + size.height as i32 {
+            let row = self.row(inside(y, self.size.height) as u32);
+            pixels.extend(columns.iter().map(|&x| row[x]));
+        }
+        Image { size, pixels }
+    }
 }
 
 /// Around what shows in any of these images. Each comes with the bits of a pixel that count.
@@ -195,8 +210,19 @@ pub(crate) fn psnr(squared_errors: f64, bytes: f64) -> f64 {
 
 /// The largest difference in any channel.
 #[inline]
-pub(crate) fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
-    a.into_iter().zip(b).fold(0, |largest, (a, b)| largest.max(a.abs_diff(b)))
+pub(crate) fn distance(a: Pixel, b: Pixel) -> u8 {
+    differences(a, b).into_iter().fold(0, u8::max)
+}
+
+/// Summed over the channels.
+#[inline]
+pub(crate) fn squared_distance(a: Pixel, b: Pixel) -> u32 {
+    differences(a, b).into_iter().map(|difference| u32::from(difference).pow(2)).sum()
+}
+
+#[inline]
+fn differences(a: Pixel, b: Pixel) -> [u8; 4] {
+    std::array::from_fn(|channel| a.to_le_bytes()[channel].abs_diff(b.to_le_bytes()[channel]))
 }
 
 #[cfg(test)]

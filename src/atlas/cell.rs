@@ -55,7 +55,7 @@ impl Cell {
         let images: Vec<Image> = maps
             .iter()
             .filter_map(|&map| frame.map(map))
-            .map(|image| window(image, corner, size, wraps))
+            .map(|image| image.window(corner, size, wraps))
             .collect();
         let digests: Vec<u128> = images.iter().map(|image| XxHash3_128::oneshot(image.bytes())).collect();
         let cell = CellId { digest: XxHash3_128::oneshot(bytemuck::cast_slice(&digests)), size };
@@ -70,18 +70,4 @@ fn visible_bounds(frame: &Frame) -> Option<Rect> {
         layers.into_iter().flatten().map(|(image, bits)| (&image.pixels[..], bits)),
         frame.albedo.size.width,
     )
-}
-
-/// A view of `image` that may pass its edges, where it is clamped or wrapped.
-fn window(image: &Image, [left, top]: [i32; 2], size: Size, wraps: bool) -> Image {
-    let inside =
-        |at: i32, side: u32| if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) };
-    let columns: Vec<usize> =
-        (left..left + size.width as i32).map(|x| inside(x, image.size.width) as usize).collect();
-    let mut pixels = Vec::with_capacity(size.area());
-    for y in top..top + size.height as i32 {
-        let row = image.row(inside(y, image.size.height) as u32);
-        pixels.extend(columns.iter().map(|&x| row[x]));
-    }
-    Image { size, pixels }
 }

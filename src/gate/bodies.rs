@@ -6,10 +6,14 @@ use crate::manifest::Role;
 use crate::maps::Map;
 
 /// Low enough that a blade or a wing thinner than a pixel still joins.
-const SOLID: u8 = 32;
+const SOLID: u32 = 32;
 
 pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
-    let points = Vec::from_iter(sprite.points().filter(|&at| sprite.texel(Map::Albedo, at)[3] >= SOLID));
+    let mut points = Vec::new();
+    for y in sprite.rows() {
+        let row = sprite.row(Map::Albedo, y);
+        points.extend(row.iter().zip(0..).filter(|(pixel, _)| *pixel >> 24 >= SOLID).map(|(_, x)| [x, y]));
+    }
     let is_idle = role.action.to_lowercase().starts_with("idle");
     // A death may end with nothing left.
     let (Some(&[_, top]), Some(&[_, bottom])) = (points.first(), points.last()) else {

@@ -13,23 +13,28 @@ pub(super) struct Step {
     shift: f64,
 }
 
+/// From the pivot.
 fn centre(sprite: &Sprite) -> Option<[f64; 2]> {
-    let mut sums = [0.0; 3];
-    for at @ [x, y] in sprite.points() {
-        let weight = f64::from(sprite.presence(at));
-        sums = [sums[0] + weight * f64::from(x), sums[1] + weight * f64::from(y), sums[2] + weight];
+    let (mut moments, mut weight) = ([0u64; 2], 0u64);
+    for y in sprite.rows() {
+        let row = sprite.presence(y);
+        let in_row: u64 = row.iter().map(|&pixel| u64::from(pixel)).sum();
+        moments[0] += row.iter().zip(0..).map(|(&pixel, x)| u64::from(pixel) * x).sum::<u64>();
+        moments[1] += in_row * y as u64;
+        weight += in_row;
     }
-    (sums[2] > 0.0).then(|| [0, 1].map(|axis| sums[axis] / sums[2] - sprite.frame.anchor()[axis]))
+    (weight > 0)
+        .then(|| [0, 1].map(|axis| moments[axis] as f64 / weight as f64 - sprite.frame.anchor()[axis]))
 }
 
 impl Step {
     pub(super) fn between(from: &Sprite, to: &Sprite) -> Step {
         let (mut largest, mut total) = (0, 0u64);
-        for map in Map::ALL.into_iter().filter(|&map| from.has(map)) {
-            for (here, there) in overlay(from, to) {
-                let change = distance(from.drawn(map, here), to.drawn(map, there));
-                (largest, total) = (largest.max(change), total + u64::from(change));
-            }
+        let maps = Map::ALL.into_iter().filter(|&map| from.has(map));
+        for [before, after] in maps.flat_map(|map| overlay([from, to], map)) {
+            let changes: Vec<u8> = before.into_iter().zip(after).map(|(a, b)| distance(a, b)).collect();
+            largest = changes.iter().copied().fold(largest, u8::max);
+            total += u64::from(changes.into_iter().map(u32::from).sum::<u32>());
         }
         let shift = centre(from)
             .zip(centre(to))

@@ -10,7 +10,7 @@ use crate::codec::Format;
 use crate::manifest::{Clip, Frame};
 use crate::maps::Map;
 use crate::problem::Problem;
-use crate::raster::{Image, distance, psnr};
+use crate::raster::{Image, distance, psnr, squared_distance};
 use crate::settings::Named;
 
 #[derive(Serialize)]
@@ -85,17 +85,20 @@ fn compare_clip(
         let [old, new] = [0, 1].map(|side| atlases[side].sprite(&clips[side].frames[index], formats[side]));
         let (old, new) = (old?, new?);
         Map::ALL.into_iter().for_each(|map| maps[map as usize] |= old.has(map) != new.has(map));
-        for (here, there) in overlay(&old, &new) {
-            let mut apart = 0;
-            for map in Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map)) {
-                let (a, b) = (old.drawn(map, here), new.drawn(map, there));
+        // For each pixel of the overlay, its largest difference in any map.
+        let mut apart: Vec<u8> = Vec::new();
+        for map in Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map)) {
+            let pairs = overlay([&old, &new], map).flat_map(|[before, after]| before.into_iter().zip(after));
+            for (at, (a, b)) in pairs.enumerate() {
                 maps[map as usize] |= a != b;
-                apart = apart.max(distance(a, b));
-                squares += a.into_iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(b)).powi(2)).sum::<f64>();
-                bytes += if [a, b] == [[0; 4]; 2] { 0.0 } else { 4.0 };
+                apart.resize(apart.len().max(at + 1), 0);
+                apart[at] = apart[at].max(distance(a, b));
+                squares += f64::from(squared_distance(a, b));
+                bytes += if a | b == 0 { 0.0 } else { 4.0 };
             }
-            (pixels, largest) = (pixels + usize::from(apart > 0), largest.max(apart));
         }
+        pixels += apart.iter().filter(|&&apart| apart > 0).count();
+        largest = apart.into_iter().fold(largest, u8::max);
     }
     let differing = properties.into_iter().chain(Map::ALL.map(|map| (map.name(), maps[map as usize])));
     let what: Vec<_> = differing.filter(|(_, differs)| *differs).map(|(name, _)| name).collect();
@@ -147,11 +150,11 @@ pub(crate) fn side_by_side<'a>(
             for (((baked, clip), format), row) in sides.iter().zip(formats).zip(&mut rows) {
                 let Some(frame) = clip.frames.get(index) else { continue };
                 let (sprite, is_down) = (baked.sprite(frame, format)?, green_is_down(baked, clip));
-                row.push(window.draw([&sprite], |[at]| lit(&sprite, at, is_down)));
+                row.push(lit(&sprite, window, is_down));
                 sprites.push(sprite);
             }
             if let [old, new] = &sprites[..] {
-                rows[2].push(window.draw([old, new], |[here, there]| heat(old, here, new, there)));
+                rows[2].push(heat([old, new], window));
             }
         }
         let color = match change {
@@ -170,8 +173,17 @@ pub(crate) fn side_by_side<'a>(
     Ok(sheet::lay_out(panels.into_iter().chain(nothing)))
 }
 
-fn heat(old: &Sprite, here: [i32; 2], new: &Sprite, there: [i32; 2]) -> [u8; 3] {
-    let shared = Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map));
-    let apart = shared.map(|map| distance(old.drawn(map, here), new.drawn(map, there))).max().unwrap_or(0);
-    [apart.saturating_mul(16), apart.saturating_mul(2), apart / 2]
+fn heat(sprites: [&Sprite; 2], window: Window) -> Image {
+    let color = |apart: u8| [apart.saturating_mul(16), apart.saturating_mul(2), apart / 2];
+    window.draw(|y| {
+        let mut apart = vec![0; window.width()];
+        for map in Map::ALL.into_iter().filter(|&map| sprites.iter().all(|sprite| sprite.has(map))) {
+            let [old, new] = sprites.map(|sprite| window.line(sprite, y, |y| sprite.drawn(map, y)));
+            apart
+                .iter_mut()
+                .zip(old.into_iter().zip(new))
+                .for_each(|(apart, (a, b))| *apart = distance(a, b).max(*apart));
+        }
+        apart.into_iter().map(color).collect()
+    })
 }

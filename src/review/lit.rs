@@ -7,7 +7,7 @@ use crate::baked::{Baked, Sprite};
 use crate::gate::Verdicts;
 use crate::manifest::Clip;
 use crate::maps::Map;
-use crate::raster::{Image, byte_to_normal, unit_to_byte};
+use crate::raster::{Image, Pixel, byte_to_normal, unit_to_byte};
 use crate::settings::{Named, NormalY};
 
 /// To the right, up, and toward the viewer.
@@ -19,12 +19,20 @@ const SHININESS: i32 = 32;
 const RIM: [f32; 3] = [0.21, 0.26, 0.35];
 const RIM_POWER: i32 = 2;
 
-/// On the stored values, as a 2D engine works.
-pub(super) fn lit(sprite: &Sprite, at: [i32; 2], green_is_down: bool) -> [u8; 3] {
-    let unit = |bytes: [u8; 4]| bytes.map(|byte| f32::from(byte) / 255.0);
-    let ([covered @ .., alpha], emitted) =
-        (unit(sprite.drawn(Map::Albedo, at)), unit(sprite.drawn(Map::Emissive, at)));
-    let [x, y, z, _] = sprite.texel(Map::Normal, at).map(byte_to_normal);
+pub(super) fn lit(sprite: &Sprite, window: Window, green_is_down: bool) -> Image {
+    window.draw(|y| {
+        let [albedo, light] =
+            [Map::Albedo, Map::Emissive].map(|map| window.line(sprite, y, |y| sprite.drawn(map, y)));
+        let normals = window.line(sprite, y, |y| sprite.row(Map::Normal, y).into_owned());
+        (0..window.width()).map(|x| shade(albedo[x], normals[x], light[x], green_is_down)).collect()
+    })
+}
+
+/// On the stored values, as a 2D engine works. The albedo is premultiplied.
+fn shade(albedo: Pixel, normal: Pixel, light: Pixel, green_is_down: bool) -> [u8; 3] {
+    let unit = |pixel: Pixel| pixel.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
+    let ([covered @ .., alpha], emitted) = (unit(albedo), unit(light));
+    let [x, y, z, _] = normal.to_le_bytes().map(byte_to_normal);
     let (normal, to_light) =
         (Vec3::new(x, if green_is_down { -y } else { y }, z).normalize(), TO_LIGHT.normalize());
     let diffuse = AMBIENT + LIGHT * normal.dot(to_light).max(0.0);
@@ -49,7 +57,7 @@ pub(crate) fn contact_sheet(baked: &Baked, verdicts: &Verdicts) -> Image {
             // The verdict says if a page cannot be read.
             let sprites = sheet::sampled(clip.frames.len())
                 .filter_map(|index| baked.sprite(&clip.frames[index], *format.first()?).ok());
-            sprites.map(|sprite| window.draw([&sprite], |[at]| lit(&sprite, at, is_down))).collect()
+            sprites.map(|sprite| lit(&sprite, window, is_down)).collect()
         })
         .into_iter();
     sheet::lay_out(verdicts.clips.iter().map(|(name, verdict)| {

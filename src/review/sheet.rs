@@ -45,18 +45,21 @@ impl Window {
         Window { size, pivot }
     }
 
-    /// `paint` is given the point of each sprite that is under a pixel.
-    pub(super) fn draw<const N: usize>(
-        self,
-        sprites: [&Sprite; N],
-        paint: impl Fn([[i32; 2]; N]) -> [u8; 3],
-    ) -> Image {
-        let shifts = sprites
-            .map(|sprite| [0, 1].map(|axis| (sprite.frame.anchor()[axis] - self.pivot[axis]).round() as i32));
+    pub(super) fn width(self) -> usize {
+        self.size.width as usize
+    }
+
+    /// What of a sprite is under one line of the window. `row` gives a row of the sprite.
+    pub(super) fn line(self, sprite: &Sprite, y: i32, row: impl FnOnce(i32) -> Vec<Pixel>) -> Vec<Pixel> {
+        let [left, top] = [0, 1].map(|axis| (sprite.frame.anchor()[axis] - self.pivot[axis]).round() as i32);
+        sprite.line([left, top + y], self.size.width, row)
+    }
+
+    /// `paint` gives the colours of one line.
+    pub(super) fn draw(self, paint: impl Fn(i32) -> Vec<[u8; 3]>) -> Image {
         let Size { width, height } = self.size;
-        let points = (0..height as i32)
-            .flat_map(|y| (0..width as i32).map(move |x| shifts.map(|[dx, dy]| [x + dx, y + dy])));
-        let image = Image { size: self.size, pixels: points.map(paint).map(opaque).collect() };
+        let image =
+            Image { size: self.size, pixels: (0..height as i32).flat_map(paint).map(opaque).collect() };
         let shrink = |side: u32| (side * MAX_SIDE / width.max(height)).max(1);
         if width.max(height) > MAX_SIDE {
             resize(&image, Size::new(shrink(width), shrink(height)), Map::Albedo)
