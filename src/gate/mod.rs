@@ -1,6 +1,7 @@
 //! Judges a baked atlas. Each check is made on the lossless pages and on the decoded ASTC, and the worse counts.
 
 mod bodies;
+mod clips;
 mod criteria;
 mod steps;
 mod stills;
@@ -13,14 +14,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
-use self::steps::Step;
-use crate::baked::{Baked, Sprite};
-use crate::codec::Format;
+use crate::baked::Baked;
 use crate::digest::Digest;
-use crate::manifest::Clip;
-use crate::maps::Map;
+use crate::manifest::{Clip, Manifest};
 use crate::problem::{Origin, Problem};
-use crate::raster::psnr;
 
 /// What a recipe expects of each of its clips.
 pub(crate) type Expected<'a> = IndexMap<&'a str, (Criteria, &'a Origin)>;
@@ -29,7 +26,7 @@ pub(crate) type Expected<'a> = IndexMap<&'a str, (Criteria, &'a Origin)>;
 pub(crate) struct Verdicts {
     pub(crate) pass: bool,
     pub(crate) clips: IndexMap<String, Verdict>,
-    /// An error for each file and each clip that fails.
+    /// Errors that name each file and each clip that fails.
     #[serde(skip)]
     pub(crate) problems: Vec<Problem>,
 }
@@ -41,8 +38,12 @@ pub(crate) struct Verdict {
 }
 
 impl Verdict {
+    fn failed(&self) -> impl Iterator<Item = &Finding> {
+        self.checks.iter().filter(|check| !check.pass)
+    }
+
     pub(crate) fn failures(&self) -> String {
-        self.checks.iter().filter(|check| !check.pass).map(Finding::to_string).collect::<Vec<_>>().join(", ")
+        self.failed().map(Finding::to_string).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -73,7 +74,7 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
 
     let measure = |name: &str, clip: &Clip| {
         let mut values = Values::default();
-        let unread = measure_clip(baked, clip, &versions, &mut values).err();
+        let unread = clips::measure(baked, clip, &versions, &mut values).err();
         // A page of other clips alone is no fault of this one.
         let is_elsewhere = |file: &String| {
             let page = manifest
@@ -97,84 +98,39 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
         (name.to_string(), Values([(Check::Files, 1.0)].into()), Some(problem.with_hint("bake it again")))
     });
 
-    let mut clips = IndexMap::new();
+    let (mut clips, nowhere) = (IndexMap::new(), Origin::default());
+    let expected = |name: &str| {
+        expected.get(name).copied().unwrap_or((Criteria::default().without(Check::Edge), &nowhere))
+    };
     for (name, values, unread) in baked.map_clips(&versions, measure).into_iter().chain(unbaked) {
-        let nowhere = Origin::default();
-        let (criteria, origin) =
-            expected.get(&*name).copied().unwrap_or((Criteria::default().without(Check::Edge), &nowhere));
+        let (criteria, _) = expected(&name);
         let checks: Vec<_> =
             values.0.into_iter().filter_map(|(check, value)| criteria.judge(check, value)).collect();
-        let verdict = Verdict { pass: checks.iter().all(|check| check.pass), checks };
         problems.extend(unread.filter(|problem| !problems.contains(problem)));
-        if !verdict.pass {
-            let problem =
-                Problem::error("gate-failed", format!("`{name}` fails the gate: {}", verdict.failures()));
-            problems.push(
-                problem.at(origin).with_hint("mend it, or set or waive the limit under the clip's `gate`"),
-            );
-        }
-        clips.insert(name, verdict);
+        clips.insert(name, Verdict { pass: checks.iter().all(|check| check.pass), checks });
     }
+    problems.extend(failures(manifest, &clips).map(|(name, problem)| problem.at(expected(name).1)));
     Verdicts { pass: problems.is_empty(), clips, problems }
 }
 
-fn measure_clip(baked: &Baked, clip: &Clip, versions: &[Format], values: &mut Values) -> Result<(), Problem> {
-    for &format in versions {
-        let first = baked.sprite(&clip.frames[0], format)?;
-        let (mut last, mut largest, mut peak) = (first.clone(), Step::default(), 0.0);
-        for (index, frame) in clip.frames.iter().enumerate() {
-            let sprite = baked.sprite(frame, format)?;
-            measure_frame(&sprite, clip, values);
-            // Compression moves no limb.
-            if let Some(role) =
-                clip.role.as_ref().filter(|_| format == versions[0] && sprite.has(Map::Albedo))
-            {
-                bodies::measure(&sprite, role, values);
-            }
-            peak = stills::visible_pixels(&sprite).max(peak);
-            if index > 0 {
-                largest = largest.max(Step::between(&last, &sprite));
-            }
-            last = sprite;
+/// A problem for each clip that fails, with its name. An actor's clips that fail the same checks share one.
+fn failures<'a>(
+    manifest: &'a Manifest,
+    clips: &'a IndexMap<String, Verdict>,
+) -> impl Iterator<Item = (&'a str, Problem)> {
+    let mut alike = IndexMap::<_, Vec<&str>>::new();
+    for (name, verdict) in clips.iter().filter(|(_, verdict)| !verdict.pass) {
+        let actor = manifest.clips.get(name).and_then(|clip| clip.role.as_ref()).map(|role| &role.actor);
+        let failed = Vec::from_iter(verdict.failed().map(|check| check.name));
+        alike.entry((actor.is_some(), actor.unwrap_or(name), failed)).or_default().push(name);
+    }
+    alike.into_iter().map(|((is_actor, ..), names)| {
+        let mut message = format!("`{}` fails the gate: {}", names[0], clips[names[0]].failures());
+        if names.len() > 1 {
+            message += &format!("; the same checks fail in `{}`", names[1..].join("`, `"));
         }
-        values.note(Check::Visible, peak);
-        if clip.frames.len() > 1 {
-            values.note(Check::Motion, largest.largest_change);
-        }
-        if clip.frames.len() > 2 && clip.r#loop {
-            values.note(Check::Loop, Step::between(&last, &first).over(largest));
-        }
-    }
-    let &[lossless, compressed] = versions else { return Ok(()) };
-    let mut errors = [[0.0; 2]; Map::ALL.len()];
-    for frame in &clip.frames {
-        let (source, shipped) = (baked.sprite(frame, lossless)?, baked.sprite(frame, compressed)?);
-        for map in Map::ALL.into_iter().filter(|&map| source.has(map)) {
-            let ([squares, bytes], sum) =
-                (stills::compression_error(&source, &shipped, map), &mut errors[map as usize]);
-            *sum = [sum[0] + squares, sum[1] + bytes];
-        }
-    }
-    for [squares, bytes] in errors.into_iter().filter(|[_, bytes]| *bytes > 0.0) {
-        values.note(Check::AstcPsnr, psnr(squares, bytes));
-    }
-    Ok(())
-}
-
-fn measure_frame(sprite: &Sprite, clip: &Clip, values: &mut Values) {
-    if clip.tile {
-        Map::ALL
-            .into_iter()
-            .filter(|&map| sprite.has(map))
-            .for_each(|map| values.note(Check::Seam, stills::seam(sprite, map)));
-    } else if sprite.has(Map::Albedo) {
-        values.note(Check::Edge, stills::edge(sprite));
-    }
-    if sprite.has(Map::Albedo) && !sprite.is_premultiplied {
-        values.note(Check::Halo, stills::halo(sprite));
-    }
-    if let Some([length, blue]) = sprite.has(Map::Normal).then(|| stills::normals(sprite)).flatten() {
-        values.note(Check::NormalLength, length);
-        values.note(Check::NormalBlue, blue);
-    }
+        let owner = if is_actor { "actor's or the action's" } else { "clip's" };
+        let hint = format!("mend it, or set or waive the limit under the {owner} `gate`");
+        (names[0], Problem::error("gate-failed", message).with_hint(hint))
+    })
 }

@@ -279,6 +279,24 @@ fn a_faulty_body_fails_the_gate_for_its_own_reason() {
 }
 
 #[test]
+fn an_actors_clips_that_fail_alike_share_a_problem() {
+    let (project, mut recipe) = (project(), recipe(json!({ "directions": 4, "gate": { "scaleMax": 0.25 } })));
+    recipe["actors"]["twin"] = recipe["actors"]["m"].clone();
+    project.bake(recipe);
+    let run = project.run(&["check"]);
+    // From the side, the cards cannot be seen.
+    assert_eq!(run.failed("m_idle_s"), run.failed("m_idle_n"));
+    assert_ne!(run.failed("m_idle_s"), run.failed("m_idle_w"));
+    let named = |problem: &Value| {
+        Vec::from_iter(problem["message"].as_str().unwrap().split('`').skip(1).step_by(2)).join(" ")
+    };
+    assert_eq!(
+        Vec::from_iter(run.problems().iter().map(named)),
+        ["m_idle_s m_idle_n", "m_idle_w m_idle_e", "twin_idle_s twin_idle_n", "twin_idle_w twin_idle_e"]
+    );
+}
+
+#[test]
 fn the_template_passes_the_gate() {
     let project = Project::new();
     project.run(&["init", "--template", "actors"]).succeeded();
