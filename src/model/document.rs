@@ -1,5 +1,6 @@
 //! A model's JSON, checked, and the bytes that it names.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 
@@ -7,8 +8,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use gltf::json::validation::{Error as Fault, Validate};
 use gltf::json::{self, Root};
-use gltf::{Gltf, buffer};
+use gltf::{Glb, Gltf, buffer};
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
 
 use super::bad;
 use crate::digest::Digest;
@@ -46,10 +48,9 @@ pub(super) fn read_file(path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Problem
 
 impl<'a> Document<'a> {
     pub(super) fn parse(bytes: &[u8], path: &'a Path, inputs: &'a Inputs) -> Result<Self, Problem> {
-        let parsed =
-            Gltf::from_slice_without_validation(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
         let Gltf { document: gltf, mut blob } =
-            parsed.map_err(|error| bad(format_args!("is not glTF 2.0: {error}")))?;
+            parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
+                .map_err(|error| bad(format_args!("is not glTF 2.0: {error}")))?;
         check_extensions(gltf.as_json())?;
         check_references(gltf.as_json())?;
         let (folder, digests) =
@@ -99,6 +100,31 @@ impl<'a> Document<'a> {
         })?;
         self.digests.borrow_mut().push(Digest::of(&bytes));
         Ok(bytes)
+    }
+}
+
+/// glTF lets an integer be written as `1.0` or `1e0`, which the parser refuses.
+fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
+    let with_plain_integers = || {
+        let glb = Glb::from_slice(bytes).ok();
+        let mut root = serde_json::from_slice(glb.as_ref().map_or(bytes, |glb| &glb.json)).ok()?;
+        drop_zero_fractions(&mut root);
+        let document = gltf::Document::from_json_without_validation(serde_json::from_value(root).ok()?);
+        Some(Gltf { document, blob: glb.and_then(|glb| glb.bin).map(Cow::into_owned) })
+    };
+    // The first error is the one with a line and a column.
+    Gltf::from_slice_without_validation(bytes).or_else(|error| with_plain_integers().ok_or(error))
+}
+
+fn drop_zero_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = Value::from(number as u32);
+            }
+        }
     }
 }
 

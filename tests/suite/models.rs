@@ -166,6 +166,18 @@ fn a_sparse_morph_target_moves_its_vertices() {
 }
 
 #[test]
+fn an_integer_may_be_written_with_a_fraction_or_an_exponent() {
+    let model = one_card(colored([1.0, 0.0, 0.0, 0.5]));
+    let text = model.text().replace(r#""count":4"#, r#""count":4.0"#).replace("5126", "5.126e3");
+    assert!(text.contains("4.0") && text.contains("e3"));
+    let json = format!("{text:0$}", text.len().next_multiple_of(4));
+    let header = [0x4654_6c67, 2, 20 + json.len() as u32, json.len() as u32, 0x4e4f_534a];
+    for file in [text.into_bytes(), [bytemuck::cast_slice(&header), json.as_bytes()].concat()] {
+        assert_eq!(Project::new().write("m.gltf", file).bake(recipe()).manifest, baked(&model).manifest);
+    }
+}
+
+#[test]
 fn a_bad_model_gets_an_error_that_says_why() {
     let draco = json!(["KHR_draco_mesh_compression"]);
     for (pointer, value, code, words) in [
