@@ -1,26 +1,24 @@
 //! `vfxbake bench`
 
-use std::path::{Path, PathBuf};
+mod baseline;
+
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::baseline::Baseline;
 use super::report::{backend_json, backend_text};
 use super::{Machine, Output, Report};
 use crate::bake::Baker;
 use crate::bench::{Made, Stage, stages};
 use crate::compute::Device;
-use crate::inputs::Inputs;
-use crate::limits::RECIPE_BYTES;
-use crate::problem::{Problem, Result};
-use crate::text::Text;
+use crate::problem::Result;
 
 /// A stage is run again until it has had this long, and at least three times.
 const WARM_TIME: Duration = Duration::from_millis(200);
-/// A drop in quality that counts as a regression.
-const PSNR_TOLERANCE: f64 = 0.1;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -37,7 +35,7 @@ pub(super) struct Arguments {
 }
 
 /// One stage on one backend.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Row {
     stage: String,
@@ -55,7 +53,8 @@ struct Row {
 }
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
-    let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
+    let baseline =
+        arguments.baseline.as_deref().map(|path| Baseline::read(path, arguments.threshold)).transpose()?;
     let Baker { devices, pool, .. } = Baker::new(arguments.machine.options())?;
     // The CPU is always measured, as parity is with it.
     let cpu = devices.current()?.is_gpu().then_some(&devices.cpu);
@@ -72,11 +71,16 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     }
 
     let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::new(stages.len() as u64) };
-    let rows: Result<Vec<_>> =
-        bar.wrap_iter(stages.iter()).map(|stage| pool.install(|| measure(stage, &runners))).collect();
+    let measure = |stage: &Stage| pool.install(|| measure(stage, &runners));
+    let rows: Result<Vec<_>> = bar.wrap_iter(stages.iter()).map(measure).collect();
     bar.finish_and_clear();
     let mut rows: Vec<Row> = rows?.into_iter().flatten().collect();
-    problems.extend(baseline.iter().flat_map(|baseline| compare(&mut rows, baseline, arguments.threshold)));
+    if let Some(baseline) = &baseline {
+        let again =
+            |name: &str| measure(stages.iter().find(|stage| stage.name == name).expect("it was measured"));
+        baseline.confirm(&mut rows, again)?;
+        problems.extend(baseline.compare(&mut rows));
+    }
 
     let threads = pool.current_num_threads();
     let backends: Vec<_> = runners.iter().map(|runner| backend_text(&devices, &runner.maker())).collect();
@@ -120,48 +124,6 @@ fn measure(stage: &Stage, runners: &[&Device]) -> Result<Vec<Row>> {
         on_cpu.get_or_insert(made);
     }
     Ok(rows)
-}
-
-fn read_baseline(path: &Path) -> Result<Vec<Row>, Problem> {
-    #[derive(Deserialize)]
-    struct Saved {
-        results: Vec<Row>,
-    }
-    let saved: Saved = serde_json::from_str(&Text::read(path, RECIPE_BYTES, &Inputs::default())?.content)
-        .map_err(|error| {
-            let problem = Problem::error("bad-baseline", format!("this is not a saved benchmark: {error}"));
-            problem.in_file(path).with_hint("make one with `vfxbake bench --json > FILE`")
-        })?;
-    Ok(saved.results)
-}
-
-/// Fills in the ratios, and returns the regressions.
-fn compare(rows: &mut [Row], baseline: &[Row], threshold: u8) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    for row in rows.iter_mut() {
-        let Some(old) = baseline.iter().find(|old| old.stage == row.stage && old.backend == row.backend)
-        else {
-            continue;
-        };
-        let slower = 100.0 * (1.0 - *row.ratio.insert(row.warm / old.warm));
-        let loss = row.psnr.zip(old.psnr).map_or(0.0, |(new, old)| old - new);
-        let faults = [
-            (slower > threshold.into(), format!("{slower:.0}% slower")),
-            (loss > PSNR_TOLERANCE, format!("{loss:.2} dB worse")),
-        ];
-        for (_, fault) in faults.iter().filter(|(failed, _)| *failed) {
-            let problem = Problem::error(
-                "regression",
-                format!("`{}` on the {} is {fault} than the baseline", row.stage, row.backend),
-            );
-            problems.push(problem.with_hint("on a busy machine, run it again or raise `--threshold`"));
-        }
-    }
-    if rows.iter().all(|row| row.ratio.is_none()) {
-        let problem = Problem::error("bad-baseline", "the baseline has none of these stages and backends");
-        problems.push(problem.with_hint("measure both runs with the same options"));
-    }
-    problems
 }
 
 fn table(rows: &[Row]) -> String {
