@@ -22,6 +22,9 @@ use crate::problem::Problem;
 use crate::shader::{Kernel, KernelCache};
 use crate::workers::lock;
 
+/// wgpu panics on some of a driver's errors.
+const DRIVER_PANICKED: &str = "the driver raised an error";
+
 pub(crate) struct Gpu {
     pub(crate) name: String,
     pub(crate) driver: String,
@@ -39,6 +42,10 @@ pub(crate) struct Gpu {
 impl Gpu {
     /// `None` if there is no adapter, or only a software one when `allow_software` is false.
     pub(crate) fn open(allow_software: bool) -> Result<Option<Gpu>, Problem> {
+        guarded(|| Gpu::start(allow_software)).unwrap_or_else(|| Err(failure("the GPU", DRIVER_PANICKED)))
+    }
+
+    fn start(allow_software: bool) -> Result<Option<Gpu>, Problem> {
         let Some(adapter) = adapter::choose(allow_software)? else { return Ok(None) };
         let info = adapter.get_info();
         let name = format!("{} on {}", info.name, info.backend);
@@ -75,9 +82,8 @@ impl Gpu {
     pub(crate) fn run(&self, plan: &Plan) -> Result<Outcome, Problem> {
         let scopes = [ErrorFilter::Internal, ErrorFilter::OutOfMemory, ErrorFilter::Validation]
             .map(|filter| self.device.push_error_scope(filter));
-        // wgpu panics on some driver errors.
-        let outcome = guarded(|| submission::run(self, plan))
-            .unwrap_or_else(|| Err("the driver raised an error".to_owned()));
+        let outcome =
+            guarded(|| submission::run(self, plan)).unwrap_or_else(|| Err(DRIVER_PANICKED.to_owned()));
         let caught: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         let reported = self.broken.get().cloned().or_else(|| caught.first().map(ToString::to_string));
