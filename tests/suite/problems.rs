@@ -103,6 +103,7 @@ fn a_shader_error_points_at_the_artists_line() {
         (below("var<workgroup> shared_value: f32;"), "unsupported-wgsl", 6),
         (below("fn fx_mine() {}"), "reserved-name", 6),
         (effect("s.color = fx__root(s.color);"), "reserved-name", 3),
+        (effect("// This ends here.\u{2028}s.color = fx__root(s.color);"), "reserved-name", 3),
         (effect(&"s.alpha += 1.0;".repeat(9000)), "limit", 1),
         (effect(&format!("var a: array<f32, 8000>; var b = a; {}", "a = b; b = a;".repeat(200))), "limit", 1),
         (effect("var huge: array<f32, 1000000>; s.alpha = huge[1];"), "limit", 1),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::project::{files_under, repository};
 
@@ -68,10 +68,28 @@ fn the_manual_lists_every_problem_code_and_no_other() {
     assert_eq!(BTreeSet::from_iter(listed), problem_codes());
 }
 
+fn manual() -> impl Iterator<Item = PathBuf> {
+    let pages = files_under(&repository("docs")).into_iter().map(|page| Path::new("docs").join(page));
+    pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()])
+}
+
+#[test]
+fn the_rows_of_each_table_in_the_manual_have_the_same_columns() {
+    for page in manual() {
+        let text = read(&page).replace("\\|", "");
+        for rows in Vec::from_iter(text.lines()).windows(2) {
+            let is_table = rows.iter().all(|row| row.starts_with('|'));
+            assert!(
+                !is_table || rows[0].matches('|').count() == rows[1].matches('|').count(),
+                "{page:?}: {rows:#?}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_links_in_the_manual_lead_somewhere() {
-    let pages = files_under(&repository("docs")).into_iter().map(|page| Path::new("docs").join(page));
-    for page in pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()]) {
+    for page in manual() {
         for link in read(&page).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
