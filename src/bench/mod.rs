@@ -15,10 +15,9 @@ use crate::raster::{Image, Pixel};
 pub struct Runner(pub(crate) Device);
 
 impl Runner {
-    /// Each CPU executor that has vectors wider than the baseline's, slowest first. Then any GPU adapter.
+    /// Each CPU executor, slowest first. Then any GPU adapter.
     pub fn all() -> Vec<Runner> {
-        let executors = Executor::available();
-        let cpus = executors[usize::from(executors.len() > 1)..].iter().copied().map(Device::cpu);
+        let cpus = Executor::available().into_iter().map(Device::cpu);
         cpus.chain(Device::any_gpu().ok()).map(Runner).collect()
     }
 
