@@ -32,6 +32,10 @@ impl Isa {
         self.0
     }
 
+    pub(super) fn has_fma(self) -> bool {
+        self.0 >= Level::Avx2 || cfg!(any(target_arch = "aarch64", target_feature = "fma"))
+    }
+
     pub(super) fn name(self) -> &'static str {
         match self.0 {
             Level::Baseline => std::env::consts::ARCH,

@@ -31,6 +31,12 @@ with_every_op!(declare);
 impl Op {
     #[inline(always)]
     pub(super) fn apply(self, a: u32, b: u32, c: u32) -> u32 {
+        self.apply_with::<false>(a, b, c)
+    }
+
+    /// `HAS_FMA` says that the caller is compiled for a processor with a fused multiply-add.
+    #[inline(always)]
+    pub(super) fn apply_with<const HAS_FMA: bool>(self, a: u32, b: u32, c: u32) -> u32 {
         let (x, y, z) = (f32::from_bits(a), f32::from_bits(b), f32::from_bits(c));
         let (i, j) = (a as i32, b as i32);
         let mask = |truth: bool| if truth { TRUE } else { 0 };
@@ -39,9 +45,9 @@ impl Op {
             Op::FSub => (x - y).to_bits(),
             Op::FMul => (x * y).to_bits(),
             Op::FDiv => (x / y).to_bits(),
-            Op::MulAdd => x.mul_add(y, z).to_bits(),
-            Op::MulSub => x.mul_add(y, -z).to_bits(),
-            Op::NegMulAdd => (-x).mul_add(y, z).to_bits(),
+            Op::MulAdd => fused::<HAS_FMA>(x, y, z).to_bits(),
+            Op::MulSub => fused::<HAS_FMA>(x, y, -z).to_bits(),
+            Op::NegMulAdd => fused::<HAS_FMA>(-x, y, z).to_bits(),
             Op::FMin => (if x < y { x } else { y }).to_bits(),
             Op::FMax => (if x > y { x } else { y }).to_bits(),
             Op::FEq => mask(x == y),
@@ -88,6 +94,13 @@ impl Op {
         matches!(self, FAdd | FMul | MulAdd | MulSub | NegMulAdd | FEq)
             || matches!(self, IAdd | IMul | IMin | IMax | UMin | UMax | IEq | And | Or | Xor)
     }
+}
+
+/// Without the instruction, `mul_add` calls the C library, and MinGW's rounds wrongly.
+#[inline(always)]
+#[expect(clippy::disallowed_methods, reason = "it is one instruction where it is used")]
+fn fused<const HAS_FMA: bool>(x: f32, y: f32, z: f32) -> f32 {
+    if HAS_FMA { x.mul_add(y, z) } else { libm::fmaf(x, y, z) }
 }
 
 /// Toward zero, with `i32::MIN` for NaN and anything out of range.

@@ -25,9 +25,13 @@ pub(super) struct Line([u32; 16]);
 pub(super) const SPARE_SLOTS: usize = 4;
 
 pub(super) fn run(program: &Program, isa: Isa, slots: &mut [Line], table: &[u32], memories: &[View]) {
+    let storage = bytemuck::cast_slice_mut(slots);
+    if !isa.has_fma() {
+        return interpret::<false>(program, storage, table, memories);
+    }
     isa.vectorised(
         #[inline(always)]
-        || interpret(program, bytemuck::cast_slice_mut(slots), table, memories),
+        || interpret::<true>(program, storage, table, memories),
     );
 }
 
@@ -46,7 +50,12 @@ impl Slots<'_> {
 }
 
 #[inline(always)]
-fn interpret(program: &Program, storage: &mut [Lanes], table: &[u32], memories: &[View]) {
+fn interpret<const HAS_FMA: bool>(
+    program: &Program,
+    storage: &mut [Lanes],
+    table: &[u32],
+    memories: &[View],
+) {
     let (named, [result, a, b, c]) = storage.split_at_mut(program.slot_count) else {
         unreachable!("the driver allots the spare slots");
     };
@@ -63,7 +72,7 @@ fn interpret(program: &Program, storage: &mut [Lanes], table: &[u32], memories: 
         let [splat_a, splat_b, splat_c] = &mut slots.splats;
         match *step {
             Step::Pure { op, to, from: [a, b, c] } => {
-                apply(op, slots.result, source(a).lanes(splat_a), source(b), source(c));
+                apply::<HAS_FMA>(op, slots.result, source(a).lanes(splat_a), source(b), source(c));
                 slots.commit(to.slot);
             }
             Step::Copy { to, from } => {
@@ -125,10 +134,10 @@ impl<'a> Source<'a> {
 }
 
 #[inline(always)]
-fn apply(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
+fn apply<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
     macro_rules! dispatch {
         ($($name:ident),*) => {
-            match op { $(Op::$name => apply_known(Op::$name, result, a, b, c),)* }
+            match op { $(Op::$name => apply_known::<HAS_FMA>(Op::$name, result, a, b, c),)* }
         };
     }
     with_every_op!(dispatch)
@@ -136,13 +145,13 @@ fn apply(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
 
 /// Inlined once for each operation, so that `op` is a constant in every loop.
 #[inline(always)]
-fn apply_known(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
+fn apply_known<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
     let unused = Source::Scalar(0);
     let (b, c) = (if op.arity() > 1 { b } else { unused }, if op.arity() > 2 { c } else { unused });
     macro_rules! each_lane {
         ($lane:ident, $b:expr, $c:expr) => {
             for $lane in 0..LANES {
-                result[$lane] = op.apply(a[$lane], $b, $c);
+                result[$lane] = op.apply_with::<HAS_FMA>(a[$lane], $b, $c);
             }
         };
     }
