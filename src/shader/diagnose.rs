@@ -59,6 +59,9 @@ impl Failure {
             RESERVED_HINT.to_owned()
         } else if let Some(name) = nearest(culprit, library::names()).filter(|_| unknown_name) {
             format!("did you mean `{name}`?")
+        } else if ["extension", "Capabilities"].iter().any(|word| self.message.contains(word)) {
+            // naga's own advice is to turn it on.
+            "an effect must run on every device, so it has no extensions, and only 32-bit numbers".to_owned()
         } else if !self.notes.is_empty() {
             self.notes.join("; ")
         } else {

@@ -113,6 +113,11 @@ fn a_shader_error_points_at_the_artists_line() {
         let run = project.write("e.wgsl", &source).run(&["render", "e.wgsl", "--out", "e.png"]);
         assert_eq!((run.status, places(&run).remove(0)), (1, format!("{code} - e.wgsl:{line}")), "{source}");
     }
+    for wide in ["1li", "1.0lf"] {
+        let source = effect(&format!("let wide = {wide}; s.alpha = f32(wide);"));
+        let run = project.write("e.wgsl", source).run(&["render", "e.wgsl", "--out", "e.png"]);
+        assert!(run.status == 1 && run.mentions("only 32-bit numbers"), "{:#}", run.json);
+    }
     let sine_hash = effect("s.alpha = fract(sin(px.uv.x) * 43758.5);");
     assert_eq!(
         project.write("e.wgsl", sine_hash).run(&["render", "e.wgsl", "--out", "e.png"]).succeeded().codes(),
