@@ -8,6 +8,7 @@
 mod allocate;
 mod builder;
 mod compiled;
+mod emulate;
 mod isa;
 #[cfg_attr(not(target_arch = "x86_64"), path = "jit/absent.rs")]
 mod jit;

@@ -4,6 +4,8 @@
 //! match it bit for bit. Where processors disagree, the definition is x86's. A boolean is a word of all
 //! zeros or all ones.
 
+use super::emulate;
+
 pub(super) const TRUE: u32 = u32::MAX;
 pub(super) const SIGN: u32 = 1 << 31;
 
@@ -34,7 +36,8 @@ impl Op {
         self.apply_with::<false>(a, b, c)
     }
 
-    /// `HAS_FMA` says that the caller is compiled for a processor with a fused multiply-add.
+    /// `HAS_FMA` says that the caller is compiled for a processor with a fused multiply-add. All such
+    /// processors have rounding instructions too.
     #[inline(always)]
     pub(super) fn apply_with<const HAS_FMA: bool>(self, a: u32, b: u32, c: u32) -> u32 {
         let (x, y, z) = (f32::from_bits(a), f32::from_bits(b), f32::from_bits(c));
@@ -54,10 +57,10 @@ impl Op {
             Op::FLt => mask(x < y),
             Op::FLe => mask(x <= y),
             Op::Sqrt => x.sqrt().to_bits(),
-            Op::Floor => x.floor().to_bits(),
-            Op::Ceil => x.ceil().to_bits(),
-            Op::Trunc => x.trunc().to_bits(),
-            Op::Round => x.round_ties_even().to_bits(),
+            Op::Floor => (if HAS_FMA { x.floor() } else { emulate::floor(x) }).to_bits(),
+            Op::Ceil => (if HAS_FMA { x.ceil() } else { emulate::ceil(x) }).to_bits(),
+            Op::Trunc => (if HAS_FMA { x.trunc() } else { emulate::trunc(x) }).to_bits(),
+            Op::Round => (if HAS_FMA { x.round_ties_even() } else { emulate::round_ties_even(x) }).to_bits(),
             Op::ToFloat => (i as f32).to_bits(),
             Op::ToInt => truncate(x),
             Op::IAdd => a.wrapping_add(b),
@@ -96,11 +99,10 @@ impl Op {
     }
 }
 
-/// Without the instruction, `mul_add` calls the C library, and MinGW's rounds wrongly.
 #[inline(always)]
 #[expect(clippy::disallowed_methods, reason = "it is one instruction where it is used")]
 fn fused<const HAS_FMA: bool>(x: f32, y: f32, z: f32) -> f32 {
-    if HAS_FMA { x.mul_add(y, z) } else { libm::fmaf(x, y, z) }
+    if HAS_FMA { x.mul_add(y, z) } else { emulate::mul_add(x, y, z) }
 }
 
 /// Toward zero, with `i32::MIN` for NaN and anything out of range.
