@@ -129,14 +129,11 @@ impl Texture<'_> {
             progress.time("cache", save);
             Ok(staged)
         };
-        // WebP takes longest, so it goes before PNG, which an idle thread can then take.
-        let staged: Vec<Result<_, Problem>> = files
-            .par_iter()
-            .zip(recalled)
-            .rev()
+        // PNG is first, and keeps to one thread. The others then share what remains of the WebP.
+        let staged: Vec<Result<_, Problem>> = (files.par_iter().zip(recalled))
             .map(|(file, staged)| staged.map_or_else(|| write(file), Ok))
             .collect();
-        Ok(staged.into_iter().rev().collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(staged.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// `image` has its pixels only if the encoding is lossless.

@@ -41,7 +41,7 @@ pub(crate) fn random_image(size: Size, seed: u64) -> Image {
         let (x, y) = (at % size.width, at / size.width);
         let pixel = match style {
             0 => random.random(),
-            1 => palette[0].wrapping_add(x * 0x0002_0202 + y * 0x0100_0103),
+            1 => palette[0].wrapping_add((x * 0x0002_0202).wrapping_add(y.wrapping_mul(0x0100_0103))),
             _ => palette[(x / 5 + y / 3) as usize % 3],
         };
         if random.random_bool(clear) { pixel & 0x00ff_ffff } else { pixel }

@@ -26,6 +26,12 @@ impl Bits {
         fields.iter().for_each(|&(value, length)| self.put(value, length));
     }
 
+    pub(super) fn append(&mut self, other: &Bits) {
+        self.bytes.reserve(other.bytes.len() + 4);
+        other.bytes.as_chunks().0.iter().for_each(|&word| self.put(u32::from_le_bytes(word), 32));
+        self.put(other.pending as u32, other.count);
+    }
+
     pub(super) fn finish(mut self) -> Vec<u8> {
         self.bytes.extend(&self.pending.to_le_bytes()[..self.count.div_ceil(8) as usize]);
         self.bytes

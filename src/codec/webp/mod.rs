@@ -73,4 +73,9 @@ mod tests {
         }
         assert!(survives(&image));
     }
+
+    #[test]
+    fn the_seams_between_bands_survive() {
+        (0..6).for_each(|seed| assert!(survives(&random_image(Size::new(1031, 1031), seed)), "{seed}"));
+    }
 }

@@ -1,8 +1,12 @@
 //! Writes a list of pixels as literals, hits in a cache of recent colours, and copies of earlier runs.
 
+use rayon::prelude::*;
+
 use super::bits::{Bits, PrefixCode};
 use crate::raster::{Pixel, swap_red_and_blue};
 
+/// Threads share the work in bands of this many pixels.
+const BAND: usize = 1 << 19;
 const CACHE_BITS: u32 = 10;
 const HASH_BITS: u32 = 16;
 const MIN_COPY: usize = 4;
@@ -19,6 +23,7 @@ const ALPHA: usize = 3;
 const DISTANCE: usize = 4;
 const FIRST_LENGTH: u32 = 256;
 const FIRST_SLOT: u32 = FIRST_LENGTH + 24;
+const ALPHABET_SIZES: [usize; 5] = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40];
 
 #[derive(Clone, Copy)]
 enum Token {
@@ -51,9 +56,10 @@ impl Token {
     }
 }
 
-fn tokenize(pixels: &[Pixel], width: usize) -> Vec<Token> {
+/// Covers the pixels from `at` on. Its colour cache starts empty, so it names only slots that it has filled.
+fn tokenize(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Token> {
     let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
     let (mut cache, mut last_seen) = (vec![None; 1 << CACHE_BITS], vec![0u32; 1 << HASH_BITS]);
     while at < pixels.len() {
         let ahead = &pixels[at..pixels.len().min(at + MAX_COPY)];
@@ -101,13 +107,25 @@ pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image
         // One set of codes serves the whole image.
         bits.put(0, 1);
     }
-    let tokens = tokenize(pixels, width as usize);
-    let mut counts = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40].map(|size| vec![0; size]);
-    tokens
-        .iter()
-        .for_each(|token| token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1));
-    let codes = counts.map(|counts| PrefixCode::declare(bits, &counts));
-    for token in tokens {
-        token.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
-    }
+    let band = |start: usize| {
+        let tokens = tokenize(&pixels[..pixels.len().min(start + BAND)], start, width as usize);
+        let mut counts = ALPHABET_SIZES.map(|size| vec![0; size]);
+        for token in &tokens {
+            token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
+        }
+        (tokens, counts)
+    };
+    let (bands, counts): (Vec<_>, Vec<_>) = (0..pixels.len()).into_par_iter().step_by(BAND).map(band).unzip();
+    let codes = [GREEN, RED, BLUE, ALPHA, DISTANCE].map(|alphabet| {
+        let total = |symbol: usize| counts.iter().map(|band| band[alphabet][symbol]).sum();
+        PrefixCode::declare(bits, &Vec::from_iter((0..ALPHABET_SIZES[alphabet]).map(total)))
+    });
+    let spell = |tokens: Vec<Token>| {
+        let mut bits = Bits::default();
+        for token in tokens {
+            token.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
+        }
+        bits
+    };
+    bands.into_par_iter().map(spell).collect::<Vec<_>>().iter().for_each(|band| bits.append(band));
 }
