@@ -38,7 +38,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     const SETTLING: Duration = Duration::from_millis(100);
-    let baker = Baker::new(arguments.baking.options().strict(arguments.strict))?;
+    let baker = Baker::new(arguments.baking.options()?.strict(arguments.strict))?;
     loop {
         let inputs = Arc::default();
         let outcome = once(&baker, &arguments, &inputs, output);

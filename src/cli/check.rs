@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Project, Report, SheetFile, Threads};
+use super::{Project, Report, SheetFile, Threads, stale};
 use crate::baked::Baked;
 use crate::gate::{self, Verdict};
 use crate::problem::{Result, count};
@@ -46,6 +46,9 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             String::from_iter(verdicts.clips.iter().map(lines)),
             count(verdicts.clips.len(), "clip")
         );
-        Ok(Report { summary, details: json!(verdicts), problems: verdicts.problems })
+        let details = json!(verdicts);
+        let problems =
+            stale::warning(&recipe, &baked.manifest).into_iter().chain(verdicts.problems).collect();
+        Ok(Report { summary, details, problems })
     })
 }

@@ -32,7 +32,8 @@ fn atlases(path: &Path) -> Result<Vec<Baked<'static>>, Problem> {
     let mut manifests = Inputs::default().list(path)?;
     manifests.retain(|file| Listing::is_at(file));
     if manifests.is_empty() {
-        let problem = Problem::error("missing-file", format!("there is no manifest in `{}`", path.display()));
+        let problem =
+            Problem::error("missing-file", format!("there is no readable manifest in `{}`", path.display()));
         return Err(problem.with_hint("name a folder that `vfxbake bake` wrote to"));
     }
     manifests.iter().map(|file| Baked::open(file)).collect()

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -77,8 +78,8 @@ pub(super) struct Baking {
     /// Where finished clips and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
-    /// The most that the cache holds [default: 2048]
-    #[arg(long, value_name = "MIB", env = "VFXBAKE_CACHE_LIMIT")]
+    /// The most that the cache holds [default: VFXBAKE_CACHE_LIMIT, else 2048]
+    #[arg(long, value_name = "MIB")]
     cache_limit: Option<u32>,
     /// Neither read nor write the cache
     #[arg(long)]
@@ -92,7 +93,7 @@ impl Baking {
         &self.project.recipe.path
     }
 
-    pub(super) fn options(&self) -> BakeOptions {
+    pub(super) fn options(&self) -> Result<BakeOptions, Problem> {
         let mut options = self.machine.options();
         if let Some(folder) = &self.project.out {
             options = options.out(folder);
@@ -100,16 +101,31 @@ impl Baking {
         if let Some(folder) = self.cache_folder().filter(|_| !self.no_cache) {
             options = options.cache(folder);
         }
-        if let Some(mebibytes) = self.cache_limit {
+        if let Some(mebibytes) = self.cache_limit()? {
             options = options.cache_limit(u64::from(mebibytes) << 20);
         }
-        options
+        Ok(options)
     }
 
     fn cache_folder(&self) -> Option<PathBuf> {
-        let named = std::env::var_os("VFXBAKE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let named = variable("VFXBAKE_CACHE").map(PathBuf::from);
         self.cache.clone().or(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")))
     }
+
+    fn cache_limit(&self) -> Result<Option<u32>, Problem> {
+        let parse = |text: OsString| {
+            text.to_string_lossy().parse().map_err(|_| {
+                Problem::error("bad-environment", format!("VFXBAKE_CACHE_LIMIT is `{}`", text.display()))
+                    .with_hint("use a whole number of MiB")
+            })
+        };
+        self.cache_limit.map(Ok).or_else(|| variable("VFXBAKE_CACHE_LIMIT").map(parse)).transpose()
+    }
+}
+
+/// A build system often leaves a variable empty rather than unset.
+fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 #[derive(Clone)]

@@ -13,6 +13,7 @@ mod init;
 mod lock;
 mod render;
 mod report;
+mod stale;
 mod studio;
 mod validate;
 
@@ -23,7 +24,6 @@ use clap::{Parser, Subcommand};
 use self::flags::{Baking, Machine, Project, RecipePath, SheetFile, Threads};
 use self::report::{Output, Report};
 use crate::problem::Problem;
-use crate::staging;
 
 /// Bakes WGSL effects, sprite art and glTF models into texture atlases
 #[derive(Parser)]
@@ -93,9 +93,8 @@ pub fn run() -> ExitCode {
         Err(error) => error.exit(),
     };
     crate::guard::silence();
-    const INTERRUPTED: i32 = 130;
     // Without the handler, the next bake clears what is left.
-    let _ = ctrlc::set_handler(|| staging::exit_cleanly(INTERRUPTED));
+    let _ = ctrlc::set_handler(move || output.interrupt());
     output.finish(match command {
         Command::Init(arguments) => init::run(arguments),
         Command::Find(arguments) => Ok(find::run(arguments)),

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::Args;
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use crate::problem::{Error, Problem, Result};
 use crate::staging::{self, Staged, write_failed};
 
 pub(super) const USAGE: &str = "usage";
+
+static HAS_REPORTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args, Clone, Copy, Default)]
 pub(super) struct Output {
@@ -48,7 +51,20 @@ impl Output {
         }
     }
 
+    /// Ends the process on a signal.
+    pub(super) fn interrupt(self) -> ! {
+        const INTERRUPTED: i32 = 130;
+        // The lock is held to the end, so that the command cannot print a second object.
+        let owed = (self.json && !HAS_REPORTED.load(Relaxed)).then(|| std::io::stdout().lock());
+        if owed.is_some() {
+            let problem = Problem::error("interrupted", "a signal stopped the command");
+            self.finish(Err(problem.with_hint("run it again").into()));
+        }
+        staging::exit_cleanly(INTERRUPTED)
+    }
+
     pub(super) fn finish(self, outcome: Result<Report>) -> ExitCode {
+        HAS_REPORTED.store(true, Relaxed);
         let (status, report) = match outcome {
             Ok(report) => (u8::from(Error::check(report.problems.clone()).is_err()), report),
             Err(error) => {

@@ -17,7 +17,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { port, baking }: Arguments, output: Output) -> Result<Report> {
-    let server = Server::bind(baking.recipe(), port, Baker::new(baking.options())?)?;
+    let server = Server::bind(baking.recipe(), port, Baker::new(baking.options()?)?)?;
     let (summary, details) = (format!("The studio is at {}", server.url()), json!({ "url": server.url() }));
     // Without its address it is of no use, however quiet.
     Output { quiet: false, ..output }.in_stream().finish(Ok(Report {

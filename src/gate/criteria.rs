@@ -130,6 +130,11 @@ impl Waiver {
         }
     }
 
+    /// Whether it gives the check a limit other than the usual one.
+    pub(crate) fn sets(self, check: Check) -> bool {
+        self.0 == check && self.1.is_some_and(|limit| limit != usual(check))
+    }
+
     pub(crate) fn all(are_made: bool) -> Vec<Waiver> {
         Check::adjustable().map(|(_, check)| Waiver(check, are_made.then(|| usual(check)))).collect()
     }

@@ -18,6 +18,7 @@ use crate::baked::Baked;
 use crate::digest::Digest;
 use crate::manifest::{Clip, Manifest};
 use crate::problem::{Origin, Problem};
+use crate::settings::Named;
 
 /// What a recipe expects of each of its clips.
 pub(crate) type Expected<'a> = IndexMap<&'a str, (Criteria, &'a Origin)>;
@@ -124,13 +125,16 @@ fn failures<'a>(
         let failed = Vec::from_iter(verdict.failed().map(|check| check.name));
         alike.entry((actor.is_some(), actor.unwrap_or(name), failed)).or_default().push(name);
     }
-    alike.into_iter().map(|((is_actor, ..), names)| {
+    alike.into_iter().map(|((is_actor, _, failed), names)| {
         let mut message = format!("`{}` fails the gate: {}", names[0], clips[names[0]].failures());
         if names.len() > 1 {
             message += &format!("; the same checks fail in `{}`", names[1..].join("`, `"));
         }
         let owner = if is_actor { "actor's or the action's" } else { "clip's" };
-        let hint = format!("mend it, or set or waive the limit under the {owner} `gate`");
+        let hint = match failed.contains(&Check::Files.name()) {
+            true => "bake it again".to_owned(),
+            false => format!("mend it, or set or waive the limit under the {owner} `gate`"),
+        };
         (names[0], Problem::error("gate-failed", message).with_hint(hint))
     })
 }

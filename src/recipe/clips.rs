@@ -192,7 +192,8 @@ impl<'a> Resolver<'_, 'a> {
             let owners: Vec<_> =
                 SOURCES.iter().filter(|(_, own)| own.contains(&stray.key)).map(|(kind, _)| *kind).collect();
             if !owners.is_empty() && !owners.contains(&source.key) {
-                let message = format!("`{}` goes with `{}`, not with `{}`", stray.key, owners[0], source.key);
+                let owners = owners.join("` or `");
+                let message = format!("`{}` goes with `{owners}`, not with `{}`", stray.key, source.key);
                 let fits_layer = source.key == "layers" && LAYER_KEYS.contains(&stray.key);
                 let hint = if fits_layer { "move it into a layer, or remove it" } else { "remove it" };
                 self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint(hint));

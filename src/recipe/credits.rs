@@ -21,6 +21,10 @@ impl Credits {
             let problem = Problem::error("missing-key", "the credit is empty");
             reader.report(credit, problem.with_hint("give an `author`, a `licence` or a `url`"));
         }
+        if let Some(second) = fields.get("licence").and(fields.get("license")) {
+            let problem = Problem::error("conflicting-keys", "`licence` and `license` are one key");
+            reader.report(second, problem.with_hint("remove one"));
+        }
         let line =
             |(key, label)| reader.read(fields.get(key), |value| Ok(format!("{label}: {}\n", string(value)?)));
         self.0.entry(FIELDS.into_iter().filter_map(line).collect()).or_default().push(clip.to_owned());

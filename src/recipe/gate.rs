@@ -3,6 +3,7 @@
 use super::Recipe;
 use super::json::{Node, Reader};
 use crate::gate::{Check, Criteria, Expected, Waiver};
+use crate::problem::Problem;
 use crate::source::{Clip, Source};
 
 impl<'a> Reader<'a> {
@@ -18,6 +19,16 @@ impl<'a> Reader<'a> {
 }
 
 impl Recipe {
+    /// A limit that nothing can be held to would otherwise pass in silence.
+    pub(super) fn unchecked_limit(&self) -> Option<Problem> {
+        let mut waivers = self.top_waivers.iter().chain(self.waivers.values().flatten());
+        let lacks_original = self.formats.iter().all(|format| format.is_lossy());
+        (lacks_original && waivers.any(|waiver| waiver.sets(Check::AstcPsnr))).then(|| {
+            Problem::warning("unchecked-limit", "`astcPsnr` needs a lossless page to compare with")
+                .with_hint("add \"png\" to `formats`, or remove the limit")
+        })
+    }
+
     /// `clips` are the recipe's own, or what their overrides replaced.
     pub(crate) fn expected<'a>(&self, clips: impl IntoIterator<Item = &'a Clip>) -> Expected<'a> {
         let criteria = |clip: &Clip| {

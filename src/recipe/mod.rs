@@ -172,6 +172,9 @@ impl Recipe {
         if root.is_object() {
             clips::read(&mut reader, &root, &top, given, only, cache, &mut recipe);
         }
+        if let Some((formats, warning)) = top.get("formats").zip(recipe.unchecked_limit()) {
+            reader.report(formats, warning);
+        }
         recipe.warnings = reader.problems;
         Ok(recipe)
     }

@@ -13,20 +13,20 @@ use crate::problem::Problem;
 use crate::raster::{Image, distance, psnr, squared_distance};
 use crate::settings::Named;
 
+/// `frames` is the count before and after.
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum Change {
     Unchanged,
     Added {
-        frames: usize,
+        frames: [usize; 2],
     },
     Removed {
-        frames: usize,
+        frames: [usize; 2],
     },
     Changed {
         /// Properties, and the maps whose pixels differ.
         what: Vec<&'static str>,
-        /// Before and after.
         frames: [usize; 2],
         /// In the frames that both have.
         pixels: usize,
@@ -47,10 +47,10 @@ fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
 pub(crate) fn compare(old: Option<&Baked>, new: Option<&Baked>) -> Result<IndexMap<String, Change>, Problem> {
     let mut changes = IndexMap::new();
     for (name, clip) in new.iter().flat_map(|new| &new.manifest.clips) {
-        changes.insert(name.clone(), Change::Added { frames: clip.frames.len() });
+        changes.insert(name.clone(), Change::Added { frames: [0, clip.frames.len()] });
     }
     for (name, clip) in old.iter().flat_map(|old| &old.manifest.clips) {
-        changes.entry(name.clone()).or_insert(Change::Removed { frames: clip.frames.len() });
+        changes.entry(name.clone()).or_insert(Change::Removed { frames: [clip.frames.len(), 0] });
     }
     if let Some((old, new)) = old.zip(new) {
         let formats = formats(old, new)?;
@@ -114,8 +114,8 @@ impl std::fmt::Display for Change {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Change::Unchanged => write!(f, "unchanged"),
-            Change::Added { frames } => write!(f, "added, frames: {frames}"),
-            Change::Removed { frames } => write!(f, "removed, frames: {frames}"),
+            Change::Added { frames: [_, frames] } => write!(f, "added, frames: {frames}"),
+            Change::Removed { frames: [frames, _] } => write!(f, "removed, frames: {frames}"),
             Change::Changed { what, frames: [before, after], pixels, largest_difference, psnr } => {
                 write!(f, "changed: {}", what.join(", "))?;
                 if before != after {

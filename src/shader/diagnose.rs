@@ -54,10 +54,12 @@ impl Failure {
         let source = text.content.trim_end();
         let span = self.spans.iter().find(|span| span.start < text.content.len());
         let culprit = span.and_then(|span| source.get(span.clone())).unwrap_or_default();
+        let origin = text.origin(span.map_or(source.len(), |span| span.start));
+        if is_reserved(culprit) && self.message.contains("redefinition") {
+            return reserved(culprit).at(&origin);
+        }
         let unknown_name = self.message.contains("no definition in scope");
-        let hint = if is_reserved(culprit) && self.message.contains("redefinition") {
-            RESERVED_HINT.to_owned()
-        } else if let Some(name) = nearest(culprit, library::names()).filter(|_| unknown_name) {
+        let hint = if let Some(name) = nearest(culprit, library::names()).filter(|_| unknown_name) {
             format!("did you mean `{name}`?")
         } else if ["extension", "Capabilities"].iter().any(|word| self.message.contains(word)) {
             // naga's own advice is to turn it on.
@@ -74,14 +76,15 @@ impl Failure {
                 format!("in `{line}`")
             }
         };
-        Problem::error("bad-shader", &self.message)
-            .at(&text.origin(span.map_or(source.len(), |span| span.start)))
-            .with_hint(hint)
+        Problem::error("bad-shader", &self.message).at(&origin).with_hint(hint)
     }
 }
 
-pub(super) const RESERVED_HINT: &str =
-    "`Pixel`, `Sample` and names that start with `fx_` or `FX_` belong to the library; choose another name";
+pub(super) fn reserved(name: &str) -> Problem {
+    Problem::error("reserved-name", format!("`{name}` is reserved")).with_hint(
+        "`Pixel`, `Sample` and names that start with `fx_` or `FX_` belong to the library; choose another name",
+    )
+}
 
 pub(super) fn is_reserved(name: &str) -> bool {
     ["fx_", "FX_"].iter().any(|prefix| name.starts_with(prefix)) || ["Pixel", "Sample"].contains(&name)

@@ -5,7 +5,7 @@ use naga::{
     Statement,
 };
 
-use super::diagnose::{RESERVED_HINT, is_reserved};
+use super::diagnose::{is_reserved, reserved};
 use crate::problem::Problem;
 use crate::text::Text;
 
@@ -45,10 +45,7 @@ impl Checker<'_> {
 
     fn name(&mut self, name: Option<&String>, span: Span) {
         if let Some(name) = name.filter(|name| is_reserved(name)) {
-            self.report(
-                span,
-                Problem::error("reserved-name", format!("`{name}` is reserved")).with_hint(RESERVED_HINT),
-            );
+            self.report(span, reserved(name));
         }
     }
 

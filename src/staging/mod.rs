@@ -28,8 +28,11 @@ const MAX_OPEN_FILES: usize = 32;
 static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
-    Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display()))
-        .with_hint("check that the folder is writable and the disk has room")
+    let hint = match error.kind() {
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => "a file is where a folder is needed",
+        _ => "check that the folder is writable and the disk has room",
+    };
+    Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
 }
 
 /// Windows denies access to a file while a virus scanner or an editor holds it, and while it is being deleted.

@@ -62,6 +62,8 @@ fn credits_are_gathered_beside_the_atlas() {
     assert!(atlas.manifest["files"]["a_credits.txt"].is_string());
     project.bake(json!({ "clips": { "a": { "images": "art" } } }));
     assert!(!project.path("out/a_credits.txt").exists());
+    let twice = json!({ "clips": { "a": clip(&json!({ "licence": "MIT", "license": "Zlib" })) } });
+    assert_eq!(project.try_bake(twice).codes(), ["conflicting-keys"]);
 }
 
 #[test]

@@ -145,6 +145,15 @@ fn the_cache_keeps_to_its_limit_and_removes_only_its_own_files() {
 }
 
 #[test]
+fn the_limit_in_the_environment_may_be_empty_but_not_wrong() {
+    let project = project();
+    for (limit, codes) in [("", &[][..]), ("64", &[]), ("lots", &["bad-environment"])] {
+        let run = project.run_with(&["bake", "--backend", "cpu"], &[("VFXBAKE_CACHE_LIMIT", limit)]);
+        assert_eq!(run.codes(), codes);
+    }
+}
+
+#[test]
 fn a_cache_that_cannot_be_written_costs_a_warning() {
     let run = project().run(&["bake", "--strict", "--cache", "mask.png/cache"]).succeeded();
     assert_eq!(run.codes(), ["cache-failed"]);

@@ -43,6 +43,7 @@ fn it_names_what_was_added_removed_and_changed() {
     );
     let clips = &report["clips"];
     assert_eq!([&clips["gone"]["status"], &clips["fresh"]["status"]], ["removed", "added"]);
+    assert_eq!(["gone", "fresh"].map(|name| &clips[name]["frames"]), [&json!([1, 0]), &json!([0, 1])]);
     assert_eq!(
         [&clips["slower"]["what"], &clips["tinted"]["what"]],
         [&json!(["timing"]), &json!(["albedo"])]

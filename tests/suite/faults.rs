@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::project::{Project, RED, picture, solid};
+use crate::project::{Project, RED, Run, picture, solid};
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -26,8 +26,8 @@ fn rivals() -> (Project, [Files; 2]) {
 
 fn start(project: &Project, recipe: &str) -> Child {
     project
-        .command(&["bake", recipe, "--backend", "cpu"])
-        .stdout(Stdio::null())
+        .command(&["bake", recipe, "--backend", "cpu", "--json"])
+        .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()
         .unwrap()
@@ -79,16 +79,17 @@ fn a_bake_may_be_killed_at_any_moment() {
 }
 
 #[test]
-fn ctrl_c_leaves_no_litter() {
+fn ctrl_c_is_reported_and_leaves_no_litter() {
     let (project, [few, _]) = rivals();
     bake(&project, "few.json");
     project.recipe(json!({ "frames": 4096, "clips": { "long": { "effect": "explosion" } } }));
-    let mut victim = start(&project, ".");
+    let victim = start(&project, ".");
     while project.files("out").keys().filter(|name| name.starts_with(".vfxbake")).count() < 2 {
         std::thread::sleep(Duration::from_millis(5));
     }
     Command::new("sh").args(["-c", &format!("kill -INT {}", victim.id())]).status().unwrap();
-    assert_eq!(victim.wait().unwrap().code(), Some(130));
+    let run = Run::from(victim.wait_with_output().unwrap());
+    assert_eq!((run.status, run.codes()), (130, vec!["interrupted"]));
     assert!(project.files("out") == few);
 }
 

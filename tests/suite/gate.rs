@@ -168,6 +168,38 @@ fn the_sheet_marks_a_failure_in_red() {
 }
 
 #[test]
+fn a_recipe_that_has_changed_since_its_bake_is_a_warning() {
+    let project = baked(&circling(), json!({ "fps": 7 }));
+    assert!(project.run(&["check"]).problems().is_empty());
+    for (key, value, named) in [
+        ("frames", json!(9), "`e`"),
+        ("frame", json!([32, 36]), "`e`"),
+        ("fps", json!(8), "`e`"),
+        ("loop", json!(true), "`e`"),
+        ("clips", json!({ "other": { "effect": "e.wgsl" } }), "`e`"),
+        ("maps", json!(["albedo", "normal", "orm"]), "`maps`"),
+        ("formats", json!(["png", "astc"]), "`formats`"),
+    ] {
+        let mut recipe = json!({ "fps": 7, "frame": [32, 32], "clips": { "e": { "effect": "e.wgsl" } } });
+        recipe[key] = value;
+        let run = project.recipe(recipe).run(&["check"]);
+        assert!(run.codes()[0] == "stale-atlas" && run.mentions(named), "{key}");
+    }
+}
+
+#[test]
+fn a_limit_that_cannot_be_checked_is_a_warning() {
+    for (formats, gate, codes) in [
+        (json!(["astc"]), json!({ "astcPsnr": 40 }), &["unchecked-limit"][..]),
+        (json!(["astc", "webp"]), json!({ "astcPsnr": 40 }), &[]),
+        (json!(["astc"]), json!(true), &[]),
+    ] {
+        let recipe = json!({ "formats": formats, "clips": { "e": { "effect": "flame", "gate": gate } } });
+        assert_eq!(Project::new().recipe(recipe).run(&["validate"]).codes(), codes);
+    }
+}
+
+#[test]
 fn a_manifest_that_is_absent_stale_or_wild_is_an_error() {
     let project = baked(&circling(), json!({}));
     project.recipe(json!({ "clips": { "e": { "effect": "e.wgsl" }, "new": { "effect": "e.wgsl" } } }));

@@ -102,6 +102,8 @@ fn a_shader_error_points_at_the_artists_line() {
         (effect("s = Sample(s.color, 1.0, s.color, 0.0, 0.0, 0.0, 0.0);"), "unsupported-wgsl", 3),
         (below("var<workgroup> shared_value: f32;"), "unsupported-wgsl", 6),
         (below("fn fx_mine() {}"), "reserved-name", 6),
+        (below("fn fx_fill() {}"), "reserved-name", 6),
+        (below("struct Pixel { a: f32 }"), "reserved-name", 6),
         (effect("s.color = fx__root(s.color);"), "reserved-name", 3),
         (effect("// This ends here.\u{2028}s.color = fx__root(s.color);"), "reserved-name", 3),
         (effect(&"s.alpha += 1.0;".repeat(9000)), "limit", 1),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
@@ -59,12 +59,17 @@ pub(crate) struct Run {
     pub(crate) json: Value,
 }
 
-impl Run {
-    fn of(command: &mut Command) -> Run {
-        let output = command.output().unwrap();
+impl From<Output> for Run {
+    fn from(output: Output) -> Run {
         let json = serde_json::from_slice(&output.stdout)
             .unwrap_or_else(|_| panic!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr)));
         Run { status: output.status.code().unwrap(), json }
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Run {
+        command.output().unwrap().into()
     }
 
     /// The clips that did not come from the cache.
