@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 /// A whole process is too long to fall between bursts of noise, so it needs more tries.
-pub(crate) const JOB_ROUNDS: usize = 7;
+pub(crate) const JOB_ROUNDS: usize = 15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {

@@ -24,7 +24,8 @@ struct Translator {
 
 pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
     // Effects are long chains with few live values, and gain a quarter from four vectors over two. The ASTC
-    // search has hundreds of live values, which must stay in the cache, and loses as much.
+    // search has hundreds of live values, which must stay in the cache, and loses as much. That is with AVX2;
+    // with AVX-512 no other count is clearly better.
     let parts = if program.slot_count <= 128 { 4 } else { 2 };
     let mut asm = Assembler::new(wide, parts);
     let entry = asm.jump(Jmp_rel32_64);
