@@ -63,13 +63,10 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Problem {
     match error.kind() {
-        io::ErrorKind::NotFound => Problem::error(
-            "missing-file",
-            format!("there is no `{}`", path.display()),
-        )
-        .with_hint(
-            "check the name; a path starts from the recipe that holds it, or else from the current folder",
-        ),
+        io::ErrorKind::NotFound => {
+            Problem::error("missing-file", format!("there is no `{}`", path.display()))
+                .with_hint("check the name; a path in a recipe is relative to the recipe")
+        }
         _ => Problem::error("unreadable-file", format!("cannot read `{}`: {error}", path.display()))
             .with_hint("check that it is a file, and that you may read it"),
     }

@@ -1,5 +1,7 @@
 //! Notices a recipe that has changed since its bake, as far as the manifest shows it.
 
+use rustc_hash::FxHashMap;
+
 use crate::manifest::{self, Manifest};
 use crate::problem::Problem;
 use crate::recipe::Recipe;
@@ -8,9 +10,10 @@ use crate::source::Clip;
 
 pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     let maps = manifest.pages.first()?;
+    let clips = FxHashMap::from_iter(recipe.clips.iter().map(|clip| (&clip.name, clip)));
     let is_stale = |(name, baked): &(&String, &manifest::Clip)| {
         // A broken override gives way to what it replaced.
-        let clip = recipe.clips.iter().find(|clip| clip.name == **name);
+        let clip = clips.get(name).copied();
         !std::iter::successors(clip, |clip| clip.replaced.as_deref()).any(|clip| is_bake_of(baked, clip))
     };
     let settings = [
@@ -21,7 +24,7 @@ pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     let changed: Vec<_> =
         changed.chain(manifest.clips.iter().filter(is_stale).map(|(name, _)| &**name)).collect();
     (!changed.is_empty()).then(|| {
-        let message = format!("the recipe has changed since this bake, in `{}`", changed.join("`, `"));
+        let message = format!("this bake no longer matches the recipe in `{}`", changed.join("`, `"));
         Problem::warning("stale-atlas", message).in_file(&recipe.file).with_hint("bake it again")
     })
 }

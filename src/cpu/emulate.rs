@@ -1,5 +1,5 @@
-//! Exact fused multiply-add and rounding for processors that lack the instructions. The C library's cost a
-//! call for each lane, and MinGW's `fmaf` rounds wrongly. These have no branches, so they vectorise.
+//! Exact fused multiply-add and rounding for processors that lack the instructions. These have no branches, so
+//! they vectorise. The C library would cost a call for each lane, and MinGW's `fmaf` rounds wrongly.
 
 /// Rounding to a double and then to a float can go wrong at a tie, unless the first rounds to odd.
 #[inline(always)]
