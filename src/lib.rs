@@ -21,75 +21,38 @@
     allow(dead_code, unused_imports, reason = "some of the core serves only commands")
 )]
 
-// Each group imports only the groups above it.
-mod digest;
-mod guard;
-mod limits;
-mod problem;
-mod raster;
-mod workers;
+// Each of these imports only those above it, and a test holds them to that.
+mod base;
 
-mod inputs;
-mod settings;
-
-mod text;
-
-mod maps;
-mod shader;
-mod staging;
-
-mod cache;
-mod filter;
-mod manifest;
-mod model;
-mod plan;
-
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "part of a program serves only the JIT"))]
-mod cpu;
-mod gpu;
+mod files;
 
 mod compute;
 
 mod codec;
-mod passes;
 
-mod actor;
+mod frames;
 
 mod atlas;
-mod baked;
-mod export;
-mod source;
 
-mod gate;
+mod check;
 
-#[cfg(feature = "cli")]
-mod catalogue;
 mod recipe;
-#[cfg(feature = "cli")]
-mod review;
-#[cfg(feature = "cli")]
-mod stand_ins;
 
 mod bake;
 
 #[cfg(feature = "cli")]
-mod studio;
-
-// This and `cli` are public for the binary and the benchmarks alone, and may change in any release.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod bench;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod app;
 
 #[cfg(test)]
 mod testing;
 
+// These are public for the binary and the benchmarks alone, and may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use crate::app::{bench, cli};
 pub use crate::bake::{Bake, BakeOptions, Baker};
+pub use crate::base::problem::{Error, Problem, Severity};
+pub use crate::base::raster::ColorSpace;
 pub use crate::codec::astc::Quality;
-pub use crate::compute::Backend;
-pub use crate::problem::{Error, Problem, Severity};
-pub use crate::raster::ColorSpace;
+pub use crate::compute::device::Backend;
 pub use crate::recipe::Recipe;

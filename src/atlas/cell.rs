@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::Packing;
-use crate::maps::Map;
-use crate::passes::Frame;
-use crate::problem::Problem;
-use crate::raster::{Image, OPAQUE, Rect, Size, bounds};
+use crate::base::maps::Map;
+use crate::base::problem::Problem;
+use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
+use crate::frames::passes::Frame;
 
 /// Equal for cells that are equal in every map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

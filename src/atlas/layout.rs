@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::shelves::Shelves;
 use super::{CellId, Packing};
-use crate::raster::Rect;
+use crate::base::raster::Rect;
 
 pub(crate) struct Page {
     shelves: Shelves,
@@ -100,7 +100,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::raster::Size;
+    use crate::base::raster::Size;
 
     fn cell(digest: u128, width: u32, height: u32) -> CellId {
         CellId { digest, size: Size::new(width, height) }

@@ -1,12 +1,12 @@
 //! The smaller levels of a cell. Each is made from the cell alone, so none can mix two frames.
 
 use super::Cell;
-use crate::compute::Device;
-use crate::filter::{Sample, halve, to_pixel, to_sample};
-use crate::maps::{Alpha, Look, Map};
-use crate::passes;
-use crate::problem::Problem;
-use crate::raster::{Image, OPAQUE, Pixel, Size};
+use crate::base::filter::{Sample, halve, to_pixel, to_sample};
+use crate::base::maps::{Alpha, Look, Map};
+use crate::base::problem::Problem;
+use crate::base::raster::{Image, OPAQUE, Pixel, Size};
+use crate::compute::device::Device;
+use crate::frames::passes;
 
 /// What a clear pixel's surface counts for, so that a wholly clear square still has one.
 const CLEAR_WEIGHT: f32 = 1e-5;

@@ -1,7 +1,9 @@
 //! From finished frames to pages: cut each frame to a cell, keep each distinct cell once, and shelve them.
 
 mod cell;
+pub(crate) mod export;
 mod layout;
+pub(crate) mod manifest;
 mod mips;
 mod shelves;
 mod store;
@@ -9,8 +11,8 @@ mod store;
 pub(crate) use self::cell::{Cell, CellId, Cut};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::store::{Grid, Store};
-use crate::problem::Problem;
-use crate::raster::Size;
+use crate::base::problem::Problem;
+use crate::base::raster::Size;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;

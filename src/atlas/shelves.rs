@@ -1,6 +1,6 @@
 //! The free space of one page, as rows that fill from the left.
 
-use crate::raster::{Rect, Size};
+use crate::base::raster::{Rect, Size};
 
 #[derive(Clone, Copy)]
 struct Shelf {

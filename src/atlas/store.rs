@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::CellId;
 use super::layout::Page;
-use crate::raster::{Rect, Size, paste};
-use crate::workers::lock;
+use crate::base::raster::{Rect, Size, paste};
+use crate::base::workers::lock;
 
 /// The pixels of one map of a cell, or their ASTC blocks, compressed as the store and the cache both keep them.
 pub(crate) struct Grid(pub(crate) Vec<u8>);

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 
 use super::job::Job;
 use crate::atlas::{Cell, CellId, Cut, Grid, Store};
-use crate::cache::Key;
+use crate::base::problem::Problem;
+use crate::base::workers::{self, lock};
 use crate::codec::astc;
-use crate::compute::{Device, Maker};
-use crate::problem::Problem;
-use crate::source::{Batch, Clip};
-use crate::staging::write_failed;
-use crate::workers::{self, lock};
+use crate::compute::device::{Device, Maker};
+use crate::files::cache::Key;
+use crate::files::staging::write_failed;
+use crate::frames::source::{Batch, Clip};
 
 /// More batches than this add memory and no speed, as each spreads over threads by itself.
 const MAX_BATCHES_AT_ONCE: usize = 12;

@@ -3,13 +3,13 @@
 use super::cells::Made;
 use super::job::Atlas;
 use super::outputs::page_name;
+use crate::atlas::manifest::{self, Manifest};
 use crate::atlas::{Cut, Layout};
-use crate::manifest::{self, Manifest};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::settings::{Named, Settings};
+use crate::files::staging::Staged;
+use crate::frames::source::Clip;
 use crate::recipe::Recipe;
-use crate::settings::{Named, Settings};
-use crate::source::Clip;
-use crate::staging::Staged;
 
 pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Vec<Problem> {
     let blank =

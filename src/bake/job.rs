@@ -3,11 +3,11 @@
 use super::cells::{self, Made};
 use super::{Progress, pages};
 use crate::atlas::{Layout, Store};
-use crate::cache::{Cache, Key};
-use crate::compute::{Backend, Device, Devices, Maker};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::compute::device::{Backend, Device, Devices, Maker};
+use crate::files::cache::{Cache, Key};
+use crate::files::staging::{Staged, Staging};
 use crate::recipe::Recipe;
-use crate::staging::{Staged, Staging};
 
 /// What the steps of one bake share.
 #[derive(Clone, Copy)]

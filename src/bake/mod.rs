@@ -27,14 +27,14 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::job::Job;
 pub use self::options::BakeOptions;
 pub(crate) use self::progress::{Observer, Progress};
-use crate::cache::Cache;
+use crate::base::limits::IMAGE_SIDE;
+use crate::base::problem::{Error, Problem, Result, count};
+use crate::base::raster::{ColorSpace, Image, Size};
 use crate::codec::astc::{self, Quality};
-use crate::compute::{Device, Devices, Maker};
-use crate::limits::IMAGE_SIDE;
-use crate::problem::{Error, Problem, Result, count};
-use crate::raster::{ColorSpace, Image, Size};
+use crate::compute::device::{Device, Devices, Maker};
+use crate::files::cache::Cache;
+use crate::files::staging::{Staged, Staging};
 use crate::recipe::Recipe;
-use crate::staging::{Staged, Staging};
 
 const DEFAULT_CACHE_BYTES: u64 = 2 << 30;
 

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use crate::compute::Backend;
+use crate::compute::device::Backend;
 
 /// How to bake, as opposed to what.
 #[derive(Clone, Debug, Default)]

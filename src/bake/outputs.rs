@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use crate::atlas::export::{Export, cocos};
+use crate::atlas::manifest::{self, Listing};
+use crate::base::maps::Map;
+use crate::base::problem::Problem;
+use crate::base::settings::Named;
 use crate::codec::Format;
-use crate::export::{Export, cocos};
-use crate::manifest::{self, Listing};
-use crate::maps::Map;
-use crate::problem::Problem;
+use crate::files::staging::{self, Staged, Staging};
 use crate::recipe::Recipe;
-use crate::settings::Named;
-use crate::staging::{self, Staged, Staging};
 
 pub(super) fn credits_name(recipe: &Recipe) -> String {
     format!("{}_credits.txt", recipe.name)

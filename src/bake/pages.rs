@@ -9,17 +9,17 @@ use rayon::prelude::*;
 
 use super::job::Job;
 use super::outputs::{Encoding, texture_files};
+use crate::atlas::export::cocos;
 use crate::atlas::{Layout, Store};
-use crate::cache::Key;
+use crate::base::maps::{Alpha, Map};
+use crate::base::problem::Problem;
+use crate::base::raster::{Image, Size};
+use crate::base::settings::Named;
+use crate::base::workers;
 use crate::codec::{self, Format, astc, ktx2};
-use crate::compute::Maker;
-use crate::export::cocos;
-use crate::maps::{Alpha, Map};
-use crate::problem::Problem;
-use crate::raster::{Image, Size};
-use crate::settings::Named;
-use crate::staging::{Content, Staged, write_failed};
-use crate::workers;
+use crate::compute::device::Maker;
+use crate::files::cache::Key;
+use crate::files::staging::{Content, Staged, write_failed};
 
 /// Four 2048 pages.
 const MAX_PIXELS_AT_ONCE: usize = 1 << 24;

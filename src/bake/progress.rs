@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use indexmap::IndexMap;
 
-use crate::workers::lock;
+use crate::base::workers::lock;
 
 /// Is told what is being counted, how many are done, and how many there are.
 pub(crate) type Observer<'a> = dyn Fn(&'static str, usize, usize) + Sync + 'a;

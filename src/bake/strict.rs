@@ -1,11 +1,11 @@
 //! Runs the gate on files that are not yet published.
 
-use crate::baked::Baked;
-use crate::cache::{Cache, Key};
-use crate::gate::{self, Expected};
-use crate::manifest::Manifest;
-use crate::problem::Problem;
-use crate::staging::{Staged, Staging};
+use crate::atlas::manifest::Manifest;
+use crate::base::problem::Problem;
+use crate::check::baked::Baked;
+use crate::check::gate::{self, Expected};
+use crate::files::cache::{Cache, Key};
+use crate::files::staging::{Staged, Staging};
 
 pub(super) fn failures(
     manifest: Manifest,

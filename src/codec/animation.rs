@@ -4,7 +4,7 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 
 use super::webp::{chunk, riff, still};
-use crate::raster::Image;
+use crate::base::raster::Image;
 
 /// How long each frame lasts, in whole ticks whose rounding does not add up.
 fn delays(fps: f64, ticks_per_second: f64) -> impl Iterator<Item = u32> {

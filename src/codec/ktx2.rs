@@ -1,8 +1,8 @@
 //! KTX 2.0 around ASTC 4x4 blocks, with no supercompression.
 
 use super::astc::{self, Block};
-use crate::maps::Alpha;
-use crate::raster::{ColorSpace, Image, Size};
+use crate::base::maps::Alpha;
+use crate::base::raster::{ColorSpace, Image, Size};
 
 const IDENTIFIER: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 const VK_FORMAT_UNORM: u32 = 157;

@@ -7,9 +7,9 @@ pub(crate) mod ktx2;
 pub(crate) mod png;
 pub(crate) mod webp;
 
-use crate::guard::guarded;
-use crate::raster::{Image, Size, swap_red_and_blue};
-use crate::settings::Named;
+use crate::base::guard::guarded;
+use crate::base::raster::{Image, Size, swap_red_and_blue};
+use crate::base::settings::Named;
 
 /// A format for pages. Its name is its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

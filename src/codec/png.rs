@@ -2,7 +2,7 @@
 
 use png::{ColorType, DeflateCompression, Encoder};
 
-use crate::raster::Image;
+use crate::base::raster::Image;
 
 pub(crate) fn encode(image: &Image) -> Vec<u8> {
     let mut file = Vec::new();

@@ -9,12 +9,12 @@ use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::rigs::{Cast, unknown};
 use super::{art, relative_path};
-use crate::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
-use crate::gate::Waiver;
-use crate::passes::Import;
-use crate::problem::Problem;
-use crate::settings::{Given, Settings, boolean, expected};
-use crate::source::{Art, Clip, Source};
+use crate::base::problem::Problem;
+use crate::base::settings::{Given, Settings, boolean, expected};
+use crate::check::gate::Waiver;
+use crate::frames::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
+use crate::frames::passes::Import;
+use crate::frames::source::{Art, Clip, Source};
 
 /// The clip settings that an actor or an action may give.
 pub(super) const SETTINGS: &[&str] =

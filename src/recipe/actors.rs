@@ -9,12 +9,12 @@ use super::actions::{self, Action, SETTINGS, entry_named};
 use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::rigs::Cast;
-use crate::actor::{Direction, Motion, Room, Shot, USUAL_ACTIONS, fit};
-use crate::inputs::name_of;
-use crate::manifest::Role;
-use crate::problem::Problem;
-use crate::settings::{Given, Settings, boolean, number, quoted, whole};
-use crate::source::{Clip, Source, unused_override};
+use crate::atlas::manifest::Role;
+use crate::base::problem::Problem;
+use crate::base::settings::{Given, Settings, boolean, number, quoted, whole};
+use crate::files::inputs::name_of;
+use crate::frames::actor::{Direction, Motion, Room, Shot, USUAL_ACTIONS, fit};
+use crate::frames::source::{Clip, Source, unused_override};
 
 pub(super) const KEYS: &[&str] = &[
     "model",

@@ -3,11 +3,11 @@
 use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::relative_path;
-use crate::limits::CLIP_FRAMES;
-use crate::passes::Import;
-use crate::problem::{Origin, Problem};
-use crate::settings::{Given, Named, number, pair, whole};
-use crate::source::{Art, Clip, Source};
+use crate::base::limits::CLIP_FRAMES;
+use crate::base::problem::{Origin, Problem};
+use crate::base::settings::{Given, Named, number, pair, whole};
+use crate::frames::passes::Import;
+use crate::frames::source::{Art, Clip, Source};
 
 /// Whether art is added as light.
 #[derive(Clone, Copy, PartialEq)]

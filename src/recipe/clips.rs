@@ -11,13 +11,13 @@ use super::overrides::{self, Names, Overrides};
 use super::rigs::{Models, load_all};
 use super::{Credits, Recipe, actors, art};
 use crate::atlas::Packing;
-use crate::cache::Cache;
-use crate::gate::Waiver;
-use crate::inputs::Inputs;
-use crate::limits::RECIPE_FRAMES;
-use crate::problem::Problem;
-use crate::settings::Given;
-use crate::source::{Clip, Source};
+use crate::base::limits::RECIPE_FRAMES;
+use crate::base::problem::Problem;
+use crate::base::settings::Given;
+use crate::check::gate::Waiver;
+use crate::files::cache::Cache;
+use crate::files::inputs::Inputs;
+use crate::frames::source::{Clip, Source};
 
 /// Each kind of source, with the keys that go with it.
 const SOURCES: [(&str, &[&str]); 4] = [

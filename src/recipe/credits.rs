@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::json::{Node, Reader};
-use crate::problem::Problem;
-use crate::settings::string;
+use crate::base::problem::Problem;
+use crate::base::settings::string;
 
 /// With the label of each. `license` is another spelling.
 pub(super) const FIELDS: [(&str, &str); 4] =

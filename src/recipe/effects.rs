@@ -10,16 +10,16 @@ use serde_json::Value;
 use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::relative_path;
-use crate::cache::{Cache, Key};
-use crate::digest::Digest;
-use crate::inputs::Inputs;
-use crate::limits::CLIP_LAYERS;
-use crate::passes::{Blend, Layer, Placement, Synthesis};
-use crate::problem::{Error, Problem, Result};
-use crate::settings::{Given, Named, number, pair, seed, seed_from_name};
-use crate::shader::Effect;
-use crate::source::{Effects, File, check_inputs, effect_text};
-use crate::text::Text;
+use crate::base::limits::CLIP_LAYERS;
+use crate::base::problem::{Error, Problem, Result};
+use crate::base::settings::{Given, Named, number, pair, seed, seed_from_name};
+use crate::files::cache::{Cache, Key};
+use crate::files::digest::Digest;
+use crate::files::inputs::Inputs;
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
+use crate::frames::source::{Effects, File, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] =
     &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];

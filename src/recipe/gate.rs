@@ -2,9 +2,9 @@
 
 use super::Recipe;
 use super::json::{Node, Reader};
-use crate::gate::{Check, Criteria, Expected, Waiver};
-use crate::problem::Problem;
-use crate::source::{Clip, Source};
+use crate::base::problem::Problem;
+use crate::check::gate::{Check, Criteria, Expected, Waiver};
+use crate::frames::source::{Clip, Source};
 
 impl<'a> Reader<'a> {
     /// `gate` is a switch for every check, or an object with a word on some.

@@ -6,10 +6,10 @@ use jsonc_parser::{ParseOptions, Scanner, ScannerOptions, ast};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::limits::RECIPE_NESTING;
-use crate::problem::{Origin, Problem, choices};
-use crate::settings::{expected, is_ignored};
-use crate::text::Text;
+use crate::base::limits::RECIPE_NESTING;
+use crate::base::problem::{Origin, Problem, choices};
+use crate::base::settings::{expected, is_ignored};
+use crate::files::text::Text;
 
 const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,

@@ -25,18 +25,18 @@ use self::json::{Fields, Reader};
 use self::output::{ATLAS_KEYS, file_stem};
 pub(crate) use self::schema::SCHEMA;
 use crate::atlas::Packing;
-use crate::cache::Cache;
+use crate::atlas::export::Export;
+use crate::base::limits::RECIPE_BYTES;
+use crate::base::maps::Look;
+use crate::base::problem::{Error, Problem, Result};
+use crate::base::settings::{Given, Named, Settings, string, whole};
+use crate::check::gate::Waiver;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
-use crate::export::Export;
-use crate::gate::Waiver;
-use crate::inputs::Inputs;
-use crate::limits::RECIPE_BYTES;
-use crate::maps::Look;
-use crate::problem::{Error, Problem, Result};
-use crate::settings::{Given, Named, Settings, string, whole};
-use crate::source::Clip;
-use crate::text::Text;
+use crate::files::cache::Cache;
+use crate::files::inputs::Inputs;
+use crate::files::text::Text;
+use crate::frames::source::Clip;
 
 const VERSION: u32 = 1;
 const KEYS: &[&str] = &[

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::Recipe;
 use super::json::{Fields, Node, Reader};
 use crate::atlas::Packing;
-use crate::export::Export;
-use crate::limits::PAGE_SIDE;
-use crate::maps::{Alpha, Look};
-use crate::problem::Problem;
-use crate::settings::{Named, boolean, quoted, string, whole};
+use crate::atlas::export::Export;
+use crate::base::limits::PAGE_SIDE;
+use crate::base::maps::{Alpha, Look};
+use crate::base::problem::Problem;
+use crate::base::settings::{Named, boolean, quoted, string, whole};
 
 pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
 

@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use super::clips::Resolver;
 use super::json::{Node, Reader};
 use super::{art, relative_path};
-use crate::inputs::{Inputs, name_of};
-use crate::limits::SHADER_BYTES;
-use crate::model::is_model;
-use crate::passes::{Import, Layer, Synthesis};
-use crate::problem::{Error, Origin, Problem, Result, nearest};
-use crate::settings::{Given, seed_from_name};
-use crate::shader::Effect;
-use crate::source::{self, Art, Clip, Effects, Source, unused_override};
-use crate::text::Text;
+use crate::base::limits::SHADER_BYTES;
+use crate::base::problem::{Error, Origin, Problem, Result, nearest};
+use crate::base::settings::{Given, seed_from_name};
+use crate::files::inputs::{Inputs, name_of};
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::model::is_model;
+use crate::frames::passes::{Import, Layer, Synthesis};
+use crate::frames::source::{self, Art, Clip, Effects, Source, unused_override};
 
 const DEFAULT_FOLDER: &str = "overrides";
 

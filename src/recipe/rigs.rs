@@ -12,13 +12,13 @@ use super::clips::Resolver;
 use super::json::{Fields, Node};
 use super::overrides::rivals;
 use super::relative_path;
-use crate::actor::{Attachment, Rig, like_bone};
-use crate::inputs::Inputs;
-use crate::limits::MODEL_TRIANGLES;
-use crate::model::{Model, is_model, over_limit};
-use crate::problem::{Problem, choices};
-use crate::settings::{expected, number, string};
-use crate::source::unused_override;
+use crate::base::limits::MODEL_TRIANGLES;
+use crate::base::problem::{Problem, choices};
+use crate::base::settings::{expected, number, string};
+use crate::files::inputs::Inputs;
+use crate::frames::actor::{Attachment, Rig, like_bone};
+use crate::frames::model::{Model, is_model, over_limit};
+use crate::frames::source::unused_override;
 
 pub(super) const ATTACHMENT_KEYS: &[&str] = &["model", "to", "offset", "rotationDeg", "scale"];
 

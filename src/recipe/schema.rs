@@ -7,13 +7,13 @@ mod tests {
     use serde_json::Value;
 
     use super::SCHEMA;
+    use crate::atlas::export::Export;
+    use crate::base::maps::Map;
+    use crate::base::settings::{Given, Named};
     use crate::codec::Format;
-    use crate::export::Export;
-    use crate::maps::Map;
-    use crate::passes::Blend;
+    use crate::compute::library::built_in_effect_ids;
+    use crate::frames::passes::Blend;
     use crate::recipe::{ATLAS_KEYS, KEYS, actions, actors, art, clips, credits, effects, rigs};
-    use crate::settings::{Given, Named};
-    use crate::shader::built_in_effect_ids;
 
     #[test]
     fn the_schema_lists_what_the_parser_takes() {
@@ -35,7 +35,7 @@ mod tests {
             ("/definitions/credit/properties", credits::FIELDS.map(|(key, _)| key).to_vec()),
             (
                 "/definitions/gate/anyOf/1/properties",
-                crate::gate::Check::adjustable().map(|(name, _)| name).collect(),
+                crate::check::gate::Check::adjustable().map(|(name, _)| name).collect(),
             ),
             ("/properties/maps/items/enum", names::<Map>()),
             ("/properties/formats/items/enum", names::<Format>()),

@@ -4,7 +4,7 @@
 //! allows an error of 1e-4. An expression that uses `x` runs for x = 0..8 side by side, with a value for each.
 
 use super::{cpus, gpu, probe, run};
-use crate::compute::Device;
+use crate::compute::device::Device;
 
 const FILES: [&str; 4] = [
     include_str!("../../tests/conformance/operators.wgsl"),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::generator::{Generator, RESULTS, UNIFORM_WORDS};
 use super::{cpus, fastest_cpu, gpu, probe, random, run};
-use crate::compute::Device;
+use crate::compute::device::Device;
 
 /// Not a whole number of any executor's tiles.
 const GRID: [u32; 2] = [19, 9];

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::gpu;
-use crate::compute::{Device, Devices, Maker};
+use crate::compute::device::{Device, Devices, Maker};
 use crate::{Backend, BakeOptions, Baker, Recipe};
 
 #[test]

@@ -13,11 +13,11 @@ mod portability;
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
-use crate::compute::Device;
-use crate::cpu::Executor;
-use crate::plan::Plan;
-use crate::raster::{Image, Pixel, Size};
-use crate::shader::Kernel;
+use crate::base::raster::{Image, Pixel, Size};
+use crate::compute::cpu::Executor;
+use crate::compute::device::Device;
+use crate::compute::kernel::Kernel;
+use crate::compute::plan::Plan;
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -12,14 +12,15 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 
 use super::{fastest_cpu, random, random_image};
-use crate::cache::{Cache, Key, Reader, Writer};
+use crate::base::maps::Look;
+use crate::base::raster::Size;
 use crate::codec::animation;
-use crate::maps::Look;
-use crate::passes::{self, Synthesis};
-use crate::raster::Size;
+use crate::compute::library::built_in_effect;
+use crate::files::cache::{Cache, Key, Reader, Writer};
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::passes::{self, Synthesis};
 use crate::recipe::Recipe;
-use crate::shader::{Effect, built_in_effect};
-use crate::text::Text;
 
 /// `attempt` says whether its input was accepted. Both must happen, or the mutations test little.
 fn fuzz(rounds: u64, mut attempt: impl FnMut(&mut TestRng) -> bool) {

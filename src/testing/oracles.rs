@@ -3,11 +3,11 @@
 use proptest::prelude::RngExt;
 
 use super::{cpus, gpu, random, random_image};
-use crate::compute::Device;
-use crate::maps::{Alpha, Look, Map, Painted};
-use crate::passes::import;
-use crate::raster::{Image, Pixel, Size, share_within_one};
-use crate::settings::{Given, NormalY, Settings};
+use crate::base::maps::{Alpha, Look, Map, Painted};
+use crate::base::raster::{Image, Pixel, Size, share_within_one};
+use crate::base::settings::{Given, NormalY, Settings};
+use crate::compute::device::Device;
+use crate::frames::passes::import;
 
 fn points(size: Size) -> impl Iterator<Item = (i32, i32)> {
     (0..size.height as i32).flat_map(move |y| (0..size.width as i32).map(move |x| (x, y)))

@@ -5,13 +5,15 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rayon::prelude::*;
 
 use super::{cpus, fastest_cpu, gpu, probe};
-use crate::compute::Device;
-use crate::maps::{Look, Map};
-use crate::passes::{self, Synthesis};
-use crate::plan::Plan;
-use crate::raster::{Pixel, share_within_one};
-use crate::shader::{Effect, Kernel, benchmark_effects, built_in_effect, built_in_effect_ids};
-use crate::text::Text;
+use crate::base::maps::{Look, Map};
+use crate::base::raster::{Pixel, share_within_one};
+use crate::compute::device::Device;
+use crate::compute::kernel::Kernel;
+use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids};
+use crate::compute::plan::Plan;
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::passes::{self, Synthesis};
 
 fn effects() -> Vec<(String, Synthesis)> {
     let built_in = built_in_effect_ids().into_iter().map(|id| (id.clone(), built_in_effect(&id).unwrap()));
@@ -63,7 +65,7 @@ fn every_kernel_translates_to_msl_hlsl_and_spirv() {
     let (effects, mark) = (effects(), Kernel::pass(&["mark"]));
     let effects = effects.iter().map(|(_, job)| job.layers[0].effect.kernel());
     for kernel in effects.chain(passes::kernels()).chain(crate::codec::astc::kernels()).chain([&mark]) {
-        let module = crate::gpu::for_driver(kernel);
+        let module = crate::compute::gpu::for_driver(kernel);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (metal, entries) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::codecs::{gif::GifDecoder, webp::WebPDecoder};
+use image::codecs::gif::GifDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, imageops};
 use serde_json::{Value, json};
 

@@ -55,7 +55,8 @@ fn apng(depth: BitDepth, has_poster: bool, patches: &[(u32, &[[u8; 4]], BlendOp,
 
 #[test]
 fn an_apng_is_composed_as_its_specification_says() {
-    use {BlendOp::*, DisposeOp::*};
+    use BlendOp::*;
+    use DisposeOp::*;
     let project = Project::new();
     let patches = [
         (0, &[RED; 2][..], Source, None),

@@ -7,7 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use super::Quality;
 use super::patterns::{self, Pattern};
 use super::rates::Rate;
-use crate::shader::{Kernel, pass_source};
+use crate::compute::kernel::Kernel;
+use crate::compute::library::pass_source;
 
 pub(super) struct Family {
     pub(super) parts: u32,

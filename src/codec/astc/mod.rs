@@ -17,12 +17,12 @@ use rustc_hash::FxBuildHasher;
 #[cfg(test)]
 pub(crate) use self::family::kernels;
 pub(crate) use self::pack::constant_block;
-use crate::compute::Device;
-use crate::guard::guarded;
-use crate::problem::Problem;
-use crate::raster::{ColorSpace, Image, Pixel, Rect, Size, swap_red_and_blue};
-use crate::settings::Named;
-use crate::workers;
+use crate::base::guard::guarded;
+use crate::base::problem::Problem;
+use crate::base::raster::{ColorSpace, Image, Pixel, Rect, Size, swap_red_and_blue};
+use crate::base::settings::Named;
+use crate::base::workers;
+use crate::compute::device::Device;
 
 /// Sixteen pixels, row by row.
 type Texels = [Pixel; 16];

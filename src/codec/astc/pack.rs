@@ -4,7 +4,7 @@ use super::Block;
 use super::family::Family;
 use super::precision::precision;
 use super::search::Found;
-use crate::raster::Pixel;
+use crate::base::raster::Pixel;
 
 /// A *void-extent* block, which holds one colour exactly.
 pub(crate) fn constant_block(pixel: Pixel) -> Block {

@@ -5,10 +5,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::family::{self, Effort, Pass};
 use super::{Block, Quality, Texels, pack, precision};
-use crate::compute::Device;
-use crate::plan::Plan;
-use crate::problem::Problem;
-use crate::raster::ColorSpace;
+use crate::base::problem::Problem;
+use crate::base::raster::ColorSpace;
+use crate::compute::device::Device;
+use crate::compute::plan::Plan;
 
 /// Narrow, so that a tile of lanes holds blocks that are close in the sorted order.
 const GRID_WIDTH: usize = 16;

@@ -9,7 +9,7 @@ mod transform;
 
 use self::bits::Bits;
 use self::transform::{TILE_BITS, Transformed};
-use crate::raster::{Image, OPAQUE};
+use crate::base::raster::{Image, OPAQUE};
 
 /// Each side must be at most 16384.
 pub(crate) fn encode(image: &Image) -> Vec<u8> {
@@ -48,7 +48,7 @@ pub(super) fn chunk(name: &[u8; 4], payload: &[u8]) -> Vec<u8> {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::raster::{Image, Size};
+    use crate::base::raster::{Image, Size};
     use crate::testing::{random_image, seeded};
 
     fn survives(image: &Image) -> bool {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bits::{Bits, PrefixCode};
-use crate::raster::{Pixel, swap_red_and_blue};
+use crate::base::raster::{Pixel, swap_red_and_blue};
 
 /// Threads share the work in bands of this many pixels.
 const BAND: usize = 1 << 19;

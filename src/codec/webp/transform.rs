@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::raster::{Image, OPAQUE, Pixel};
+use crate::base::raster::{Image, OPAQUE, Pixel};
 
 pub(super) const TILE_BITS: u32 = 4;
 const TILE: usize = 1 << TILE_BITS;

@@ -1,0 +1,30 @@
+//! Judges what a stage made.
+
+use super::{Made, Stage};
+use crate::base::raster::{Pixel, psnr, share_within_one};
+use crate::codec::astc;
+
+impl Stage {
+    fn decoded(&self, made: &Made) -> Option<Vec<Pixel>> {
+        let (Made::File(file), Some(original)) = (made, &self.original) else { return None };
+        Some(astc::decode_file(file, original.size)?.pixels)
+    }
+
+    /// Over all four channels, for a lossy stage.
+    pub(crate) fn psnr(&self, made: &Made) -> Option<f64> {
+        let (decoded, original) = (self.decoded(made)?, self.original.as_ref()?.bytes());
+        let misses = bytemuck::cast_slice::<_, u8>(&decoded)
+            .iter()
+            .zip(original)
+            .map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2));
+        Some(psnr(misses.sum(), original.len() as f64))
+    }
+
+    /// The share of bytes that are within 1 in two results.
+    pub(crate) fn parity(&self, a: &Made, b: &Made) -> Option<f64> {
+        match (a, b) {
+            (Made::Pixels(a, hides_clear), Made::Pixels(b, _)) => Some(share_within_one(a, b, *hides_clear)),
+            _ => Some(share_within_one(&self.decoded(a)?, &self.decoded(b)?, false)),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Builds each stage's input.
+
+use std::sync::Arc;
+
+use super::{Made, Stage};
+use crate::base::maps::Look;
+use crate::base::problem::Result;
+use crate::base::raster::{ColorSpace, Image, Size};
+use crate::base::settings::{Given, Named};
+use crate::codec::astc::{self, Quality};
+use crate::codec::{png, webp};
+use crate::compute::cpu::Executor;
+use crate::compute::device::Device;
+use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids};
+use crate::compute::plan::{BufferId, Plan};
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::passes::{self, Batch, Synthesis};
+
+/// The effects whose frames are the input of the image stages: soft, hard-edged, glowing and opaque.
+const SAMPLE_EFFECTS: [&str; 4] = ["explosion", "glacier_tusks", "fury", "rock"];
+
+/// Every stage, effects first.
+pub fn stages() -> Result<Vec<Stage>> {
+    let built_in =
+        built_in_effect_ids().into_iter().filter_map(|id| built_in_effect(&id).map(|source| (id, source)));
+    let mut stages = benchmark_effects()
+        .chain(built_in)
+        .map(|(name, source)| effect(&name, source))
+        .collect::<Result<Vec<_>>>()?;
+
+    let sample = Arc::new(sample()?);
+    let batch = Batch { size: sample.size, count: 1 };
+    let normals = move |plan: &mut Plan, albedo| {
+        let heights = passes::luma(plan, batch, albedo);
+        passes::normals(plan, batch, heights, &Given::default().or_defaults())
+    };
+    let dilate = move |plan: &mut Plan, albedo| passes::dilate(plan, batch, albedo, 8, false);
+    stages.push(on_image("normals", &sample, move |device, image| filter(device, image, normals)));
+    stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
+    for &(name, quality) in Quality::NAMES {
+        let work = move |device: &Device, image: &Image| {
+            Ok(Made::File(astc::file(
+                image.size,
+                &astc::encode_image(device, image, ColorSpace::Srgb, quality)?,
+            )))
+        };
+        stages.push(Stage {
+            original: Some(Arc::clone(&sample)),
+            ..on_image(&format!("astc/{name}"), &sample, work)
+        });
+    }
+    for (name, encode) in [("png", png::encode as fn(&Image) -> Vec<u8>), ("webp", webp::encode)] {
+        stages.push(Stage {
+            uses_device: false,
+            ..on_image(name, &sample, move |_, image| Ok(Made::File(encode(image))))
+        });
+    }
+    Ok(stages)
+}
+
+fn on_image(
+    name: &str,
+    image: &Arc<Image>,
+    work: impl Fn(&Device, &Image) -> Result<Made> + Send + Sync + 'static,
+) -> Stage {
+    let (pixels, image) = (image.pixels.len(), Arc::clone(image));
+    let work = Box::new(move |device: &Device| work(device, &image));
+    Stage { name: name.to_owned(), pixels, uses_device: true, original: None, work }
+}
+
+fn compile(name: &str, source: String) -> Result<Synthesis> {
+    Effect::compile(&Text::new(name, source)).map(Synthesis::plain)
+}
+
+/// A whole clip, from its samples to stored bytes with the light folded in.
+fn effect(name: &str, source: String) -> Result<Stage> {
+    let job = compile(name, source)?;
+    let pixels = job.settings.frame.area() * job.settings.frames as usize;
+    let work = move |device: &Device| {
+        let (mut plan, look) = (Plan::default(), Look::sprite());
+        let (sourced, _) =
+            passes::synthesize(&mut plan, &job, 0..job.settings.frames, &look, device.is_gpu());
+        plan.read_back(sourced.albedo);
+        Ok(Made::Pixels(device.run(&plan)?.take(sourced.albedo), true))
+    };
+    Ok(Stage {
+        name: format!("effect/{name}"),
+        pixels,
+        uses_device: true,
+        original: None,
+        work: Box::new(work),
+    })
+}
+
+fn filter(device: &Device, image: &Image, pass: impl Fn(&mut Plan, BufferId) -> BufferId) -> Result<Made> {
+    let mut plan = Plan::default();
+    let input = plan.input(&image.pixels[..]);
+    let output = pass(&mut plan, input);
+    plan.read_back(output);
+    Ok(Made::Pixels(device.run(&plan)?.take(output), false))
+}
+
+/// A page of 32 dilated frames.
+fn sample() -> Result<Image> {
+    let (device, look) = (Device::cpu(Executor::capped("")?), Look::sprite());
+    let mut pixels = Vec::new();
+    for name in SAMPLE_EFFECTS {
+        let mut job = compile(name, built_in_effect(name).unwrap_or_default())?;
+        (job.settings.frame, job.settings.frames, job.settings.samples) = (Size::new(128, 128), 8, 4);
+        // A material is the same in every frame unless its seed changes.
+        let mut frames = Vec::new();
+        for frame in 0..8 {
+            job.layers[0].seed = frame;
+            frames.push(passes::render(&device, &job, frame..frame + 1, &look)?.remove(0).albedo);
+        }
+        pixels.extend(Image::strip(&frames).pixels);
+    }
+    Ok(Image { size: Size::new(1024, 512), pixels })
+}

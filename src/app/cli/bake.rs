@@ -1,0 +1,107 @@
+//! `vfxbake bake`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use serde_json::{Map, json};
+
+use super::flags::refuse_clash;
+use super::report::{backend_json, backend_text, file_json};
+use super::{Baking, Output, Report, depfile, lock};
+use crate::bake::{Bake, Baker};
+use crate::base::problem::{Error, Result, count};
+use crate::files::inputs::Inputs;
+use crate::recipe::Recipe;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Publish nothing if there is a warning, or a clip fails the gate
+    #[arg(long)]
+    strict: bool,
+    /// Bake again whenever an input changes
+    #[arg(long)]
+    watch: bool,
+    /// Write the inputs as a rule for Ninja or Make
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// Pin every input in vfxbake.lock
+    #[arg(long, conflicts_with = "locked")]
+    write_lock: bool,
+    /// Fail if an input is not as vfxbake.lock pins it
+    #[arg(long)]
+    locked: bool,
+    #[command(flatten)]
+    baking: Baking,
+}
+
+pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
+    const SETTLING: Duration = Duration::from_millis(100);
+    let baker = Baker::new(arguments.baking.options()?.strict(arguments.strict))?;
+    loop {
+        let inputs = Arc::default();
+        let outcome = once(&baker, &arguments, &inputs, output);
+        if !arguments.watch {
+            return outcome;
+        }
+        output.in_stream().finish(outcome);
+        output.note("Watching for changes. Ctrl-C stops.");
+        inputs.wait_for_change(SETTLING);
+    }
+}
+
+fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Output) -> Result<Report> {
+    let started = Instant::now();
+    let recipe =
+        baker.pool.install(|| Recipe::load_tracked(arguments.baking.recipe(), inputs, &baker.cache()))?;
+    if arguments.locked {
+        lock::check(&recipe).map_err(|error| error.after(recipe.warnings()))?;
+    }
+
+    // It draws only on a terminal.
+    let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    bar.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}").expect("the template is valid"));
+    let bake = baker.bake_observed(&recipe, &|unit, done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        bar.set_message(unit);
+    });
+    bar.finish_and_clear();
+    let bake = bake?;
+
+    let failed = |problem| Error::from(problem).after(bake.warnings());
+    if arguments.write_lock {
+        lock::write(&recipe).map_err(failed)?;
+    }
+    if let Some(path) = &arguments.depfile {
+        let baked = bake.files.iter().map(|file| bake.folder.join(&file.name));
+        refuse_clash(path, baked.chain(recipe.inputs.all().into_keys())).map_err(failed)?;
+        depfile::write(path, &bake.manifest_path(), &recipe).map_err(failed)?;
+    }
+    Ok(report(baker, &recipe, &bake, started.elapsed()))
+}
+
+fn report(baker: &Baker, recipe: &Recipe, bake: &Bake, time: Duration) -> Report {
+    let summary = format!(
+        "{}, on {}\n{} and {}, {}; {} rewritten",
+        bake.summary(time),
+        backend_text(&baker.devices, &bake.maker),
+        bake.manifest_path().display(),
+        count(bake.files.len() - 1, "other file"),
+        HumanBytes(bake.files.iter().map(|file| file.content.bytes).sum()),
+        bake.files.iter().filter(|file| file.is_new).count(),
+    );
+    let clips = recipe
+        .clips
+        .iter()
+        .zip(&bake.cached)
+        .map(|(clip, cached)| (clip.name.clone(), json!({ "cached": cached })));
+    let details = json!({
+        "backend": backend_json(&baker.devices, &bake.maker),
+        "clips": clips.collect::<Map<_, _>>(),
+        "files": bake.files.iter().map(|file| file_json(&bake.folder.join(&file.name), file)).collect::<Vec<_>>(),
+        "stages": bake.stages,
+    });
+    Report { summary, details, problems: bake.warnings().to_vec() }
+}

@@ -1,0 +1,44 @@
+//! A rule in Make's syntax, which Ninja reads too, that says what a manifest was made from.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::base::problem::Problem;
+use crate::files::inputs::Stamp;
+use crate::files::staging::{self, folder_of};
+use crate::recipe::Recipe;
+
+pub(super) fn write(path: &Path, manifest: &Path, recipe: &Recipe) -> Result<(), Problem> {
+    let inputs = recipe.inputs.all();
+    // A missing file would be out of date for ever, so its folder stands in for it. The recipe's own folder
+    // cannot, as the build changes it.
+    let needed = inputs.iter().filter_map(|(input, found)| match found.stamp {
+        Stamp::Absent => {
+            Some(folder_of(input)).filter(|folder| folder.is_dir() && *folder != folder_of(&recipe.file))
+        }
+        _ => Some(input.as_path()),
+    });
+    let needed = needed.map(escape).collect::<Result<BTreeSet<_>, _>>()?;
+    let prerequisites: String = needed.iter().map(|name| format!(" \\\n  {name}")).collect();
+    // With a rule of its own, an input that is deleted causes a bake rather than an error.
+    let rules: String = needed.iter().map(|name| format!("{name}:\n")).collect();
+    staging::write(path, format!("{}:{prerequisites}\n\n{rules}", escape(manifest)?).as_bytes()).map(drop)
+}
+
+fn escape(path: &Path) -> Result<String, Problem> {
+    let plain: std::path::PathBuf = path.components().collect();
+    let plain = plain.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(&plain);
+    let text = plain.to_str().filter(|text| !text.contains(char::is_control)).ok_or_else(|| {
+        Problem::error("bad-name", format!("{path:?} cannot be written in a depfile")).with_hint("rename it")
+    })?;
+    let escape = |(position, character)| match character {
+        '$' => "$$".to_owned(),
+        std::path::MAIN_SEPARATOR => "/".to_owned(),
+        ':' if cfg!(windows) && position == 1 => ":".to_owned(),
+        ' ' | '#' | ':' => format!("\\{character}"),
+        // Make would run or assign what follows these, escaped or not. Its wildcard still finds the file.
+        ';' | '=' | '|' => "?".to_owned(),
+        _ => character.to_string(),
+    };
+    Ok(text.char_indices().map(escape).collect())
+}

@@ -1,0 +1,85 @@
+//! `vfxbake.lock`, which pins the bytes of a recipe's inputs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::limits::LOCK_BYTES;
+use crate::base::problem::{Error, Problem, Result};
+use crate::files::inputs::{Inputs, name_of};
+use crate::files::staging;
+use crate::files::text::Text;
+use crate::recipe::Recipe;
+
+const VERSION: u32 = 1;
+const HINT: &str = "if that is intended, run `vfxbake bake --write-lock`";
+
+/// SHA-256 digests, by path from the recipe's folder.
+type Pins = BTreeMap<String, String>;
+
+/// The recipes of a folder share one.
+#[derive(Serialize, Deserialize)]
+struct Lock {
+    version: u32,
+    #[serde(default)]
+    recipes: BTreeMap<String, Pins>,
+}
+
+fn path(recipe: &Recipe) -> PathBuf {
+    recipe.file.with_file_name("vfxbake.lock")
+}
+
+fn pins(recipe: &Recipe) -> Pins {
+    let folder = recipe.file.parent().unwrap_or(Path::new(""));
+    let name = |path: &Path| {
+        let within: PathBuf = path.strip_prefix(folder).unwrap_or(path).components().collect();
+        within.strip_prefix(".").unwrap_or(&within).to_string_lossy().replace('\\', "/")
+    };
+    let read = recipe.inputs.all().into_iter().filter(|(file, _)| *file != path(recipe));
+    read.filter_map(|(file, input)| Some((name(&file), input.digest?.to_string()))).collect()
+}
+
+fn read(path: &Path, inputs: &Inputs) -> Result<Lock, Problem> {
+    let text = Text::read(path, LOCK_BYTES, inputs)
+        .map_err(|problem| problem.with_hint("`vfxbake bake --write-lock` writes it"))?;
+    match serde_json::from_str(&text.content) {
+        Ok(lock @ Lock { version: ..=VERSION, .. }) => Ok(lock),
+        Ok(Lock { version, .. }) => {
+            let message = format!("the lock is version {version}, and this program reads {VERSION}");
+            Err(Problem::error("newer-version", message).in_file(path).with_hint("upgrade vfxbake"))
+        }
+        Err(error) => Err(Problem::error("syntax", format!("this is not a lock: {error}"))
+            .in_file(path)
+            .with_hint("remove it, and run `vfxbake bake --write-lock`")),
+    }
+}
+
+/// Lists every input that is not as the lock has it.
+pub(super) fn check(recipe: &Recipe) -> Result<()> {
+    let (path, found) = (path(recipe), pins(recipe));
+    let pinned = read(&path, &recipe.inputs)?.recipes.remove(&name_of(&recipe.file)).unwrap_or_default();
+    let differing = found.iter().filter_map(|(file, digest)| match pinned.get(file) {
+        None => Some(format!("`{file}` is not pinned")),
+        Some(pin) => (pin != digest).then(|| format!("`{file}` has changed since it was pinned")),
+    });
+    let gone = pinned
+        .keys()
+        .filter(|file| !found.contains_key(*file))
+        .map(|file| format!("`{file}` is pinned, and is no longer an input"));
+    let problem = |message| Problem::error("lock-mismatch", message).in_file(&path).with_hint(HINT);
+    Error::check(differing.chain(gone).map(problem).collect()).map(drop)
+}
+
+pub(super) fn write(recipe: &Recipe) -> Result<(), Problem> {
+    let path = path(recipe);
+    let updated = || {
+        let mut recipes =
+            if path.exists() { read(&path, &Inputs::default())?.recipes } else { BTreeMap::new() };
+        recipes.insert(name_of(&recipe.file), pins(recipe));
+        let text =
+            serde_json::to_string_pretty(&Lock { version: VERSION, recipes }).expect("a lock is plain data");
+        Ok((text + "\n").into_bytes())
+    };
+    staging::rewrite(&path, updated).map(drop)
+}

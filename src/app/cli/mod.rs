@@ -1,0 +1,111 @@
+//! The command line.
+
+mod bake;
+mod bench;
+mod check;
+mod completions;
+mod depfile;
+mod diff;
+mod encode;
+mod find;
+mod flags;
+mod init;
+mod lock;
+mod render;
+mod report;
+mod stale;
+mod studio;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::flags::{Baking, Machine, Project, RecipePath, SheetFile, Threads};
+use self::report::{Output, Report};
+use crate::base::problem::Problem;
+
+/// Bakes WGSL effects, sprite art and glTF models into texture atlases
+#[derive(Parser)]
+#[command(name = "vfxbake", version, after_help = "Example:\n  vfxbake init my_game && vfxbake bake my_game")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a project that bakes as it is, with effects to edit
+    #[command(after_help = "Examples:\n  vfxbake init my_game\n  vfxbake init cast --template actors")]
+    Init(init::Arguments),
+    /// Turn a recipe into atlases and a manifest
+    #[command(
+        after_help = "Examples:\n  vfxbake bake my_game\n  vfxbake bake --backend cpu --strict --locked"
+    )]
+    Bake(bake::Arguments),
+    /// List every problem in a recipe, its shaders and its images
+    #[command(after_help = "Example:\n  vfxbake validate my_game")]
+    Validate(validate::Arguments),
+    /// Judge the baked files: PASS or FAIL for each clip
+    #[command(after_help = "Example:\n  vfxbake check my_game --sheet sheet.png")]
+    Check(check::Arguments),
+    /// Say what changed between two output folders
+    #[command(after_help = "Example:\n  vfxbake diff last_week/out out --sheet changes.png")]
+    Diff(diff::Arguments),
+    /// Edit a recipe in a browser, and see each change as it is made
+    #[command(after_help = "Example:\n  vfxbake studio my_game")]
+    Studio(studio::Arguments),
+    /// Render one effect to a strip or an animation, with no recipe
+    #[command(after_help = "Example:\n  vfxbake render flame --out flame.webp --set frame=256,256")]
+    Render(render::Arguments),
+    /// Compress one image to ASTC 4x4
+    #[command(after_help = "Example:\n  vfxbake encode hero_normal.png hero_normal.ktx2 --linear")]
+    Encode(encode::Arguments),
+    /// Search effects by description, or list them all
+    #[command(after_help = "Example:\n  vfxbake find ice spikes")]
+    Find(find::Arguments),
+    /// Measure each stage on this machine
+    #[command(after_help = "Example:\n  vfxbake bench astc --threads 1")]
+    Bench(bench::Arguments),
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  vfxbake completions bash > ~/.local/share/bash-completion/completions/vfxbake"
+    )]
+    Completions(completions::Arguments),
+}
+
+/// A mistake on the command line, which has an exit status of its own.
+fn usage(message: impl Into<String>) -> Problem {
+    Problem::error(report::USAGE, message).with_hint("see `vfxbake --help`")
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Cli { command, output } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            let message = error.to_string();
+            let message = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            return Output { json: true, ..Output::default() }.finish(Err(usage(message).into()));
+        }
+        Err(error) => error.exit(),
+    };
+    crate::base::guard::silence();
+    // Without the handler, the next bake clears what is left.
+    let _ = ctrlc::set_handler(move || output.interrupt());
+    output.finish(match command {
+        Command::Init(arguments) => init::run(arguments),
+        Command::Find(arguments) => Ok(find::run(arguments)),
+        Command::Bake(arguments) => bake::run(arguments, output),
+        Command::Validate(arguments) => validate::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Studio(arguments) => studio::run(arguments, output),
+        Command::Render(arguments) => render::run(arguments),
+        Command::Encode(arguments) => encode::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments, output),
+        Command::Completions(arguments) => Ok(completions::run(arguments)),
+    })
+}

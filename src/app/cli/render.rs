@@ -1,0 +1,120 @@
+//! `vfxbake render`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::flags::refuse_clash;
+use super::report::one_file;
+use super::{Machine, Report, usage};
+use crate::bake::{Baker, strictly};
+use crate::base::limits::IMAGE_SIDE;
+use crate::base::maps::Look;
+use crate::base::problem::{Error, Origin, Problem, Result, count};
+use crate::base::raster::Image;
+use crate::base::settings::{self, Given, loose_value, seed_from_name};
+use crate::base::workers;
+use crate::codec::{animation, png};
+use crate::files::inputs::Inputs;
+use crate::frames::effect::Effect;
+use crate::frames::passes::{Layer, Synthesis};
+use crate::frames::source::{Clip, Effects, File, Source, check_inputs, effect_text};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The id of an effect, or a .wgsl file
+    effect: PathBuf,
+    /// A strip (.png), or an animation (.gif, .webp)
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Set a parameter of the effect, its seed, or a clip setting such as frames=12 or frame=256,256
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
+    /// An image for the effect to sample; repeat it for more
+    #[arg(long, value_name = "IMAGE")]
+    input: Vec<PathBuf>,
+    /// Write nothing if there is a warning
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn assignment(text: &str) -> Result<(String, Value), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(_, value)| !value.trim().is_empty()).ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), serde_json::from_str(value).unwrap_or_else(|_| loose_value(value))))
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Report> {
+    let extension = arguments.out.extension().unwrap_or_default().to_ascii_lowercase();
+    let encode: fn(&[Image], f64) -> Vec<u8> = match extension.to_str() {
+        Some("png") => |frames, _| png::encode(&Image::strip(frames)),
+        Some("gif") => animation::gif,
+        Some("webp") => animation::webp,
+        _ => {
+            return Err(usage(format!(
+                "`{}` must end in `.png`, `.gif` or `.webp`",
+                arguments.out.display()
+            ))
+            .into());
+        }
+    };
+    refuse_clash(&arguments.out, arguments.input.clone())?;
+    let (clip, warnings) = clip(&arguments)?;
+    let baker = Baker::new(arguments.machine.options())?;
+    // A strip may be used as a texture, and an animation only looked at.
+    let look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
+    let batches = strictly(arguments.strict, &warnings)
+        .and_then(|()| {
+            baker
+                .compute(|device| workers::run(clip.batches(), usize::MAX, |batch| batch.make(device, &look)))
+        })
+        .map_err(|problem| Error::from(problem).after(&warnings))?;
+    let frames: Vec<Image> = batches.into_iter().flatten().map(|frame| frame.albedo).collect();
+    let what = format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame);
+    one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.devices, warnings)
+}
+
+fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> Result<(Clip, Vec<Problem>)> {
+    let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
+    let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (mut given, mut seed, mut problems) =
+        (Given::default(), seed_from_name(&name), effect.warnings.clone());
+    let mut parameters = Vec::new();
+    for (key, value) in assignments {
+        let origin = Origin { path: Some(format!("--set {key}")), ..Origin::default() };
+        // A parameter hides a setting of the same name.
+        let is_parameter = effect.summary.parameters.iter().any(|parameter| parameter.name == *key);
+        let outcome = match key.as_str() {
+            "seed" if !is_parameter => settings::seed(value).map(|given| seed = given),
+            key if !is_parameter && Given::KEYS.contains(&key) => given.set(key, value),
+            key => {
+                parameters.push((key, value, origin));
+                continue;
+            }
+        };
+        problems.extend(outcome.err().map(|problem| problem.at(&origin)));
+    }
+    let parameters =
+        effect.arguments(parameters.iter().map(|(key, value, origin)| (*key, *value, origin)), &mut problems);
+    let settings = given.or(effect.summary.settings).or_defaults();
+    if settings.frame.area() * settings.frames as usize > IMAGE_SIDE.pow(2) as usize {
+        let message = format!(
+            "{} frames of {} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
+            settings.frames, settings.frame
+        );
+        problems.push(
+            Problem::error("limit", message).with_hint("use fewer or smaller frames, or bake a recipe"),
+        );
+    }
+    let inputs = input
+        .iter()
+        .map(|path| File::open_still(path.clone(), &Inputs::default()))
+        .collect::<Result<Vec<_>, _>>()?;
+    problems.extend(check_inputs(&effect, &inputs));
+    let synthesis = Synthesis { layers: vec![Layer::new(Arc::new(effect), parameters, seed)], settings };
+    let source = Source::Effects(Effects { synthesis, inputs: vec![inputs] });
+    Ok((Clip::new(&name, Origin::default(), source, settings), Error::check(problems)?))
+}

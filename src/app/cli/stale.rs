@@ -1,0 +1,43 @@
+//! Notices a recipe that has changed since its bake, as far as the manifest shows it.
+
+use rustc_hash::FxHashMap;
+
+use crate::atlas::manifest::{self, Manifest};
+use crate::base::problem::Problem;
+use crate::base::settings::Named;
+use crate::frames::source::Clip;
+use crate::recipe::Recipe;
+
+pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
+    let maps = manifest.pages.first()?;
+    let clips = FxHashMap::from_iter(recipe.clips.iter().map(|clip| (&clip.name, clip)));
+    let is_stale = |(name, baked): &(&String, &manifest::Clip)| {
+        // A broken override gives way to what it replaced.
+        let clip = clips.get(name).copied();
+        !std::iter::successors(clip, |clip| clip.replaced.as_deref()).any(|clip| is_bake_of(baked, clip))
+    };
+    let settings = [
+        ("maps", are_named(&recipe.look.maps, maps.keys())),
+        ("formats", are_named(&recipe.formats, maps.values().next()?.keys())),
+    ];
+    let changed = settings.into_iter().filter_map(|(key, is_same)| (!is_same).then_some(key));
+    let changed: Vec<_> =
+        changed.chain(manifest.clips.iter().filter(is_stale).map(|(name, _)| &**name)).collect();
+    (!changed.is_empty()).then(|| {
+        let message = format!("this bake no longer matches the recipe in `{}`", changed.join("`, `"));
+        Problem::warning("stale-atlas", message).in_file(&recipe.file).with_hint("bake it again")
+    })
+}
+
+fn are_named<'a>(wanted: &[impl Named], mut baked: impl ExactSizeIterator<Item = &'a String>) -> bool {
+    baked.len() == wanted.len() && baked.all(|name| wanted.iter().any(|one| one.name() == name))
+}
+
+fn is_bake_of(baked: &manifest::Clip, clip: &Clip) -> bool {
+    let is_same = |(index, frame): (u32, &manifest::Frame)| {
+        frame.source_size == clip.frame_size(index).to_array()
+            && frame.duration == clip.duration(index as usize)
+    };
+    (baked.frames.len(), baked.r#loop) == (clip.settings.frames as usize, clip.settings.looping)
+        && (0..).zip(&baked.frames).all(is_same)
+}

@@ -1,0 +1,7 @@
+//! The program around the library: its commands, the studio, benchmarks and templates.
+
+pub mod bench;
+pub(crate) mod catalogue;
+pub mod cli;
+pub(crate) mod stand_ins;
+pub(crate) mod studio;

@@ -1,0 +1,179 @@
+//! Listens on loopback, turns away other sites, and routes the rest.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::header::{self, HeaderMap, HeaderName};
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::serve::ListenerExt;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::edit::Edit;
+use super::session::Session;
+use crate::bake::Baker;
+use crate::base::limits::RECIPE_BYTES;
+use crate::base::maps::Map;
+use crate::base::problem::{Error, Problem, Result};
+use crate::base::settings::Named;
+use crate::files::inputs::unreadable;
+use crate::recipe::{Recipe, SCHEMA};
+
+const USUAL_PORT: u16 = 7420;
+const JSON: &str = "application/json";
+const POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'";
+
+#[derive(rust_embed::Embed)]
+#[folder = "studio"]
+struct Assets;
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    port: u16,
+    session: Session,
+}
+
+fn listen_failed(error: std::io::Error) -> Problem {
+    Problem::error("listen-failed", format!("cannot listen: {error}")).with_hint("choose another `--port`")
+}
+
+impl Server {
+    /// The recipe must exist, but may be broken.
+    pub(crate) fn bind(recipe: &Path, port: Option<u16>, baker: Baker) -> Result<Server, Problem> {
+        let file = Recipe::file_at(recipe);
+        file.metadata()
+            .map_err(|error| unreadable(&file, &error).with_hint("`vfxbake init` starts a project"))?;
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener =
+            port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(listen_failed)?;
+        let port = listener.local_addr().map_err(listen_failed)?.port();
+        Ok(Server { listener, port, session: Session::new(file, baker) })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    /// Returns only if it fails.
+    pub(crate) fn serve(self) -> Problem {
+        let (session, port) = (Arc::new(self.session), self.port);
+        let watcher = Arc::clone(&session);
+        let handle = move |State(session): State<Arc<Session>>, method, uri, headers, body: Bytes| async move {
+            let work = move || {
+                respond(admit(port, &method, &headers).and_then(|()| route(&session, &method, &uri, &body)))
+            };
+            tokio::task::spawn_blocking(work)
+                .await
+                .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+        };
+        let app = axum::Router::new()
+            .fallback(handle)
+            .layer(DefaultBodyLimit::max(RECIPE_BYTES as usize))
+            .with_state(session);
+        let run = || {
+            std::thread::Builder::new().spawn(move || watcher.watch())?;
+            self.listener.set_nonblocking(true)?;
+            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+                let listener = tokio::net::TcpListener::from_std(self.listener)?;
+                // A small reply must not wait to be joined by more.
+                axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), app).await
+            })
+        };
+        listen_failed(run().err().unwrap_or_else(|| std::io::ErrorKind::BrokenPipe.into()))
+    }
+}
+
+/// The host stops a site whose name resolves to loopback. The origin and the type stop one that posts here.
+fn admit(port: u16, method: &Method, headers: &HeaderMap) -> Result<()> {
+    let get = |name: HeaderName| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = get(header::HOST).unwrap_or_default();
+    let is_ours = ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{port}"))
+        && get(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
+        && (method == Method::GET || get(header::CONTENT_TYPE).is_some_and(|kind| kind.starts_with(JSON)));
+    if is_ours {
+        Ok(())
+    } else {
+        Err(Problem::error("forbidden", "the request is not from the studio's page").into())
+    }
+}
+
+/// The fields of every request but that for frames.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    edits: Vec<Edit>,
+    revision: String,
+    words: String,
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
+    serde_json::from_slice(body).map_err(|error| Problem::error("bad-request", error.to_string()))
+}
+
+/// The type of the reply, and its bytes.
+fn route(session: &Session, method: &Method, uri: &Uri, body: &[u8]) -> Result<(&'static str, Vec<u8>)> {
+    let query =
+        |name: &str| uri.query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+    let number = |name| query(name).and_then(|text| text.parse().ok()).unwrap_or(0);
+    let fields = || parse::<Fields>(body);
+    let reply: Value = match (method.as_str(), uri.path()) {
+        ("GET", "/api/schema") => return Ok((JSON, SCHEMA.into())),
+        ("GET", "/api/changes") => session.changes(number("since")),
+        ("GET", "/api/progress") => session.progress(),
+        ("GET", "/api/page") => {
+            return Ok((
+                "image/png",
+                session.page(number("page") as usize, Map::parse(&json!(query("map")))?)?,
+            ));
+        }
+        ("POST", "/api/frames") => return Ok(("application/octet-stream", session.frames(&parse(body)?)?)),
+        ("POST", "/api/project") => session.project(&fields()?.edits)?,
+        ("POST", "/api/find") => session.find(&fields()?.words),
+        ("POST", "/api/save") => session.save(&fields()?.edits, &fields()?.revision)?,
+        ("POST", "/api/bake") => session.bake()?,
+        ("POST", "/api/atlas") => session.atlas()?,
+        (_, path) => {
+            return Ok(asset(path).ok_or_else(|| Problem::error("missing-file", "there is no such page"))?);
+        }
+    };
+    Ok((JSON, reply.to_string().into_bytes()))
+}
+
+fn asset(path: &str) -> Option<(&'static str, Vec<u8>)> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let name = Assets::iter().find(|name| name == wanted)?;
+    let kind = match name.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css",
+        "svg" => "image/svg+xml",
+        _ => "text/javascript",
+    };
+    Some((kind, Assets::get(&name)?.data.into_owned()))
+}
+
+fn respond(outcome: Result<(&'static str, Vec<u8>)>) -> Response {
+    let failed = |error: Error| {
+        let status = match error.problems()[0].code() {
+            _ if error.is_machine_failure() => StatusCode::INTERNAL_SERVER_ERROR,
+            "forbidden" => StatusCode::FORBIDDEN,
+            "missing-file" => StatusCode::NOT_FOUND,
+            "superseded" | "changed-on-disk" => StatusCode::CONFLICT,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        (status, (JSON, json!({ "problems": error.problems() }).to_string().into_bytes()))
+    };
+    let (status, (kind, body)) = outcome.map_or_else(failed, |reply| (StatusCode::OK, reply));
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+    ];
+    (status, headers, body).into_response()
+}

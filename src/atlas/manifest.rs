@@ -1,0 +1,206 @@
+//! The JSON file that tells a game where each frame is. Fields are written in the order they are declared.
+
+use std::fs;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use jsonc_parser::JsonValue;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::base::limits::PAGE_SIDE;
+use crate::base::raster::Size;
+use crate::files::inputs::Inputs;
+use crate::files::text::Text;
+
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Manifest {
+    pub(crate) name: String,
+    pub(crate) texture_width: u32,
+    pub(crate) texture_height: u32,
+    pub(crate) frame_width: u32,
+    pub(crate) frame_height: u32,
+    pub(crate) default_pivot: [f64; 2],
+    pub(crate) clips: IndexMap<String, Clip>,
+    pub(crate) version: u32,
+    pub(crate) pivot_origin: String,
+    pub(crate) normal_y: String,
+    pub(crate) alpha: String,
+    pub(crate) dilate: u32,
+    /// Beyond the first, in the formats that hold them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) mip_levels: u32,
+    /// File names, by map and then by format.
+    pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
+    /// SHA-256 digests, by file name.
+    pub(crate) files: IndexMap<String, String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Clip {
+    pub(crate) frame_count: usize,
+    pub(crate) fps: f64,
+    pub(crate) r#loop: bool,
+    pub(crate) duration: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) tile: bool,
+    /// Only where it differs from the atlas's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) normal_y: Option<String>,
+    #[serde(flatten)]
+    pub(crate) role: Option<Role>,
+    pub(crate) frames: Vec<Frame>,
+}
+
+/// What an actor's clip shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Role {
+    pub(crate) actor: String,
+    pub(crate) action: String,
+    pub(crate) direction: String,
+}
+
+impl Role {
+    pub(crate) fn clip_name(&self) -> String {
+        format!("{}_{}_{}", self.actor, self.action, self.direction)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Frame {
+    pub(crate) index: usize,
+    pub(crate) x: u32,
+    pub(crate) y: u32,
+    pub(crate) w: u32,
+    pub(crate) h: u32,
+    /// A fraction of the stored rectangle.
+    pub(crate) pivot: [f64; 2],
+    pub(crate) page: usize,
+    pub(crate) duration: f64,
+    /// The stored rectangle's top left, in the untrimmed frame.
+    pub(crate) offset: [u32; 2],
+    pub(crate) source_size: [u32; 2],
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+/// The smallest box that holds each of these frames untrimmed when their pivots meet, and the pivot in it.
+pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> (Size, [f64; 2]) {
+    let [(left, width), (top, height)] = [0, 1].map(|axis| {
+        let before = |frame: &Frame| frame.untrimmed_anchor()[axis];
+        let after = |frame: &Frame| f64::from(frame.source_size[axis]) - before(frame);
+        let start = frames.clone().map(before).fold(f64::MIN, f64::max);
+        let end = frames.clone().map(after).fold(f64::MIN, f64::max);
+        (start, (start + end).round().clamp(1.0, PAGE_SIDE.into()) as u32)
+    });
+    (Size::new(width, height), [left, top])
+}
+
+impl Frame {
+    /// The pivot, as a fraction of the untrimmed frame.
+    pub(crate) fn untrimmed_pivot(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.untrimmed_anchor()[axis] / f64::from(self.source_size[axis]))
+    }
+
+    /// The pivot, in pixels from the untrimmed frame's top left.
+    pub(crate) fn untrimmed_anchor(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.anchor()[axis] + f64::from(self.offset[axis]))
+    }
+
+    /// The pivot, in pixels from the stored rectangle's top left.
+    pub(crate) fn anchor(&self) -> [f64; 2] {
+        [self.pivot[0] * f64::from(self.w), self.pivot[1] * f64::from(self.h)]
+    }
+}
+
+impl Manifest {
+    pub(crate) fn page_size(&self) -> Size {
+        Size::new(self.texture_width, self.texture_height)
+    }
+
+    /// One frame to a line, so that a change reads well in a diff.
+    pub(crate) fn to_json(&self) -> String {
+        layout(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
+    }
+}
+
+fn layout(value: &Value, indent: &str) -> String {
+    let inner = format!("{indent}  ");
+    let (parts, [open, close], is_flat): (Vec<String>, _, _) = match value {
+        Value::Object(members) => {
+            let member = |(key, value): (&String, _)| {
+                format!("{}: {}", Value::from(key.as_str()), layout(value, &inner))
+            };
+            (
+                members.iter().map(member).collect(),
+                ['{', '}'],
+                members.get("index").is_some_and(Value::is_number),
+            )
+        }
+        Value::Array(items) => (
+            items.iter().map(|item| layout(item, &inner)).collect(),
+            ['[', ']'],
+            items.iter().all(Value::is_number),
+        ),
+        // `16`, not `16.0`: some readers take only an integer for `fps`.
+        Value::Number(number) => return number.to_string().trim_end_matches(".0").to_owned(),
+        other => return other.to_string(),
+    };
+    if is_flat {
+        format!("{open}{}{close}", parts.join(", "))
+    } else {
+        format!("{open}\n{inner}{}\n{indent}{close}", parts.join(&format!(",\n{inner}")))
+    }
+}
+
+/// What an earlier bake says that it wrote.
+#[derive(Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) name: String,
+    #[serde(rename = "pivotOrigin")]
+    _marks_a_manifest: String,
+    pub(crate) files: IndexMap<String, String>,
+}
+
+impl Listing {
+    /// The least that [`Self::read`] takes.
+    pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
+        let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
+        serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
+    }
+
+    /// `None` if the file is not a manifest.
+    pub(crate) fn read(path: &Path) -> Option<Listing> {
+        serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()
+    }
+
+    pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
+    }
+
+    pub(crate) fn is_at(path: &Path) -> bool {
+        is_json(path) && Listing::read(path).is_some()
+    }
+}
+
+/// Whether a file is whole JSON of some other kind. A damaged manifest is not.
+pub(crate) fn is_other_json(path: &Path) -> bool {
+    // It may be a recipe, with comments and in any encoding.
+    let Ok(text) = Text::read(path, u64::from(u32::MAX), &Inputs::default()) else { return false };
+    match jsonc_parser::parse_to_value(&text.content, &Default::default()) {
+        Ok(Some(JsonValue::Object(members))) => !members.is_empty() && members.get("textureWidth").is_none(),
+        other => matches!(other, Ok(Some(_))),
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json") && path.is_file()
+}

@@ -1,0 +1,75 @@
+//! Averages pixels. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
+
+use super::maps::Map;
+use super::raster::{
+    Image, Pixel, Size, byte_to_normal, linear_to_srgb, normal_to_byte, srgb_to_linear, unit_to_byte,
+};
+
+/// Three channels that may be averaged, multiplied by the fourth, which is alpha.
+pub(crate) type Sample = [f32; 4];
+
+pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
+    let across: Vec<_> = (0..size.width).map(|x| taps(x, size.width, image.size.width)).collect();
+    let mut pixels = Vec::with_capacity(size.area());
+    for y in 0..size.height {
+        let mut line = vec![[0.0; 4]; image.size.width as usize];
+        for (row, weight) in taps(y, size.height, image.size.height) {
+            line.iter_mut()
+                .zip(image.row(row))
+                .for_each(|(sum, &pixel)| *sum = add(*sum, to_sample(pixel, map), weight));
+        }
+        let filter = |taps: &Vec<(u32, f32)>| {
+            taps.iter().fold([0.0; 4], |sum, &(x, weight)| add(sum, line[x as usize], weight))
+        };
+        pixels.extend(across.iter().map(|taps| to_pixel(filter(taps), map)));
+    }
+    Image { size, pixels }
+}
+
+/// The old pixels under new pixel `at`, and their weights: a tent, which cannot ring.
+fn taps(at: u32, new_side: u32, old_side: u32) -> Vec<(u32, f32)> {
+    let scale = old_side as f32 / new_side as f32;
+    let (centre, reach) = ((at as f32 + 0.5) * scale, scale.max(1.0));
+    let covered = (centre - reach) as u32..((centre + reach).ceil() as u32).min(old_side);
+    let weight = |old: u32| (1.0 - (old as f32 + 0.5 - centre).abs() / reach).max(0.0);
+    let total: f32 = covered.clone().map(weight).sum();
+    covered.map(|old| (old, weight(old) / total)).collect()
+}
+
+/// The mean of each 2x2 square. Both sides must be even.
+pub(crate) fn halve(samples: &[Sample], width: u32) -> Vec<Sample> {
+    let mean = |(upper, lower): (&[Sample], &[Sample])| {
+        upper.iter().chain(lower).fold([0.0; 4], |sum, &sample| add(sum, sample, 0.25))
+    };
+    let row_pairs = samples.chunks(2 * width as usize).map(|rows| rows.split_at(width as usize));
+    row_pairs.flat_map(|(upper, lower)| upper.chunks(2).zip(lower.chunks(2)).map(mean)).collect()
+}
+
+fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
+    std::array::from_fn(|channel| sum[channel] + sample[channel] * weight)
+}
+
+pub(crate) fn to_sample(pixel: Pixel, map: Map) -> Sample {
+    let [red, green, blue, alpha] = pixel.to_le_bytes();
+    let alpha = f32::from(alpha) / 255.0;
+    let [red, green, blue] = [red, green, blue].map(|byte| match map {
+        Map::Albedo | Map::Emissive => srgb_to_linear(byte),
+        Map::Normal => byte_to_normal(byte),
+        Map::Orm => f32::from(byte) / 255.0,
+    } * alpha);
+    [red, green, blue, alpha]
+}
+
+pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
+    let scale = if map == Map::Normal { (red * red + green * green + blue * blue).sqrt() } else { alpha };
+    if map == Map::Normal && scale < 1e-6 {
+        return map.background();
+    }
+    let [red, green, blue] =
+        [red, green, blue].map(|channel| channel / scale.max(f32::MIN_POSITIVE)).map(|value| match map {
+            Map::Albedo | Map::Emissive => linear_to_srgb(value),
+            Map::Normal => normal_to_byte(value),
+            Map::Orm => unit_to_byte(value),
+        });
+    Pixel::from_le_bytes([red, green, blue, unit_to_byte(alpha)])
+}

@@ -1,0 +1,10 @@
+//! The vocabulary that everything else shares: problems, limits, pixels, settings and maps.
+
+pub(crate) mod filter;
+pub(crate) mod guard;
+pub(crate) mod limits;
+pub(crate) mod maps;
+pub(crate) mod problem;
+pub(crate) mod raster;
+pub(crate) mod settings;
+pub(crate) mod workers;

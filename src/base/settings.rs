@@ -1,0 +1,216 @@
+//! The settings of a clip. A recipe, an effect's header and the command line all give them, as JSON values.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::limits::{CLIP_FRAMES, FRAME_SIDE};
+use super::problem::{Problem, choices};
+use super::raster::Size;
+
+/// A set of names that a recipe chooses from.
+pub(crate) trait Named: Copy + PartialEq + 'static {
+    const NAMES: &'static [(&'static str, Self)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, value)| *value == self).expect("every value has a name").0
+    }
+
+    fn parse(value: &Value) -> Result<Self, Problem> {
+        let typed = value.as_str().unwrap_or_default();
+        Self::NAMES.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value).ok_or_else(|| {
+            let valid: Vec<_> = Self::NAMES.iter().map(|(name, _)| *name).collect();
+            Problem::error("bad-value", format!("{} is not a choice here", quoted(value)))
+                .with_hint(choices(typed, &valid))
+        })
+    }
+}
+
+/// Which way the green channel of a normal map points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum NormalY {
+    Up,
+    Down,
+}
+
+impl Named for NormalY {
+    const NAMES: &'static [(&'static str, Self)] = &[("up", NormalY::Up), ("down", NormalY::Down)];
+}
+
+/// A blurred copy of the emitted light, added to it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Glow {
+    radius: f64,
+    pub(crate) strength: f64,
+}
+
+impl Glow {
+    const NONE: Glow = Glow { radius: 0.0, strength: 0.0 };
+
+    /// A radius under 1 is in frame heights, and any other in pixels.
+    pub(crate) fn radius_in_pixels(self, frame_height: u32) -> f64 {
+        if self.radius < 1.0 { self.radius * f64::from(frame_height) } else { self.radius }
+    }
+
+    /// The same glow, whatever part of the frame it is then applied to.
+    pub(crate) fn in_pixels(self, frame_height: u32) -> Glow {
+        Glow { radius: self.radius_in_pixels(frame_height).max(1.0), ..self }
+    }
+
+    /// An object, a radius and a strength as a header gives them, or a switch.
+    fn parse(value: &Value) -> Result<Glow, Problem> {
+        const KEYS: [&str; 2] = ["radius", "strength"];
+        let [radius, strength] = match value {
+            Value::Bool(false) => return Ok(Glow::NONE),
+            Value::Bool(true) => [None, None],
+            Value::Array(parts) if parts.len() == 2 => [parts.first(), parts.last()],
+            Value::Object(members) => {
+                match members.keys().find(|key| !KEYS.contains(&key.as_str()) && !is_ignored(key)) {
+                    Some(key) => {
+                        return Err(Problem::error("unknown-key", format!("unknown key `{key}`"))
+                            .with_hint(choices(key, &KEYS)));
+                    }
+                    None => KEYS.map(|key| members.get(key)),
+                }
+            }
+            _ => return Err(expected(r#"{ "radius": 0.06, "strength": 0.5 }, or false"#, value)),
+        };
+        Ok(Glow {
+            radius: radius.map_or(Ok(0.06), |radius| number(radius, 0.0..=512.0))?,
+            strength: strength.map_or(Ok(0.5), |strength| number(strength, 0.0..=100.0))?,
+        })
+    }
+}
+
+/// Such keys are for notes and for editors.
+pub(crate) fn is_ignored(key: &str) -> bool {
+    key.starts_with(['_', '$'])
+}
+
+/// A value as a message shows it.
+pub(crate) fn quoted(value: &Value) -> String {
+    let text = value.to_string();
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text,
+    }
+}
+
+pub(crate) fn expected(what: &str, found: &Value) -> Problem {
+    Problem::error("bad-type", format!("expected {what}, found {}", quoted(found)))
+        .with_hint(format!("write {what}"))
+}
+
+pub(crate) fn number(value: &Value, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+    let (low, high) = (*range.start(), *range.end());
+    let number = value.as_f64().ok_or_else(|| expected("a number", value))?;
+    if range.contains(&number) {
+        return Ok(number);
+    }
+    let problem = Problem::error("out-of-range", format!("{value} is outside the limits {low}..{high}"));
+    Err(problem.with_hint(format!("use a value from {low} to {high}")))
+}
+
+pub(crate) fn whole(value: &Value, range: RangeInclusive<u32>) -> Result<u32, Problem> {
+    if value.as_f64().is_none_or(|number| number.fract() != 0.0) {
+        return Err(expected("a whole number", value));
+    }
+    Ok(number(value, f64::from(*range.start())..=f64::from(*range.end()))? as u32)
+}
+
+pub(crate) fn string(value: &Value) -> Result<&str, Problem> {
+    value.as_str().ok_or_else(|| expected("a string", value))
+}
+
+pub(crate) fn boolean(value: &Value) -> Result<bool, Problem> {
+    value.as_bool().ok_or_else(|| expected("true or false", value))
+}
+
+pub(crate) fn pair<T>(value: &Value, part: impl Fn(&Value) -> Result<T, Problem>) -> Result<[T; 2], Problem> {
+    match value.as_array().map(Vec::as_slice) {
+        Some([first, second]) => Ok([part(first)?, part(second)?]),
+        _ => Err(expected("a list of two numbers", value)),
+    }
+}
+
+/// Reads a value written without JSON's punctuation: `0.4`, `1 0.5`, `[1, 0.5]`, `#ff8030`. Nothing is `true`.
+pub(crate) fn loose_value(text: &str) -> Value {
+    let word = |word: &str| match (word.parse::<i64>(), word.parse::<f64>(), word.parse::<bool>()) {
+        (Ok(whole), ..) => Value::from(whole),
+        (_, Ok(number), _) if number.is_finite() => Value::from(number),
+        (.., Ok(truth)) => Value::from(truth),
+        _ => Value::from(word.trim_matches('"')),
+    };
+    let words =
+        text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).filter(|word| !word.is_empty());
+    let mut values: Vec<Value> = words.map(word).collect();
+    if values.len() > 1 { Value::Array(values) } else { values.pop().unwrap_or(Value::Bool(true)) }
+}
+
+/// Declares each setting once: its field, type, key, default and parser.
+macro_rules! settings {
+    ($($field:ident: $ty:ty, $key:literal, $default:expr, $parse:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) struct Settings { $(pub(crate) $field: $ty),* }
+
+        /// The settings that one place gives.
+        #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+        pub(crate) struct Given { $(pub(crate) $field: Option<$ty>),* }
+
+        impl Given {
+            pub(crate) const KEYS: &[&str] = &[$($key),*];
+
+            /// `key` must be one of [`Self::KEYS`].
+            pub(crate) fn set(&mut self, key: &str, value: &Value) -> Result<(), Problem> {
+                match key {
+                    $($key => self.$field = Some($parse(value)?),)*
+                    _ => unreachable!("`{key}` is not a setting"),
+                }
+                Ok(())
+            }
+
+            pub(crate) fn or(self, weaker: Given) -> Given {
+                Given { $($field: self.$field.or(weaker.$field)),* }
+            }
+
+            pub(crate) fn or_defaults(self) -> Settings {
+                Settings { $($field: self.$field.unwrap_or($default)),* }
+            }
+        }
+    };
+}
+
+settings! {
+    frame: Size, "frame", Size::new(128, 128), frame_size;
+    pivot: [f64; 2], "pivot", [0.5, 0.9], |value| pair(value, |part| number(part, -100.0..=100.0));
+    frames: u32, "frames", 8, |value| whole(value, 1..=CLIP_FRAMES);
+    fps: f64, "fps", 16.0, |value| number(value, 0.001..=10_000.0);
+    looping: bool, "loop", false, boolean;
+    samples: u32, "samples", 4, sample_count;
+    shutter: f64, "shutter", 0.0, |value| number(value, 0.0..=1.0);
+    depth: f64, "depth", 0.05, |value| number(value, 0.0..=100.0);
+    normal_y: NormalY, "normalY", NormalY::Up, NormalY::parse;
+    tile: bool, "tile", false, boolean;
+    glow: Glow, "glow", Glow::NONE, Glow::parse;
+}
+
+fn frame_size(value: &Value) -> Result<Size, Problem> {
+    pair(value, |side| whole(side, 1..=FRAME_SIDE)).map(|[width, height]| Size::new(width, height))
+}
+
+fn sample_count(value: &Value) -> Result<u32, Problem> {
+    whole(value, 1..=16).ok().filter(|count| [1, 4, 16].contains(count)).ok_or_else(|| {
+        Problem::error("bad-value", format!("{} is not a sample count", quoted(value)))
+            .with_hint("use 1, 4 or 16")
+    })
+}
+
+pub(crate) fn seed(value: &Value) -> Result<u32, Problem> {
+    whole(value, 0..=u32::MAX)
+}
+
+/// The seed of a clip that gives none: the 32-bit FNV-1a hash of its name.
+pub(crate) fn seed_from_name(name: &str) -> u32 {
+    name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

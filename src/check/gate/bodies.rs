@@ -1,0 +1,67 @@
+//! What can be measured of an actor's silhouette.
+
+use super::{Check, Values};
+use crate::atlas::manifest::Role;
+use crate::base::maps::Map;
+use crate::check::baked::Sprite;
+
+/// Low enough that a blade or a wing thinner than a pixel still joins.
+const SOLID: u32 = 32;
+
+pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
+    let mut points = Vec::new();
+    for y in sprite.rows() {
+        let row = sprite.row(Map::Albedo, y);
+        points.extend(row.iter().zip(0..).filter(|(pixel, _)| *pixel >> 24 >= SOLID).map(|(_, x)| [x, y]));
+    }
+    let is_idle = role.action.to_lowercase().starts_with("idle");
+    // A death may end with nothing left.
+    let (Some(&[_, top]), Some(&[_, bottom])) = (points.first(), points.last()) else {
+        if is_idle {
+            values.note(Check::ScaleMin, 0.0);
+        }
+        return;
+    };
+    let area = points.len() as f64;
+    values.note(Check::Connected, largest_piece(&points, sprite.frame.w, sprite.frame.h) as f64 / area);
+    if !is_idle {
+        return;
+    }
+    let [(centre_x, spread_x), (centre_y, spread_y)] = [0, 1].map(|axis| {
+        let along = || points.iter().map(|point| f64::from(point[axis]) + 0.5);
+        let mean = along().sum::<f64>() / area;
+        // A pixel is a square, which has a spread of its own.
+        (mean, (along().map(|at| (at - mean).powi(2)).sum::<f64>() / area + 1.0 / 12.0).sqrt())
+    });
+    values.note(Check::Upright, spread_y / spread_x);
+
+    // Its weight is over the pivot, its feet come down to it, and it does not hang below.
+    let ([pivot_x, pivot_y], height) = (sprite.frame.anchor(), f64::from(bottom - top + 1));
+    let astray = (centre_x - pivot_x).abs().max(pivot_y - f64::from(bottom + 1)).max(centre_y - pivot_y);
+    values.note(Check::Centred, astray / height.max(area.sqrt()));
+    for check in [Check::ScaleMin, Check::ScaleMax] {
+        values.note(check, height / f64::from(sprite.frame.source_size[1]));
+    }
+}
+
+/// In pixels. Those that meet at a corner are joined.
+fn largest_piece(points: &[[i32; 2]], width: u32, height: u32) -> usize {
+    // With a clear border, so that every point has eight neighbours.
+    let stride = width as usize + 2;
+    let mut is_open = vec![false; stride * (height as usize + 2)];
+    let places = points.iter().map(|&[x, y]| (y as usize + 1) * stride + x as usize + 1);
+    places.clone().for_each(|place| is_open[place] = true);
+    let flood = |start: usize| {
+        let (mut pending, mut size) = (vec![start], 0);
+        while let Some(place) = pending.pop() {
+            if std::mem::take(&mut is_open[place]) {
+                size += 1;
+                let around =
+                    [place - stride, place, place + stride].into_iter().flat_map(|row| row - 1..=row + 1);
+                pending.extend(around.filter(|&beside| is_open[beside]));
+            }
+        }
+        size
+    };
+    places.map(flood).max().unwrap_or(0)
+}

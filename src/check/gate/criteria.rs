@@ -1,0 +1,141 @@
+//! The checks, their limits, and how a recipe changes those.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::base::problem::Problem;
+use crate::base::settings::{Named, expected, number};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Bound {
+    AtMost(f64),
+    AtLeast(f64),
+}
+
+/// Declares each check once: its name and its usual limit.
+macro_rules! checks {
+    ($($check:ident: $name:literal, $bound:ident($limit:expr);)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Check { $($check),* }
+
+        impl Named for Check {
+            const NAMES: &'static [(&'static str, Self)] = &[$(($name, Check::$check)),*];
+        }
+
+        impl Check {
+            fn bound(self) -> Bound {
+                match self { $(Check::$check => Bound::$bound($limit)),* }
+            }
+        }
+    };
+}
+
+// `docs/gate.md` says what each measures.
+checks! {
+    Files: "files", AtMost(0.0);
+    PageSize: "pageSize", AtMost(0.0);
+    Memory: "memory", AtMost(f64::INFINITY);
+    Visible: "visible", AtLeast(1.0);
+    Edge: "edge", AtMost(16.0);
+    Halo: "halo", AtMost(0.25);
+    NormalLength: "normalLength", AtMost(0.1);
+    NormalBlue: "normalBlue", AtLeast(129.0);
+    Motion: "motion", AtLeast(2.0);
+    Loop: "loop", AtMost(1.8);
+    Seam: "seam", AtMost(1.5);
+    AstcPsnr: "astcPsnr", AtLeast(25.0);
+    Connected: "connected", AtLeast(0.75);
+    Upright: "upright", AtLeast(0.75);
+    Centred: "centred", AtMost(0.35);
+    ScaleMin: "scaleMin", AtLeast(0.15);
+    ScaleMax: "scaleMax", AtMost(0.98);
+}
+
+impl Check {
+    /// All but `files`: nothing can be said of an atlas that is not the one in its manifest.
+    pub(crate) fn adjustable() -> impl Iterator<Item = (&'static str, Check)> {
+        Check::NAMES.iter().copied().filter(|&(_, check)| check != Check::Files)
+    }
+
+    pub(super) fn worse(self, a: f64, b: f64) -> f64 {
+        if let Bound::AtMost(_) = self.bound() { a.max(b) } else { a.min(b) }
+    }
+}
+
+/// One check of one clip.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Finding {
+    pub(crate) name: &'static str,
+    pub(crate) pass: bool,
+    value: f64,
+    limit: f64,
+    #[serde(skip)]
+    sign: &'static str,
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} {} {}", self.name, self.value, self.sign, self.limit)
+    }
+}
+
+/// For each check that is made, its limit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Criteria([Option<f64>; Check::NAMES.len()]);
+
+impl Default for Criteria {
+    fn default() -> Self {
+        Criteria(std::array::from_fn(|check| Some(usual(Check::NAMES[check].1))))
+    }
+}
+
+fn usual(check: Check) -> f64 {
+    let (Bound::AtMost(limit) | Bound::AtLeast(limit)) = check.bound();
+    limit
+}
+
+impl Criteria {
+    pub(crate) fn without(mut self, check: Check) -> Self {
+        self.0[check as usize] = None;
+        self
+    }
+
+    pub(crate) fn with(mut self, Waiver(check, limit): Waiver) -> Self {
+        self.0[check as usize] = limit;
+        self
+    }
+
+    pub(super) fn judge(&self, check: Check, value: f64) -> Option<Finding> {
+        // The figure that is shown is the one that is judged.
+        let (value, limit) =
+            ((value * 1e3).round() / 1e3, self.0[check as usize].filter(|limit| limit.is_finite())?);
+        let (pass, signs) = match check.bound() {
+            Bound::AtMost(_) => (value <= limit, [">", "<="]),
+            Bound::AtLeast(_) => (value >= limit, ["<", ">="]),
+        };
+        Some(Finding { name: check.name(), pass, value, limit, sign: signs[usize::from(pass)] })
+    }
+}
+
+/// A recipe's word on one check: another limit, the usual one, or none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waiver(Check, Option<f64>);
+
+impl Waiver {
+    pub(crate) fn parse(check: Check, value: &Value) -> Result<Waiver, Problem> {
+        match value {
+            Value::Bool(is_made) => Ok(Waiver(check, is_made.then(|| usual(check)))),
+            Value::Number(_) => Ok(Waiver(check, Some(number(value, 0.0..=1e9)?))),
+            _ => Err(expected("a limit, or false to waive the check", value)),
+        }
+    }
+
+    /// Whether it gives the check a limit other than the usual one.
+    pub(crate) fn sets(self, check: Check) -> bool {
+        self.0 == check && self.1.is_some_and(|limit| limit != usual(check))
+    }
+
+    pub(crate) fn all(are_made: bool) -> Vec<Waiver> {
+        Check::adjustable().map(|(_, check)| Waiver(check, are_made.then(|| usual(check)))).collect()
+    }
+}

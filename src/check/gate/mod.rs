@@ -1,0 +1,140 @@
+//! Judges a baked atlas. Each check is made on the lossless pages and on the decoded ASTC, and the worse counts.
+
+mod bodies;
+mod clips;
+mod criteria;
+mod steps;
+mod stills;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
+use crate::atlas::manifest::{Clip, Manifest};
+use crate::base::problem::{Origin, Problem};
+use crate::base::settings::Named;
+use crate::check::baked::Baked;
+use crate::files::digest::Digest;
+
+/// What a recipe expects of each of its clips.
+pub(crate) type Expected<'a> = IndexMap<&'a str, (Criteria, &'a Origin)>;
+
+#[derive(Serialize)]
+pub(crate) struct Verdicts {
+    pub(crate) pass: bool,
+    pub(crate) clips: IndexMap<String, Verdict>,
+    /// Errors that name each file and each clip that fails.
+    #[serde(skip)]
+    pub(crate) problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Verdict {
+    pub(crate) pass: bool,
+    pub(crate) checks: Vec<Finding>,
+}
+
+impl Verdict {
+    fn failed(&self) -> impl Iterator<Item = &Finding> {
+        self.checks.iter().filter(|check| !check.pass)
+    }
+
+    pub(crate) fn failures(&self) -> String {
+        self.failed().map(Finding::to_string).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The worst value of each check so far.
+#[derive(Default)]
+struct Values(BTreeMap<Check, f64>);
+
+impl Values {
+    fn note(&mut self, check: Check, value: f64) {
+        self.0.entry(check).and_modify(|known| *known = check.worse(*known, value)).or_insert(value);
+    }
+}
+
+pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
+    let (manifest, versions) = (&baked.manifest, baked.versions());
+    let is_altered = |name: &str| {
+        let digest = File::open(baked.path(name)).and_then(Digest::of_stream);
+        !digest.is_ok_and(|digest| digest.to_string() == manifest.files[name])
+    };
+    let altered: BTreeSet<&String> =
+        Vec::from_iter(manifest.files.keys()).into_par_iter().filter(|name| is_altered(name)).collect();
+    let altered_file = |name: &&String| {
+        let problem =
+            Problem::error("bad-atlas", format!("`{name}` is missing, or is not what the manifest lists"));
+        problem.in_file(&baked.path(name)).with_hint("bake it again")
+    };
+    let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
+
+    let measure = |name: &str, clip: &Clip| {
+        let mut values = Values::default();
+        let unread = clips::measure(baked, clip, &versions, &mut values).err();
+        // A page of other clips alone is no fault of this one.
+        let is_elsewhere = |file: &String| {
+            let page = manifest
+                .pages
+                .iter()
+                .position(|maps| maps.values().flat_map(IndexMap::values).any(|name| name == file));
+            page.is_some_and(|page| clip.frames.iter().all(|frame| frame.page != page))
+        };
+        values.note(
+            Check::Files,
+            altered.iter().filter(|file| !is_elsewhere(file)).count().max(unread.iter().len()) as f64,
+        );
+        let odd_sides = manifest.page_size().to_array().into_iter().filter(|side| !side.is_power_of_two());
+        values.note(Check::PageSize, odd_sides.count() as f64);
+        values.note(Check::Memory, (baked.page_bytes() * manifest.pages.len()) as f64 / f64::from(1 << 20));
+        (name.to_owned(), values, unread)
+    };
+    let unbaked = expected.keys().filter(|name| !manifest.clips.contains_key(**name)).map(|name| {
+        let problem =
+            Problem::error("bad-atlas", format!("`{name}` is in the recipe, and not in the manifest"));
+        (name.to_string(), Values([(Check::Files, 1.0)].into()), Some(problem.with_hint("bake it again")))
+    });
+
+    let (mut clips, nowhere) = (IndexMap::new(), Origin::default());
+    let expected = |name: &str| {
+        expected.get(name).copied().unwrap_or((Criteria::default().without(Check::Edge), &nowhere))
+    };
+    for (name, values, unread) in baked.map_clips(&versions, measure).into_iter().chain(unbaked) {
+        let (criteria, _) = expected(&name);
+        let checks: Vec<_> =
+            values.0.into_iter().filter_map(|(check, value)| criteria.judge(check, value)).collect();
+        problems.extend(unread.filter(|problem| !problems.contains(problem)));
+        clips.insert(name, Verdict { pass: checks.iter().all(|check| check.pass), checks });
+    }
+    problems.extend(failures(manifest, &clips).map(|(name, problem)| problem.at(expected(name).1)));
+    Verdicts { pass: problems.is_empty(), clips, problems }
+}
+
+/// A problem for each clip that fails, with its name. An actor's clips that fail the same checks share one.
+fn failures<'a>(
+    manifest: &'a Manifest,
+    clips: &'a IndexMap<String, Verdict>,
+) -> impl Iterator<Item = (&'a str, Problem)> {
+    let mut alike = IndexMap::<_, Vec<&str>>::new();
+    for (name, verdict) in clips.iter().filter(|(_, verdict)| !verdict.pass) {
+        let actor = manifest.clips.get(name).and_then(|clip| clip.role.as_ref()).map(|role| &role.actor);
+        let failed = Vec::from_iter(verdict.failed().map(|check| check.name));
+        alike.entry((actor.is_some(), actor.unwrap_or(name), failed)).or_default().push(name);
+    }
+    alike.into_iter().map(|((is_actor, _, failed), names)| {
+        let mut message = format!("`{}` fails the gate: {}", names[0], clips[names[0]].failures());
+        if names.len() > 1 {
+            message += &format!("; the same checks fail in `{}`", names[1..].join("`, `"));
+        }
+        let owner = if is_actor { "actor's or the action's" } else { "clip's" };
+        let hint = match failed.contains(&Check::Files.name()) {
+            true => "bake it again".to_owned(),
+            false => format!("mend it, or set or waive the limit under the {owner} `gate`"),
+        };
+        (names[0], Problem::error("gate-failed", message).with_hint(hint))
+    })
+}

@@ -1,0 +1,70 @@
+//! A contact sheet, lit as `sprite_pbr.effect` lights a sprite with its default values.
+
+use glam::Vec3;
+
+use super::sheet::{self, GROUND, Panel, Window};
+use crate::atlas::manifest::Clip;
+use crate::base::maps::Map;
+use crate::base::raster::{Image, Pixel, byte_to_normal, unit_to_byte};
+use crate::base::settings::{Named, NormalY};
+use crate::check::baked::{Baked, Sprite};
+use crate::check::gate::Verdicts;
+
+/// To the right, up, and toward the viewer.
+const TO_LIGHT: Vec3 = Vec3::new(-0.5, 0.6, 0.62);
+const AMBIENT: f32 = 0.45;
+const LIGHT: f32 = 0.85;
+const SPECULAR: f32 = 0.25;
+const SHININESS: i32 = 32;
+const RIM: [f32; 3] = [0.21, 0.26, 0.35];
+const RIM_POWER: i32 = 2;
+
+pub(super) fn lit(sprite: &Sprite, window: Window, green_is_down: bool) -> Image {
+    window.draw(|y| {
+        let [albedo, light] =
+            [Map::Albedo, Map::Emissive].map(|map| window.line(sprite, y, |y| sprite.drawn(map, y)));
+        let normals = window.line(sprite, y, |y| sprite.row(Map::Normal, y).into_owned());
+        (0..window.width()).map(|x| shade(albedo[x], normals[x], light[x], green_is_down)).collect()
+    })
+}
+
+/// On the stored values, as a 2D engine works. The albedo is premultiplied.
+fn shade(albedo: Pixel, normal: Pixel, light: Pixel, green_is_down: bool) -> [u8; 3] {
+    let unit = |pixel: Pixel| pixel.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
+    let ([covered @ .., alpha], emitted) = (unit(albedo), unit(light));
+    let [x, y, z, _] = normal.to_le_bytes().map(byte_to_normal);
+    let (normal, to_light) =
+        (Vec3::new(x, if green_is_down { -y } else { y }, z).normalize(), TO_LIGHT.normalize());
+    let diffuse = AMBIENT + LIGHT * normal.dot(to_light).max(0.0);
+    let specular = LIGHT * SPECULAR * normal.dot((to_light + Vec3::Z).normalize()).max(0.0).powi(SHININESS);
+    let rim = (1.0 - normal.z.max(0.0)).powi(RIM_POWER);
+    [0, 1, 2].map(|channel| {
+        let surface = (covered[channel] * diffuse + (specular + RIM[channel] * rim) * alpha).min(alpha);
+        unit_to_byte(surface + emitted[channel] + f32::from(GROUND[channel]) / 255.0 * (1.0 - alpha))
+    })
+}
+
+pub(super) fn green_is_down(baked: &Baked, clip: &Clip) -> bool {
+    clip.normal_y.as_ref().unwrap_or(&baked.manifest.normal_y) == NormalY::Down.name()
+}
+
+/// Of the decoded ASTC, if there is any.
+pub(crate) fn contact_sheet(baked: &Baked, verdicts: &Verdicts) -> Image {
+    let format = Vec::from_iter(baked.versions().pop());
+    let mut strips = baked
+        .map_clips(&format, |_, clip| {
+            let (window, is_down) = (Window::around(clip.frames.iter()), green_is_down(baked, clip));
+            // The verdict says if a page cannot be read.
+            let sprites = sheet::sampled(clip.frames.len())
+                .filter_map(|index| baked.sprite(&clip.frames[index], *format.first()?).ok());
+            sprites.map(|sprite| lit(&sprite, window, is_down)).collect()
+        })
+        .into_iter();
+    sheet::lay_out(verdicts.clips.iter().map(|(name, verdict)| {
+        let (label, color) = match verdict.pass {
+            true => (format!("PASS {name}"), sheet::GREEN),
+            false => (format!("FAIL {name}: {}", verdict.failures()), sheet::RED),
+        };
+        Panel { label, color, is_outlined: !verdict.pass, rows: Vec::from_iter(strips.next()) }
+    }))
+}

@@ -1,0 +1,119 @@
+//! A kernel compiled for one executor, and the driver that spreads a dispatch of it over threads.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::memory::View;
+use super::prelude::Prelude;
+use super::program::Program;
+use super::ssa::{Input, Memory};
+use super::vm::{self, Line};
+use super::{Executor, allocate, jit, lower, optimise};
+use crate::compute::kernel::{Kernel, on_deep_stack};
+
+/// Fewer pixels than this are not worth handing to another thread.
+const MIN_PIXELS_PER_TASK: u32 = 512;
+
+pub(super) struct Compiled {
+    executor: Executor,
+    tabled: Variant,
+    /// For the frames whose tables would be too large.
+    untabled: OnceLock<Variant>,
+}
+
+struct Variant {
+    prelude: Prelude,
+    program: Program,
+    machine_code: Option<jit::Function>,
+    constants: Vec<u32>,
+    scratch_words: u32,
+}
+
+impl Compiled {
+    pub(super) fn new(kernel: &Kernel, executor: Executor) -> Self {
+        Compiled { executor, tabled: Variant::new(kernel, executor, true), untabled: OnceLock::new() }
+    }
+
+    /// `bindings` are in the order of their `@binding` numbers.
+    pub(super) fn dispatch(&self, kernel: &Kernel, grid: [u32; 3], bindings: &[View]) {
+        (0..grid[2]).into_par_iter().for_each(|z| {
+            let untabled = || self.untabled.get_or_init(|| Variant::new(kernel, self.executor, false));
+            self.tabled
+                .run_layer(self.executor, grid, z, bindings)
+                .or_else(|| untabled().run_layer(self.executor, grid, z, bindings))
+                .expect("without loops in the prelude, a table is one row");
+        });
+    }
+}
+
+impl Variant {
+    fn new(kernel: &Kernel, executor: Executor, tables: bool) -> Self {
+        on_deep_stack(kernel.source_bytes, || {
+            let mut ssa = lower::lower(kernel, tables);
+            optimise::optimise(&mut ssa);
+            let (prelude, layout) = Prelude::compile(&ssa);
+            let program = allocate::allocate(&ssa, &layout);
+            // The VM takes over if the system refuses executable memory.
+            let machine_code = executor.jit.then(|| jit::compile(&program, executor.isa)).flatten();
+            Variant {
+                prelude,
+                program,
+                machine_code,
+                constants: ssa.constants,
+                scratch_words: ssa.scratch_words,
+            }
+        })
+    }
+
+    /// Does nothing and returns `None` if the layer's table would be too large.
+    fn run_layer(
+        &self,
+        executor: Executor,
+        [width, height, _]: [u32; 3],
+        z: u32,
+        bindings: &[View],
+    ) -> Option<()> {
+        let vm_tile = [vm::TILE_WIDTH as u32, vm::TILE_HEIGHT as u32];
+        let [tile_width, tile_height] = self.machine_code.as_ref().map_or(vm_tile, jit::Function::tile);
+        let lanes = tile_width * tile_height;
+        // Scratch memory differs by thread, and the prelude never reads it.
+        let shared = [&[View::shared(&self.constants); 2], bindings].concat();
+        let input = |input| match input {
+            Input::Z => z,
+            Input::Width => width,
+            Input::Height => height,
+            Input::TileWidth => tile_width,
+            Input::LaneCount => lanes,
+            Input::Length(memory) => shared[memory.index()].len(),
+            Input::X | Input::Y | Input::Lane => unreachable!("the prelude is uniform"),
+        };
+        let table = self.prelude.run(&input, &|memory, index| shared[memory.index()].read(index))?;
+
+        let allot = || {
+            let lines = (self.program.slot_count + vm::SPARE_SLOTS) * lanes as usize / 16;
+            (bytemuck::zeroed_vec::<Line>(lines), vec![0; (self.scratch_words * lanes).max(1) as usize])
+        };
+        let rows_per_task = MIN_PIXELS_PER_TASK.div_ceil(width.max(1) * tile_height) as usize;
+        let rows = (0..height.div_ceil(tile_height)).into_par_iter().with_min_len(rows_per_task);
+        rows.for_each_init(allot, |(slots, scratch), row| {
+            let inputs = bytemuck::cast_slice_mut::<Line, u32>(slots).chunks_mut(lanes as usize);
+            for (input, slot) in Input::VARYING.into_iter().zip(inputs) {
+                for (line, words) in (0..).zip(slot.chunks_mut(tile_width as usize)) {
+                    match input {
+                        Input::Y => words.fill(row * tile_height + line),
+                        Input::X => words.iter_mut().zip(0..).for_each(|(word, x)| *word = x),
+                        _ => words.iter_mut().zip(line * tile_width..).for_each(|(word, lane)| *word = lane),
+                    }
+                }
+            }
+            let mut memories = shared.clone();
+            memories[Memory::Scratch.index()] = View::writable(scratch);
+            match &self.machine_code {
+                Some(function) => function.call(slots, &table, &memories),
+                None => vm::run(&self.program, executor.isa, slots, &table, &memories),
+            }
+        });
+        Some(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Loads and stores of one vector. Indices that count up within the buffer move as a block. Others are
+//! clamped and gathered, or stored one at a time.
+
+use iced_x86::Code::*;
+use iced_x86::{Instruction, MemoryOperand, Register};
+
+use super::assembler::{Assembler, BROADCAST, Jump, MEMORIES, STORE, Source, TEMPORARIES, Vector, at, word};
+use crate::compute::cpu::memory::View;
+use crate::compute::cpu::op::Op;
+use crate::compute::cpu::ssa::{Memory, Pattern};
+
+const WORDS: Register = Register::R8;
+/// The address of the view that is being accessed.
+const VIEW: Register = Register::R9;
+
+fn last_index() -> MemoryOperand {
+    at(VIEW, View::LAST_INDEX_OFFSET)
+}
+
+impl Assembler {
+    pub(super) fn select_memory(&mut self, memory: Memory) {
+        self.emit(Instruction::with2(Lea_r64_m, VIEW, at(MEMORIES, memory.index() * size_of::<View>())));
+        self.emit(Instruction::with2(Mov_r64_rm64, WORDS, at(VIEW, 0)));
+    }
+
+    /// Falls through, with the first index in `rax`, if the indices name a block inside the buffer.
+    fn unless_block(&mut self, pattern: Pattern, index: Vector, spare: Vector) -> Vec<Jump> {
+        let (low, mut jumps) = (Register::XMM0 + index.0, Vec::new());
+        if pattern != Pattern::Counting {
+            self.emit(Instruction::with2(self.code(BROADCAST), self.register(spare), low));
+            self.operate(Op::IAdd, spare, &[Source::Register(spare), self.lane_numbers()]);
+            self.operate(Op::Xor, spare, &[spare, index].map(Source::Register));
+            self.test(spare);
+            jumps.push(self.jump(Jne_rel32_64));
+        }
+        let extract = if self.wide { EVEX_Vmovd_rm32_xmm } else { VEX_Vmovd_rm32_xmm };
+        self.emit(Instruction::with2(extract, Register::EAX, low));
+        self.emit(Instruction::with2(Lea_r64_m, Register::R10, at(Register::RAX, self.lanes() as usize - 1)));
+        self.emit(Instruction::with2(Cmp_r64_rm64, Register::R10, last_index()));
+        jumps.push(self.jump(Ja_rel32_64));
+        jumps
+    }
+
+    /// Emits `block` for indices that count up, if they may, and `general` for the rest.
+    fn access(
+        &mut self,
+        pattern: Pattern,
+        [index, spare]: [Vector; 2],
+        block: impl FnOnce(&mut Self, MemoryOperand),
+        general: impl FnOnce(&mut Self),
+    ) {
+        if matches!(pattern, Pattern::Same | Pattern::Scattered) {
+            return general(self);
+        }
+        let scattered = self.unless_block(pattern, index, spare);
+        block(self, word(WORDS, Register::RAX));
+        let done = self.jump(Jmp_rel32_64);
+        scattered.into_iter().for_each(|jump| self.land(jump));
+        general(self);
+        self.land(done);
+    }
+
+    pub(super) fn load(&mut self, pattern: Pattern, to: Vector, index: Source) {
+        let [own, clamped, spare] = TEMPORARIES;
+        let index = self.in_register(index, own);
+        let gather = |this: &mut Self| {
+            this.two(BROADCAST, clamped, Source::Memory(last_index()));
+            this.operate(Op::UMin, clamped, &[clamped, index].map(Source::Register));
+            // A gather merges into its target, so it would wait for the old value.
+            this.operate(Op::Xor, to, &[Source::Register(to); 2]);
+            let (to, address) = (this.register(to), word(WORDS, this.register(clamped)));
+            if this.wide {
+                this.emit(Instruction::with3(VEX_Kxnorw_kr_kr_kr, Register::K1, Register::K0, Register::K0));
+                this.emit_masked(Instruction::with2(EVEX_Vpgatherdd_zmm_k1_vm32z, to, address));
+            } else {
+                this.operate(Op::IEq, spare, &[Source::Register(clamped); 2]);
+                this.emit(Instruction::with3(
+                    VEX_Vpgatherdd_ymm_vm32y_ymm,
+                    to,
+                    address,
+                    this.register(spare),
+                ));
+            }
+        };
+        self.access(pattern, [index, spare], |this, block| this.copy(to, Source::Memory(block)), gather);
+    }
+
+    /// `scatter` is where [`Self::scatter_routine`] was emitted. Overwrites all the temporaries.
+    pub(super) fn store_lanes(
+        &mut self,
+        pattern: Pattern,
+        [index, value, mask]: [Source; 3],
+        scatter: usize,
+    ) {
+        let [index_register, value_register, mask_register] = TEMPORARIES;
+        let first = self.in_register(index, index_register);
+        let block = |this: &mut Self, block| {
+            let (value, mask) =
+                (this.in_register(value, value_register), this.in_register(mask, mask_register));
+            if this.wide {
+                this.mask_from(mask);
+                this.emit_masked(Instruction::with2(STORE.1, block, this.register(value)));
+            } else {
+                let (mask, value) = (this.register(mask), this.register(value));
+                this.emit(Instruction::with3(VEX_Vpmaskmovd_m256_ymm_ymm, block, mask, value));
+            }
+        };
+        let one_by_one = |this: &mut Self| {
+            for (register, source) in TEMPORARIES.into_iter().zip([Source::Register(first), value, mask]) {
+                this.copy(register, source);
+            }
+            this.jump_back(Call_rel32_64, scatter);
+        };
+        // Testing the indices needs a register, and only the mask's can be free.
+        let mask_holds_it = matches!(mask, Source::Register(vector) if vector == mask_register);
+        let pattern =
+            if mask_holds_it && pattern == Pattern::MostlyCounting { Pattern::Scattered } else { pattern };
+        self.access(pattern, [first, mask_register], block, one_by_one);
+    }
+
+    /// A subroutine that stores lane by lane, with the indices, values and mask in the temporaries.
+    pub(super) fn scatter_routine(&mut self) {
+        const STACK: u32 = 3 * 64;
+        let (lane, stack) = (Register::R10, Register::RSP);
+        let spilled =
+            |operand: i64| MemoryOperand::with_base_index_scale_displ_size(stack, lane, 4, operand * 64, 1);
+        self.emit(Instruction::with2(Sub_rm64_imm32, stack, STACK));
+        for (operand, vector) in TEMPORARIES.into_iter().enumerate() {
+            self.store(at(stack, operand * 64), vector);
+        }
+        self.emit(Instruction::with2(Xor_r64_rm64, lane, lane));
+        let top = self.position();
+        self.emit(Instruction::with2(Cmp_rm32_imm8, spilled(2), 0));
+        let masked = self.jump(Je_rel32_64);
+        self.emit(Instruction::with2(Mov_r32_rm32, Register::EAX, spilled(0)));
+        self.emit(Instruction::with2(Cmp_r64_rm64, Register::RAX, last_index()));
+        let outside = self.jump(Ja_rel32_64);
+        self.emit(Instruction::with2(Mov_r32_rm32, Register::R11D, spilled(1)));
+        self.emit(Instruction::with2(Mov_rm32_r32, word(WORDS, Register::RAX), Register::R11D));
+        self.land(masked);
+        self.land(outside);
+        self.emit(Instruction::with1(Inc_rm64, lane));
+        self.emit(Instruction::with2(Cmp_rm64_imm8, lane, self.lanes()));
+        self.jump_back(Jb_rel32_64, top);
+        self.emit(Instruction::with2(Add_rm64_imm32, stack, STACK));
+        self.emit(Ok(Instruction::with(Retnq)));
+    }
+}

@@ -1,0 +1,139 @@
+//! The instructions for each primitive operation, on one vector.
+
+use iced_x86::Code::*;
+use iced_x86::{Instruction, Register};
+
+use super::assembler::{Assembler, Mnemonic, Source, TEMPORARIES, Vector};
+use crate::compute::cpu::op::Op;
+
+/// The 132, 213 and 231 forms, which differ in the operand that is added.
+type Fused = [Mnemonic; 3];
+
+const MUL_ADD: Fused = [
+    Mnemonic(VEX_Vfmadd132ps_ymm_ymm_ymmm256, EVEX_Vfmadd132ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfmadd213ps_ymm_ymm_ymmm256, EVEX_Vfmadd213ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfmadd231ps_ymm_ymm_ymmm256, EVEX_Vfmadd231ps_zmm_k1z_zmm_zmmm512b32_er),
+];
+const MUL_SUB: Fused = [
+    Mnemonic(VEX_Vfmsub132ps_ymm_ymm_ymmm256, EVEX_Vfmsub132ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfmsub213ps_ymm_ymm_ymmm256, EVEX_Vfmsub213ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfmsub231ps_ymm_ymm_ymmm256, EVEX_Vfmsub231ps_zmm_k1z_zmm_zmmm512b32_er),
+];
+const NEG_MUL_ADD: Fused = [
+    Mnemonic(VEX_Vfnmadd132ps_ymm_ymm_ymmm256, EVEX_Vfnmadd132ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfnmadd213ps_ymm_ymm_ymmm256, EVEX_Vfnmadd213ps_zmm_k1z_zmm_zmmm512b32_er),
+    Mnemonic(VEX_Vfnmadd231ps_ymm_ymm_ymmm256, EVEX_Vfnmadd231ps_zmm_k1z_zmm_zmmm512b32_er),
+];
+
+/// For comparisons, the AVX-512 form writes a mask register.
+#[rustfmt::skip]
+fn mnemonic(op: Op) -> Mnemonic {
+    match op {
+        Op::FAdd => Mnemonic(VEX_Vaddps_ymm_ymm_ymmm256, EVEX_Vaddps_zmm_k1z_zmm_zmmm512b32_er),
+        Op::FSub => Mnemonic(VEX_Vsubps_ymm_ymm_ymmm256, EVEX_Vsubps_zmm_k1z_zmm_zmmm512b32_er),
+        Op::FMul => Mnemonic(VEX_Vmulps_ymm_ymm_ymmm256, EVEX_Vmulps_zmm_k1z_zmm_zmmm512b32_er),
+        Op::FDiv => Mnemonic(VEX_Vdivps_ymm_ymm_ymmm256, EVEX_Vdivps_zmm_k1z_zmm_zmmm512b32_er),
+        Op::FMin => Mnemonic(VEX_Vminps_ymm_ymm_ymmm256, EVEX_Vminps_zmm_k1z_zmm_zmmm512b32_sae),
+        Op::FMax => Mnemonic(VEX_Vmaxps_ymm_ymm_ymmm256, EVEX_Vmaxps_zmm_k1z_zmm_zmmm512b32_sae),
+        Op::FEq | Op::FLt | Op::FLe =>
+            Mnemonic(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae),
+        Op::Sqrt => Mnemonic(VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er),
+        Op::Floor | Op::Ceil | Op::Trunc | Op::Round =>
+            Mnemonic(VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae),
+        Op::ToFloat => Mnemonic(VEX_Vcvtdq2ps_ymm_ymmm256, EVEX_Vcvtdq2ps_zmm_k1z_zmmm512b32_er),
+        Op::ToInt => Mnemonic(VEX_Vcvttps2dq_ymm_ymmm256, EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae),
+        Op::IAdd => Mnemonic(VEX_Vpaddd_ymm_ymm_ymmm256, EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32),
+        Op::ISub => Mnemonic(VEX_Vpsubd_ymm_ymm_ymmm256, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32),
+        Op::IMul => Mnemonic(VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32),
+        Op::IMin => Mnemonic(VEX_Vpminsd_ymm_ymm_ymmm256, EVEX_Vpminsd_zmm_k1z_zmm_zmmm512b32),
+        Op::IMax => Mnemonic(VEX_Vpmaxsd_ymm_ymm_ymmm256, EVEX_Vpmaxsd_zmm_k1z_zmm_zmmm512b32),
+        Op::UMin => Mnemonic(VEX_Vpminud_ymm_ymm_ymmm256, EVEX_Vpminud_zmm_k1z_zmm_zmmm512b32),
+        Op::UMax => Mnemonic(VEX_Vpmaxud_ymm_ymm_ymmm256, EVEX_Vpmaxud_zmm_k1z_zmm_zmmm512b32),
+        Op::IEq => Mnemonic(VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32),
+        Op::ILt => Mnemonic(VEX_Vpcmpgtd_ymm_ymm_ymmm256, EVEX_Vpcmpgtd_kr_k1_zmm_zmmm512b32),
+        Op::And => Mnemonic(VEX_Vpand_ymm_ymm_ymmm256, EVEX_Vpandd_zmm_k1z_zmm_zmmm512b32),
+        Op::AndNot => Mnemonic(VEX_Vpandn_ymm_ymm_ymmm256, EVEX_Vpandnd_zmm_k1z_zmm_zmmm512b32),
+        Op::Or => Mnemonic(VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32),
+        Op::Xor => Mnemonic(VEX_Vpxor_ymm_ymm_ymmm256, EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32),
+        Op::Shl => Mnemonic(VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32),
+        Op::Shr => Mnemonic(VEX_Vpsrlvd_ymm_ymm_ymmm256, EVEX_Vpsrlvd_zmm_k1z_zmm_zmmm512b32),
+        Op::Sar => Mnemonic(VEX_Vpsravd_ymm_ymm_ymmm256, EVEX_Vpsravd_zmm_k1z_zmm_zmmm512b32),
+        Op::Select => Mnemonic(VEX_Vblendvps_ymm_ymm_ymmm256_ymm, EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8),
+        Op::MulAdd | Op::MulSub | Op::NegMulAdd => unreachable!("these have three forms each"),
+    }
+}
+
+impl Assembler {
+    /// Writes nothing but `to` and the temporaries of operands that are in memory.
+    pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Source]) {
+        match (op, from) {
+            (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
+            (_, &[x]) => self.two(mnemonic(op), to, x),
+            (_, &[a, b]) => self.binary(op, to, a, b),
+            (Op::Select, &[condition, yes, no]) if !self.wide => self.blend(to, condition, yes, no),
+            (_, &[a, b, c]) => self.ternary(op, to, [a, b, c]),
+            _ => unreachable!("operations have one to three operands"),
+        }
+    }
+
+    fn round(&mut self, op: Op, to: Vector, x: Source) {
+        const QUIET: u32 = 8;
+        let direction =
+            [Op::Round, Op::Floor, Op::Ceil].iter().take_while(|&&other| other != op).count() as u32;
+        let x = self.in_register(x, to);
+        let (code, to, x) = (self.code(mnemonic(op)), self.register(to), self.register(x));
+        self.emit(Instruction::with3(code, to, x, QUIET | direction));
+    }
+
+    fn binary(&mut self, op: Op, to: Vector, a: Source, b: Source) {
+        // The instruction for `ILt` is "greater than".
+        let swapped = op == Op::ILt || (op.commutes() && matches!(a, Source::Memory(_)));
+        let (a, b) = if swapped { (b, a) } else { (a, b) };
+        let a = self.in_register(a, TEMPORARIES[usize::from(swapped)]);
+        let predicate =
+            [Op::FEq, Op::FLt, Op::FLe].iter().position(|&other| other == op).map(|code| code as u32);
+        if self.wide && (predicate.is_some() || matches!(op, Op::IEq | Op::ILt)) {
+            self.three(mnemonic(op), Register::K1, a, b, predicate);
+            self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, self.register(to), Register::K1));
+        } else {
+            self.three(mnemonic(op), self.register(to), a, b, predicate);
+        }
+    }
+
+    fn blend(&mut self, to: Vector, condition: Source, yes: Source, no: Source) {
+        let (condition, no) =
+            (self.in_register(condition, TEMPORARIES[0]), self.in_register(no, TEMPORARIES[2]));
+        let [to, no, condition] = [to, no, condition].map(|vector| self.register(vector));
+        let code = self.code(mnemonic(Op::Select));
+        self.emit(match yes {
+            Source::Register(yes) => Instruction::with4(code, to, no, self.register(yes), condition),
+            Source::Memory(yes) => Instruction::with4(code, to, no, yes, condition),
+        });
+    }
+
+    /// These instructions overwrite their first operand and can read only their third from memory, but have
+    /// a form for every order.
+    fn ternary(&mut self, op: Op, to: Vector, from: [Source; 3]) {
+        let mut order = [0, 1, 2];
+        let in_memory = |operand: usize| matches!(from[operand], Source::Memory(_));
+        let in_place = |operand: usize| matches!(from[operand], Source::Register(vector) if vector == to);
+        order.sort_by_key(|&operand| (!in_place(operand), !in_memory(operand)));
+        if in_memory(order[1]) {
+            order.swap(1, 2);
+        }
+        self.copy(to, from[order[0]]);
+        let second = self.in_register(from[order[1]], TEMPORARIES[order[1]]);
+        let place = |operand: usize| order.iter().take_while(|&&other| other != operand).count();
+        let form = [2, 0, 1][place(2)];
+        let (mnemonic, truth_table) = match op {
+            Op::MulAdd => (MUL_ADD[form], None),
+            Op::MulSub => (MUL_SUB[form], None),
+            Op::NegMulAdd => (NEG_MUL_ADD[form], None),
+            _ => {
+                let [a, b, c] = [0, 1, 2].map(|operand| [0xf0, 0xcc, 0xaa][place(operand)]);
+                (mnemonic(op), Some(op.apply(a, b, c)))
+            }
+        };
+        self.three(mnemonic, self.register(to), second, from[order[2]], truth_table);
+    }
+}

@@ -1,0 +1,212 @@
+//! A thin layer over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
+
+use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
+use rustc_hash::FxHashMap;
+
+use crate::compute::cpu::prelude::{MAX_TABLE_DEPTH, RowWord};
+
+pub(super) const SLOTS: Register = Register::RDI;
+pub(super) const MEMORIES: Register = Register::RDX;
+const POOL: Register = Register::RCX;
+/// The current row at each depth. The first is the table itself; the callee must preserve the others.
+pub(super) const ROWS: [Register; MAX_TABLE_DEPTH + 1] =
+    [Register::RSI, Register::RBX, Register::R12, Register::R13, Register::R14, Register::R15];
+
+/// A vector register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Vector(pub(super) u32);
+
+/// Never hold slots. Operand `n` of a step may use `TEMPORARIES[n]`.
+pub(super) const TEMPORARIES: [Vector; 3] = [Vector(0), Vector(1), Vector(2)];
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Register(Vector),
+    Memory(MemoryOperand),
+}
+
+/// One instruction in its AVX2 and its AVX-512 encoding.
+#[derive(Clone, Copy)]
+pub(super) struct Mnemonic(pub(super) Code, pub(super) Code);
+
+const LOAD: Mnemonic = Mnemonic(Code::VEX_Vmovups_ymm_ymmm256, Code::EVEX_Vmovups_zmm_k1z_zmmm512);
+pub(super) const STORE: Mnemonic =
+    Mnemonic(Code::VEX_Vmovups_ymmm256_ymm, Code::EVEX_Vmovups_zmmm512_k1z_zmm);
+pub(super) const BROADCAST: Mnemonic =
+    Mnemonic(Code::VEX_Vpbroadcastd_ymm_xmmm32, Code::EVEX_Vpbroadcastd_zmm_k1z_xmmm32);
+
+/// A jump whose target is not yet known.
+#[must_use]
+pub(super) struct Jump(usize);
+
+pub(super) struct Assembled {
+    pub(super) code: Vec<u8>,
+    pub(super) pool: Vec<u32>,
+    pub(super) tile: [u32; 2],
+}
+
+pub(super) struct Assembler {
+    /// AVX-512 rather than AVX2.
+    pub(super) wide: bool,
+    /// Vectors per slot.
+    pub(super) parts: u32,
+    encoder: Encoder,
+    position: usize,
+    /// The end of each jump, and its target.
+    jumps: Vec<(usize, usize)>,
+    /// Starts with 0, 1, 2 ... 15.
+    pool: Vec<u32>,
+    pooled: FxHashMap<u32, usize>,
+}
+
+pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
+    MemoryOperand::with_base_displ_size(base, offset as i64, u32::from(offset != 0))
+}
+
+/// The word at `index` of the array at `base`.
+pub(super) fn word(base: Register, index: Register) -> MemoryOperand {
+    MemoryOperand::with_base_index_scale(base, index, 4)
+}
+
+pub(super) fn table_word(word: RowWord) -> MemoryOperand {
+    at(ROWS[word.depth as usize], word.offset as usize * 4)
+}
+
+impl Assembler {
+    pub(super) fn new(wide: bool, parts: u32) -> Self {
+        let (pool, pooled) = ((0..16).collect(), FxHashMap::default());
+        Assembler { wide, parts, encoder: Encoder::new(64), position: 0, jumps: Vec::new(), pool, pooled }
+    }
+
+    pub(super) fn finish(mut self) -> Assembled {
+        let mut code = self.encoder.take_buffer();
+        for &(end, target) in &self.jumps {
+            code[end - 4..end].copy_from_slice(&(target as i32 - end as i32).to_le_bytes());
+        }
+        Assembled { code, tile: [self.lanes(), self.parts], pool: self.pool }
+    }
+
+    /// Per vector.
+    pub(super) fn lanes(&self) -> u32 {
+        if self.wide { 16 } else { 8 }
+    }
+
+    pub(super) fn register(&self, vector: Vector) -> Register {
+        (if self.wide { Register::ZMM0 } else { Register::YMM0 }) + vector.0
+    }
+
+    pub(super) fn code(&self, mnemonic: Mnemonic) -> Code {
+        if self.wide { mnemonic.1 } else { mnemonic.0 }
+    }
+
+    pub(super) fn slot(&self, slot: u32, part: u32) -> MemoryOperand {
+        at(SLOTS, ((slot * self.parts + part) * self.lanes() * 4) as usize)
+    }
+
+    pub(super) fn constant(&mut self, bits: u32) -> MemoryOperand {
+        let index = *self.pooled.entry(bits).or_insert_with(|| {
+            self.pool.push(bits);
+            self.pool.len() - 1
+        });
+        at(POOL, index * 4)
+    }
+
+    pub(super) fn lane_numbers(&self) -> Source {
+        Source::Memory(at(POOL, 0))
+    }
+
+    pub(super) fn emit(&mut self, instruction: Result<Instruction, IcedError>) {
+        let length = instruction.and_then(|instruction| self.encoder.encode(&instruction, 0));
+        self.position += length.expect("the JIT asks only for valid instructions");
+    }
+
+    /// Emits an instruction that is predicated on `k1`.
+    pub(super) fn emit_masked(&mut self, instruction: Result<Instruction, IcedError>) {
+        self.emit(instruction.map(|mut instruction| {
+            instruction.set_op_mask(Register::K1);
+            instruction
+        }));
+    }
+
+    pub(super) fn position(&self) -> usize {
+        self.position
+    }
+
+    /// `code` must be a form with a 32-bit displacement.
+    pub(super) fn jump(&mut self, code: Code) -> Jump {
+        self.emit(Instruction::with_branch(code, 0));
+        Jump(self.position)
+    }
+
+    pub(super) fn land(&mut self, jump: Jump) {
+        self.jumps.push((jump.0, self.position));
+    }
+
+    pub(super) fn jump_back(&mut self, code: Code, target: usize) {
+        let Jump(end) = self.jump(code);
+        self.jumps.push((end, target));
+    }
+
+    pub(super) fn two(&mut self, mnemonic: Mnemonic, to: Vector, from: Source) {
+        let (code, to) = (self.code(mnemonic), self.register(to));
+        self.emit(match from {
+            Source::Register(from) => Instruction::with2(code, to, self.register(from)),
+            Source::Memory(from) => Instruction::with2(code, to, from),
+        });
+    }
+
+    pub(super) fn three(
+        &mut self,
+        mnemonic: Mnemonic,
+        to: Register,
+        a: Vector,
+        b: Source,
+        immediate: Option<u32>,
+    ) {
+        let (code, a) = (self.code(mnemonic), self.register(a));
+        self.emit(match (b, immediate) {
+            (Source::Register(b), None) => Instruction::with3(code, to, a, self.register(b)),
+            (Source::Memory(b), None) => Instruction::with3(code, to, a, b),
+            (Source::Register(b), Some(byte)) => Instruction::with4(code, to, a, self.register(b), byte),
+            (Source::Memory(b), Some(byte)) => Instruction::with4(code, to, a, b, byte),
+        });
+    }
+
+    pub(super) fn copy(&mut self, to: Vector, from: Source) {
+        if !matches!(from, Source::Register(from) if from == to) {
+            self.two(LOAD, to, from);
+        }
+    }
+
+    /// `source` if it is a register, else `spare` loaded from it.
+    pub(super) fn in_register(&mut self, source: Source, spare: Vector) -> Vector {
+        match source {
+            Source::Register(vector) => vector,
+            Source::Memory(_) => {
+                self.copy(spare, source);
+                spare
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, to: MemoryOperand, from: Vector) {
+        self.emit(Instruction::with2(self.code(STORE), to, self.register(from)));
+    }
+
+    /// Sets `k1` to the lanes of `vector` that are not zero.
+    pub(super) fn mask_from(&mut self, vector: Vector) {
+        let vector = self.register(vector);
+        self.emit(Instruction::with3(Code::EVEX_Vptestmd_kr_k1_zmm_zmmm512b32, Register::K1, vector, vector));
+    }
+
+    /// Sets the zero flag if all of `vector` is zero.
+    pub(super) fn test(&mut self, vector: Vector) {
+        if self.wide {
+            self.mask_from(vector);
+            self.emit(Instruction::with2(Code::VEX_Kortestw_kr_kr, Register::K1, Register::K1));
+        } else {
+            let vector = self.register(vector);
+            self.emit(Instruction::with2(Code::VEX_Vptest_ymm_ymmm256, vector, vector));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Owns machine code and calls it. The memory is writable, then executable, never both.
+#![expect(unsafe_code, reason = "calls generated code")]
+
+use memmap2::{Mmap, MmapMut};
+
+use super::assembler::Assembled;
+use crate::compute::cpu::memory::View;
+use crate::compute::cpu::program::{Program, Step};
+use crate::compute::cpu::vm::Line;
+
+/// The System V convention on every system: it has no vector registers to preserve.
+type Entry =
+    unsafe extern "sysv64" fn(slots: *mut Line, table: *const u32, memories: *const View, pool: *const u32);
+
+pub(in crate::compute::cpu) struct Function {
+    code: Mmap,
+    pool: Vec<u32>,
+    tile: [u32; 2],
+    slot_lines: usize,
+    /// Each memory that the code touches, and whether it writes it.
+    memories: Vec<(usize, bool)>,
+}
+
+pub(super) fn executable(code: &[u8]) -> Option<Mmap> {
+    let mut memory = MmapMut::map_anon(code.len()).ok()?;
+    memory.copy_from_slice(code);
+    memory.make_exec().ok()
+}
+
+impl Function {
+    pub(super) fn new(program: &Program, Assembled { code, pool, tile }: Assembled) -> Option<Self> {
+        let mut memories: Vec<_> = (program.steps.iter())
+            .filter_map(|step| match step {
+                Step::Load { memory, .. } => Some((memory.index(), false)),
+                Step::Store { memory, .. } => Some((memory.index(), true)),
+                _ => None,
+            })
+            .collect();
+        memories.sort_unstable();
+        memories.dedup();
+        let slot_lines = (program.slot_count * (tile[0] * tile[1]) as usize).div_ceil(16);
+        Some(Function { code: executable(&code)?, pool, tile, slot_lines, memories })
+    }
+
+    /// Width and height, in lanes.
+    pub(in crate::compute::cpu) fn tile(&self) -> [u32; 2] {
+        self.tile
+    }
+
+    /// `table` must come from the prelude that was compiled with this program.
+    pub(in crate::compute::cpu) fn call(&self, slots: &mut [Line], table: &[u32], memories: &[View]) {
+        assert!(slots.len() >= self.slot_lines);
+        assert!(self.memories.iter().all(|&(index, written)| memories[index].is_writable() || !written));
+        // SAFETY: the code is for an `Isa` that this processor has. It stays within the slots and memories
+        // checked above, as it bounds every index by its view. It leaves each loop on or before the row where
+        // the prelude did, so it reads only rows that exist.
+        unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry>(self.code.as_ptr());
+            entry(slots.as_mut_ptr(), table.as_ptr(), memories.as_ptr(), self.pool.as_ptr());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Uses the vector registers as a write-back cache of slots. Results go to registers; an operand that is
+//! not in one is read straight from memory. The slot that is needed last is the one evicted.
+
+use super::assembler::{Assembler, TEMPORARIES, Vector};
+use crate::compute::cpu::program::{Operand, Program, Target};
+
+#[derive(Clone, Copy)]
+struct Cached {
+    target: Target,
+    /// The step that wrote it.
+    written: u32,
+    /// Memory is out of date.
+    dirty: bool,
+}
+
+/// Which step's result each group holds.
+pub(super) struct Snapshot(Vec<Option<u32>>);
+
+pub(super) struct Registers {
+    parts: u32,
+    groups: Vec<Option<Cached>>,
+    /// For each slot, the steps that read it.
+    readers: Vec<Vec<u32>>,
+}
+
+impl Registers {
+    pub(super) fn new(program: &Program, assembler: &Assembler) -> Self {
+        let mut readers = vec![Vec::new(); program.slot_count];
+        for (at, step) in (0..).zip(&program.steps) {
+            for operand in step.operands() {
+                if let Operand::Slot(slot) = operand {
+                    readers[slot as usize].push(at);
+                }
+            }
+        }
+        let usable = if assembler.wide { 32 } else { 16 } - TEMPORARIES.len();
+        Registers { parts: assembler.parts, groups: vec![None; usable / assembler.parts as usize], readers }
+    }
+
+    pub(super) fn vector(&self, group: usize, part: u32) -> Vector {
+        Vector(TEMPORARIES.len() as u32 + group as u32 * self.parts + part)
+    }
+
+    pub(super) fn find(&self, slot: u32) -> Option<usize> {
+        self.groups.iter().position(|group| group.is_some_and(|cached| cached.target.slot == slot))
+    }
+
+    /// Picks the group for the result of step `now`, saving what it holds if that is still needed. The group
+    /// stays readable until [`Self::assign`].
+    pub(super) fn choose(
+        &mut self,
+        assembler: &mut Assembler,
+        now: u32,
+        to: Target,
+        operands: &[Operand],
+    ) -> usize {
+        let is_spent = |cached: Cached| cached.target.live_until <= now || cached.target.slot == to.slot;
+        let is_operand = |cached: Cached| operands.contains(&Operand::Slot(cached.target.slot));
+        let preference = |group: &usize| match self.groups[*group] {
+            // Overwriting an operand saves a move for the instructions that must.
+            Some(cached) if is_spent(cached) => (2 + u8::from(is_operand(cached)), 0),
+            None => (2, 0),
+            Some(cached) => {
+                let readers = &self.readers[cached.target.slot as usize];
+                let next = readers.get(readers.partition_point(|&reader| reader <= now));
+                (u8::from(!cached.dirty), next.copied().unwrap_or(u32::MAX))
+            }
+        };
+        let group = (0..self.groups.len()).max_by_key(preference).expect("there are registers");
+        if self.groups[group].is_some_and(|cached| !is_spent(cached)) {
+            self.save(assembler, group);
+        }
+        group
+    }
+
+    pub(super) fn assign(&mut self, group: usize, now: u32, target: Target) {
+        self.forget(target.slot);
+        self.groups[group] = Some(Cached { target, written: now, dirty: true });
+    }
+
+    pub(super) fn forget(&mut self, slot: u32) {
+        if let Some(group) = self.find(slot) {
+            self.groups[group] = None;
+        }
+    }
+
+    fn save(&mut self, assembler: &mut Assembler, group: usize) {
+        if let Some(cached) = &mut self.groups[group]
+            && std::mem::take(&mut cached.dirty)
+        {
+            let slot = cached.target.slot;
+            (0..self.parts)
+                .for_each(|part| assembler.store(assembler.slot(slot, part), self.vector(group, part)));
+        }
+    }
+
+    /// Brings memory up to date for every slot that is read after step `end`.
+    pub(super) fn save_live_after(&mut self, assembler: &mut Assembler, end: u32) {
+        for group in 0..self.groups.len() {
+            if self.groups[group].is_some_and(|cached| cached.target.live_until > end) {
+                self.save(assembler, group);
+            }
+        }
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        Snapshot(self.groups.iter().map(|group| group.map(|cached| cached.written)).collect())
+    }
+
+    /// Where two paths meet, keeps only what both have in registers.
+    pub(super) fn join(&mut self, other: &Snapshot) {
+        for (group, &written) in self.groups.iter_mut().zip(&other.0) {
+            *group = group.filter(|cached| Some(cached.written) == written);
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.groups.fill(None);
+    }
+}

@@ -1,0 +1,181 @@
+//! Walks a program's steps, finding each operand and laying out the control flow.
+
+use iced_x86::Code::*;
+use iced_x86::{Instruction, Register};
+
+use super::assembler::{
+    Assembled, Assembler, BROADCAST, Jump, ROWS, Source, TEMPORARIES, Vector, at, table_word, word,
+};
+use super::registers::{Registers, Snapshot};
+use crate::compute::cpu::op::Op;
+use crate::compute::cpu::program::{Operand, Program, Step, Target};
+use crate::compute::cpu::ssa::ExitWhen;
+
+struct Translator {
+    asm: Assembler,
+    registers: Registers,
+    /// Where the routine for scattered stores starts.
+    scatter: usize,
+    /// For each open `If`: its jump, and the registers on that path.
+    branches: Vec<(Jump, Snapshot)>,
+    /// For each open loop: its top, and its exits.
+    loops: Vec<(usize, Vec<Jump>)>,
+}
+
+pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
+    // Effects are long chains with few live values, and gain a quarter from four vectors over two. The ASTC
+    // search has hundreds of live values, which must stay in the cache, and loses as much. That is with AVX2;
+    // with AVX-512 no other count is clearly better.
+    let parts = if program.slot_count <= 128 { 4 } else { 2 };
+    let mut asm = Assembler::new(wide, parts);
+    let entry = asm.jump(Jmp_rel32_64);
+    let scatter = asm.position();
+    asm.scatter_routine();
+    asm.land(entry);
+    ROWS[1..].iter().for_each(|&row| asm.emit(Instruction::with1(Push_r64, row)));
+
+    let registers = Registers::new(program, &asm);
+    let mut translator = Translator { asm, registers, scatter, branches: Vec::new(), loops: Vec::new() };
+    (0..).zip(&program.steps).for_each(|(now, step)| translator.step(now, step));
+
+    let mut asm = translator.asm;
+    ROWS[1..].iter().rev().for_each(|&row| asm.emit(Instruction::with1(Pop_r64, row)));
+    asm.emit(Ok(Instruction::with(VEX_Vzeroupper)));
+    asm.emit(Ok(Instruction::with(Retnq)));
+    asm.finish()
+}
+
+impl Translator {
+    fn step(&mut self, now: u32, step: &Step) {
+        let operands: Vec<Operand> = step.operands().collect();
+        match *step {
+            Step::Pure { op, to, .. } => {
+                self.compute(now, to, &operands, |asm, to, from| asm.operate(op, to, from))
+            }
+            Step::Load { memory, pattern, to, .. } => {
+                self.asm.select_memory(memory);
+                self.compute(now, to, &operands, |asm, to, from| asm.load(pattern, to, from[0]));
+            }
+            // A copy is to a cell, or saves a cell's old value. Either way it is not needed soon.
+            Step::Copy { to, from } => {
+                self.broadcast(&operands);
+                for part in 0..self.asm.parts {
+                    let vector = self.asm.in_register(self.source(from, 0, part), TEMPORARIES[0]);
+                    self.asm.store(self.asm.slot(to.slot, part), vector);
+                }
+                self.registers.forget(to.slot);
+            }
+            Step::Store { memory, pattern, .. } => {
+                self.asm.select_memory(memory);
+                for part in 0..self.asm.parts {
+                    self.broadcast(&operands);
+                    let sources = [0, 1, 2].map(|position| self.source(operands[position], position, part));
+                    self.asm.store_lanes(pattern, sources, self.scatter);
+                }
+            }
+            Step::If { mask, end } => {
+                let skip = self.jump_when(ExitWhen::NoLane, mask, end);
+                self.branches.push((skip, self.registers.snapshot()));
+            }
+            Step::EndIf => {
+                let (skip, skipped) = self.branches.pop().expect("branches nest");
+                self.registers.save_live_after(&mut self.asm, now);
+                self.registers.join(&skipped);
+                self.asm.land(skip);
+            }
+            Step::Loop { first_row } => {
+                self.leave_registers(now);
+                if let Some(start) = first_row {
+                    self.follow_link(table_word(start), start.depth + 1);
+                }
+                self.loops.push((self.asm.position(), Vec::new()));
+            }
+            Step::Exit { when, mask, repeat } => {
+                let exit = self.jump_when(when, mask, repeat);
+                self.loops.last_mut().expect("an exit is in a loop").1.push(exit);
+            }
+            Step::Repeat { depth, .. } => {
+                let (top, exits) = self.loops.pop().expect("loops nest");
+                self.leave_registers(now);
+                if let Some(depth) = depth {
+                    self.follow_link(at(ROWS[depth as usize], 0), depth);
+                }
+                self.asm.jump_back(Jmp_rel32_64, top);
+                exits.into_iter().for_each(|exit| self.asm.land(exit));
+            }
+        }
+    }
+
+    fn compute(
+        &mut self,
+        now: u32,
+        to: Target,
+        operands: &[Operand],
+        emit: impl Fn(&mut Assembler, Vector, &[Source]),
+    ) {
+        let group = self.registers.choose(&mut self.asm, now, to, operands);
+        self.broadcast(operands);
+        for part in 0..self.asm.parts {
+            let sources: Vec<Source> = operands
+                .iter()
+                .enumerate()
+                .map(|(position, &operand)| self.source(operand, position, part))
+                .collect();
+            emit(&mut self.asm, self.registers.vector(group, part), &sources);
+        }
+        self.registers.assign(group, now, to);
+    }
+
+    /// Puts each uniform operand in its temporary, where it serves every part.
+    fn broadcast(&mut self, operands: &[Operand]) {
+        for (&operand, temporary) in operands.iter().zip(TEMPORARIES) {
+            let scalar = match operand {
+                Operand::Slot(_) => continue,
+                Operand::Const(bits) => self.asm.constant(bits),
+                Operand::Table(word) => table_word(word),
+            };
+            self.asm.two(BROADCAST, temporary, Source::Memory(scalar));
+        }
+    }
+
+    fn source(&self, operand: Operand, position: usize, part: u32) -> Source {
+        let Operand::Slot(slot) = operand else { return Source::Register(TEMPORARIES[position]) };
+        match self.registers.find(slot) {
+            Some(group) => Source::Register(self.registers.vector(group, part)),
+            None => Source::Memory(self.asm.slot(slot, part)),
+        }
+    }
+
+    /// A jump to just after step `end`.
+    fn jump_when(&mut self, when: ExitWhen, mask: Operand, end: u32) -> Jump {
+        self.registers.save_live_after(&mut self.asm, end);
+        match mask {
+            Operand::Slot(_) => {
+                let mut any = self.source(mask, 0, 0);
+                for part in 1..self.asm.parts {
+                    self.asm.operate(Op::Or, TEMPORARIES[2], &[any, self.source(mask, 1, part)]);
+                    any = Source::Register(TEMPORARIES[2]);
+                }
+                let any = self.asm.in_register(any, TEMPORARIES[0]);
+                self.asm.test(any);
+            }
+            Operand::Const(bits) => {
+                let constant = self.asm.constant(bits);
+                self.asm.emit(Instruction::with2(Cmp_rm32_imm8, constant, 0));
+            }
+            Operand::Table(word) => self.asm.emit(Instruction::with2(Cmp_rm32_imm8, table_word(word), 0)),
+        }
+        self.asm.jump(if when == ExitWhen::NoLane { Je_rel32_64 } else { Jne_rel32_64 })
+    }
+
+    /// At the top and the bottom of a loop, everything is in memory.
+    fn leave_registers(&mut self, now: u32) {
+        self.registers.save_live_after(&mut self.asm, now);
+        self.registers.clear();
+    }
+
+    fn follow_link(&mut self, link: iced_x86::MemoryOperand, depth: u8) {
+        self.asm.emit(Instruction::with2(Mov_r32_rm32, Register::EAX, link));
+        self.asm.emit(Instruction::with2(Lea_r64_m, ROWS[depth as usize], word(ROWS[0], Register::RAX)));
+    }
+}

@@ -1,0 +1,184 @@
+//! Statements and branches.
+//!
+//! Lanes cannot jump, so `return`, `break` and `continue` only raise a flag, and whatever follows them in a
+//! block is lowered as `if !flag { ... }`. Both arms of a branch run, and each variable then selects its
+//! new value. An arm that does real work is skipped when no lane takes it.
+
+use naga::{Statement, SwitchCase, SwitchValue};
+
+use super::{Evaluated, Lowering, Slot};
+use crate::compute::cpu::builder::BlockKind;
+use crate::compute::cpu::op::TRUE;
+use crate::compute::cpu::ssa::{Rate, Value};
+
+/// The slots of the flags that the current statement can raise.
+#[derive(Clone, Copy)]
+pub(super) struct Jumps {
+    pub(super) returned: usize,
+    pub(super) broke: Option<usize>,
+    pub(super) continued: Option<usize>,
+}
+
+impl Jumps {
+    fn flags(self) -> impl Iterator<Item = usize> {
+        [Some(self.returned), self.broke, self.continued].into_iter().flatten()
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn push_flag(&mut self) -> usize {
+        let lowered = self.b.boolean(false);
+        self.push_slots(&[lowered])
+    }
+
+    pub(super) fn set_flag(&mut self, flag: usize, raised: bool) {
+        self.slots[flag].value = self.b.boolean(raised);
+    }
+
+    /// The lanes in which any of `flags` is raised.
+    pub(super) fn raised(&mut self, flags: impl IntoIterator<Item = usize>) -> Value {
+        let none = self.b.boolean(false);
+        flags.into_iter().fold(none, |any, flag| self.b.or(any, self.slots[flag].value))
+    }
+
+    /// Lowers `statements` for the lanes that have not jumped.
+    pub(super) fn block(&mut self, statements: &'a [Statement]) {
+        let jumps = self.frame().jumps;
+        for (position, statement) in statements.iter().enumerate() {
+            let jumped = self.raised(jumps.flags());
+            if self.b.as_constant(jumped) != Some(0) {
+                let running = self.b.not(jumped);
+                let before = self.slots.clone();
+                return self.arm(running, &before, |this| {
+                    jumps.flags().for_each(|flag| this.set_flag(flag, false));
+                    this.block(&statements[position..]);
+                });
+            }
+            self.statement(statement);
+        }
+    }
+
+    pub(super) fn statement(&mut self, statement: &'a Statement) {
+        self.b.requested += 1;
+        let jumps = self.frame().jumps;
+        match statement {
+            Statement::Emit(range) => range.clone().for_each(|handle| self.emit(handle)),
+            Statement::Block(block) => self.block(block),
+            Statement::If { condition, accept, reject } => {
+                let taken = self.words(*condition)[0];
+                let not_taken = self.b.not(taken);
+                let before = self.slots.clone();
+                for (condition, block) in [(taken, accept), (not_taken, reject)] {
+                    if !block.is_empty() {
+                        self.arm(condition, &before, |this| this.block(block));
+                    }
+                }
+            }
+            Statement::Switch { selector, cases } => {
+                let selector = self.words(*selector)[0];
+                self.switch(selector, cases);
+            }
+            Statement::Loop { body, continuing, break_if } => {
+                self.path.push(std::ptr::from_ref(statement).addr());
+                self.lower_loop(super::loops::Source { body, continuing, break_if: *break_if });
+                self.path.pop();
+            }
+            Statement::Break => self.set_flag(jumps.broke.expect("naga checks `break`"), true),
+            Statement::Continue => self.set_flag(jumps.continued.expect("naga checks `continue`"), true),
+            Statement::Return { value } => {
+                let words = value.map(|value| self.words(value)).unwrap_or_default();
+                let first = self.frame().result;
+                for (slot, &word) in self.slots[first..].iter_mut().zip(words.iter()) {
+                    slot.value = word;
+                }
+                self.set_flag(jumps.returned, true);
+            }
+            Statement::Store { pointer, value } => self.store(*pointer, *value),
+            Statement::Call { function, arguments, result } => {
+                let arguments = arguments.iter().map(|&argument| self.evaluated(argument)).collect();
+                self.path.push(std::ptr::from_ref(statement).addr());
+                let words = self.call(*function, arguments);
+                self.path.pop();
+                if let Some(result) = result {
+                    self.frame().expressions[result.index()] = Some(Evaluated::Words(words));
+                }
+            }
+            other => unreachable!("{other:?} is outside the checked subset"),
+        }
+    }
+
+    fn switch(&mut self, selector: Value, cases: &'a [SwitchCase]) {
+        let matches: Vec<Option<Value>> = cases
+            .iter()
+            .map(|case| match case.value {
+                SwitchValue::I32(value) => Some(self.b.ieq(selector, value as u32)),
+                SwitchValue::U32(value) => Some(self.b.ieq(selector, value)),
+                SwitchValue::Default => None,
+            })
+            .collect();
+        let never = self.b.boolean(false);
+        let any_match = matches.iter().flatten().fold(never, |any, &matched| self.b.or(any, matched));
+
+        let outer = self.frame().jumps;
+        let broke = self.push_flag();
+        self.frame().jumps.broke = Some(broke);
+        let before = self.slots.clone();
+        let mut taken = never;
+        for (case, matched) in cases.iter().zip(matches) {
+            let matched = matched.unwrap_or_else(|| self.b.not(any_match));
+            taken = self.b.or(taken, matched);
+            // WGSL falls through only from the empty cases that stand for a list of selectors.
+            if !case.fall_through {
+                self.arm(taken, &before, |this| this.block(&case.body));
+                taken = never;
+            }
+        }
+        self.frame().jumps = outer;
+        self.slots.truncate(broke);
+    }
+
+    /// Runs `body` from the variables in `start`, and keeps what it changes in the lanes where `condition`
+    /// holds. Those lanes must have had no other arm applied since `start`.
+    fn arm(&mut self, condition: Value, start: &[Slot], body: impl FnOnce(&mut Self)) {
+        match self.b.as_constant(condition) {
+            Some(0) => return,
+            Some(TRUE) => return body(self),
+            _ => {}
+        }
+        let outer_mask = self.mask;
+        let mask = self.b.and(outer_mask, condition);
+        let mut merged = self.slots.clone();
+        for (slot, start) in self.slots.iter_mut().zip(start) {
+            // The cell may yet be given the outer value before the arm runs.
+            slot.stored = slot.stored.filter(|&stored| stored == slot.value);
+            slot.value = start.value;
+        }
+        self.mask = mask;
+        self.b.open(BlockKind::Plain);
+        body(self);
+        self.mask = outer_mask;
+
+        let skippable = self.b.worth_skipping();
+        let mut carried = Vec::new();
+        for (index, (outer, start)) in merged.iter_mut().zip(start).enumerate() {
+            let inner = &mut self.slots[index];
+            let changed = inner.value != start.value;
+            inner.value =
+                if changed { self.b.select(condition, inner.value, outer.value) } else { outer.value };
+            if skippable && changed && self.b.rate(inner.value) == Rate::Varying {
+                self.b.before_block(|b| Self::flush(b, outer));
+                inner.stored = None;
+                Self::flush(&mut self.b, inner);
+                carried.push(index);
+            } else if skippable && inner.stored != outer.stored {
+                inner.stored = None;
+            }
+        }
+        if skippable {
+            self.b.close_if(mask);
+            carried.into_iter().for_each(|slot| self.reload(slot));
+        } else {
+            self.b.merge_into_parent();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A validated compute shader that either backend can run.
+//!
+//! A kernel defines `fn fx_run(id: vec3u)`, which is called once for each point of a grid. Binding 0 is the
+//! grid, binding 1 is a uniform struct of arguments, and storage buffers follow. An invocation may read any
+//! buffer, but writes only words that no other invocation touches.
+
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{
+    AddressSpace, ArraySize, Function, GlobalVariable, Handle, Module, Span, StorageAccess, TypeInner,
+};
+
+use super::diagnose::Failure;
+use super::library;
+use crate::base::workers::lock;
+
+pub(crate) struct Kernel {
+    /// Tells a backend which kernel this is, and when it is gone.
+    life: Arc<()>,
+    pub(crate) name: String,
+    pub(crate) source_bytes: usize,
+    pub(crate) module: Module,
+    pub(crate) info: ModuleInfo,
+    pub(crate) run: Handle<Function>,
+    /// If the kernel declares `fx_iterations`, each backend adds every loop iteration to it, and ends loops
+    /// once it passes the limit.
+    pub(crate) iteration_counter: Option<Handle<GlobalVariable>>,
+    /// For each storage buffer, whether the kernel may write it.
+    pub(crate) writable: Vec<bool>,
+}
+
+/// Only what every device has.
+pub(crate) const CAPABILITIES: Capabilities = Capabilities::empty();
+
+pub(crate) fn parse(source: &str) -> Result<Module, Failure> {
+    let options = naga::front::wgsl::Options { parse_doc_comments: true, capabilities: CAPABILITIES };
+    Ok(naga::front::wgsl::Frontend::new_with_options(options).parse(source)?)
+}
+
+pub(crate) fn validate(module: &Module) -> Result<ModuleInfo, Failure> {
+    Validator::new(ValidationFlags::all(), CAPABILITIES)
+        .validate(module)
+        .map_err(|error| Failure::from(*error))
+}
+
+pub(crate) fn function_named(module: &Module, name: &str) -> Option<Handle<Function>> {
+    module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
+}
+
+pub(crate) fn start_of(span: Span) -> usize {
+    span.to_range().map_or(0, |range| range.start)
+}
+
+/// naga and the lowering recurse as deeply as a shader nests, and a shader may be one long expression.
+pub(crate) fn on_deep_stack<T: Send>(source_bytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    // Every core may hold one, and some machines cap the address space.
+    let stack_bytes = ((4 << 20) + (source_bytes << 11)).min(256 << 20);
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, work);
+        thread.expect("a thread starts").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Kernel {
+    /// From files in `shaders/passes`, and named after the first.
+    pub(crate) fn pass(files: &[&str]) -> Kernel {
+        Kernel::trusted(files[0], &files.iter().copied().map(library::pass_source).collect::<String>())
+    }
+
+    /// Panics on an error, so it is for this crate's own WGSL.
+    pub(crate) fn trusted(name: &str, source: &str) -> Kernel {
+        Kernel::link(name, source).unwrap_or_else(|failure| panic!("{name}: {}", failure.in_full(source)))
+    }
+
+    /// Whether a function, or any that it calls, uses a global variable.
+    pub(crate) fn reads(&self, function: &str, global: &str) -> bool {
+        let global =
+            self.module.global_variables.fetch_if(|candidate| candidate.name.as_deref() == Some(global));
+        function_named(&self.module, function)
+            .zip(global)
+            .is_some_and(|(function, global)| !self.info[function][global].is_empty())
+    }
+
+    pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, Failure> {
+        let module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
+        let mut buffers: Vec<_> = (module.global_variables.iter())
+            .filter_map(|(_, global)| match global.space {
+                AddressSpace::Storage { access } => {
+                    Some((global.binding?.binding, access.contains(StorageAccess::STORE)))
+                }
+                _ => None,
+            })
+            .collect();
+        buffers.sort_unstable();
+        Ok(Kernel {
+            life: Arc::default(),
+            name: name.to_owned(),
+            source_bytes: source.len(),
+            info: validate(&module)?,
+            run: function_named(&module, "fx_run").expect("the entry point calls it"),
+            iteration_counter: module
+                .global_variables
+                .fetch_if(|global| global.name.as_deref() == Some("fx_iterations")),
+            writable: buffers.into_iter().map(|(_, writable)| writable).collect(),
+            module,
+        })
+    }
+}
+
+/// What a backend has made of each kernel that still exists.
+pub(crate) struct KernelCache<T>(Mutex<Vec<(Weak<()>, Entry<T>)>>);
+
+type Entry<T> = Arc<OnceLock<Arc<T>>>;
+
+impl<T> Default for KernelCache<T> {
+    fn default() -> Self {
+        KernelCache(Mutex::default())
+    }
+}
+
+impl<T> KernelCache<T> {
+    /// The kernel's place, and whether it is new.
+    fn entry(&self, kernel: &Kernel) -> (Entry<T>, bool) {
+        let mut entries = lock(&self.0);
+        if let Some((_, entry)) = entries.iter().find(|(life, _)| life.as_ptr() == Arc::as_ptr(&kernel.life))
+        {
+            return (Arc::clone(entry), false);
+        }
+        entries.retain(|(life, _)| life.strong_count() > 0);
+        let entry = Arc::default();
+        entries.push((Arc::downgrade(&kernel.life), Arc::clone(&entry)));
+        (entry, true)
+    }
+
+    /// True if nothing has asked for the kernel before.
+    pub(crate) fn claim(&self, kernel: &Kernel) -> bool {
+        self.entry(kernel).1
+    }
+
+    /// Different kernels compile at the same time; one kernel compiles once.
+    pub(crate) fn get(&self, kernel: &Kernel, compile: impl FnOnce() -> T) -> Arc<T> {
+        self.entry(kernel).0.get_or_init(|| Arc::new(compile())).clone()
+    }
+}
+
+/// The number of scalars in a value of this type.
+pub(crate) fn word_count(module: &Module, ty: &TypeInner) -> u64 {
+    let of = |ty| word_count(module, &module.types[ty].inner);
+    match *ty {
+        TypeInner::Scalar(_) => 1,
+        TypeInner::Vector { size, .. } => size as u64,
+        TypeInner::Matrix { columns, rows, .. } => columns as u64 * rows as u64,
+        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+            of(base).saturating_mul(count.get().into())
+        }
+        TypeInner::Struct { ref members, .. } => {
+            members.iter().map(|member| of(member.ty)).fold(0, u64::saturating_add)
+        }
+        _ => 0,
+    }
+}

@@ -1,0 +1,105 @@
+//! The WGSL that ships in the binary: the `fx_` library, the passes and the built-in effects.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::diagnose::is_reserved;
+use crate::files::digest::Digest;
+
+#[derive(rust_embed::Embed)]
+#[folder = "shaders"]
+struct Shaders;
+
+const EFFECT_FOLDERS: [&str; 2] = ["effects/", "materials/"];
+
+fn read(path: &str) -> Option<String> {
+    Shaders::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned())
+}
+
+fn names_in(folder: &str) -> impl Iterator<Item = String> {
+    Shaders::iter().filter_map(move |path| Some(path.strip_prefix(folder)?.strip_suffix(".wgsl")?.to_owned()))
+}
+
+/// Of the library and the passes.
+pub(crate) fn library_digest() -> Digest {
+    static DIGEST: LazyLock<Digest> = LazyLock::new(|| {
+        let mut paths: Vec<_> =
+            Shaders::iter().filter(|path| path.starts_with("lib/") || path.starts_with("passes/")).collect();
+        paths.sort();
+        Digest::of(paths.iter().filter_map(|path| read(path)).collect::<String>().as_bytes())
+    });
+    *DIGEST
+}
+
+pub(crate) fn pass_source(name: &str) -> String {
+    read(&format!("passes/{name}.wgsl")).unwrap_or_else(|| panic!("there is no pass `{name}`"))
+}
+
+/// Effects that each stress the compiler in one way.
+pub(crate) fn benchmark_effects() -> impl Iterator<Item = (String, String)> {
+    names_in("bench/").filter_map(|name| read(&format!("bench/{name}.wgsl")).map(|source| (name, source)))
+}
+
+pub(crate) fn built_in_effect(id: &str) -> Option<String> {
+    let folder = EFFECT_FOLDERS.iter().find(|folder| names_in(folder).any(|name| name == id))?;
+    read(&format!("{folder}{id}.wgsl"))
+}
+
+pub(crate) fn built_in_effect_ids() -> Vec<String> {
+    let mut ids: Vec<_> = EFFECT_FOLDERS.into_iter().flat_map(names_in).collect();
+    ids.sort();
+    ids
+}
+
+/// Each declaration of the library, by name. A declaration starts at the left margin.
+static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    let mut declarations = BTreeMap::<String, String>::new();
+    for file in names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl"))) {
+        let mut name = "";
+        for line in file.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            if let Some(rest) = ["fn ", "const ", "struct ", "@group(0) @binding(5) var<storage> "]
+                .iter()
+                .find_map(|start| line.strip_prefix(start))
+            {
+                name = identifiers(rest).next().unwrap_or_default();
+            }
+            declarations.entry(name.to_owned()).or_default().extend([line, "\n"]);
+        }
+    }
+    declarations
+});
+
+/// Marks the helpers that only the library may call, so that they are free to change.
+pub(crate) const PRIVATE_PREFIX: &str = "fx__";
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    DECLARATIONS.keys().map(String::as_str).filter(|name| !name.starts_with(PRIVATE_PREFIX))
+}
+
+/// Whether the library, or the pass around an effect, calls a function of this name that it does not declare.
+pub(crate) fn calls_built_in(name: &str) -> bool {
+    static CALLERS: LazyLock<String> = LazyLock::new(|| {
+        DECLARATIONS.values().cloned().chain(["synthesize", "entry"].map(pass_source)).collect()
+    });
+    let is_call =
+        |(at, _): (usize, &str)| !CALLERS[..at].ends_with(|c: char| c.is_alphanumeric() || "_@".contains(c));
+    name.len() > 2 && !is_reserved(name) && CALLERS.match_indices(&format!("{name}(")).any(is_call)
+}
+
+fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+    source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Appends the declarations that `source` needs. Its own text comes first, so that its spans stay true.
+pub(crate) fn link(source: &str) -> String {
+    let mut needed = BTreeMap::new();
+    let mut unread = vec![source];
+    while let Some(text) = unread.pop() {
+        for (name, declaration) in identifiers(text).filter_map(|name| DECLARATIONS.get_key_value(name)) {
+            if needed.insert(name, declaration.as_str()).is_none() {
+                unread.push(declaration);
+            }
+        }
+    }
+    [source, "\n"].into_iter().chain(needed.into_values()).collect()
+}

@@ -1,0 +1,10 @@
+//! Runs WGSL kernels, on a GPU or on the CPU.
+
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "part of a program serves only the JIT"))]
+pub(crate) mod cpu;
+pub(crate) mod device;
+pub(crate) mod diagnose;
+pub(crate) mod gpu;
+pub(crate) mod kernel;
+pub(crate) mod library;
+pub(crate) mod plan;

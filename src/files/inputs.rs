@@ -1,0 +1,141 @@
+//! Remembers every path that a recipe read or looked for. Locks, depfiles and watching all start from this.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::digest::Digest;
+use crate::base::problem::Problem;
+use crate::base::workers::lock;
+
+/// What can be told of a path without reading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Stamp {
+    Absent,
+    File { bytes: u64, modified: Option<SystemTime>, changed: [i64; 2] },
+    Folder(Vec<PathBuf>),
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Stamp {
+        match fs::metadata(path) {
+            Err(_) => Stamp::Absent,
+            Ok(metadata) if metadata.is_dir() => Stamp::Folder(entries(path).unwrap_or_default()),
+            Ok(file) => {
+                Stamp::File { bytes: file.len(), modified: file.modified().ok(), changed: changed(&file) }
+            }
+        }
+    }
+}
+
+/// This moves even when a copy keeps the time of modification.
+#[cfg(unix)]
+fn changed(file: &Metadata) -> [i64; 2] {
+    use std::os::unix::fs::MetadataExt;
+    [file.ctime(), file.ctime_nsec()]
+}
+
+#[cfg(not(unix))]
+fn changed(_: &Metadata) -> [i64; 2] {
+    [0; 2]
+}
+
+/// In order of name, without what editors, engines and file managers leave behind.
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_litter = |path: &PathBuf| {
+        let name = name_of(path).to_lowercase();
+        name.starts_with(['.', '#'])
+            || [".meta", ".import", ".tmp", ".bak", "~"].iter().any(|end| name.ends_with(end))
+            || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.as_str())
+    };
+    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| !is_litter(path));
+    paths.sort();
+    Ok(paths)
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    match error.kind() {
+        io::ErrorKind::NotFound => {
+            Problem::error("missing-file", format!("there is no `{}`", path.display()))
+                .with_hint("check the name; a path in a recipe is relative to the recipe")
+        }
+        _ => Problem::error("unreadable-file", format!("cannot read `{}`: {error}", path.display()))
+            .with_hint("check that it is a file, and that you may read it"),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub(crate) stamp: Stamp,
+    /// If its bytes were read.
+    pub(crate) digest: Option<Digest>,
+}
+
+#[derive(Default)]
+pub(crate) struct Inputs(Mutex<BTreeMap<PathBuf, Input>>);
+
+impl Inputs {
+    /// Whether a path exists. Call it before reading, so that a change during the read is seen as one.
+    pub(crate) fn look(&self, path: &Path) -> bool {
+        let mut inputs = lock(&self.0);
+        let first = || Input { stamp: Stamp::of(path), digest: None };
+        inputs.entry(path.to_owned()).or_insert_with(first).stamp != Stamp::Absent
+    }
+
+    pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+        self.look(folder);
+        entries(folder).map_err(|error| unreadable(folder, &error))
+    }
+
+    /// A whole file, and its digest.
+    pub(crate) fn read(&self, path: &Path, max_bytes: u64) -> Result<(Vec<u8>, Digest), Problem> {
+        self.look(path);
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(path, &error))?;
+        if bytes.len() as u64 > max_bytes {
+            let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
+            return Err(Problem::error("limit", message).in_file(path));
+        }
+        let digest = Digest::of(&bytes);
+        self.pin(path, digest);
+        Ok((bytes, digest))
+    }
+
+    /// Records what a file that was looked at turned out to hold.
+    pub(crate) fn pin(&self, path: &Path, digest: Digest) {
+        lock(&self.0).get_mut(path).expect("a file is looked at before it is read").digest = Some(digest);
+    }
+
+    pub(crate) fn all(&self) -> BTreeMap<PathBuf, Input> {
+        lock(&self.0).clone()
+    }
+
+    /// Returns once something has changed and then kept still, as a file that is being written does not.
+    ///
+    /// It polls. Events are lost on network drives and container mounts, and when a save renames over a file.
+    pub(crate) fn wait_for_change(&self, pause: Duration) {
+        let mut last = Vec::new();
+        loop {
+            let started = Instant::now();
+            // Paths may still be added.
+            let stamps = self.all().into_iter().map(|(path, input)| (Stamp::of(&path), input.stamp));
+            let changed: Vec<_> = stamps.filter(|(now, read)| now != read).collect();
+            if !changed.is_empty() && changed == last {
+                return;
+            }
+            last = changed;
+            // However many files there are, this takes at most a tenth of a core.
+            std::thread::sleep(pause.max(10 * started.elapsed()));
+        }
+    }
+}

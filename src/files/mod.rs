@@ -1,0 +1,7 @@
+//! Reading and writing files: tracked reads, text, digests, safe publishing and the cache.
+
+pub(crate) mod cache;
+pub(crate) mod digest;
+pub(crate) mod inputs;
+pub(crate) mod staging;
+pub(crate) mod text;

@@ -1,0 +1,252 @@
+//! Writes files so that a reader sees each one whole, old or new, and a failure leaves the old ones alone.
+
+mod folder_lock;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use twox_hash::XxHash3_128;
+
+use self::folder_lock::FolderLock;
+use crate::base::problem::Problem;
+use crate::base::workers::lock;
+use crate::files::digest::Digest;
+use crate::files::inputs::name_of;
+
+/// Everything temporary has a name that starts with this.
+pub(crate) const PREFIX: &str = ".vfxbake";
+const MAX_OPEN_FILES: usize = 32;
+
+/// The hidden folders of this process. It is held while files are published.
+static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
+    let hint = match error.kind() {
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => "a file is where a folder is needed",
+        _ => "check that the folder is writable and the disk has room",
+    };
+    Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
+}
+
+/// Windows denies access to a file while a virus scanner or an editor holds it, and while it is being deleted.
+fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_busy = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for milliseconds in [10, 50, 250, 1000] {
+        match attempt() {
+            Err(error) if is_busy(&error) => thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+/// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether a name, joined to a folder, stays in it.
+pub(crate) fn is_inside(name: &str) -> bool {
+    Path::new(&name.replace('\\', "/"))
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// Enough to describe a file, and to know it again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Content {
+    pub(crate) bytes: u64,
+    pub(crate) sha256: String,
+    /// Many times quicker to take than the SHA-256.
+    checksum: u128,
+}
+
+impl Content {
+    fn of(content: &[u8]) -> Content {
+        let (sha256, checksum) = (Digest::of(content).to_string(), XxHash3_128::oneshot(content));
+        Content { bytes: content.len() as u64, sha256, checksum }
+    }
+
+    fn is_in(&self, path: &Path) -> bool {
+        // In pieces, as fresh memory for a whole page costs more than the checksum does.
+        let checksum = || {
+            let (mut file, mut piece, mut hasher) =
+                (File::open(path).ok()?, [0; 1 << 16], XxHash3_128::new());
+            while let length @ 1.. = file.read(&mut piece).ok()? {
+                hasher.write(&piece[..length]);
+            }
+            Some(hasher.finish_128())
+        };
+        path.metadata().is_ok_and(|file| file.is_file() && file.len() == self.bytes)
+            && checksum() == Some(self.checksum)
+    }
+}
+
+/// A file that waits to be published, or that is there already.
+#[derive(Clone, Debug)]
+pub(crate) struct Staged {
+    pub(crate) name: String,
+    pub(crate) content: Content,
+    pub(crate) is_new: bool,
+}
+
+struct Hidden(TempDir);
+
+impl Drop for Hidden {
+    fn drop(&mut self) {
+        lock(&HIDDEN).retain(|folder| folder != self.0.path());
+    }
+}
+
+/// A hidden folder inside the destination, so that publishing is only renaming.
+pub(crate) struct Staging {
+    destination: PathBuf,
+    hidden: Hidden,
+    /// Waits for each file to reach the disk, so that the threads that compute need not.
+    flusher: Option<(SyncSender<File>, JoinHandle<io::Result<()>>)>,
+    /// Last, so that it outlives the hidden folder.
+    _lock: FolderLock,
+}
+
+impl Staging {
+    /// Waits for any other writer of the folder to finish.
+    pub(crate) fn new(destination: &Path, on_wait: impl Fn()) -> Result<Self, Problem> {
+        let start = || {
+            fs::create_dir_all(destination)?;
+            let folder_lock = FolderLock::take(destination, on_wait)?;
+            let hidden = Hidden(tempfile::Builder::new().prefix(PREFIX).tempdir_in(destination)?);
+            lock(&HIDDEN).push(hidden.0.path().to_owned());
+            let (unflushed, queue) = mpsc::sync_channel::<File>(MAX_OPEN_FILES);
+            let flusher =
+                thread::Builder::new().spawn(|| queue.into_iter().try_for_each(|file| file.sync_data()))?;
+            let (destination, flusher) = (destination.to_owned(), Some((unflushed, flusher)));
+            Ok(Staging { destination, hidden, flusher, _lock: folder_lock })
+        };
+        start().map_err(|error| write_failed(destination, &error))
+    }
+
+    pub(crate) fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// Removes what killed bakes left. As the folder is locked, none of it is in use.
+    pub(crate) fn clear_litter(&self, is_spared: impl Fn(&Path) -> bool) {
+        let own = [folder_lock::NAME.to_owned(), name_of(self.hidden.0.path())];
+        for path in self.destination.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if name_of(&path).starts_with(PREFIX) && !own.contains(&name_of(&path)) && !is_spared(&path) {
+                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+            }
+        }
+    }
+
+    /// A file with no name, on the destination's disk.
+    pub(crate) fn scratch_file(&self) -> Result<File, Problem> {
+        tempfile::tempfile_in(&self.hidden.0).map_err(|error| write_failed(&self.destination, &error))
+    }
+
+    fn waiting(&self, name: &str) -> PathBuf {
+        self.hidden.0.path().join(name)
+    }
+
+    /// Where a file can be read before it is published.
+    pub(crate) fn locate(&self, file: &Staged) -> PathBuf {
+        if file.is_new { self.waiting(&file.name) } else { self.destination.join(&file.name) }
+    }
+
+    /// The file, if the destination holds it already.
+    pub(crate) fn keep(&self, name: &str, content: &Content) -> Option<Staged> {
+        let staged = || Staged { name: name.to_owned(), content: content.clone(), is_new: false };
+        content.is_in(&self.destination.join(name)).then(staged)
+    }
+
+    pub(crate) fn stage(&self, name: &str, bytes: &[u8]) -> Result<Staged, Problem> {
+        self.stage_known(name, bytes, Content::of(bytes))
+    }
+
+    pub(crate) fn stage_copies(&self, names: &[String], bytes: &[u8]) -> Result<Vec<Staged>, Problem> {
+        let content = Content::of(bytes);
+        names.iter().map(|name| self.stage_known(name, bytes, content.clone())).collect()
+    }
+
+    fn stage_known(&self, name: &str, bytes: &[u8], content: Content) -> Result<Staged, Problem> {
+        if let Some(kept) = self.keep(name, &content) {
+            return Ok(kept);
+        }
+        let file = fs::create_dir_all(folder_of(&self.waiting(name)))
+            .and_then(|()| File::create(self.waiting(name)))
+            .and_then(|mut file| file.write_all(bytes).map(|()| file))
+            .map_err(|error| write_failed(&self.destination.join(name), &error))?;
+        // If the flusher has stopped, `publish` reports why.
+        let _ = self.flusher.as_ref().map(|(unflushed, _)| unflushed.send(file));
+        Ok(Staged { name: name.to_owned(), content, is_new: true })
+    }
+
+    /// Moves the new files into place, in order.
+    pub(crate) fn publish<'a>(&mut self, files: impl IntoIterator<Item = &'a Staged>) -> Result<(), Problem> {
+        let (unflushed, flusher) = self.flusher.take().expect("files are published once");
+        drop(unflushed);
+        flusher
+            .join()
+            .expect("flushing does not panic")
+            .map_err(|error| write_failed(&self.destination, &error))?;
+        let moves: Vec<_> = (files.into_iter().filter(|file| file.is_new))
+            .map(|file| (self.waiting(&file.name), self.destination.join(&file.name)))
+            .collect();
+        // The failures that can be foreseen must not leave the set half replaced.
+        for (_, to) in &moves {
+            let room = if to.is_dir() {
+                Err(io::ErrorKind::IsADirectory.into())
+            } else {
+                fs::create_dir_all(folder_of(to))
+            };
+            room.map_err(|error| write_failed(to, &error))?;
+        }
+        let _uninterrupted = lock(&HIDDEN);
+        moves.iter().try_for_each(|(from, to)| {
+            patiently(|| fs::rename(from, to)).map_err(|error| write_failed(to, &error))
+        })
+    }
+}
+
+/// Ends the process with nothing half published, and nothing staged left behind.
+pub(crate) fn exit_cleanly(status: i32) -> ! {
+    let hidden = lock(&HIDDEN);
+    for folder in hidden.iter() {
+        let _ = fs::remove_dir_all(folder)
+            .and_then(|()| fs::remove_file(folder.with_file_name(folder_lock::NAME)));
+    }
+    std::process::exit(status)
+}
+
+/// Replaces one file, unless it holds this already.
+pub(crate) fn write(path: &Path, content: &[u8]) -> Result<Staged, Problem> {
+    rewrite(path, || Ok(content.to_vec()))
+}
+
+/// Replaces one file with content that is made while its folder is locked.
+pub(crate) fn rewrite(
+    path: &Path,
+    make: impl FnOnce() -> Result<Vec<u8>, Problem>,
+) -> Result<Staged, Problem> {
+    let name = path.file_name().and_then(|name| name.to_str());
+    let name = name.ok_or_else(|| write_failed(path, &io::ErrorKind::InvalidFilename.into()))?;
+    // Renaming would put a file in place of a pipe or a device.
+    if path.exists() && !path.is_file() {
+        return Err(write_failed(path, &io::Error::other("it is not a file")));
+    }
+    let mut staging = Staging::new(folder_of(path), || {})?;
+    let staged = staging.stage(name, &make()?)?;
+    staging.publish([&staged]).map(|()| staged)
+}

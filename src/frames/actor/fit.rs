@@ -1,0 +1,83 @@
+//! Finds one scale, and one height for the pivot, that suit every frame of an actor.
+
+use glam::{Affine3A, Vec3A, Vec4};
+use rayon::prelude::*;
+
+use super::Motion;
+use crate::base::raster::Size;
+
+/// How far something reaches from the origin, in the model's units: left, right, up and down.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent(Vec4);
+
+impl Motion {
+    /// Over every frame, in every view.
+    pub(crate) fn extent(&self, views: &[Affine3A]) -> Extent {
+        let of_frame = |frame: usize| {
+            let parts = self.parts(frame, Affine3A::IDENTITY);
+            let points = || parts.iter().flat_map(|part| &part.positions).filter(|point| point.is_finite());
+            let (mut low, mut high) = (Vec3A::ZERO, Vec3A::ZERO);
+            for seen in views.iter().flat_map(|view| points().map(|&point| view.transform_point3a(point))) {
+                (low, high) = (low.min(seen), high.max(seen));
+            }
+            Vec4::new(-low.x, high.x, high.y, -low.y)
+        };
+        Extent((0..self.times.len()).into_par_iter().map(of_frame).reduce(|| Vec4::ZERO, Vec4::max))
+    }
+}
+
+/// An action's extent, and the frame that has to hold it.
+pub(crate) struct Room {
+    pub(crate) extent: Extent,
+    pub(crate) frame: Size,
+    /// `None` is centred, at a height that is fitted.
+    pub(crate) pivot: Option<[f64; 2]>,
+    /// The pixels that glow needs around the body.
+    pub(crate) glow: f32,
+}
+
+pub(crate) struct Fit {
+    /// The most pixels to a unit that leave a clear margin. Not above 0 if a pivot leaves no room.
+    pub(crate) roomy: f32,
+    /// The most at which nothing is cut off.
+    pub(crate) tight: f32,
+    /// Above and below the origin, over the frame's height, among the actions whose pivot is fitted.
+    reach: [f32; 2],
+}
+
+pub(crate) fn fit(rooms: &[Room]) -> Fit {
+    let free = rooms.iter().filter(|room| room.pivot.is_none());
+    let reach = [2, 3].map(|side| {
+        free.clone().map(|room| room.extent.0[side] / room.frame.height as f32).fold(0.0, f32::max)
+    });
+    let largest = |room: &Room, margin: f32| {
+        let [width, height] = room.frame.to_array().map(|side| side as f32);
+        let [x, y] = room.pivot.unwrap_or([0.5; 2]).map(|part| part as f32);
+        let [left, right, up, down] = room.extent.0.to_array();
+        // A fitted pivot shares the height out as it is needed, and is then rounded to a pixel.
+        let shared = [((reach[0] + reach[1]) * height, height - margin - 1.0); 2];
+        let upright =
+            if room.pivot.is_some() { [(up, y * height), (down, (1.0 - y) * height)] } else { shared };
+        let needs = [(left, x * width), (right, (1.0 - x) * width)].into_iter().chain(upright);
+        let noise = 1e-4 * room.extent.0.max_element();
+        needs
+            .filter(|&(units, _)| units > noise)
+            .map(|(units, pixels)| (pixels - margin) / units)
+            .fold(f32::INFINITY, f32::min)
+    };
+    let margin = |room: &Room| (room.frame.width.min(room.frame.height) as f32 / 32.0).max(1.0) + room.glow;
+    Fit {
+        roomy: rooms.iter().map(|room| largest(room, margin(room))).fold(f32::INFINITY, f32::min),
+        tight: rooms.iter().map(|room| largest(room, 0.0)).fold(f32::INFINITY, f32::min),
+        reach,
+    }
+}
+
+impl Fit {
+    /// A fitted one leaves as much room above as below.
+    pub(crate) fn pivot(&self, room: &Room, pixels_per_unit: f32) -> [f64; 2] {
+        let height = f64::from(room.frame.height);
+        let down = 0.5 + f64::from((self.reach[0] - self.reach[1]) * pixels_per_unit) / 2.0;
+        room.pivot.unwrap_or([0.5, (down.clamp(0.0, 1.0) * height).round() / height])
+    }
+}

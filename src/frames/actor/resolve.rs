@@ -1,0 +1,101 @@
+//! Turns covered samples into pixels. A solid triangle is shaded once in a pixel, at the centre of its samples there.
+
+use glam::{Vec2, Vec3A, Vec4};
+
+use super::raster::{Band, Quad, Triangle, point};
+use super::surface::Surface;
+use crate::base::maps::{Look, Map};
+use crate::base::raster::{Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
+use crate::base::settings::{NormalY, Settings};
+use crate::frames::model::Coverage;
+use crate::frames::passes::Rendered;
+
+/// These bound the memory that a large frame takes, without see-through layers and with them.
+const BAND_SAMPLES: [u32; 2] = [1 << 18, 1 << 14];
+
+/// What a pixel shows, each part times the share that it covers.
+#[derive(Default)]
+struct Sum {
+    color: Vec4,
+    normal: Vec3A,
+    emission: Vec3A,
+    orm: Vec3A,
+}
+
+impl Sum {
+    fn add(&mut self, surface: &Surface, color: Vec4, share: f32, wants_orm: bool) {
+        self.color += color.with_w(1.0) * share;
+        self.normal += surface.normal() * share;
+        self.emission += surface.emission() * share;
+        if wants_orm {
+            self.orm += surface.orm() * share;
+        }
+    }
+}
+
+pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
+    let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
+    let mut rendered = Rendered::clear(settings.frame, wants_orm);
+    let has_veils = triangles.iter().any(|triangle| triangle.part.material.coverage == Coverage::Blend);
+    let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
+    for top in (0..height).step_by(rows as usize) {
+        let band = Band::draw(triangles, width, top..height.min(top + rows), settings.samples);
+        let (count, mut veils) = (4 * band.pattern.len(), &band.veils[..]);
+        for (number, quads) in band.quads.chunks(band.pattern.len()).enumerate() {
+            let veiled =
+                veils.iter().take_while(|veil| (veil.sample as usize) < (number + 1) * count).count();
+            if veiled == 0 && quads.iter().all(Quad::is_clear) {
+                continue;
+            }
+            let pixel = (top * width) as usize + number;
+            let corner = Vec2::new((pixel as u32 % width) as f32, (pixel as u32 / width) as f32);
+            let offset = |sample: usize| point(band.pattern[sample / 4], sample % 4);
+            // What is left of each sample's share of the pixel.
+            let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
+            for veil in veils.split_off(..veiled).unwrap_or_default() {
+                let sample = veil.sample as usize % count;
+                let surface = triangles[veil.triangle as usize].at(corner + offset(sample));
+                let color = surface.color();
+                sum.add(&surface, color, open[sample] * color.w, wants_orm);
+                open[sample] *= 1.0 - color.w;
+            }
+            let solid = |sample: usize| quads[sample / 4].triangles.as_array()[sample % 4];
+            for first in 0..count {
+                if solid(first) >= 0.0 && open[first] > 0.0 {
+                    let (mut share, mut centre) = (0.0, Vec2::ZERO);
+                    for sample in (first..count).filter(|&sample| solid(sample) == solid(first)) {
+                        let own = std::mem::take(&mut open[sample]);
+                        (share, centre) = (share + own, centre + own * offset(sample));
+                    }
+                    let surface = triangles[solid(first) as usize].at(corner + centre / share);
+                    sum.add(&surface, surface.color(), share, wants_orm);
+                }
+            }
+            store(&sum, pixel, settings.normal_y, &mut rendered);
+        }
+    }
+    rendered
+}
+
+fn store(sum: &Sum, pixel: usize, green: NormalY, rendered: &mut Rendered) {
+    let (cover, alpha) = (sum.color.w, unit_to_byte(sum.color.w));
+    if alpha == 0 {
+        return;
+    }
+    let with_alpha = |[red, green, blue]: [u8; 3], alpha| Pixel::from_le_bytes([red, green, blue, alpha]);
+    rendered.albedo[pixel] = with_alpha((sum.color / cover).truncate().to_array().map(linear_to_srgb), alpha);
+    // A smooth normal can lean away from the viewer at an outline.
+    let seen = Vec3A::new(
+        sum.normal.x,
+        if green == NormalY::Up { sum.normal.y } else { -sum.normal.y },
+        sum.normal.z.max(0.0),
+    );
+    rendered.normals[pixel] = with_alpha(seen.normalize_or(Vec3A::Z).to_array().map(normal_to_byte), alpha);
+    if let Some(orm) = rendered.orm.get_mut(pixel) {
+        *orm = with_alpha((sum.orm / cover).to_array().map(unit_to_byte), 255);
+    }
+    if sum.emission.is_finite() && sum.emission != Vec3A::ZERO {
+        rendered.light.resize(rendered.albedo.len(), [0.0; 3]);
+        rendered.light[pixel] = sum.emission.to_array();
+    }
+}

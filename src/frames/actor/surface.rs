@@ -1,0 +1,89 @@
+//! What a triangle's material gives at one point.
+
+use std::ops::{Add, Mul};
+
+use glam::{Vec2, Vec3A, Vec4};
+
+use super::raster::Triangle;
+use crate::frames::model::Slot;
+
+pub(super) struct Surface<'a> {
+    triangle: &'a Triangle<'a>,
+    weights: Vec3A,
+}
+
+impl Triangle<'_> {
+    pub(super) fn at(&self, point: Vec2) -> Surface<'_> {
+        Surface { triangle: self, weights: self.weights(point) }
+    }
+}
+
+impl Surface<'_> {
+    /// `None` if the mesh lacks the attribute.
+    fn corners<T: Copy>(&self, attribute: &[T]) -> Option<[T; 3]> {
+        (!attribute.is_empty()).then(|| self.triangle.vertices.map(|vertex| attribute[vertex as usize]))
+    }
+
+    fn mix<T: Mul<f32, Output = T> + Add<Output = T>>(&self, [a, b, c]: [T; 3]) -> T {
+        a * self.weights.x + b * self.weights.y + c * self.weights.z
+    }
+
+    /// From the first corner to the others, in pixels with y up.
+    fn sides(&self) -> [Vec3A; 2] {
+        let [a, b, c] = self.triangle.corners;
+        [b - a, c - a].map(|side| side * Vec3A::new(1.0, -1.0, 1.0))
+    }
+
+    fn uvs(&self, slot: &Slot) -> [Vec2; 3] {
+        let uvs = self.triangle.part.primitive.uvs.get(slot.uv_set).and_then(|set| self.corners(set));
+        uvs.unwrap_or_default().map(|uv| slot.transform.transform_point2(uv))
+    }
+
+    /// White if there is none. The level goes by the triangle's true area, so one seen edge on does not blur a palette.
+    fn texture(&self, slot: Option<&Slot>) -> Vec4 {
+        let Some(slot) = slot else { return Vec4::ONE };
+        let (uvs @ [a, b, c], [first, second]) = (self.uvs(slot), self.sides());
+        slot.sample(self.mix(uvs), (b - a).perp_dot(c - a).abs() / first.cross(second).length())
+    }
+
+    /// Linear, with alpha.
+    pub(super) fn color(&self) -> Vec4 {
+        let (part, (factor, texture)) = (self.triangle.part, &self.triangle.part.material.color);
+        let painted = self.corners(&part.primitive.colors).map_or(Vec4::ONE, |colors| self.mix(colors));
+        (factor * painted * self.texture(texture.as_ref())).clamp(Vec4::ZERO, Vec4::ONE)
+    }
+
+    pub(super) fn emission(&self) -> Vec3A {
+        let (factor, texture) = &self.triangle.part.material.emission;
+        Vec3A::from(*factor) * Vec3A::from_vec4(self.texture(texture.as_ref()))
+    }
+
+    /// Occlusion, roughness and metal.
+    pub(super) fn orm(&self) -> Vec3A {
+        let material = self.triangle.part.material;
+        let ([roughness, metal], texture) = &material.roughness_and_metal;
+        let open = material
+            .occlusion
+            .as_ref()
+            .map_or(1.0, |(strength, slot)| 1.0 + strength * (self.texture(Some(slot)).x - 1.0));
+        Vec3A::new(1.0, *roughness, *metal) * Vec3A::from_vec4(self.texture(texture.as_ref())).with_x(open)
+    }
+
+    /// Of the side that is seen, with x right, y up and z toward the viewer.
+    pub(super) fn normal(&self) -> Vec3A {
+        let (part, [first, second]) = (self.triangle.part, self.sides());
+        let side = if self.triangle.is_back { -1.0 } else { 1.0 };
+        let smooth = self.corners(&part.normals).and_then(|normals| self.mix(normals).try_normalize());
+        let front = smooth.unwrap_or_else(|| second.cross(first).normalize_or_zero() * side);
+        let Some((strength, slot)) = &part.material.normals else { return front * side };
+
+        let [a, b, c] = self.uvs(slot);
+        let (along, across) = (b - a, c - a);
+        let turn = along.perp_dot(across).signum();
+        // Green points up the image, which is against v.
+        let [right, up] = [first * across.y - second * along.y, first * across.x - second * along.x]
+            .map(|axis| (axis * turn).reject_from_normalized(front).normalize_or_zero());
+        let tilt = self.texture(Some(slot)) * 2.0 - 1.0;
+        ((right * tilt.x + up * tilt.y) * *strength + front * tilt.z).normalize_or(front) * side
+    }
+}

@@ -1,0 +1,118 @@
+//! What must be known of an artist's source before naga parses it.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::limits::{CONSTANT_TOKENS, FUNCTION_TOKENS};
+use crate::base::problem::Problem;
+use crate::compute::library::{self, PRIVATE_PREFIX};
+use crate::files::text::Text;
+
+struct Token<'a> {
+    start: usize,
+    /// A word, or one other character.
+    text: &'a str,
+    /// How many braces it is in.
+    depth: u32,
+}
+
+pub(super) struct Outline<'a> {
+    source: &'a Text,
+    tokens: Vec<Token<'a>>,
+}
+
+/// Each of these ends a comment in WGSL.
+const LINE_BREAKS: &str = "\n\x0b\x0c\r\u{85}\u{2028}\u{2029}";
+const DECLARING: [&str; 5] = ["fn", "const", "struct", "alias", "var"];
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(source: &'a Text) -> Self {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let (mut tokens, mut start, mut depth, mut comments) = (Vec::new(), 0, 0u32, 0);
+        while let Some(first) = source.content[start..].chars().next() {
+            let rest = &source.content[start..];
+            let until = |end: &dyn Fn(char) -> bool| rest.find(end).unwrap_or(rest.len());
+            start += match rest.as_bytes() {
+                [b'/', b'*', ..] => {
+                    comments += 1;
+                    2
+                }
+                [b'*', b'/', ..] if comments > 0 => {
+                    comments -= 1;
+                    2
+                }
+                _ if comments > 0 || first.is_whitespace() => first.len_utf8(),
+                [b'/', b'/', ..] => until(&|c| LINE_BREAKS.contains(c)),
+                _ => {
+                    let text =
+                        &rest[..if is_word(first) { until(&|c| !is_word(c)) } else { first.len_utf8() }];
+                    tokens.push(Token { start, text, depth });
+                    depth = (depth + u32::from(text == "{")).saturating_sub(u32::from(text == "}"));
+                    text.len()
+                }
+            };
+        }
+        Outline { source, tokens }
+    }
+
+    fn declarations(&self) -> impl Iterator<Item = &[Token<'a>]> {
+        self.tokens.chunk_by(|_, next| next.depth > 0 || !DECLARING.contains(&next.text))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Problem> {
+        let at = |token: &Token| self.source.origin(token.start);
+        if let Some(token) = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX)) {
+            let problem =
+                Problem::error("reserved-name", format!("`{}` is private to the library", token.text));
+            return Err(problem.at(&at(token)).with_hint("use a name with one underscore after `fx`"));
+        }
+        // naga's time grows with the square of a function's length, and of the constants' together.
+        let mut constant_tokens = 0;
+        for declaration in self.declarations() {
+            let (what, tokens, limit) = if declaration[0].text == "fn" {
+                ("this function is", declaration.len(), FUNCTION_TOKENS)
+            } else {
+                constant_tokens += declaration.len();
+                ("the constants are", constant_tokens, CONSTANT_TOKENS)
+            };
+            if tokens > limit {
+                let problem = Problem::error("limit", format!("{what} over the limit of {limit} tokens"));
+                return Err(problem
+                    .at(&at(&declaration[0]))
+                    .with_hint("use loops, smaller functions, or an input image"));
+            }
+        }
+        Ok(())
+    }
+
+    /// WGSL lets a shader declare its own `saturate` or `step`, which would hide the built-in from the library
+    /// too. This renames such declarations, keeping their length so that every span stays true.
+    pub(super) fn without_shadowing(&self) -> String {
+        let name_of = |declaration: &'_ [Token<'a>]| {
+            declaration
+                .iter()
+                .skip(1)
+                .map(|token| token.text)
+                .find(|text| !["<", "private", ">"].contains(text))
+        };
+        let unused = (0..256).filter(|number| !self.source.content.contains(&format!("Q{number:x}")));
+        let hiding = self.declarations().filter_map(name_of).filter(|name| library::calls_built_in(name));
+        let new_names: FxHashMap<&str, String> = hiding
+            .zip(unused)
+            .map(|(name, number)| (name, format!("Q{number:_<width$x}", width = name.len() - 1)))
+            .collect();
+        let mut source = self.source.content.clone();
+        for declaration in self.declarations() {
+            for around in declaration.windows(3) {
+                let is_member =
+                    around[0].text == "." || (declaration[0].text == "struct" && around[2].text == ":");
+                if new_names.contains_key(around[1].text) && !is_member {
+                    source.replace_range(
+                        around[1].start..around[1].start + around[1].text.len(),
+                        &new_names[around[1].text],
+                    );
+                }
+            }
+        }
+        source
+    }
+}

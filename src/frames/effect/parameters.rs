@@ -1,0 +1,221 @@
+//! An effect's `Params`: reflected from its struct, checked against their tags, and passed as plain words.
+
+use std::ops::RangeInclusive;
+
+use naga::{Handle, Module, ScalarKind, Type, TypeInner};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::header::{split_tags, unknown_tag};
+use crate::base::problem::Problem;
+use crate::base::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
+use crate::base::settings::{boolean, expected, loose_value, number};
+use crate::compute::kernel::start_of;
+use crate::files::text::Text;
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ScalarKind")]
+enum StoredKind {
+    Sint,
+    Uint,
+    Float,
+    Bool,
+    AbstractInt,
+    AbstractFloat,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Parameter {
+    pub(crate) name: String,
+    description: String,
+    #[serde(with = "StoredKind")]
+    kind: ScalarKind,
+    is_color: bool,
+    /// One word per component.
+    pub(crate) default: Vec<u32>,
+    pub(crate) range: Option<RangeInclusive<f64>>,
+}
+
+pub(super) fn reflect(
+    module: &Module,
+    params: Handle<Type>,
+    text: &Text,
+    problems: &mut Vec<Problem>,
+) -> Vec<Parameter> {
+    let TypeInner::Struct { members, .. } = &module.types[params].inner else { return Vec::new() };
+    let mut cursor = start_of(module.types.get_span(params));
+    // naga keeps no spans for members or comments, but they come in order.
+    let mut locate = |needle: &str| {
+        let found = text.content.get(cursor..).and_then(|rest| rest.find(needle));
+        let start = cursor + found.unwrap_or(0);
+        cursor = start + found.map_or(0, |_| needle.len());
+        text.origin(start)
+    };
+    let mut parameters = Vec::new();
+    for (position, member) in members.iter().enumerate() {
+        let comments =
+            module.doc_comments.as_ref().and_then(|all| all.struct_members.get(&(params, position)));
+        let (mut prose, mut tags) = (Vec::new(), Vec::new());
+        for comment in comments.into_iter().flatten() {
+            let origin = locate(comment);
+            let lines =
+                comment.trim_end_matches("*/").lines().map(|line| line.trim_start_matches(['/', '*', ' ']));
+            for (words, own) in lines.map(split_tags) {
+                prose.extend(Some(words).filter(|words| !words.is_empty()));
+                tags.extend(own.into_iter().map(|tag| (tag, origin.clone())));
+            }
+        }
+        let name = member.name.clone().unwrap_or_default();
+        let origin = locate(&name);
+        let Some((size, scalar)) = module.types[member.ty].inner.vector_size_and_scalar() else {
+            let problem =
+                Problem::error("bad-parameter", format!("`{name}` is not a number, a bool or a vector"));
+            problems.push(problem.at(&origin).with_hint("give each value a field of its own"));
+            continue;
+        };
+        let default = vec![0; size.map_or(1, |size| size as usize)];
+        let mut parameter = Parameter {
+            name,
+            description: prose.join(" "),
+            kind: scalar.kind,
+            is_color: false,
+            default,
+            range: None,
+        };
+        // The default is checked against the range, wherever that is written.
+        tags.sort_by_key(|((name, _), _)| *name != "range");
+        for ((name, value), origin) in tags {
+            problems.extend(parameter.apply_tag(name, value).err().map(|problem| problem.at(&origin)));
+        }
+        parameters.push(parameter);
+    }
+    parameters
+}
+
+/// A WGSL expression that builds `Params` from the buffer `fx__parameters`.
+pub(super) fn loader(parameters: &[Parameter]) -> String {
+    let mut words = (0..).map(|index| format!("fx__parameters[{index}]"));
+    let mut field = |parameter: &Parameter| {
+        let component = |word: String| match parameter.kind {
+            ScalarKind::Float => format!("bitcast<f32>({word})"),
+            ScalarKind::Sint => format!("bitcast<i32>({word})"),
+            ScalarKind::Bool => format!("({word} != 0u)"),
+            _ => word,
+        };
+        let components =
+            words.by_ref().take(parameter.default.len()).map(component).collect::<Vec<_>>().join(", ");
+        match parameter.default.len() {
+            1 => components,
+            size => format!("vec{size}({components})"),
+        }
+    };
+    format!("Params({})", parameters.iter().map(&mut field).collect::<Vec<_>>().join(", "))
+}
+
+impl Parameter {
+    fn can_be_color(&self) -> bool {
+        self.kind == ScalarKind::Float && self.default.len() >= 3
+    }
+
+    fn apply_tag(&mut self, name: &str, value: &str) -> Result<(), Problem> {
+        match name {
+            "default" => {
+                self.default = self.encode(&loose_value(value))?;
+                self.is_color |= value.contains('#');
+            }
+            "range" => {
+                let bound = |text: &str| text.trim().parse::<f64>().ok().filter(|bound| bound.is_finite());
+                let bounds = value.split_once("..").and_then(|(low, high)| Some((bound(low)?, bound(high)?)));
+                let (low, high) = bounds.filter(|(low, high)| low <= high).ok_or_else(|| {
+                    Problem::error("bad-parameter", format!("`{value}` is not a range"))
+                        .with_hint("write `@range 0..1`")
+                })?;
+                self.range = Some(low..=high);
+                if self.kind != ScalarKind::Bool {
+                    self.default = self.encode(&Value::from(0f64.clamp(low, high)))?;
+                }
+            }
+            "color" if self.can_be_color() => self.is_color = true,
+            "color" => {
+                let problem =
+                    Problem::error("bad-parameter", format!("`{}` cannot hold a colour", self.name));
+                return Err(problem.with_hint("make it a `vec3f` or a `vec4f`"));
+            }
+            _ => return Err(unknown_tag(name, &["default", "range", "color"])),
+        }
+        Ok(())
+    }
+
+    /// What a property panel needs, with the default as a recipe would write it.
+    pub(crate) fn describe(&self) -> Value {
+        let (kind, component): (_, fn(u32) -> Value) = match self.kind {
+            ScalarKind::Float => ("float", |word| loose_value(&f32::from_bits(word).to_string())),
+            ScalarKind::Bool => ("bool", |word| Value::from(word != 0)),
+            ScalarKind::Sint => ("int", |word| Value::from(word as i32)),
+            _ => ("int", Value::from),
+        };
+        let hex = |(position, &word): (usize, &u32)| {
+            format!("{:02x}", if position < 3 { linear_to_srgb } else { unit_to_byte }(f32::from_bits(word)))
+        };
+        let default = match self.default[..] {
+            _ if self.is_color => {
+                format!("#{}", String::from_iter(self.default.iter().enumerate().map(hex))).into()
+            }
+            [only] => component(only),
+            _ => self.default.iter().copied().map(component).collect(),
+        };
+        json!({
+            "name": self.name,
+            "description": self.description,
+            "type": if self.is_color { "color" } else { kind },
+            "size": self.default.len(),
+            "default": default,
+            "range": self.range.as_ref().map(|range| [range.start(), range.end()]),
+        })
+    }
+
+    /// The words for a value. One number serves every component of a vector.
+    pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u32>, Problem> {
+        let size = self.default.len();
+        match value {
+            Value::Array(parts) if size > 1 && parts.len() == size => {
+                parts.iter().map(|part| self.component(part)).collect()
+            }
+            Value::Number(_) | Value::Bool(_) => Ok(vec![self.component(value)?; size]),
+            _ if self.can_be_color() => (value.as_str().and_then(|hex| color(hex, size))).ok_or_else(|| {
+                expected(&format!("a colour such as \"#ff8030\", or a list of {size} numbers"), value)
+            }),
+            _ if size > 1 => Err(expected(&format!("a list of {size} values"), value)),
+            _ => Ok(vec![self.component(value)?]),
+        }
+    }
+
+    fn component(&self, value: &Value) -> Result<u32, Problem> {
+        let limits: RangeInclusive<f64> = match self.kind {
+            ScalarKind::Bool => return boolean(value).map(u32::from),
+            ScalarKind::Float => -1e30..=1e30,
+            ScalarKind::Sint => i32::MIN.into()..=i32::MAX.into(),
+            _ => 0.0..=u32::MAX.into(),
+        };
+        self.range.clone().map(|range| number(value, range)).transpose()?;
+        match number(value, limits)? {
+            real if self.kind == ScalarKind::Float => Ok((real as f32).to_bits()),
+            whole if whole.fract() == 0.0 => Ok(whole as i64 as u32),
+            _ => Err(expected("a whole number", value)),
+        }
+    }
+}
+
+/// `#rgb`, `#rrggbb`, or with alpha for four components. The colour is made linear.
+fn color(hex: &str, size: usize) -> Option<Vec<u32>> {
+    let digits: Vec<u32> =
+        hex.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let bytes: Vec<u32> = match digits.len() {
+        3 | 4 => digits.iter().map(|digit| digit * 17).collect(),
+        6 | 8 => digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
+        _ => return None,
+    };
+    let alpha = bytes.get(3).map_or(1.0, |&alpha| alpha as f32 / 255.0);
+    let channels = bytes[..3].iter().map(|&byte| srgb_to_linear(byte as u8)).chain([alpha]);
+    (bytes.len() <= size).then(|| channels.take(size).map(f32::to_bits).collect())
+}

@@ -1,0 +1,173 @@
+//! Holds an effect to the part of WGSL that runs alike on both backends, and warns of what does not travel.
+
+use naga::{
+    AddressSpace, Arena, BinaryOperator, Block, Expression, Handle, Literal, MathFunction, Module, Span,
+    Statement,
+};
+
+use crate::base::problem::Problem;
+use crate::compute::diagnose::{is_reserved, reserved};
+use crate::files::text::Text;
+
+struct Checker<'a> {
+    module: &'a Module,
+    text: &'a Text,
+    problems: Vec<Problem>,
+}
+
+/// `module` is `text` linked with the library.
+pub(super) fn check(module: &Module, text: &Text) -> Vec<Problem> {
+    let mut checker = Checker { module, text, problems: Vec::new() };
+    checker.declarations();
+    checker.expressions(&module.global_expressions);
+    for (_, function) in module.functions.iter() {
+        checker.expressions(&function.expressions);
+        walk(&function.body, &mut |statement, span| checker.statement(statement, span));
+    }
+    checker.problems.dedup();
+    checker.problems
+}
+
+impl Checker<'_> {
+    /// Only the effect's own text is judged.
+    fn report(&mut self, span: Span, problem: Problem) {
+        if let Some(range) = span.to_range().filter(|range| range.start < self.text.content.len()) {
+            self.problems.push(problem.at(&self.text.origin(range.start)));
+        }
+    }
+
+    fn refuse(&mut self, span: Span, what: &str, hint: &str) {
+        self.report(
+            span,
+            Problem::error("unsupported-wgsl", format!("an effect cannot use {what}")).with_hint(hint),
+        );
+    }
+
+    fn name(&mut self, name: Option<&String>, span: Span) {
+        if let Some(name) = name.filter(|name| is_reserved(name)) {
+            self.report(span, reserved(name));
+        }
+    }
+
+    fn declarations(&mut self) {
+        let module = self.module;
+        for (handle, global) in module.global_variables.iter() {
+            let span = module.global_variables.get_span(handle);
+            self.name(global.name.as_ref(), span);
+            if global.space != AddressSpace::Private {
+                self.refuse(
+                    span,
+                    "buffers, textures or workgroup memory",
+                    "use `var<private>`, or a field of `Params`",
+                );
+            }
+        }
+        for (handle, _) in module.overrides.iter() {
+            self.refuse(
+                module.overrides.get_span(handle),
+                "`override`",
+                "use `const`, or a field of `Params`",
+            );
+        }
+        for entry in &module.entry_points {
+            let offset = self.text.content.find(&format!("fn {}", entry.name)).unwrap_or(0) as u32;
+            self.refuse(
+                Span::new(offset, offset + 1),
+                "an entry point",
+                "remove it: `effect` is called for each pixel",
+            );
+        }
+        module
+            .constants
+            .iter()
+            .for_each(|(at, item)| self.name(item.name.as_ref(), module.constants.get_span(at)));
+        module
+            .functions
+            .iter()
+            .for_each(|(at, item)| self.name(item.name.as_ref(), module.functions.get_span(at)));
+        module.types.iter().for_each(|(at, item)| self.name(item.name.as_ref(), module.types.get_span(at)));
+    }
+
+    fn expressions(&mut self, arena: &Arena<Expression>) {
+        for (handle, expression) in arena.iter() {
+            let span = arena.get_span(handle);
+            match *expression {
+                Expression::Derivative { .. } => {
+                    self.refuse(span, "derivatives", "`px.aa` is the width of a pixel")
+                }
+                Expression::ImageSample { .. }
+                | Expression::ImageLoad { .. }
+                | Expression::ImageQuery { .. } => {
+                    self.refuse(span, "textures", "list the image in `inputs`, and call `fx_input`");
+                }
+                Expression::Compose { ty, .. } => match self.module.types[ty].name.as_deref() {
+                    Some("Sample") => self.refuse(
+                        span,
+                        "`Sample(...)`, as `Sample` will gain fields",
+                        "write `var s = fx_sample();` and set the fields by name",
+                    ),
+                    Some("Pixel") => self.refuse(
+                        span,
+                        "`Pixel(...)`, as `Pixel` will gain fields",
+                        "write `var moved = px;` and set the fields by name",
+                    ),
+                    _ => {}
+                },
+                Expression::Math { fun: MathFunction::Fract, arg, .. } if is_amplified_sine(arena, arg) => {
+                    let problem =
+                        Problem::warning("unportable-hash", "`fract(sin(x) * big)` differs between devices");
+                    self.report(
+                        span,
+                        problem.with_hint("use `fx_random`, which is made of integer operations"),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, span: Span) {
+        use Statement::*;
+        match statement {
+            Block(_)
+            | If { .. }
+            | Loop { .. }
+            | Switch { .. }
+            | Call { .. }
+            | Emit(_)
+            | Break
+            | Continue
+            | Return { .. }
+            | Store { .. } => {}
+            Kill => self.refuse(span, "`discard`", "write `return fx_sample();`"),
+            _ => self.refuse(span, "barriers, atomics or subgroups", "each pixel is computed on its own"),
+        }
+    }
+}
+
+pub(super) fn walk(block: &Block, visit: &mut impl FnMut(&Statement, Span)) {
+    for (statement, &span) in block.span_iter() {
+        visit(statement, span);
+        match statement {
+            Statement::Block(inner) => walk(inner, visit),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                walk(first, visit);
+                walk(second, visit);
+            }
+            Statement::Switch { cases, .. } => cases.iter().for_each(|case| walk(&case.body, visit)),
+            _ => {}
+        }
+    }
+}
+
+fn is_amplified_sine(arena: &Arena<Expression>, product: Handle<Expression>) -> bool {
+    let Expression::Binary { op: BinaryOperator::Multiply, left, right } = arena[product] else {
+        return false;
+    };
+    let is_sine =
+        |handle| matches!(arena[handle], Expression::Math { fun: MathFunction::Sin | MathFunction::Cos, .. });
+    let is_large =
+        |handle| matches!(arena[handle], Expression::Literal(Literal::F32(factor)) if factor.abs() >= 1000.0);
+    (is_sine(left) && is_large(right)) || (is_sine(right) && is_large(left))
+}

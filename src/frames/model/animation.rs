@@ -1,0 +1,104 @@
+//! Keyframes, and their value at any time.
+
+use glam::Vec3;
+use gltf::animation::{Interpolation, Property};
+
+use super::nodes::{Local, unit_rotation};
+use super::{Document, bad};
+use crate::base::problem::Problem;
+
+pub(crate) struct Animation {
+    pub(super) name: String,
+    /// From 0 to its last key.
+    pub(crate) seconds: f32,
+    pub(super) channels: Vec<Channel>,
+}
+
+pub(super) struct Channel {
+    pub(super) node: usize,
+    pub(super) property: Property,
+    interpolation: Interpolation,
+    times: Vec<f32>,
+    /// For each key its value or, if cubic, its in-tangent, value and out-tangent.
+    values: Vec<f32>,
+    /// The numbers in one value.
+    width: usize,
+}
+
+pub(super) fn read(document: &Document) -> Result<Vec<Animation>, Problem> {
+    let read = |source: gltf::Animation| {
+        let name = source.name().filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| format!("animation_{}", source.index()), str::to_owned);
+        let channels = source.channels().map(|channel| Channel::read(document, &channel, &name));
+        let channels = channels.collect::<Result<Vec<_>, _>>()?;
+        let seconds =
+            channels.iter().flat_map(|channel| channel.times.last()).fold(0.0, |end, &last| last.max(end));
+        Ok(Animation { name, seconds, channels })
+    };
+    document.gltf.animations().map(read).collect()
+}
+
+impl Channel {
+    fn read(document: &Document, source: &gltf::animation::Channel, name: &str) -> Result<Channel, Problem> {
+        let (sampler, property) = (source.sampler(), source.target().property());
+        let floats = |accessor| {
+            Ok::<_, Problem>(Vec::from_iter(
+                document.numbers(&accessor)?.into_iter().map(|number| number as f32),
+            ))
+        };
+        let (times, values) = (floats(sampler.input())?, floats(sampler.output())?);
+        let entries = times.len() * if sampler.interpolation() == Interpolation::CubicSpline { 3 } else { 1 };
+        let width = match property {
+            Property::Translation | Property::Scale => 3,
+            Property::Rotation => 4,
+            Property::MorphTargetWeights => values.len() / entries.max(1),
+        };
+        if values.is_empty() || values.len() != entries * width || !times.is_sorted() {
+            return Err(bad(format_args!(
+                "has keys in `{name}` that are out of order, or that do not match their values"
+            )));
+        }
+        Ok(Channel {
+            node: source.target().node().index(),
+            property,
+            interpolation: sampler.interpolation(),
+            times,
+            values,
+            width,
+        })
+    }
+
+    pub(super) fn apply(&self, time: f32, local: &mut Local) {
+        let after = self.times.partition_point(|&key| key <= time);
+        let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if from == to || self.interpolation == Interpolation::Step {
+            0.0
+        } else {
+            (time - self.times[from]) / span
+        };
+        let entry = |entry: usize, part: usize| self.values[entry * self.width + part];
+        let value = |part: usize| match self.interpolation {
+            Interpolation::Step | Interpolation::Linear => {
+                entry(from, part) * (1.0 - t) + entry(to, part) * t
+            }
+            Interpolation::CubicSpline => {
+                let (eased, [leaving, arriving]) =
+                    (t * t * (3.0 - 2.0 * t), [t * (t - 1.0) * (t - 1.0), t * t * (t - 1.0)]);
+                let tangents = leaving * entry(3 * from + 2, part) + arriving * entry(3 * to, part);
+                entry(3 * from + 1, part) * (1.0 - eased) + entry(3 * to + 1, part) * eased + span * tangents
+            }
+        };
+        let key_rotation = |key: usize| unit_rotation(std::array::from_fn(|part| entry(key, part)));
+        match self.property {
+            Property::Translation => local.translation = Vec3::from([0, 1, 2].map(value)),
+            Property::Scale => local.scale = Vec3::from([0, 1, 2].map(value)),
+            Property::Rotation if self.interpolation == Interpolation::Linear => {
+                local.rotation = key_rotation(from).slerp(key_rotation(to), t).normalize();
+            }
+            Property::Rotation => local.rotation = unit_rotation([0, 1, 2, 3].map(value)),
+            Property::MorphTargetWeights => local.weights = (0..self.width).map(value).collect(),
+        }
+        local.matrix.take_if(|_| self.property != Property::MorphTargetWeights);
+    }
+}

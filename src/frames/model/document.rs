@@ -1,0 +1,183 @@
+//! A model's JSON, checked, and the bytes that it names.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use gltf::json::validation::{Error as Fault, Validate};
+use gltf::json::{self, Root};
+use gltf::{Glb, Gltf, buffer};
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use super::bad;
+use crate::base::limits::MODEL_BYTES;
+use crate::base::problem::Problem;
+use crate::files::digest::Digest;
+use crate::files::inputs::{Inputs, unreadable};
+
+const COMPRESSIONS: [(&str, &str); 3] = [
+    ("KHR_draco_mesh_compression", "Draco"),
+    ("EXT_meshopt_compression", "meshopt"),
+    ("KHR_meshopt_compression", "meshopt"),
+];
+/// The starts of the names of extensions that are read, or that a sprite can do without.
+const UNDERSTOOD: [&str; 5] =
+    ["KHR_texture_transform", "KHR_mesh_quantization", "EXT_texture_webp", "KHR_materials_", "KHR_lights_"];
+
+pub(super) struct Document<'a> {
+    pub(super) gltf: gltf::Document,
+    buffers: Vec<Vec<u8>>,
+    folder: &'a Path,
+    inputs: &'a Inputs,
+    /// Of each file that was read.
+    digests: RefCell<Vec<Digest>>,
+    /// Accessors may overlap, so a small file can ask for any amount.
+    pub(super) numbers_read: Cell<usize>,
+}
+
+pub(super) fn read_file(path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Problem> {
+    // Opening a pipe would wait for ever.
+    if inputs.look(path) && !path.is_file() {
+        return Err(unreadable(path, &std::io::Error::other("it is not a file")));
+    }
+    inputs.read(path, MODEL_BYTES).map(|(bytes, _)| bytes)
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn parse(bytes: &[u8], path: &'a Path, inputs: &'a Inputs) -> Result<Self, Problem> {
+        let Gltf { document: gltf, mut blob } =
+            parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
+                .map_err(|error| bad(format_args!("is not glTF 2.0: {error}")))?;
+        check_extensions(gltf.as_json())?;
+        check_references(gltf.as_json())?;
+        let (folder, digests) =
+            (path.parent().unwrap_or(Path::new("")), RefCell::new(vec![Digest::of(bytes)]));
+        let mut document =
+            Document { gltf, buffers: Vec::new(), folder, inputs, digests, numbers_read: Cell::new(0) };
+        let mut room = MODEL_BYTES;
+        let read = |buffer: gltf::Buffer| {
+            let bytes = match buffer.source() {
+                buffer::Source::Bin => blob.take().ok_or_else(|| bad("has a buffer with no data"))?,
+                buffer::Source::Uri(uri) => document.fetch(uri)?,
+            };
+            let left = room.checked_sub(bytes.len() as u64);
+            room = left.ok_or_else(|| super::over_limit(MODEL_BYTES as usize, "bytes"))?;
+            Ok(bytes)
+        };
+        document.buffers = document.gltf.buffers().map(read).collect::<Result<_, Problem>>()?;
+        Ok(document)
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        Digest::of_value(self.digests.borrow())
+    }
+
+    pub(super) fn view(&self, view: &buffer::View) -> Result<&[u8], Problem> {
+        let bytes = self.buffers[view.buffer().index()]
+            .get(view.offset()..)
+            .and_then(|rest| rest.get(..view.length()));
+        bytes.ok_or_else(|| bad(format_args!("is cut short: bufferViews[{}] is out of range", view.index())))
+    }
+
+    pub(super) fn fetch(&self, uri: &str) -> Result<Vec<u8>, Problem> {
+        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+            return STANDARD_PAD_INDIFFERENT
+                .decode(data)
+                .map_err(|error| bad(format_args!("has bad base64: {error}")));
+        }
+        let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        // A scheme and a drive letter both end in a colon.
+        if relative.starts_with('/') || relative.split('/').next().is_some_and(|first| first.contains(':')) {
+            let problem = bad(format_args!("names `{uri}`, which is an absolute or a remote URI"));
+            return Err(problem
+                .with_hint("put the file beside the model and name it by a relative path, or embed it"));
+        }
+        let bytes = read_file(&self.folder.join(relative), self.inputs).map_err(|problem| {
+            problem.with_hint("the model names this file; keep them together, or embed it")
+        })?;
+        self.digests.borrow_mut().push(Digest::of(&bytes));
+        Ok(bytes)
+    }
+}
+
+/// glTF lets an integer be written as `1.0` or `1e0`, which the parser refuses.
+fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
+    let with_plain_integers = || {
+        let glb = Glb::from_slice(bytes).ok();
+        let mut root = serde_json::from_slice(glb.as_ref().map_or(bytes, |glb| &glb.json)).ok()?;
+        drop_zero_fractions(&mut root);
+        let document = gltf::Document::from_json_without_validation(serde_json::from_value(root).ok()?);
+        Some(Gltf { document, blob: glb.and_then(|glb| glb.bin).map(Cow::into_owned) })
+    };
+    // The first error is the one with a line and a column.
+    Gltf::from_slice_without_validation(bytes).or_else(|error| with_plain_integers().ok_or(error))
+}
+
+fn drop_zero_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = Value::from(number as u32);
+            }
+        }
+    }
+}
+
+fn check_extensions(root: &Root) -> Result<(), Problem> {
+    // A compressed model may also hold plain data to fall back on.
+    let lacks_data = root.accessors.iter().any(|accessor| accessor.buffer_view.is_none())
+        || root.buffers.iter().skip(1).any(|buffer| buffer.uri.is_none());
+    let needed =
+        if lacks_data { &root.extensions_used[..] } else { &[] }.iter().chain(&root.extensions_required);
+    if let Some((extension, name)) =
+        COMPRESSIONS.iter().find(|(known, _)| needed.clone().any(|own| own == known))
+    {
+        let problem =
+            bad(format_args!("is compressed with {name} ({extension}), which vfxbake does not read"));
+        return Err(problem.with_hint("export it with no compression"));
+    }
+    // Without it, all but one of each set of copies would be missing.
+    let instancing = root.extensions_used.iter().filter(|own| *own == "EXT_mesh_gpu_instancing");
+    let unknown = (root.extensions_required.iter().chain(instancing))
+        .find(|own| !UNDERSTOOD.iter().any(|start| own.starts_with(start)));
+    unknown.map_or(Ok(()), |name| {
+        Err(bad(format_args!("requires `{name}`, which vfxbake does not read"))
+            .with_hint("export it without that"))
+    })
+}
+
+fn check_references(root: &Root) -> Result<(), Problem> {
+    let mut first = None;
+    let mut report = |path: &dyn Fn() -> json::Path, fault| {
+        let path = path().to_string();
+        // Bounds are never read, and an accessor with no view is all zeros.
+        let is_harmless = [".min", ".max", "].bufferView"].iter().any(|end| path.ends_with(end));
+        match fault {
+            Fault::IndexOutOfBounds => {
+                _ = first.get_or_insert(format!("has an index out of range at {path}"))
+            }
+            Fault::Missing | Fault::Invalid if !is_harmless => {
+                first.get_or_insert(format!("has a missing or invalid value at {path}"));
+            }
+            _ => {}
+        }
+    };
+    // The whole check would panic on the first kind, and passes over the second.
+    let named = |name: &'static str| move || json::Path::new().field(name);
+    for primitive in root.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+        primitive
+            .attributes
+            .values()
+            .for_each(|index| index.validate(root, named("meshes.attributes"), &mut report));
+    }
+    for channel in root.animations.iter().flat_map(|animation| &animation.channels) {
+        channel.target.node.validate(root, named("animations.channels.target"), &mut report);
+    }
+    crate::base::guard::guarded(|| root.validate(root, json::Path::new, &mut report));
+    first.map_or(Ok(()), |fault| Err(bad(fault)))
+}

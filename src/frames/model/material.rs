@@ -1,0 +1,86 @@
+//! What a surface is made of. Each property is a factor, times a texture if it has one.
+
+use glam::{Vec3, Vec4};
+use gltf::material::AlphaMode;
+
+use super::Document;
+use super::texture::{Images, Slot};
+use crate::base::problem::Problem;
+use crate::base::raster::ColorSpace::{Linear, Srgb};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Coverage {
+    #[default]
+    Opaque,
+    /// Solid where alpha reaches this, and absent elsewhere.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Default)]
+pub(crate) struct Material {
+    pub(crate) color: (Vec4, Option<Slot>),
+    pub(crate) emission: (Vec3, Option<Slot>),
+    /// The texture has roughness in green and metal in blue.
+    pub(crate) roughness_and_metal: ([f32; 2], Option<Slot>),
+    /// With its strength.
+    pub(crate) occlusion: Option<(f32, Slot)>,
+    pub(crate) normals: Option<(f32, Slot)>,
+    pub(crate) coverage: Coverage,
+    pub(crate) is_double_sided: bool,
+}
+
+/// Every material and then the default one. Only those that are `used` are read.
+pub(super) fn read(document: &Document, used: impl Iterator<Item = usize>) -> Result<Vec<Material>, Problem> {
+    let (used, mut images) = (rustc_hash::FxHashSet::from_iter(used), Images::new(document));
+    let plain = || Material {
+        color: (Vec4::ONE, None),
+        roughness_and_metal: ([1.0, 0.0], None),
+        ..Material::default()
+    };
+    let read = |(number, source)| {
+        if used.contains(&number) { Material::read(&source, &mut images) } else { Ok(plain()) }
+    };
+    document.gltf.materials().enumerate().map(read).chain([Ok(plain())]).collect()
+}
+
+impl Material {
+    fn read(source: &gltf::Material, images: &mut Images) -> Result<Material, Problem> {
+        const TRANSFORM: &str = "KHR_texture_transform";
+        let pbr = source.pbr_metallic_roughness();
+        let (color, color_texture) = match source.pbr_specular_glossiness() {
+            Some(older) => (older.diffuse_factor(), older.diffuse_texture()),
+            None => (pbr.base_color_factor(), pbr.base_color_texture()),
+        };
+        let emission = Vec3::from(source.emissive_factor()) * source.emissive_strength().unwrap_or(1.0);
+        let occlusion = source.occlusion_texture().map(|own| {
+            images
+                .data(&own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))
+                .map(|slot| (own.strength(), slot))
+        });
+        let normals = source.normal_texture().map(|own| {
+            images
+                .data(&own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))
+                .map(|slot| (own.scale(), slot))
+        });
+        Ok(Material {
+            color: (color.into(), images.slot(color_texture, Srgb)?),
+            emission: (
+                emission.clamp(Vec3::ZERO, Vec3::splat(1e4)),
+                images.slot(source.emissive_texture(), Srgb)?,
+            ),
+            roughness_and_metal: (
+                [pbr.roughness_factor(), pbr.metallic_factor()],
+                images.slot(pbr.metallic_roughness_texture(), Linear)?,
+            ),
+            occlusion: occlusion.transpose()?,
+            normals: normals.transpose()?,
+            coverage: match source.alpha_mode() {
+                AlphaMode::Opaque => Coverage::Opaque,
+                AlphaMode::Mask => Coverage::Mask(source.alpha_cutoff().unwrap_or(0.5)),
+                AlphaMode::Blend => Coverage::Blend,
+            },
+            is_double_sided: source.double_sided(),
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! One effect in a clip: its arguments, and where, when and how it is laid over those before it.
+
+use std::sync::Arc;
+
+use crate::base::limits::LOOP_ITERATIONS;
+use crate::base::problem::Problem;
+use crate::base::raster::{Image, Size};
+use crate::base::settings::Named;
+use crate::frames::effect::Effect;
+
+/// The numbers are those of `blend.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blend {
+    Over,
+    Add,
+    Multiply,
+    Erase,
+}
+
+impl Named for Blend {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("over", Blend::Over), ("add", Blend::Add), ("multiply", Blend::Multiply), ("erase", Blend::Erase)];
+}
+
+/// Scaled, then turned about the pivot, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    /// In frame heights, y up.
+    pub(crate) offset: [f64; 2],
+    pub(crate) scale: [f64; 2],
+    /// Anticlockwise.
+    pub(crate) degrees: f64,
+    /// The part of the clip in which the whole effect plays.
+    pub(crate) time: [f64; 2],
+    pub(crate) opacity: f64,
+    pub(crate) blend: Blend,
+}
+
+impl Placement {
+    pub(crate) const PLAIN: Placement = Placement {
+        offset: [0.0; 2],
+        scale: [1.0; 2],
+        degrees: 0.0,
+        time: [0.0, 1.0],
+        opacity: 1.0,
+        blend: Blend::Over,
+    };
+
+    /// The columns of the matrix that takes a point of the clip into the layer.
+    pub(super) fn to_layer(self) -> [f32; 4] {
+        let ((sin, cos), [across, up]) = (libm::sincos(self.degrees.to_radians()), self.scale);
+        [cos / across, -sin / up, sin / across, cos / up].map(|entry| entry as f32)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(crate) effect: Arc<Effect>,
+    pub(crate) parameters: Vec<u32>,
+    pub(crate) seed: u32,
+    pub(crate) placement: Placement,
+    /// As `shaders/lib/inputs.wgsl` reads them.
+    pub(super) inputs: Vec<u32>,
+}
+
+impl Layer {
+    pub(crate) fn new(effect: Arc<Effect>, parameters: Vec<u32>, seed: u32) -> Self {
+        Layer { effect, parameters, seed, placement: Placement::PLAIN, inputs: Vec::new() }
+    }
+
+    pub(crate) fn set_inputs(&mut self, images: &[Image]) {
+        let mut start = 1 + 3 * images.len() as u32;
+        self.inputs = vec![images.len() as u32];
+        for image in images {
+            self.inputs.extend([start, image.size.width, image.size.height]);
+            start += image.pixels.len() as u32;
+        }
+        images.iter().for_each(|image| self.inputs.extend_from_slice(&image.pixels));
+    }
+
+    /// `faults` has a word for each pixel of a batch, as `synthesize.wgsl` leaves them.
+    pub(super) fn check(&self, faults: &[u32], size: Size, first_frame: u32) -> Result<(), Problem> {
+        const NOT_FINITE: u32 = 1;
+        const ENDED_BY_DRIVER: u32 = 2;
+        // A runaway loop spoils the pixels around it, so it is reported before any NaN.
+        let worst = faults.iter().fold(0, |worst, &fault| worst.max(fault));
+        let Some(index) = faults.iter().position(|&fault| fault == worst).filter(|_| worst != 0) else {
+            return Ok(());
+        };
+        let (frame, pixel) = (first_frame as usize + index / size.area(), (index % size.area()) as u32);
+        let place = format!("in frame {frame} at pixel ({}, {})", pixel % size.width, pixel / size.width);
+        let problem = match worst {
+            NOT_FINITE => Problem::error("not-finite", format!("the effect gave NaN or infinity {place}"))
+                .with_hint("look for a division by zero, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
+            ENDED_BY_DRIVER => Problem::error("loop-limit", format!("the driver ended the effect's loops early {place}"))
+                .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
+            _ => Problem::error("loop-limit", format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
+                .with_hint("look for a loop that never ends; the limit is summed over all loops"),
+        };
+        Err(problem.at(&self.effect.origin))
+    }
+}

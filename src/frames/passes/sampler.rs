@@ -1,0 +1,161 @@
+//! Takes one sample in each pixel of a band: every layer in turn, each blended over those before it.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BLEND, Batch, Layer, Placement, Synthesis};
+use crate::base::limits::LOOP_ITERATIONS;
+use crate::compute::plan::{BufferId, Plan};
+
+/// `fx__Synthesis` in `synthesize.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SampleArguments {
+    size: [u32; 2],
+    pivot: [f32; 2],
+    jitter: [f32; 2],
+    offset: [f32; 2],
+    to_layer: [f32; 4],
+    window: [f32; 2],
+    first_row: u32,
+    first_in_batch: u32,
+    first_frame: u32,
+    frames: u32,
+    seed: u32,
+    fps: f32,
+    moment: f32,
+    plane_stride: u32,
+    overwrites: u32,
+    has_surface: u32,
+    iteration_limit: u32,
+    two: u32,
+}
+
+/// `Blend` in `blend.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct BlendArguments {
+    plane_stride: u32,
+    mode: u32,
+    opacity: f32,
+    is_bottom: u32,
+    is_top: u32,
+    is_first_sample: u32,
+    has_surface: u32,
+}
+
+/// Where and when a sample falls: x, y and time. No two share a row, a column or a moment, and time is not
+/// a slope across the pixel.
+fn sample_point(index: u32, count: u32) -> [f32; 3] {
+    let strata = match count {
+        1 => [0; 3],
+        4 => [[0, 2, 0], [1, 0, 2], [2, 3, 3], [3, 1, 1]][index as usize],
+        _ => [index, (index * 7 + 3) % 16, index.reverse_bits() >> 28],
+    };
+    strata.map(|stratum| (stratum as f32 + 0.5) / count as f32)
+}
+
+/// Some rows of one frame, or some whole frames.
+pub(super) struct Band {
+    pub(super) grid: [u32; 3],
+    pub(super) first_row: u32,
+    /// Its first frame, counted in the batch and in the clip.
+    pub(super) first_in_batch: u32,
+    pub(super) first_frame: u32,
+}
+
+struct LayerBuffers {
+    parameters: BufferId,
+    faults: BufferId,
+    inputs: BufferId,
+}
+
+/// Adds samples to the sums of a band.
+pub(super) struct Sampler<'a> {
+    job: &'a Synthesis,
+    layers: Vec<LayerBuffers>,
+    pub(super) sums: BufferId,
+    /// One sample of the current layer, and of those below it. A lone plain layer needs neither.
+    blending: Option<[BufferId; 2]>,
+    pub(super) plane_stride: u32,
+    has_surface: bool,
+}
+
+impl<'a> Sampler<'a> {
+    pub(super) fn new(
+        plan: &mut Plan<'a>,
+        job: &'a Synthesis,
+        batch: Batch,
+        band_pixels: u32,
+        has_surface: bool,
+    ) -> Self {
+        // The odd cache line keeps the planes out of each other's cache sets.
+        let plane_stride = band_pixels.next_multiple_of(32) + 16;
+        let mut planes = || plan.zeroed(plane_stride as usize * if has_surface { 12 } else { 8 });
+        let is_plain = matches!(&job.layers[..], [only] if only.placement == Placement::PLAIN);
+        let (sums, blending) = (planes(), (!is_plain).then(|| [planes(), planes()]));
+        let buffers = |layer: &'a Layer| LayerBuffers {
+            parameters: plan.input(&layer.parameters[..]),
+            faults: plan.zeroed(batch.pixels() + 1),
+            inputs: plan.input(&layer.inputs[..]),
+        };
+        Sampler {
+            job,
+            layers: job.layers.iter().map(buffers).collect(),
+            sums,
+            blending,
+            plane_stride,
+            has_surface,
+        }
+    }
+
+    pub(super) fn faults(&self) -> Vec<BufferId> {
+        self.layers.iter().map(|buffers| buffers.faults).collect()
+    }
+
+    pub(super) fn take(&self, plan: &mut Plan<'a>, band: &Band, sample: u32) {
+        let (settings, [x, y, when]) = (&self.job.settings, sample_point(sample, self.job.settings.samples));
+        let narrow = |pair: [f64; 2]| pair.map(|number| number as f32);
+        for (position, (layer, buffers)) in self.job.layers.iter().zip(&self.layers).enumerate() {
+            let Placement { offset, time, opacity, blend, .. } = layer.placement;
+            let arguments = SampleArguments {
+                size: settings.frame.to_array(),
+                pivot: narrow(settings.pivot),
+                jitter: [x, y],
+                offset: narrow(offset),
+                to_layer: layer.placement.to_layer(),
+                window: narrow(time),
+                first_row: band.first_row,
+                first_in_batch: band.first_in_batch,
+                first_frame: band.first_frame,
+                frames: settings.frames,
+                seed: layer.seed,
+                fps: settings.fps as f32,
+                moment: 0.5 + (when - 0.5) * settings.shutter as f32,
+                plane_stride: self.plane_stride,
+                overwrites: (sample == 0 || self.blending.is_some()).into(),
+                has_surface: self.has_surface.into(),
+                iteration_limit: LOOP_ITERATIONS,
+                two: 2,
+            };
+            let target = self.blending.map_or(self.sums, |[own, _]| own);
+            plan.dispatch(
+                layer.effect.kernel(),
+                band.grid,
+                arguments,
+                &[buffers.parameters, target, buffers.faults, buffers.inputs],
+            );
+            if let Some([own, stack]) = self.blending {
+                let arguments = BlendArguments {
+                    plane_stride: self.plane_stride,
+                    mode: blend as u32,
+                    opacity: opacity as f32,
+                    is_bottom: (position == 0).into(),
+                    is_top: (position + 1 == self.layers.len()).into(),
+                    is_first_sample: (sample == 0).into(),
+                    has_surface: self.has_surface.into(),
+                };
+                plan.dispatch(&BLEND, band.grid, arguments, &[own, stack, self.sums]);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Frames that shaders draw: finding an effect by name, and reading the images that it samples.
+
+use std::path::{Path, PathBuf};
+
+use super::File;
+use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
+use crate::base::problem::{Problem, choices};
+use crate::base::raster::ColorSpace;
+use crate::compute::library::{built_in_effect, built_in_effect_ids};
+use crate::files::inputs::Inputs;
+use crate::files::text::Text;
+use crate::frames::effect::Effect;
+use crate::frames::passes::Synthesis;
+
+/// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
+pub(crate) const EFFECTS_FOLDER: &str = "effects";
+
+#[derive(Debug)]
+pub(crate) struct Effects {
+    /// Without its input images, which are read only while the clip is baked.
+    pub(crate) synthesis: Synthesis,
+    /// For each layer.
+    pub(crate) inputs: Vec<Vec<File>>,
+}
+
+impl Effects {
+    pub(super) fn load(&self) -> Result<Synthesis, Problem> {
+        let mut synthesis = self.synthesis.clone();
+        for (layer, files) in synthesis.layers.iter_mut().zip(&self.inputs) {
+            let images = files.iter().map(|file| Ok(file.read(ColorSpace::Srgb)?.color));
+            layer.set_inputs(&images.collect::<Result<Vec<_>, Problem>>()?);
+        }
+        Ok(synthesis)
+    }
+}
+
+/// Whether the images that a layer is given suit its effect.
+pub(crate) fn check_inputs(effect: &Effect, files: &[File]) -> Option<Problem> {
+    if files.iter().map(|file| file.size.area()).sum::<usize>() > INPUT_PIXELS {
+        let message = format!("the inputs of one effect are over the limit of {INPUT_PIXELS} pixels");
+        return Some(Problem::error("limit", message).with_hint("scale them down"));
+    }
+    match (effect.summary.samples_inputs, files.is_empty()) {
+        (true, true) => Some(
+            Problem::error("missing-key", "the effect samples an input image, and is given none")
+                .with_hint("add `\"inputs\": [\"mask.png\"]` to the clip, or `--input mask.png` to `render`"),
+        ),
+        (false, false) => Some(
+            Problem::warning("unused-inputs", "the effect does not sample its `inputs`")
+                .with_hint("read them with `fx_input`"),
+        ),
+        _ => None,
+    }
+}
+
+/// The shaders directly in a folder, in order of name.
+pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "wgsl") && path.is_file());
+    paths.sort();
+    paths
+}
+
+/// A name with a dot or a slash is a file, relative to `project`. Any other is an id.
+pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Result<Text, Problem> {
+    let (id, folder) = (name.to_string_lossy(), project.join(EFFECTS_FOLDER));
+    if id.contains(['.', '/', '\\']) {
+        return Text::read(&project.join(name), SHADER_BYTES, inputs);
+    }
+    let own = folder.join(format!("{id}.wgsl"));
+    if inputs.look(&own) || own.is_symlink() {
+        return Text::read(&own, SHADER_BYTES, inputs);
+    }
+    built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
+        let mut ids = built_in_effect_ids();
+        ids.extend(
+            shaders_in(&folder).iter().filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())),
+        );
+        ids.sort();
+        ids.dedup();
+        let hint = choices(&id, &ids.iter().map(String::as_str).collect::<Vec<_>>());
+        Problem::error("unknown-effect", format!("there is no effect `{id}`"))
+            .with_hint(format!("{hint}; or the path of a `.wgsl` file"))
+    })
+}
