@@ -24,7 +24,7 @@ pub(crate) struct Manifest {
     pub(crate) frame_width: u32,
     pub(crate) frame_height: u32,
     pub(crate) default_pivot: [f64; 2],
-    pub(crate) clips: IndexMap<String, Clip>,
+    pub(crate) clips: IndexMap<String, ClipEntry>,
     pub(crate) version: u32,
     pub(crate) pivot_origin: String,
     pub(crate) normal_y: String,
@@ -41,7 +41,7 @@ pub(crate) struct Manifest {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Clip {
+pub(crate) struct ClipEntry {
     pub(crate) frame_count: usize,
     pub(crate) fps: f64,
     pub(crate) r#loop: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Clip {
     pub(crate) normal_y: Option<String>,
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<FrameEntry>,
 }
 
 /// What an actor's clip shows.
@@ -72,7 +72,7 @@ impl Role {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Frame {
+pub(crate) struct FrameEntry {
     pub(crate) index: usize,
     pub(crate) x: u32,
     pub(crate) y: u32,
@@ -92,10 +92,10 @@ fn is_zero(count: &u32) -> bool {
 }
 
 /// The smallest box that holds each of these frames untrimmed when their pivots meet, and the pivot in it.
-pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> (Size, [f64; 2]) {
+pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a FrameEntry> + Clone) -> (Size, [f64; 2]) {
     let [(left, width), (top, height)] = [0, 1].map(|axis| {
-        let before = |frame: &Frame| frame.untrimmed_anchor()[axis];
-        let after = |frame: &Frame| f64::from(frame.source_size[axis]) - before(frame);
+        let before = |frame: &FrameEntry| frame.untrimmed_anchor()[axis];
+        let after = |frame: &FrameEntry| f64::from(frame.source_size[axis]) - before(frame);
         let start = frames.clone().map(before).fold(f64::MIN, f64::max);
         let end = frames.clone().map(after).fold(f64::MIN, f64::max);
         (start, (start + end).round().clamp(1.0, PAGE_SIDE.into()) as u32)
@@ -103,7 +103,7 @@ pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> (Si
     (Size::new(width, height), [left, top])
 }
 
-impl Frame {
+impl FrameEntry {
     /// The pivot, as a fraction of the untrimmed frame.
     pub(crate) fn untrimmed_pivot(&self) -> [f64; 2] {
         [0, 1].map(|axis| self.untrimmed_anchor()[axis] / f64::from(self.source_size[axis]))

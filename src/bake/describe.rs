@@ -3,7 +3,7 @@
 use super::cells::Made;
 use super::job::Atlas;
 use super::outputs::page_name;
-use crate::atlas::manifest::{self, Manifest};
+use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::atlas::{Cut, Layout};
 use crate::base::problem::Problem;
 use crate::base::settings::{Named, Settings};
@@ -36,7 +36,7 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
 pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
     let clips = clips.iter().enumerate().map(|(number, Made { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
-        let entry = manifest::Clip {
+        let entry = ClipEntry {
             frame_count: cuts.len(),
             fps,
             r#loop: looping,
@@ -84,7 +84,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
     }
 }
 
-fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -> manifest::Frame {
+fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -> FrameEntry {
     let (page, cell) = layout.find(number, index, cut.cell);
     let (offset, kept, source_size) =
         ([cut.kept.x, cut.kept.y], cut.kept.size.to_array(), cut.frame.to_array());
@@ -96,5 +96,5 @@ fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -
     });
     let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
     let duration = clip.duration(index);
-    manifest::Frame { index, x, y, w, h, pivot, page, duration, offset, source_size }
+    FrameEntry { index, x, y, w, h, pivot, page, duration, offset, source_size }
 }

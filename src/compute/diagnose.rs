@@ -11,17 +11,17 @@ use super::library;
 use crate::base::problem::{Problem, nearest};
 use crate::files::text::Text;
 
-pub(crate) struct Failure {
+pub(crate) struct ShaderError {
     message: String,
     notes: Vec<String>,
     /// In the linked source, the most telling first.
     spans: Vec<Range<usize>>,
 }
 
-impl From<ParseError> for Failure {
+impl From<ParseError> for ShaderError {
     fn from(error: ParseError) -> Self {
         let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
-        Failure {
+        ShaderError {
             message: error.message().to_owned(),
             notes: error.notes().chain(labels).map(str::to_owned).collect(),
             spans: error.labels().filter_map(|(span, _)| span.to_range()).collect(),
@@ -29,18 +29,18 @@ impl From<ParseError> for Failure {
     }
 }
 
-impl From<WithSpan<ValidationError>> for Failure {
+impl From<WithSpan<ValidationError>> for ShaderError {
     fn from(error: WithSpan<ValidationError>) -> Self {
         // The outer layers say only which function and expression; the innermost says what is wrong.
         let causes = std::iter::successors(error.as_inner().source(), |&cause| cause.source());
         let mut spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
         spans.sort_by_key(Range::len);
         let message = causes.last().map_or_else(|| error.to_string(), ToString::to_string);
-        Failure { message, notes: Vec::new(), spans }
+        ShaderError { message, notes: Vec::new(), spans }
     }
 }
 
-impl Failure {
+impl ShaderError {
     /// Whether it points into the first `length` bytes.
     pub(crate) fn is_within(&self, length: usize) -> bool {
         self.spans.iter().any(|span| span.start < length)

@@ -11,7 +11,7 @@ use naga::{
     AddressSpace, ArraySize, Function, GlobalVariable, Handle, Module, Span, StorageAccess, TypeInner,
 };
 
-use super::diagnose::Failure;
+use super::diagnose::ShaderError;
 use super::library;
 use crate::base::workers::lock;
 
@@ -33,15 +33,15 @@ pub(crate) struct Kernel {
 /// Only what every device has.
 pub(crate) const CAPABILITIES: Capabilities = Capabilities::empty();
 
-pub(crate) fn parse(source: &str) -> Result<Module, Failure> {
+pub(crate) fn parse(source: &str) -> Result<Module, ShaderError> {
     let options = naga::front::wgsl::Options { parse_doc_comments: true, capabilities: CAPABILITIES };
     Ok(naga::front::wgsl::Frontend::new_with_options(options).parse(source)?)
 }
 
-pub(crate) fn validate(module: &Module) -> Result<ModuleInfo, Failure> {
+pub(crate) fn validate(module: &Module) -> Result<ModuleInfo, ShaderError> {
     Validator::new(ValidationFlags::all(), CAPABILITIES)
         .validate(module)
-        .map_err(|error| Failure::from(*error))
+        .map_err(|error| ShaderError::from(*error))
 }
 
 pub(crate) fn function_named(module: &Module, name: &str) -> Option<Handle<Function>> {
@@ -82,7 +82,7 @@ impl Kernel {
             .is_some_and(|(function, global)| !self.info[function][global].is_empty())
     }
 
-    pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, Failure> {
+    pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, ShaderError> {
         let module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
         let mut buffers: Vec<_> = (module.global_variables.iter())
             .filter_map(|(_, global)| match global.space {
@@ -109,9 +109,9 @@ impl Kernel {
 }
 
 /// What a backend has made of each kernel that still exists.
-pub(crate) struct KernelCache<T>(Mutex<Vec<(Weak<()>, Entry<T>)>>);
+pub(crate) struct KernelCache<T>(Mutex<Vec<(Weak<()>, Compilation<T>)>>);
 
-type Entry<T> = Arc<OnceLock<Arc<T>>>;
+type Compilation<T> = Arc<OnceLock<Arc<T>>>;
 
 impl<T> Default for KernelCache<T> {
     fn default() -> Self {
@@ -121,7 +121,7 @@ impl<T> Default for KernelCache<T> {
 
 impl<T> KernelCache<T> {
     /// The kernel's place, and whether it is new.
-    fn entry(&self, kernel: &Kernel) -> (Entry<T>, bool) {
+    fn entry(&self, kernel: &Kernel) -> (Compilation<T>, bool) {
         let mut entries = lock(&self.0);
         if let Some((_, entry)) = entries.iter().find(|(life, _)| life.as_ptr() == Arc::as_ptr(&kernel.life))
         {

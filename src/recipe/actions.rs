@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::clips::Resolver;
-use super::json::{Fields, Node};
+use super::json::{Fields, Located};
 use super::rigs::{Cast, unknown};
 use super::{art, relative_path};
 use crate::base::problem::Problem;
@@ -29,7 +29,7 @@ pub(super) fn keys() -> Vec<&'static str> {
 pub(super) struct Action<'a> {
     pub(super) name: &'a str,
     /// The actor's, if the recipe lists no actions.
-    pub(super) node: Node<'a>,
+    pub(super) node: Located<'a>,
     pub(super) fields: Fields<'a>,
     pub(super) own: Given,
     pub(super) import: Import,
@@ -43,7 +43,7 @@ pub(super) fn entry_named<'p>(entries: &'p [std::path::PathBuf], name: &str) -> 
 }
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn action(&mut self, node: Node<'a>) -> Action<'a> {
+    pub(super) fn action(&mut self, node: Located<'a>) -> Action<'a> {
         let fields = self.reader.fields(Some(&node), &keys());
         let is_drawn = fields.get("images").is_some();
         for stray in if is_drawn { POSED_KEYS } else { DRAWN_KEYS }.iter().filter_map(|key| fields.get(key)) {
@@ -160,7 +160,7 @@ impl<'a> Resolver<'_, 'a> {
 }
 
 /// For an actor that lists none: those that its model has, or else an idle.
-pub(super) fn usual<'a>(actor: &Node<'a>, cast: &Cast, given: Given) -> Vec<Action<'a>> {
+pub(super) fn usual<'a>(actor: &Located<'a>, cast: &Cast, given: Given) -> Vec<Action<'a>> {
     let mut found = USUAL_ACTIONS.to_vec();
     found.retain(|(name, _)| {
         [&cast.own, &cast.rig.body].iter().any(|model| like_action(&model.animation_names(), name).is_some())
@@ -169,7 +169,7 @@ pub(super) fn usual<'a>(actor: &Node<'a>, cast: &Cast, given: Given) -> Vec<Acti
     found.extend(found.is_empty().then_some(("idle", false)));
     let action = |(name, looping)| Action {
         name,
-        node: Node { key: "", ..actor.clone() },
+        node: Located { key: "", ..actor.clone() },
         fields: Fields::default(),
         own: Given { looping: given.looping.or(Some(looping)), ..Given::default() },
         import: Import::default(),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::actions::{self, Action, SETTINGS, entry_named};
 use super::clips::Resolver;
-use super::json::{Fields, Node};
+use super::json::{Fields, Located};
 use super::rigs::Cast;
 use crate::atlas::manifest::Role;
 use crate::base::problem::Problem;
@@ -38,12 +38,12 @@ fn direction_count(value: &Value) -> Result<u32, Problem> {
     })
 }
 
-fn role(actor: &Node, action: &str, direction: Direction) -> Role {
+fn role(actor: &Located, action: &str, direction: Direction) -> Role {
     Role { actor: actor.key.to_owned(), action: action.to_owned(), direction: direction.name().to_owned() }
 }
 
 /// The names that its clips may have, before its model is known.
-pub(super) fn possible_clips(actor: &Node) -> Vec<String> {
+pub(super) fn possible_clips(actor: &Located) -> Vec<String> {
     let value = actor.value();
     let listed =
         value["actions"].as_object().map(|actions| Vec::from_iter(actions.keys().map(String::as_str)));
@@ -59,7 +59,7 @@ pub(super) fn possible_clips(actor: &Node) -> Vec<String> {
 
 /// What all of an actor's actions share.
 struct Actor<'n, 'a> {
-    node: &'n Node<'a>,
+    node: &'n Located<'a>,
     fields: Fields<'a>,
     given: Given,
     directions: Vec<Direction>,
@@ -70,7 +70,7 @@ struct Actor<'n, 'a> {
 }
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn actor(&mut self, node: &Node<'a>) -> Option<Vec<Clip>> {
+    pub(super) fn actor(&mut self, node: &Located<'a>) -> Option<Vec<Clip>> {
         let actor = self.shared(node);
         let (mut cast, listed) = (self.cast(node, &actor.fields), actor.fields.get("actions"));
         let actions = match (listed, &cast) {
@@ -128,7 +128,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(clips)
     }
 
-    fn shared<'n>(&mut self, node: &'n Node<'a>) -> Actor<'n, 'a> {
+    fn shared<'n>(&mut self, node: &'n Located<'a>) -> Actor<'n, 'a> {
         let fields = self.reader.fields(Some(node), &[KEYS, SETTINGS].concat());
         if let Some(credit) = fields.get("credit") {
             self.credits.read(self.reader, node.key, credit);

@@ -1,7 +1,7 @@
 //! The clips that an artist has drawn: `images` and `sheet`, and the options for importing them.
 
 use super::clips::Resolver;
-use super::json::{Fields, Node};
+use super::json::{Fields, Located};
 use super::relative_path;
 use crate::base::limits::CLIP_FRAMES;
 use crate::base::problem::{Origin, Problem};
@@ -19,7 +19,7 @@ impl Named for Additive {
 
 impl Resolver<'_, '_> {
     /// `source` is the clip's `images` or its `sheet`.
-    pub(super) fn art(&mut self, source: &Node, fields: &Fields) -> Option<Art> {
+    pub(super) fn art(&mut self, source: &Located, fields: &Fields) -> Option<Art> {
         let path = self.folder.join(self.reader.read(Some(source), relative_path)?);
         if source.key == "images" {
             let mut problems = Vec::new();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::effects::{Compiled, LAYER_KEYS, compile_all};
-use super::json::{Fields, Node, Reader};
+use super::effects::{CompiledEffects, LAYER_KEYS, compile_all};
+use super::json::{Fields, Located, Reader};
 use super::overrides::{self, Names, Overrides};
 use super::rigs::{Models, load_all};
 use super::{Credits, Recipe, actors, art};
@@ -44,7 +44,7 @@ pub(super) struct Resolver<'r, 'a> {
     pub(super) credits: &'r mut Credits,
     pub(super) waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
     pub(super) overrides: Overrides,
-    pub(super) compiled: Compiled,
+    pub(super) compiled: CompiledEffects,
     pub(super) models: Models,
     pub(super) reported: FxHashSet<PathBuf>,
     /// In the clips so far.
@@ -54,7 +54,7 @@ pub(super) struct Resolver<'r, 'a> {
 /// Fills in the recipe's clips and credits.
 pub(super) fn read<'a>(
     reader: &mut Reader<'a>,
-    root: &Node,
+    root: &Located,
     top: &Fields<'a>,
     inherited: Given,
     only: Option<&str>,
@@ -64,7 +64,7 @@ pub(super) fn read<'a>(
     let (inputs, folder) = (&*recipe.inputs, recipe.file.parent().unwrap_or(Path::new("")));
     let lists = ["clips", "actors"].map(|key| top.get(key));
     let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
-    if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Node::is_object) {
+    if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Located::is_object) {
         let problem = Problem::error("missing-key", "the recipe has no clips");
         reader.report(
             lists[0].unwrap_or(root),
@@ -97,7 +97,7 @@ pub(super) fn read<'a>(
         frames: 0,
     };
     let (mut taken, actors_lead) =
-        (FxHashSet::default(), lists[1].map(Node::start) < lists[0].map(Node::start));
+        (FxHashSet::default(), lists[1].map(Located::start) < lists[0].map(Located::start));
     let mut entries = Vec::from_iter(
         clips.iter().map(|clip| (clip, false)).chain(actors.iter().map(|actor| (actor, true))),
     );
@@ -125,9 +125,9 @@ pub(super) fn read<'a>(
 
 impl<'a> Reader<'a> {
     /// Those of `clips`, `actors` or `actions` that are not ignored.
-    pub(super) fn baked_members(&mut self, list: Option<&Node<'a>>) -> Vec<Node<'a>> {
+    pub(super) fn baked_members(&mut self, list: Option<&Located<'a>>) -> Vec<Located<'a>> {
         let members = list.map(|list| self.members(list)).unwrap_or_default();
-        let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Node::is_ignored);
+        let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Located::is_ignored);
         for node in ignored.iter().filter(|node| node.is_object()) {
             let message = format!("`{}` is not baked, as its name starts with `_` or `$`", node.key);
             self.report(node, Problem::warning("ignored-clip", message).with_hint("rename it to bake it"));
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn clip(&mut self, node: &Node<'a>) -> Option<Clip> {
+    fn clip(&mut self, node: &Located<'a>) -> Option<Clip> {
         let fields = self.reader.fields(Some(node), &keys());
         let (own, import) = (self.reader.settings(&fields), self.import(&fields));
         if let Some(credit) = fields.get("credit") {
@@ -165,7 +165,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// Fails if the recipe cannot have this many `more` frames.
-    pub(super) fn check_frames(&mut self, node: &Node, more: usize) -> Option<()> {
+    pub(super) fn check_frames(&mut self, node: &Located, more: usize) -> Option<()> {
         let problem =
             || Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
         let fits = (self.frames + more <= RECIPE_FRAMES).then_some(());
@@ -179,7 +179,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// The one key that says where the frames come from.
-    fn source_key<'f>(&mut self, node: &Node, fields: &'f Fields<'a>) -> Option<&'f Node<'a>> {
+    fn source_key<'f>(&mut self, node: &Located, fields: &'f Fields<'a>) -> Option<&'f Located<'a>> {
         const HINT: &str = "give exactly one of `effect`, `layers`, `images` and `sheet`";
         let source = match SOURCES.iter().filter_map(|(kind, _)| fields.get(kind)).collect::<Vec<_>>()[..] {
             [source] => Ok(source),

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::json::{Node, Reader};
+use super::json::{Located, Reader};
 use crate::base::problem::Problem;
 use crate::base::settings::string;
 
@@ -15,7 +15,7 @@ pub(super) const FIELDS: [(&str, &str); 4] =
 pub(crate) struct Credits(IndexMap<String, Vec<String>>);
 
 impl Credits {
-    pub(super) fn read<'a>(&mut self, reader: &mut Reader<'a>, clip: &str, credit: &Node<'a>) {
+    pub(super) fn read<'a>(&mut self, reader: &mut Reader<'a>, clip: &str, credit: &Located<'a>) {
         let fields = reader.fields(Some(credit), &FIELDS.map(|(key, _)| key));
         if credit.is_object() && FIELDS.iter().all(|(key, _)| fields.get(key).is_none()) {
             let problem = Problem::error("missing-key", "the credit is empty");

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::clips::Resolver;
-use super::json::{Fields, Node};
+use super::json::{Fields, Located};
 use super::relative_path;
 use crate::base::limits::CLIP_LAYERS;
 use crate::base::problem::{Error, Problem, Result};
@@ -19,16 +19,21 @@ use crate::files::inputs::Inputs;
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
-use crate::frames::source::{Effects, File, check_inputs, effect_text};
+use crate::frames::source::{Effects, ImageFile, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] =
     &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
 
 /// The outer error is that an effect cannot be read, and the inner that it does not compile.
-pub(super) type Compiled = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
+pub(super) type CompiledEffects = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
 /// Compiles every effect that the clips name, side by side.
-pub(super) fn compile_all(clips: &[Node], folder: &Path, inputs: &Inputs, cache: &Cache) -> Compiled {
+pub(super) fn compile_all(
+    clips: &[Located],
+    folder: &Path,
+    inputs: &Inputs,
+    cache: &Cache,
+) -> CompiledEffects {
     let names: FxHashSet<PathBuf> = clips
         .iter()
         .flat_map(|clip| clip.all_named("effect"))
@@ -59,7 +64,7 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn effects(
         &mut self,
         name: &str,
-        source: &Node<'a>,
+        source: &Located<'a>,
         clip: &Fields<'a>,
         given: Given,
     ) -> Option<Effects> {
@@ -76,7 +81,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(Effects { synthesis: Synthesis { layers, settings }, inputs })
     }
 
-    fn layers(&mut self, list: &Node<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<File>)>> {
+    fn layers(&mut self, list: &Located<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<ImageFile>)>> {
         let items = self.reader.items(list);
         if list.value().is_array() && !(1..=CLIP_LAYERS).contains(&items.len()) {
             let problem = Problem::error(
@@ -86,7 +91,7 @@ impl<'a> Resolver<'_, 'a> {
             self.reader.report(list, problem.with_hint("list the effects from the bottom up"));
             return vec![None];
         }
-        let layer = |(position, item): (u32, &Node<'a>)| {
+        let layer = |(position, item): (u32, &Located<'a>)| {
             let fields = self.reader.fields(Some(item), LAYER_KEYS);
             let placement = self.placement(&fields);
             let seed = self
@@ -104,20 +109,22 @@ impl<'a> Resolver<'_, 'a> {
         (0..).zip(&items).map(layer).collect()
     }
 
-    fn layer(&mut self, effect: &Node, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<File>)> {
+    fn layer(&mut self, effect: &Located, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<ImageFile>)> {
         let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
-        let open = |value: &Value| File::open_still(self.folder.join(relative_path(value)?), self.inputs);
-        let inputs: Vec<Option<File>> = paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
+        let open =
+            |value: &Value| ImageFile::open_still(self.folder.join(relative_path(value)?), self.inputs);
+        let inputs: Vec<Option<ImageFile>> =
+            paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
         let compiled =
             self.reader.read(Some(effect), relative_path).and_then(|name| self.compiled(effect, &name))?;
 
         let mut members = fields.get("params").map(|params| self.reader.members(params)).unwrap_or_default();
         members.retain(|member| !member.is_ignored());
-        let values: Vec<_> = members.iter().map(Node::value).collect();
+        let values: Vec<_> = members.iter().map(Located::value).collect();
         let given = members.iter().zip(&values).map(|(member, value)| (member.key, value, &member.origin));
         let parameters = compiled.arguments(given, &mut self.reader.problems);
 
-        let inputs: Vec<File> = inputs.into_iter().collect::<Option<_>>()?;
+        let inputs: Vec<ImageFile> = inputs.into_iter().collect::<Option<_>>()?;
         if let Some(problem) = check_inputs(&compiled, &inputs) {
             self.reader.report(fields.get("inputs").unwrap_or(effect), problem);
         }
@@ -125,7 +132,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// An effect's own problems are reported at its first use only.
-    fn compiled(&mut self, node: &Node, name: &Path) -> Option<Arc<Effect>> {
+    fn compiled(&mut self, node: &Located, name: &Path) -> Option<Arc<Effect>> {
         let compiled = self.reader.check(node, self.compiled[name].clone())?;
         if self.reported.insert(name.to_owned()) {
             let problems = compiled.as_ref().map_or_else(Error::problems, |effect| &effect.warnings);

@@ -1,14 +1,14 @@
 //! What a recipe asks of the gate.
 
 use super::Recipe;
-use super::json::{Node, Reader};
+use super::json::{Located, Reader};
 use crate::base::problem::Problem;
 use crate::check::gate::{Check, Criteria, Expected, Waiver};
 use crate::frames::source::{Clip, Source};
 
 impl<'a> Reader<'a> {
     /// `gate` is a switch for every check, or an object with a word on some.
-    pub(super) fn waivers(&mut self, gate: Option<&Node<'a>>) -> Vec<Waiver> {
+    pub(super) fn waivers(&mut self, gate: Option<&Located<'a>>) -> Vec<Waiver> {
         if let Some(are_made) = gate.and_then(|gate| gate.value().as_bool()) {
             return Waiver::all(are_made);
         }

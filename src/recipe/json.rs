@@ -52,14 +52,14 @@ fn check_nesting(text: &Text) -> Result<(), Problem> {
 
 /// A value, and where it is.
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(super) struct Located<'a> {
     pub(super) ast: &'a ast::Value<'a>,
     /// Empty for the root and for the items of a list.
     pub(super) key: &'a str,
     pub(super) origin: Origin,
 }
 
-impl Node<'_> {
+impl Located<'_> {
     pub(super) fn value(&self) -> Value {
         plain(self.ast)
     }
@@ -109,10 +109,10 @@ pub(crate) fn plain(ast: &ast::Value) -> Value {
 
 /// The members of an object whose keys are known in advance.
 #[derive(Default)]
-pub(super) struct Fields<'a>(Vec<Node<'a>>);
+pub(super) struct Fields<'a>(Vec<Located<'a>>);
 
 impl<'a> Fields<'a> {
-    pub(super) fn get(&self, key: &str) -> Option<&Node<'a>> {
+    pub(super) fn get(&self, key: &str) -> Option<&Located<'a>> {
         self.0.iter().find(|node| node.key == key)
     }
 }
@@ -123,49 +123,49 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(text: &'a Text, root: &'a ast::Value<'a>) -> (Self, Node<'a>) {
+    pub(super) fn new(text: &'a Text, root: &'a ast::Value<'a>) -> (Self, Located<'a>) {
         (
             Reader { text, problems: Vec::new() },
-            Node { ast: root, key: "", origin: text.origin(root.start()) },
+            Located { ast: root, key: "", origin: text.origin(root.start()) },
         )
     }
 
-    pub(super) fn report(&mut self, node: &Node, problem: Problem) {
+    pub(super) fn report(&mut self, node: &Located, problem: Problem) {
         self.problems.push(problem.at(&node.origin));
     }
 
     /// Reports a failure at `node`.
-    pub(super) fn check<T>(&mut self, node: &Node, outcome: Result<T, Problem>) -> Option<T> {
+    pub(super) fn check<T>(&mut self, node: &Located, outcome: Result<T, Problem>) -> Option<T> {
         outcome.map_err(|problem| self.report(node, problem)).ok()
     }
 
     /// `None` if the value is absent or wrong.
     pub(super) fn read<T>(
         &mut self,
-        node: Option<&Node>,
+        node: Option<&Located>,
         parse: impl FnOnce(&Value) -> Result<T, Problem>,
     ) -> Option<T> {
         node.and_then(|node| self.check(node, parse(&node.value())))
     }
 
-    pub(super) fn items(&mut self, node: &Node<'a>) -> Vec<Node<'a>> {
+    pub(super) fn items(&mut self, node: &Located<'a>) -> Vec<Located<'a>> {
         let list = self.check(node, node.ast.as_array().ok_or_else(|| expected("a list", &node.value())));
         let item = |(position, ast): (usize, &'a ast::Value<'a>)| {
             let path = format!("{}[{position}]", node.origin.path.as_deref().unwrap_or_default());
-            Node { ast, key: "", origin: Origin { path: Some(path), ..self.text.origin(ast.start()) } }
+            Located { ast, key: "", origin: Origin { path: Some(path), ..self.text.origin(ast.start()) } }
         };
         list.iter().flat_map(|list| list.elements.iter().enumerate()).map(item).collect()
     }
 
     /// Every member, the ignored ones included.
-    pub(super) fn members(&mut self, node: &Node<'a>) -> Vec<Node<'a>> {
+    pub(super) fn members(&mut self, node: &Located<'a>) -> Vec<Located<'a>> {
         let object =
             self.check(node, node.ast.as_object().ok_or_else(|| expected("an object", &node.value())));
         let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
         for property in object.iter().flat_map(|object| &object.properties) {
             let key = property.name.as_str();
             let path = node.origin.path.as_ref().map_or(key.to_owned(), |parent| format!("{parent}.{key}"));
-            let member = Node {
+            let member = Located {
                 ast: &property.value,
                 key,
                 origin: Origin { path: Some(path), ..self.text.origin(property.start()) },
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
         members
     }
 
-    pub(super) fn fields(&mut self, node: Option<&Node<'a>>, known: &[&str]) -> Fields<'a> {
+    pub(super) fn fields(&mut self, node: Option<&Located<'a>>, known: &[&str]) -> Fields<'a> {
         let mut members = node.map(|node| self.members(node)).unwrap_or_default();
         for stray in
             members.extract_if(.., |member| !known.contains(&member.key)).filter(|stray| !stray.is_ignored())

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Recipe;
-use super::json::{Fields, Node, Reader};
+use super::json::{Fields, Located, Reader};
 use crate::atlas::Packing;
 use crate::atlas::export::Export;
 use crate::base::limits::PAGE_SIDE;
@@ -17,7 +17,7 @@ pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "m
 
 impl<'a> Reader<'a> {
     /// A list of names, sorted so that its order changes nothing.
-    pub(super) fn set_of<T: Named + Ord>(&mut self, list: Option<&Node<'a>>) -> Option<Vec<T>> {
+    pub(super) fn set_of<T: Named + Ord>(&mut self, list: Option<&Located<'a>>) -> Option<Vec<T>> {
         let list = list?;
         if list.value() == Value::Array(Vec::new()) {
             self.report(
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
     }
 
-    pub(super) fn exports(&mut self, list: Option<&Node<'a>>, recipe: &Recipe) -> Vec<Export> {
+    pub(super) fn exports(&mut self, list: Option<&Located<'a>>, recipe: &Recipe) -> Vec<Export> {
         let items = list.map(|list| self.items(list)).unwrap_or_default();
         let usable = |value: &Value| {
             Export::parse(value)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::clips::Resolver;
-use super::json::{Node, Reader};
+use super::json::{Located, Reader};
 use super::{art, relative_path};
 use crate::base::limits::SHADER_BYTES;
 use crate::base::problem::{Error, Origin, Problem, Result, nearest};
@@ -56,7 +56,7 @@ impl Strays {
 
 pub(super) fn find<'a>(
     reader: &mut Reader<'a>,
-    setting: Option<&Node<'a>>,
+    setting: Option<&Located<'a>>,
     names: &Names,
     project: &Path,
     inputs: &Inputs,

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::clips::Resolver;
-use super::json::{Fields, Node};
+use super::json::{Fields, Located};
 use super::overrides::rivals;
 use super::relative_path;
 use crate::base::limits::MODEL_TRIANGLES;
@@ -25,7 +25,7 @@ pub(super) const ATTACHMENT_KEYS: &[&str] = &["model", "to", "offset", "rotation
 /// By the path that the recipe gives.
 pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
 
-pub(super) fn load_all(actors: &[Node], folder: &Path, inputs: &Inputs) -> Models {
+pub(super) fn load_all(actors: &[Located], folder: &Path, inputs: &Inputs) -> Models {
     let paths =
         actors.iter().flat_map(|actor| actor.all_named("model")).filter_map(|path| relative_path(&path).ok());
     let load = |path: PathBuf| (path.clone(), Model::load(&folder.join(path), inputs).map(Arc::new));
@@ -58,7 +58,7 @@ fn vector(value: &Value, limit: f64) -> Result<Vec3, Problem> {
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn model(&mut self, node: &Node) -> Option<Arc<Model>> {
+    fn model(&mut self, node: &Located) -> Option<Arc<Model>> {
         let path = self.reader.read(Some(node), relative_path)?;
         self.reader.check(node, self.models[&path].clone())
     }
@@ -71,7 +71,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// The strongest that can be used.
-    fn model_override(&mut self, actor: &Node) -> Option<(PathBuf, Arc<Model>)> {
+    fn model_override(&mut self, actor: &Located) -> Option<(PathBuf, Arc<Model>)> {
         let mut found = None;
         for path in self.overrides.get(actor.key)? {
             let loaded = match &self.models_at(path)[..] {
@@ -88,7 +88,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// `None` if there is no model, or it cannot be used.
-    pub(super) fn cast(&mut self, actor: &Node, fields: &Fields<'a>) -> Option<Cast> {
+    pub(super) fn cast(&mut self, actor: &Located, fields: &Fields<'a>) -> Option<Cast> {
         let own = fields.get("model").map(|path| self.model(path));
         let (override_file, replacement) = self.model_override(actor).unzip();
         let own = own.unwrap_or_else(|| replacement.clone())?;
@@ -126,7 +126,7 @@ impl<'a> Resolver<'_, 'a> {
 
     fn attachment(
         &mut self,
-        item: &Node<'a>,
+        item: &Located<'a>,
         [own, body]: [&Model; 2],
         growth: f32,
         gaps: &mut Vec<String>,

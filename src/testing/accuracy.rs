@@ -9,8 +9,8 @@ const COUNT: usize = (GRID[0] * GRID[1]) as usize;
 
 #[test]
 fn transcendentals_are_close_to_the_true_values() {
-    type Case = (&'static str, fn(f64) -> f64, [f32; 2]);
-    let cases: [Case; 18] = [
+    type Transcendental = (&'static str, fn(f64) -> f64, [f32; 2]);
+    let cases: [Transcendental; 18] = [
         ("sin(x)", libm::sin, [-300.0, 300.0]),
         ("cos(x)", libm::cos, [-300.0, 300.0]),
         ("tan(x)", libm::tan, [-1.5, 1.5]),

@@ -16,7 +16,7 @@ use crate::base::maps::Look;
 use crate::base::raster::Size;
 use crate::codec::animation;
 use crate::compute::library::built_in_effect;
-use crate::files::cache::{Cache, Key, Reader, Writer};
+use crate::files::cache::{Cache, EntryReader, EntryWriter, Key};
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{self, Synthesis};
@@ -239,10 +239,10 @@ fn cache_entries() {
     fuzz(2000, |random| {
         let records = [(); 4].map(|()| vec![random.random_range(0..2); random.random_range(0..20)]);
         let mut file = Vec::new();
-        let mut writer = Writer::new(&mut file, keys[0]);
+        let mut writer = EntryWriter::new(&mut file, keys[0]);
         records.iter().try_for_each(|record| writer.bytes(record)).unwrap();
-        assert!(Reader::new(&file[..], keys[1]).bytes().is_none(), "another key's entry was read");
-        let mut reader = Reader::new(Cursor::new(mutate_bytes(random, &file)), keys[0]);
+        assert!(EntryReader::new(&file[..], keys[1]).bytes().is_none(), "another key's entry was read");
+        let mut reader = EntryReader::new(Cursor::new(mutate_bytes(random, &file)), keys[0]);
         let read = Vec::from_iter(std::iter::from_fn(|| reader.bytes()));
         assert!(records.starts_with(&read), "damage was taken for content");
         read.len() == records.len()

@@ -1,17 +1,17 @@
 //! Judges what a stage made.
 
-use super::{Made, Stage};
+use super::{Stage, StageOutput};
 use crate::base::raster::{Pixel, psnr, share_within_one};
 use crate::codec::astc;
 
 impl Stage {
-    fn decoded(&self, made: &Made) -> Option<Vec<Pixel>> {
-        let (Made::File(file), Some(original)) = (made, &self.original) else { return None };
+    fn decoded(&self, made: &StageOutput) -> Option<Vec<Pixel>> {
+        let (StageOutput::File(file), Some(original)) = (made, &self.original) else { return None };
         Some(astc::decode_file(file, original.size)?.pixels)
     }
 
     /// Over all four channels, for a lossy stage.
-    pub(crate) fn psnr(&self, made: &Made) -> Option<f64> {
+    pub(crate) fn psnr(&self, made: &StageOutput) -> Option<f64> {
         let (decoded, original) = (self.decoded(made)?, self.original.as_ref()?.bytes());
         let misses = bytemuck::cast_slice::<_, u8>(&decoded)
             .iter()
@@ -21,9 +21,11 @@ impl Stage {
     }
 
     /// The share of bytes that are within 1 in two results.
-    pub(crate) fn parity(&self, a: &Made, b: &Made) -> Option<f64> {
+    pub(crate) fn parity(&self, a: &StageOutput, b: &StageOutput) -> Option<f64> {
         match (a, b) {
-            (Made::Pixels(a, hides_clear), Made::Pixels(b, _)) => Some(share_within_one(a, b, *hides_clear)),
+            (StageOutput::Pixels(a, hides_clear), StageOutput::Pixels(b, _)) => {
+                Some(share_within_one(a, b, *hides_clear))
+            }
             _ => Some(share_within_one(&self.decoded(a)?, &self.decoded(b)?, false)),
         }
     }

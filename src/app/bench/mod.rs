@@ -28,14 +28,14 @@ impl Runner {
 }
 
 /// What a stage made.
-pub enum Made {
+pub enum StageOutput {
     /// Pixels, and whether the colour of clear ones means nothing.
     Pixels(Vec<Pixel>, bool),
     /// A whole file.
     File(Vec<u8>),
 }
 
-type Work = dyn Fn(&Device) -> Result<Made> + Sync + Send;
+type Work = dyn Fn(&Device) -> Result<StageOutput> + Sync + Send;
 
 /// One step of a bake, with its input.
 pub struct Stage {
@@ -57,11 +57,11 @@ impl Stage {
     }
 
     /// Runs it once.
-    pub fn run(&self, runner: &Runner) -> Result<Made> {
+    pub fn run(&self, runner: &Runner) -> Result<StageOutput> {
         self.run_on(&runner.0)
     }
 
-    pub(crate) fn run_on(&self, device: &Device) -> Result<Made> {
+    pub(crate) fn run_on(&self, device: &Device) -> Result<StageOutput> {
         (self.work)(device)
     }
 }

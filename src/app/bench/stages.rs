@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Made, Stage};
+use super::{Stage, StageOutput};
 use crate::base::maps::Look;
 use crate::base::problem::Result;
 use crate::base::raster::{ColorSpace, Image, Size};
@@ -15,7 +15,7 @@ use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effec
 use crate::compute::plan::{BufferId, Plan};
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
-use crate::frames::passes::{self, Batch, Synthesis};
+use crate::frames::passes::{self, BatchShape, Synthesis};
 
 /// The effects whose frames are the input of the image stages: soft, hard-edged, glowing and opaque.
 const SAMPLE_EFFECTS: [&str; 4] = ["explosion", "glacier_tusks", "fury", "rock"];
@@ -30,7 +30,7 @@ pub fn stages() -> Result<Vec<Stage>> {
         .collect::<Result<Vec<_>>>()?;
 
     let sample = Arc::new(sample()?);
-    let batch = Batch { size: sample.size, count: 1 };
+    let batch = BatchShape { size: sample.size, count: 1 };
     let normals = move |plan: &mut Plan, albedo| {
         let heights = passes::luma(plan, batch, albedo);
         passes::normals(plan, batch, heights, &Given::default().or_defaults())
@@ -40,7 +40,7 @@ pub fn stages() -> Result<Vec<Stage>> {
     stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
     for &(name, quality) in Quality::NAMES {
         let work = move |device: &Device, image: &Image| {
-            Ok(Made::File(astc::file(
+            Ok(StageOutput::File(astc::file(
                 image.size,
                 &astc::encode_image(device, image, ColorSpace::Srgb, quality)?,
             )))
@@ -53,7 +53,7 @@ pub fn stages() -> Result<Vec<Stage>> {
     for (name, encode) in [("png", png::encode as fn(&Image) -> Vec<u8>), ("webp", webp::encode)] {
         stages.push(Stage {
             uses_device: false,
-            ..on_image(name, &sample, move |_, image| Ok(Made::File(encode(image))))
+            ..on_image(name, &sample, move |_, image| Ok(StageOutput::File(encode(image))))
         });
     }
     Ok(stages)
@@ -62,7 +62,7 @@ pub fn stages() -> Result<Vec<Stage>> {
 fn on_image(
     name: &str,
     image: &Arc<Image>,
-    work: impl Fn(&Device, &Image) -> Result<Made> + Send + Sync + 'static,
+    work: impl Fn(&Device, &Image) -> Result<StageOutput> + Send + Sync + 'static,
 ) -> Stage {
     let (pixels, image) = (image.pixels.len(), Arc::clone(image));
     let work = Box::new(move |device: &Device| work(device, &image));
@@ -82,7 +82,7 @@ fn effect(name: &str, source: String) -> Result<Stage> {
         let (sourced, _) =
             passes::synthesize(&mut plan, &job, 0..job.settings.frames, &look, device.is_gpu());
         plan.read_back(sourced.albedo);
-        Ok(Made::Pixels(device.run(&plan)?.take(sourced.albedo), true))
+        Ok(StageOutput::Pixels(device.run(&plan)?.take(sourced.albedo), true))
     };
     Ok(Stage {
         name: format!("effect/{name}"),
@@ -93,12 +93,16 @@ fn effect(name: &str, source: String) -> Result<Stage> {
     })
 }
 
-fn filter(device: &Device, image: &Image, pass: impl Fn(&mut Plan, BufferId) -> BufferId) -> Result<Made> {
+fn filter(
+    device: &Device,
+    image: &Image,
+    pass: impl Fn(&mut Plan, BufferId) -> BufferId,
+) -> Result<StageOutput> {
     let mut plan = Plan::default();
     let input = plan.input(&image.pixels[..]);
     let output = pass(&mut plan, input);
     plan.read_back(output);
-    Ok(Made::Pixels(device.run(&plan)?.take(output), false))
+    Ok(StageOutput::Pixels(device.run(&plan)?.take(output), false))
 }
 
 /// A page of 32 dilated frames.

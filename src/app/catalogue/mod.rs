@@ -14,7 +14,7 @@ use crate::frames::effect::describe;
 use crate::frames::source::{EFFECTS_FOLDER, effect_text, shaders_in};
 
 #[derive(Serialize)]
-pub(crate) struct Entry {
+pub(crate) struct Listed {
     /// What a recipe's `effect` calls it.
     pub(crate) id: String,
     pub(crate) description: String,
@@ -22,7 +22,7 @@ pub(crate) struct Entry {
 }
 
 /// In order of id.
-pub(crate) fn entries(project: &Path) -> Vec<Entry> {
+pub(crate) fn entries(project: &Path) -> Vec<Listed> {
     /// A project's shaders are looked for this many folders down.
     const DEPTH: u32 = 3;
     let root = project.join(".");
@@ -35,7 +35,7 @@ pub(crate) fn entries(project: &Path) -> Vec<Entry> {
     let entry = |id: String| {
         let source = effect_text(Path::new(&id), project, &Inputs::default()).ok()?.content;
         let (description, tags) = source.contains("fn effect").then(|| describe(&source))?;
-        Some((id.clone(), Entry { id, description, tags }))
+        Some((id.clone(), Listed { id, description, tags }))
     };
     let has_recipe = root.join("vfxbake.json").exists();
     let own = shaders_under(&root, if has_recipe { DEPTH } else { 1 }).into_iter().filter_map(id_of);

@@ -2,7 +2,7 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::Entry;
+use super::Listed;
 
 /// One group of alike words to a line.
 const SYNONYMS: &str = include_str!("synonyms.txt");
@@ -17,9 +17,9 @@ fn stems(text: &str) -> Vec<String> {
 }
 
 /// Best first. With no words, everything.
-pub(crate) fn search(entries: Vec<Entry>, query: &str) -> Vec<Entry> {
+pub(crate) fn search(entries: Vec<Listed>, query: &str) -> Vec<Listed> {
     let (words, groups) = (stems(query), SYNONYMS.lines().map(stems).collect::<Vec<_>>());
-    let fields = |entry: &Entry| {
+    let fields = |entry: &Listed| {
         [(1.0, stems(&entry.id)), (0.85, stems(&entry.tags.join(" "))), (0.6, stems(&entry.description))]
     };
     let documents: Vec<_> = entries.iter().map(fields).collect();

@@ -12,7 +12,7 @@ use crate::base::raster::ColorSpace;
 use crate::codec::astc::{self, Quality};
 use crate::codec::ktx2;
 use crate::files::inputs::Inputs;
-use crate::frames::source::File;
+use crate::frames::source::ImageFile;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,7 +36,7 @@ pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments)
         return Err(usage(format!("`{}` must end in `.astc` or `.ktx2`", out.display())).into());
     }
     let space = if linear { ColorSpace::Linear } else { ColorSpace::Srgb };
-    let read = File::open_still(image.clone(), &Inputs::default()).and_then(|file| file.read(space));
+    let read = ImageFile::open_still(image.clone(), &Inputs::default()).and_then(|file| file.read(space));
     let image = read.map_err(|problem| problem.in_file(&image))?.color;
     let baker = Baker::new(machine.options())?;
     let blocks = baker.compute(|device| astc::encode_image(device, &image, space, quality))?;

@@ -19,7 +19,7 @@ use crate::codec::{animation, png};
 use crate::files::inputs::Inputs;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{Layer, Synthesis};
-use crate::frames::source::{Clip, Effects, File, Source, check_inputs, effect_text};
+use crate::frames::source::{Clip, Effects, ImageFile, Source, check_inputs, effect_text};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -111,7 +111,7 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
     }
     let inputs = input
         .iter()
-        .map(|path| File::open_still(path.clone(), &Inputs::default()))
+        .map(|path| ImageFile::open_still(path.clone(), &Inputs::default()))
         .collect::<Result<Vec<_>, _>>()?;
     problems.extend(check_inputs(&effect, &inputs));
     let synthesis = Synthesis { layers: vec![Layer::new(Arc::new(effect), parameters, seed)], settings };

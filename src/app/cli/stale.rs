@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::atlas::manifest::{self, Manifest};
+use crate::atlas::manifest::{ClipEntry, FrameEntry, Manifest};
 use crate::base::problem::Problem;
 use crate::base::settings::Named;
 use crate::frames::source::Clip;
@@ -11,7 +11,7 @@ use crate::recipe::Recipe;
 pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     let maps = manifest.pages.first()?;
     let clips = FxHashMap::from_iter(recipe.clips.iter().map(|clip| (&clip.name, clip)));
-    let is_stale = |(name, baked): &(&String, &manifest::Clip)| {
+    let is_stale = |(name, baked): &(&String, &ClipEntry)| {
         // A broken override gives way to what it replaced.
         let clip = clips.get(name).copied();
         !std::iter::successors(clip, |clip| clip.replaced.as_deref()).any(|clip| is_bake_of(baked, clip))
@@ -33,8 +33,8 @@ fn are_named<'a>(wanted: &[impl Named], mut baked: impl ExactSizeIterator<Item =
     baked.len() == wanted.len() && baked.all(|name| wanted.iter().any(|one| one.name() == name))
 }
 
-fn is_bake_of(baked: &manifest::Clip, clip: &Clip) -> bool {
-    let is_same = |(index, frame): (u32, &manifest::Frame)| {
+fn is_bake_of(baked: &ClipEntry, clip: &Clip) -> bool {
+    let is_same = |(index, frame): (u32, &FrameEntry)| {
         frame.source_size == clip.frame_size(index).to_array()
             && frame.duration == clip.duration(index as usize)
     };

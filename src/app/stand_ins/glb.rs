@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::figure::{Figure, GLOWS, Paint, RINGS, SEGMENTS};
-use super::moves::{ACTIONS, Action, Gait, posture};
+use super::moves::{ACTIONS, Gait, Move, posture};
 use crate::base::raster::srgb_to_linear;
 
 const KEYS: u8 = 25;
@@ -65,7 +65,7 @@ fn offset(figure: &Figure, bone: usize) -> Vec3 {
         - figure.bones[bone].parent.map_or(Vec3::ZERO, |parent| figure.bones[parent].joint)
 }
 
-fn animation(figure: &Figure, data: &mut Data, (action, name, seconds): (Action, &str, f32)) -> Value {
+fn animation(figure: &Figure, data: &mut Data, (action, name, seconds): (Move, &str, f32)) -> Value {
     let moments = || (0..KEYS).map(|key| f32::from(key) / f32::from(KEYS - 1));
     let (times, mut samplers, mut channels) =
         (data.floats(moments().map(|t| [t * seconds])), Vec::new(), Vec::new());

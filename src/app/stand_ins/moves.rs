@@ -41,7 +41,7 @@ pub(super) enum Limb {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Action {
+pub(super) enum Move {
     Idle,
     Walk,
     Attack,
@@ -50,12 +50,12 @@ pub(super) enum Action {
 }
 
 /// With its name and its seconds.
-pub(super) const ACTIONS: [(Action, &str, f32); 5] = [
-    (Action::Idle, "idle", 1.0),
-    (Action::Walk, "walk", 0.8),
-    (Action::Attack, "attack", 0.7),
-    (Action::Hit, "hit", 0.4),
-    (Action::Death, "death", 0.75),
+pub(super) const ACTIONS: [(Move, &str, f32); 5] = [
+    (Move::Idle, "idle", 1.0),
+    (Move::Walk, "walk", 0.8),
+    (Move::Attack, "attack", 0.7),
+    (Move::Hit, "hit", 0.4),
+    (Move::Death, "death", 0.75),
 ];
 
 /// Eases through values that are evenly spaced in time.
@@ -66,27 +66,27 @@ fn curve(values: &[f32], t: f32) -> f32 {
 }
 
 /// A limb's turn, its shift in heights of the body's centre, and its scale, when `t` of an action has passed.
-pub(super) fn posture(limb: Limb, gait: Gait, action: Action, t: f32) -> (Quat, Vec3, Vec3) {
-    let during = |own: Action, amount: f32| if action == own { amount } else { 0.0 };
+pub(super) fn posture(limb: Limb, gait: Gait, action: Move, t: f32) -> (Quat, Vec3, Vec3) {
+    let during = |own: Move, amount: f32| if action == own { amount } else { 0.0 };
     let (wave, beat) = (libm::sinf(TAU * t), libm::cosf(TAU * t));
-    let [breath, stride] = [Action::Idle, Action::Walk].map(|own| during(own, wave));
-    let bounce = during(Action::Walk, beat.abs());
-    let lunge = during(Action::Attack, curve(&[0.0, -0.4, -0.5, 1.0, 0.9, 0.4, 0.0], t));
-    let recoil = during(Action::Hit, curve(&[0.2, 1.0, 0.6, 0.0], t));
-    let fall = during(Action::Death, curve(&[0.05, 0.15, 0.45, 1.0, 0.92, 1.0], t));
+    let [breath, stride] = [Move::Idle, Move::Walk].map(|own| during(own, wave));
+    let bounce = during(Move::Walk, beat.abs());
+    let lunge = during(Move::Attack, curve(&[0.0, -0.4, -0.5, 1.0, 0.9, 0.4, 0.0], t));
+    let recoil = during(Move::Hit, curve(&[0.2, 1.0, 0.6, 0.0], t));
+    let fall = during(Move::Death, curve(&[0.05, 0.15, 0.45, 1.0, 0.92, 1.0], t));
 
     let (mut shift, mut scale) = (Vec3::ZERO, Vec3::ONE);
     let degrees = match limb {
         Limb::Body => {
-            let (hover, hop) = (during(Action::Idle, beat), stride.abs());
+            let (hover, hop) = (during(Move::Idle, beat), stride.abs());
             let rise = match gait {
                 Gait::Flying => 0.05 * (hover + stride),
                 Gait::Bouncing => 0.5 * hop,
-                _ => 0.015 * hover + 0.05 * (bounce - during(Action::Walk, 1.0)),
+                _ => 0.015 * hover + 0.05 * (bounce - during(Move::Walk, 1.0)),
             };
             let drop = if gait == Gait::Low { 0.45 } else { 0.72 };
             shift = vec3(0.0, rise - drop * fall, 0.3 * lunge - 0.2 * recoil);
-            let lean = during(Action::Walk, 6.0) + 14.0 * lunge - 16.0 * recoil;
+            let lean = during(Move::Walk, 6.0) + 14.0 * lunge - 16.0 * recoil;
             match gait {
                 Gait::Bouncing => {
                     let squash = 0.07 * hover + 0.12 * bounce - 0.2 * lunge + 0.3 * recoil + 0.72 * fall;
@@ -101,7 +101,7 @@ pub(super) fn posture(limb: Limb, gait: Gait, action: Action, t: f32) -> (Quat, 
         Limb::Arm(side) => {
             // The left hand strikes a moment after the right.
             let swing = during(
-                Action::Attack,
+                Move::Attack,
                 curve(
                     &[0.0, -90.0, -140.0, -45.0, -15.0, -5.0, 0.0],
                     if side > 0.0 { t * t.sqrt() } else { t },

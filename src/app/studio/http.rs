@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::edit::Edit;
-use super::session::Session;
+use super::workspace::Workspace;
 use crate::bake::Baker;
 use crate::base::limits::RECIPE_BYTES;
 use crate::base::maps::Map;
@@ -35,7 +35,7 @@ struct Assets;
 pub(crate) struct Server {
     listener: TcpListener,
     port: u16,
-    session: Session,
+    workspace: Workspace,
 }
 
 fn listen_failed(error: std::io::Error) -> Problem {
@@ -52,7 +52,7 @@ impl Server {
         let listener =
             port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(listen_failed)?;
         let port = listener.local_addr().map_err(listen_failed)?.port();
-        Ok(Server { listener, port, session: Session::new(file, baker) })
+        Ok(Server { listener, port, workspace: Workspace::new(file, baker) })
     }
 
     pub(crate) fn url(&self) -> String {
@@ -61,11 +61,11 @@ impl Server {
 
     /// Returns only if it fails.
     pub(crate) fn serve(self) -> Problem {
-        let (session, port) = (Arc::new(self.session), self.port);
-        let watcher = Arc::clone(&session);
-        let handle = move |State(session): State<Arc<Session>>, method, uri, headers, body: Bytes| async move {
+        let (workspace, port) = (Arc::new(self.workspace), self.port);
+        let watcher = Arc::clone(&workspace);
+        let handle = move |State(workspace): State<Arc<Workspace>>, method, uri, headers, body: Bytes| async move {
             let work = move || {
-                respond(admit(port, &method, &headers).and_then(|()| route(&session, &method, &uri, &body)))
+                respond(admit(port, &method, &headers).and_then(|()| route(&workspace, &method, &uri, &body)))
             };
             tokio::task::spawn_blocking(work)
                 .await
@@ -74,7 +74,7 @@ impl Server {
         let app = axum::Router::new()
             .fallback(handle)
             .layer(DefaultBodyLimit::max(RECIPE_BYTES as usize))
-            .with_state(session);
+            .with_state(workspace);
         let run = || {
             std::thread::Builder::new().spawn(move || watcher.watch())?;
             self.listener.set_nonblocking(true)?;
@@ -105,7 +105,7 @@ fn admit(port: u16, method: &Method, headers: &HeaderMap) -> Result<()> {
 /// The fields of every request but that for frames.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
+struct RequestBody {
     edits: Vec<Edit>,
     revision: String,
     words: String,
@@ -116,27 +116,27 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
 }
 
 /// The type of the reply, and its bytes.
-fn route(session: &Session, method: &Method, uri: &Uri, body: &[u8]) -> Result<(&'static str, Vec<u8>)> {
+fn route(workspace: &Workspace, method: &Method, uri: &Uri, body: &[u8]) -> Result<(&'static str, Vec<u8>)> {
     let query =
         |name: &str| uri.query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
     let number = |name| query(name).and_then(|text| text.parse().ok()).unwrap_or(0);
-    let fields = || parse::<Fields>(body);
+    let fields = || parse::<RequestBody>(body);
     let reply: Value = match (method.as_str(), uri.path()) {
         ("GET", "/api/schema") => return Ok((JSON, SCHEMA.into())),
-        ("GET", "/api/changes") => session.changes(number("since")),
-        ("GET", "/api/progress") => session.progress(),
+        ("GET", "/api/changes") => workspace.changes(number("since")),
+        ("GET", "/api/progress") => workspace.progress(),
         ("GET", "/api/page") => {
             return Ok((
                 "image/png",
-                session.page(number("page") as usize, Map::parse(&json!(query("map")))?)?,
+                workspace.page(number("page") as usize, Map::parse(&json!(query("map")))?)?,
             ));
         }
-        ("POST", "/api/frames") => return Ok(("application/octet-stream", session.frames(&parse(body)?)?)),
-        ("POST", "/api/project") => session.project(&fields()?.edits)?,
-        ("POST", "/api/find") => session.find(&fields()?.words),
-        ("POST", "/api/save") => session.save(&fields()?.edits, &fields()?.revision)?,
-        ("POST", "/api/bake") => session.bake()?,
-        ("POST", "/api/atlas") => session.atlas()?,
+        ("POST", "/api/frames") => return Ok(("application/octet-stream", workspace.frames(&parse(body)?)?)),
+        ("POST", "/api/project") => workspace.project(&fields()?.edits)?,
+        ("POST", "/api/find") => workspace.find(&fields()?.words),
+        ("POST", "/api/save") => workspace.save(&fields()?.edits, &fields()?.revision)?,
+        ("POST", "/api/bake") => workspace.bake()?,
+        ("POST", "/api/atlas") => workspace.atlas()?,
         (_, path) => {
             return Ok(asset(path).ok_or_else(|| Problem::error("missing-file", "there is no such page"))?);
         }

@@ -7,7 +7,7 @@ mod edit;
 mod frames;
 mod http;
 mod project;
-mod session;
 mod splice;
+mod workspace;
 
 pub(crate) use self::http::Server;

@@ -1,6 +1,6 @@
 //! A folder to copy into a Cocos Creator project's `assets`: the runtime, the textures and a manifest of them.
 
-use super::{File, stem};
+use super::{TextFile, stem};
 use crate::atlas::manifest::Manifest;
 use crate::base::raster::Size;
 use crate::base::settings::Named;
@@ -48,7 +48,7 @@ pub(crate) fn resource_name(path: &str) -> Option<&str> {
     path.strip_prefix(RESOURCES)
 }
 
-pub(super) fn files(manifest: &Manifest) -> Vec<File> {
+pub(super) fn files(manifest: &Manifest) -> Vec<TextFile> {
     let mut own = manifest.clone();
     own.files = (manifest.files.iter())
         .filter_map(|(path, digest)| Some((resource_name(path)?.to_owned(), digest.clone())))
@@ -65,7 +65,7 @@ pub(super) fn files(manifest: &Manifest) -> Vec<File> {
         let text = String::from_utf8_lossy(&Runtime::get(name)?.data).replace("\r\n", "\n");
         Some((format!("{ROOT}{name}"), text)).filter(|(path, _)| is_runtime(path))
     };
-    let mut files: Vec<File> = Runtime::iter().filter_map(|name| source(&name)).collect();
+    let mut files: Vec<TextFile> = Runtime::iter().filter_map(|name| source(&name)).collect();
     files.sort();
     files.push((format!("{RESOURCES}{}.json", manifest.name), own.to_json()));
     files

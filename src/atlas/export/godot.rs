@@ -7,10 +7,10 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{File, albedo, tidy};
-use crate::atlas::manifest::{self, Frame, Manifest};
+use super::{TextFile, albedo, tidy};
+use crate::atlas::manifest::{self, FrameEntry, Manifest};
 
-pub(super) fn file(manifest: &Manifest) -> File {
+pub(super) fn file(manifest: &Manifest) -> TextFile {
     let quoted = |text: &str| Value::from(text).to_string();
     let mut text = String::from("[gd_resource type=\"SpriteFrames\" format=3]\n");
     for page in 0..manifest.pages.len() {
@@ -21,7 +21,7 @@ pub(super) fn file(manifest: &Manifest) -> File {
     for (number, (name, clip)) in manifest.clips.iter().enumerate() {
         let (size, pivot) = manifest::window(clip.frames.iter());
         let mut frames = Vec::new();
-        for frame @ &Frame { index, page, x, y, w, h, duration, .. } in &clip.frames {
+        for frame @ &FrameEntry { index, page, x, y, w, h, duration, .. } in &clip.frames {
             let [left, top] = [0, 1].map(|axis| tidy(pivot[axis] - frame.anchor()[axis]));
             let [wider, taller] = [size.width.saturating_sub(w), size.height.saturating_sub(h)];
             _ = writeln!(

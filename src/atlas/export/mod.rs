@@ -5,7 +5,7 @@ mod godot;
 mod plist;
 mod texturepacker;
 
-use crate::atlas::manifest::{Frame, Manifest};
+use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::settings::Named;
@@ -29,7 +29,7 @@ impl Named for Export {
 }
 
 /// A path inside the output folder, and its text.
-pub(crate) type File = (String, String);
+pub(crate) type TextFile = (String, String);
 
 /// The formats that a sheet may point at, the best first.
 const IMAGES: [Format; 2] = [Format::Png, Format::Webp];
@@ -51,7 +51,7 @@ impl Export {
     }
 
     /// All but its textures, which are written with the pages.
-    pub(crate) fn files(self, manifest: &Manifest) -> Vec<File> {
+    pub(crate) fn files(self, manifest: &Manifest) -> Vec<TextFile> {
         let pages = 0..manifest.pages.len();
         match self {
             Export::Cocos => cocos::files(manifest),
@@ -75,11 +75,11 @@ fn stem(file: &str) -> &str {
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
-fn frame_name(clip: &str, frame: &Frame) -> String {
+fn frame_name(clip: &str, frame: &FrameEntry) -> String {
     format!("{clip}_{:03}.png", frame.index)
 }
 
-fn frames_on(manifest: &Manifest, page: usize) -> impl Iterator<Item = (String, &Frame)> {
+fn frames_on(manifest: &Manifest, page: usize) -> impl Iterator<Item = (String, &FrameEntry)> {
     manifest.clips.iter().flat_map(move |(name, clip)| {
         clip.frames
             .iter()

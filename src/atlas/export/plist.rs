@@ -1,11 +1,11 @@
 //! The Cocos property list, format 3. Its offsets and anchors run y up.
 
-use super::{File, albedo, frames_on, stem, tidy};
-use crate::atlas::manifest::{Frame, Manifest};
+use super::{TextFile, albedo, frames_on, stem, tidy};
+use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Alpha;
 use crate::base::settings::Named;
 
-pub(super) fn file(manifest: &Manifest, page: usize) -> File {
+pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
     let frames: String = frames_on(manifest, page).map(|(name, frame)| entry(&name, frame)).collect();
     let (image, is_premultiplied) =
         (escaped(albedo(manifest, page)), manifest.alpha == Alpha::Premultiplied.name());
@@ -34,8 +34,8 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> File {
     (format!("{}.plist", stem(albedo(manifest, page))), text)
 }
 
-fn entry(name: &str, frame: &Frame) -> String {
-    let Frame { x, y, w, h, offset: [left, top], source_size: [width, height], .. } = *frame;
+fn entry(name: &str, frame: &FrameEntry) -> String {
+    let FrameEntry { x, y, w, h, offset: [left, top], source_size: [width, height], .. } = *frame;
     let from_centre =
         |start: u32, kept: u32, whole: u32| f64::from(2 * start + kept) / 2.0 - f64::from(whole) / 2.0;
     let (right, up) = (from_centre(left, w, width), tidy(-from_centre(top, h, height)));

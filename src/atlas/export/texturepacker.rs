@@ -2,12 +2,12 @@
 
 use serde_json::{Map as Object, Value, json};
 
-use super::{File, albedo, frame_name, frames_on, image, stem, tidy};
-use crate::atlas::manifest::{Frame, Manifest};
+use super::{TextFile, albedo, frame_name, frames_on, image, stem, tidy};
+use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::{Alpha, Map};
 use crate::base::settings::Named;
 
-pub(super) fn file(manifest: &Manifest, page: usize) -> File {
+pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
     let sheet = |page| format!("{}.sheet.json", stem(albedo(manifest, page)));
     let frames: Object<_, _> = frames_on(manifest, page).map(|(name, frame)| (name, entry(frame))).collect();
     // A clip that spans pages is listed whole, once.
@@ -33,8 +33,8 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> File {
     (sheet(page), format!("{:#}\n", json!({ "frames": frames, "animations": animations, "meta": meta })))
 }
 
-fn entry(frame: &Frame) -> Value {
-    let Frame { x, y, w, h, offset: [left, top], source_size: [width, height], .. } = *frame;
+fn entry(frame: &FrameEntry) -> Value {
+    let FrameEntry { x, y, w, h, offset: [left, top], source_size: [width, height], .. } = *frame;
     let [across, down] = frame.untrimmed_pivot().map(tidy);
     // Phaser reads `pivot`, and PixiJS `anchor`.
     let pivot = json!({ "x": across, "y": down });

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rayon::prelude::*;
 
 pub(crate) use self::sprite::{Sprite, overlay};
-use crate::atlas::manifest::{self, Clip, Frame, Manifest};
+use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
@@ -24,13 +24,13 @@ use crate::files::staging::{folder_of, is_inside};
 /// Decoded pages are kept up to this, which is sixteen 2048 ones.
 const MAX_KEPT_PIXELS: usize = 1 << 26;
 
-type Texture = Result<Arc<Image>, Problem>;
+type Decoded = Result<Arc<Image>, Problem>;
 
 pub(crate) struct Baked<'a> {
     pub(crate) manifest: Manifest,
     locate: Box<dyn Fn(&str) -> PathBuf + Sync + 'a>,
     /// By file name, the latest first.
-    decoded: Mutex<VecDeque<(String, Arc<OnceLock<Texture>>)>>,
+    decoded: Mutex<VecDeque<(String, Arc<OnceLock<Decoded>>)>>,
 }
 
 fn damaged(path: &Path, fault: impl std::fmt::Display) -> Problem {
@@ -45,7 +45,7 @@ fn is_sound(manifest: &Manifest) -> bool {
     let spans = |start: u32, length: u32, side: u32| {
         length > 0 && start.saturating_add(length) <= side && side <= PAGE_SIDE
     };
-    let fits = |frame: &Frame| {
+    let fits = |frame: &FrameEntry| {
         frame.page < pages.len()
             && frame.anchor().iter().all(|anchor| anchor.abs() < 1e7)
             && spans(frame.x, frame.w, *width)
@@ -116,7 +116,7 @@ impl<'a> Baked<'a> {
     }
 
     /// `None` if the atlas has no such map.
-    pub(crate) fn texture(&self, page: usize, map: Map, format: Format) -> Option<Texture> {
+    pub(crate) fn texture(&self, page: usize, map: Map, format: Format) -> Option<Decoded> {
         let (name, size) =
             (self.manifest.pages.get(page)?.get(map.name())?.get(format.name())?, self.manifest.page_size());
         let place = {
@@ -138,7 +138,7 @@ impl<'a> Baked<'a> {
         Some(place.get_or_init(decode).clone())
     }
 
-    pub(crate) fn sprite<'f>(&self, frame: &'f Frame, format: Format) -> Result<Sprite<'f>, Problem> {
+    pub(crate) fn sprite<'f>(&self, frame: &'f FrameEntry, format: Format) -> Result<Sprite<'f>, Problem> {
         let mut textures = [const { None }; Map::ALL.len()];
         for map in Map::ALL {
             textures[map as usize] = self.texture(frame.page, map, format).transpose()?;
@@ -150,10 +150,10 @@ impl<'a> Baked<'a> {
     pub(crate) fn map_clips<T: Send>(
         &self,
         formats: &[Format],
-        work: impl Fn(&str, &Clip) -> T + Sync,
+        work: impl Fn(&str, &ClipEntry) -> T + Sync,
     ) -> Vec<T> {
         let mut clips: Vec<_> = self.manifest.clips.iter().enumerate().collect();
-        let page_of = |(_, (_, clip)): &(usize, (&String, &Clip))| clip.frames[0].page;
+        let page_of = |(_, (_, clip)): &(usize, (&String, &ClipEntry))| clip.frames[0].page;
         clips.sort_by_key(page_of);
         let mut results = Vec::new();
         for together in clips.chunk_by(|a, b| page_of(a) == page_of(b)) {

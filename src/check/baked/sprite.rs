@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::atlas::manifest::Frame;
+use crate::atlas::manifest::FrameEntry;
 use crate::base::maps::Map;
 use crate::base::raster::{Image, OPAQUE, Pixel, Size, distance};
 
 /// Coordinates are from the top left of the stored rectangle.
 #[derive(Clone)]
 pub(crate) struct Sprite<'a> {
-    pub(crate) frame: &'a Frame,
+    pub(crate) frame: &'a FrameEntry,
     pub(super) textures: [Option<Arc<Image>>; Map::ALL.len()],
     pub(crate) is_premultiplied: bool,
 }
@@ -27,7 +27,7 @@ impl Sprite<'_> {
 
     /// The stored pixels of one of its rows. Without an albedo, all is solid.
     pub(crate) fn row(&self, map: Map, y: i32) -> Cow<'_, [Pixel]> {
-        let Frame { x, y: top, w, .. } = *self.frame;
+        let FrameEntry { x, y: top, w, .. } = *self.frame;
         let absent = if map == Map::Albedo { Pixel::MAX } else { map.background() };
         match &self.textures[map as usize] {
             Some(page) => page.row(top + y as u32)[x as usize..][..w as usize].into(),
@@ -37,7 +37,7 @@ impl Sprite<'_> {
 
     /// With the pixels around it that a bilinear filter reaches.
     pub(crate) fn with_border(&self, map: Map) -> Option<Image> {
-        let Frame { x, y, w, h, .. } = *self.frame;
+        let FrameEntry { x, y, w, h, .. } = *self.frame;
         let page = self.textures[map as usize].as_ref()?;
         Some(page.window([x as i32 - 1, y as i32 - 1], Size::new(w + 2, h + 2), false))
     }

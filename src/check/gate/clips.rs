@@ -1,8 +1,8 @@
 //! Takes a clip through each measurement that applies to it.
 
-use super::steps::Step;
+use super::steps::FrameChange;
 use super::{Check, Values, bodies, stills};
-use crate::atlas::manifest::Clip;
+use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::psnr;
@@ -11,13 +11,13 @@ use crate::codec::Format;
 
 pub(super) fn measure(
     baked: &Baked,
-    clip: &Clip,
+    clip: &ClipEntry,
     versions: &[Format],
     values: &mut Values,
 ) -> Result<(), Problem> {
     for &format in versions {
         let first = baked.sprite(&clip.frames[0], format)?;
-        let (mut last, mut largest, mut peak) = (first.clone(), Step::default(), 0.0);
+        let (mut last, mut largest, mut peak) = (first.clone(), FrameChange::default(), 0.0);
         for (index, frame) in clip.frames.iter().enumerate() {
             let sprite = baked.sprite(frame, format)?;
             measure_frame(&sprite, clip, values);
@@ -29,7 +29,7 @@ pub(super) fn measure(
             }
             peak = stills::visible_pixels(&sprite).max(peak);
             if index > 0 {
-                largest = largest.max(Step::between(&last, &sprite));
+                largest = largest.max(FrameChange::between(&last, &sprite));
             }
             last = sprite;
         }
@@ -38,7 +38,7 @@ pub(super) fn measure(
             values.note(Check::Motion, largest.largest_change);
         }
         if clip.frames.len() > 2 && clip.r#loop {
-            values.note(Check::Loop, Step::between(&last, &first).over(largest));
+            values.note(Check::Loop, FrameChange::between(&last, &first).over(largest));
         }
     }
     let &[lossless, compressed] = versions else { return Ok(()) };
@@ -57,7 +57,7 @@ pub(super) fn measure(
     Ok(())
 }
 
-fn measure_frame(sprite: &Sprite, clip: &Clip, values: &mut Values) {
+fn measure_frame(sprite: &Sprite, clip: &ClipEntry, values: &mut Values) {
     if clip.tile {
         Map::ALL
             .into_iter()

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
-use crate::atlas::manifest::{Clip, Manifest};
+use crate::atlas::manifest::{ClipEntry, Manifest};
 use crate::base::problem::{Origin, Problem};
 use crate::base::settings::Named;
 use crate::check::baked::Baked;
@@ -73,7 +73,7 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     };
     let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
 
-    let measure = |name: &str, clip: &Clip| {
+    let measure = |name: &str, clip: &ClipEntry| {
         let mut values = Values::default();
         let unread = clips::measure(baked, clip, &versions, &mut values).err();
         // A page of other clips alone is no fault of this one.

@@ -5,7 +5,7 @@ use crate::base::raster::distance;
 use crate::check::baked::{Sprite, overlay};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Step {
+pub(super) struct FrameChange {
     /// Of any byte.
     pub(super) largest_change: f64,
     total_change: f64,
@@ -27,8 +27,8 @@ fn centre(sprite: &Sprite) -> Option<[f64; 2]> {
         .then(|| [0, 1].map(|axis| moments[axis] as f64 / weight as f64 - sprite.frame.anchor()[axis]))
 }
 
-impl Step {
-    pub(super) fn between(from: &Sprite, to: &Sprite) -> Step {
+impl FrameChange {
+    pub(super) fn between(from: &Sprite, to: &Sprite) -> FrameChange {
         let (mut largest, mut total) = (0, 0u64);
         let maps = Map::ALL.into_iter().filter(|&map| from.has(map));
         for [before, after] in maps.flat_map(|map| overlay([from, to], map)) {
@@ -39,11 +39,11 @@ impl Step {
         let shift = centre(from)
             .zip(centre(to))
             .map_or(0.0, |(from, to)| libm::hypot(to[0] - from[0], to[1] - from[1]));
-        Step { largest_change: largest.into(), total_change: total as f64, shift }
+        FrameChange { largest_change: largest.into(), total_change: total as f64, shift }
     }
 
-    pub(super) fn max(self, other: Step) -> Step {
-        Step {
+    pub(super) fn max(self, other: FrameChange) -> FrameChange {
+        FrameChange {
             largest_change: self.largest_change.max(other.largest_change),
             total_change: self.total_change.max(other.total_change),
             shift: self.shift.max(other.shift),
@@ -51,7 +51,7 @@ impl Step {
     }
 
     /// How many times as large as `usual` it is. One solid pixel's change, or two pixels' shift, is never a pop.
-    pub(super) fn over(self, usual: Step) -> f64 {
+    pub(super) fn over(self, usual: FrameChange) -> f64 {
         (self.total_change / usual.total_change.max(255.0)).max(self.shift / usual.shift.max(2.0))
     }
 }

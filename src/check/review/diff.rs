@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::lit::{green_is_down, lit};
 use super::sheet::{self, Panel, Window};
-use crate::atlas::manifest::{Clip, Frame};
+use crate::atlas::manifest::{ClipEntry, FrameEntry};
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, distance, psnr, squared_distance};
@@ -54,7 +54,7 @@ pub(crate) fn compare(old: Option<&Baked>, new: Option<&Baked>) -> Result<IndexM
     }
     if let Some((old, new)) = old.zip(new) {
         let formats = formats(old, new)?;
-        let in_both = |name: &str, after: &Clip| {
+        let in_both = |name: &str, after: &ClipEntry| {
             Some((name.to_owned(), compare_clip([old, new], [old.manifest.clips.get(name)?, after], formats)))
         };
         for (name, change) in new.map_clips(&formats[1..], in_both).into_iter().flatten() {
@@ -66,11 +66,11 @@ pub(crate) fn compare(old: Option<&Baked>, new: Option<&Baked>) -> Result<IndexM
 
 fn compare_clip(
     atlases: [&Baked; 2],
-    clips @ [before, after]: [&Clip; 2],
+    clips @ [before, after]: [&ClipEntry; 2],
     formats: [Format; 2],
 ) -> Result<Change, Problem> {
     let pairs = || before.frames.iter().zip(&after.frames);
-    let pivot = |frame: &Frame, axis: usize| frame.untrimmed_pivot()[axis];
+    let pivot = |frame: &FrameEntry, axis: usize| frame.untrimmed_pivot()[axis];
     let properties = [
         ("frames", before.frames.len() != after.frames.len()),
         ("timing", pairs().any(|(a, b)| (a.duration - b.duration).abs() > 1e-9)),

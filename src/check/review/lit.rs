@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::sheet::{self, GROUND, Panel, Window};
-use crate::atlas::manifest::Clip;
+use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::raster::{Image, Pixel, byte_to_normal, unit_to_byte};
 use crate::base::settings::{Named, NormalY};
@@ -44,7 +44,7 @@ fn shade(albedo: Pixel, normal: Pixel, light: Pixel, green_is_down: bool) -> [u8
     })
 }
 
-pub(super) fn green_is_down(baked: &Baked, clip: &Clip) -> bool {
+pub(super) fn green_is_down(baked: &Baked, clip: &ClipEntry) -> bool {
     clip.normal_y.as_ref().unwrap_or(&baked.manifest.normal_y) == NormalY::Down.name()
 }
 

@@ -2,7 +2,7 @@
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use crate::atlas::manifest::{self, Frame};
+use crate::atlas::manifest::{self, FrameEntry};
 use crate::base::filter::resize;
 use crate::base::maps::Map;
 use crate::base::raster::{Image, Pixel, Rect, Size, paste};
@@ -40,7 +40,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub(super) fn around<'a>(frames: impl Iterator<Item = &'a Frame> + Clone) -> Window {
+    pub(super) fn around<'a>(frames: impl Iterator<Item = &'a FrameEntry> + Clone) -> Window {
         let (size, pivot) = manifest::window(frames);
         Window { size, pivot }
     }

@@ -26,24 +26,24 @@ const FIRST_SLOT: u32 = FIRST_LENGTH + 24;
 const ALPHABET_SIZES: [usize; 5] = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40];
 
 #[derive(Clone, Copy)]
-enum Token {
+enum Phrase {
     Literal(Pixel),
     Cached(u32),
     Copy { length: u16, distance_code: u32 },
 }
 
-impl Token {
+impl Phrase {
     /// Calls `emit` with an alphabet, a symbol, and the raw bits that follow it.
     #[inline]
     fn symbols(self, mut emit: impl FnMut(usize, u32, (u32, u32))) {
         match self {
-            Token::Literal(pixel) => {
+            Phrase::Literal(pixel) => {
                 for (alphabet, low) in [(GREEN, 8), (RED, 0), (BLUE, 16), (ALPHA, 24)] {
                     emit(alphabet, pixel >> low & 0xff, (0, 0));
                 }
             }
-            Token::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
-            Token::Copy { length, distance_code } => {
+            Phrase::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
+            Phrase::Copy { length, distance_code } => {
                 for (alphabet, first, value) in
                     [(GREEN, FIRST_LENGTH, u32::from(length) - 1), (DISTANCE, 0, distance_code - 1)]
                 {
@@ -57,9 +57,9 @@ impl Token {
 }
 
 /// Covers the pixels from `at` on. Its colour cache starts empty, so it names only slots that it has filled.
-fn tokenize(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Token> {
+fn phrases_of(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Phrase> {
     let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
-    let mut tokens = Vec::new();
+    let mut phrases = Vec::new();
     let (mut cache, mut last_seen) = (vec![None; 1 << CACHE_BITS], vec![0u32; 1 << HASH_BITS]);
     while at < pixels.len() {
         let ahead = &pixels[at..pixels.len().min(at + MAX_COPY)];
@@ -88,17 +88,17 @@ fn tokenize(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Token> {
                 .max_by_key(|&(length, _, cost)| length - cost)
         });
         let (pixel, length) = (ahead[0], copy.map_or(1, |(length, ..)| length));
-        tokens.push(match copy {
-            Some((_, code, _)) => Token::Copy { length: length as u16, distance_code: code as u32 },
-            None if cache[slot_of(pixel) as usize] == Some(pixel) => Token::Cached(slot_of(pixel)),
-            None => Token::Literal(pixel),
+        phrases.push(match copy {
+            Some((_, code, _)) => Phrase::Copy { length: length as u16, distance_code: code as u32 },
+            None if cache[slot_of(pixel) as usize] == Some(pixel) => Phrase::Cached(slot_of(pixel)),
+            None => Phrase::Literal(pixel),
         });
         ahead[..length]
             .chunk_by(|a, b| a == b)
             .for_each(|run| cache[slot_of(run[0]) as usize] = Some(run[0]));
         at += length;
     }
-    tokens
+    phrases
 }
 
 pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image: bool) {
@@ -108,22 +108,22 @@ pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image
         bits.put(0, 1);
     }
     let band = |start: usize| {
-        let tokens = tokenize(&pixels[..pixels.len().min(start + BAND)], start, width as usize);
+        let phrases = phrases_of(&pixels[..pixels.len().min(start + BAND)], start, width as usize);
         let mut counts = ALPHABET_SIZES.map(|size| vec![0; size]);
-        for token in &tokens {
-            token.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
+        for phrase in &phrases {
+            phrase.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
         }
-        (tokens, counts)
+        (phrases, counts)
     };
     let (bands, counts): (Vec<_>, Vec<_>) = (0..pixels.len()).into_par_iter().step_by(BAND).map(band).unzip();
     let codes = [GREEN, RED, BLUE, ALPHA, DISTANCE].map(|alphabet| {
         let total = |symbol: usize| counts.iter().map(|band| band[alphabet][symbol]).sum();
         PrefixCode::declare(bits, &Vec::from_iter((0..ALPHABET_SIZES[alphabet]).map(total)))
     });
-    let spell = |tokens: Vec<Token>| {
+    let spell = |phrases: Vec<Phrase>| {
         let mut bits = Bits::default();
-        for token in tokens {
-            token.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
+        for phrase in phrases {
+            phrase.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
         }
         bits
     };

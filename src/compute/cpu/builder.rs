@@ -4,7 +4,10 @@
 use rustc_hash::FxHashMap;
 
 use super::op::{Op, TRUE};
-use super::ssa::{Cell, ExitWhen, Input, Inst, Memory, Node, Pattern, Rate, Ssa, Statement, TableId, Value};
+use super::ssa::{
+    Carrier, Definition, ExitWhen, Inst, LanePattern, Memory, Ssa, Statement, Supplied, TableId, Value,
+    Variability,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BlockKind {
@@ -30,14 +33,14 @@ enum BlockState {
 }
 
 pub(super) struct Builder {
-    nodes: Vec<Node>,
-    /// The block that defines each node.
+    definitions: Vec<Definition>,
+    /// The block that defines each definition.
     homes: Vec<usize>,
     blocks: Vec<BlockState>,
     open: Vec<OpenBlock>,
     known: FxHashMap<Inst, Value>,
     constants: Vec<u32>,
-    cells: u32,
+    carriers: u32,
     /// Instructions asked for, folded or not, and varying ones made: the measures that bound unrolling.
     pub(super) requested: usize,
     pub(super) varying: usize,
@@ -46,13 +49,13 @@ pub(super) struct Builder {
 impl Builder {
     pub(super) fn new() -> Self {
         let mut builder = Builder {
-            nodes: Vec::new(),
+            definitions: Vec::new(),
             homes: Vec::new(),
             blocks: Vec::new(),
             open: Vec::new(),
             known: FxHashMap::default(),
             constants: vec![0],
-            cells: 0,
+            carriers: 0,
             requested: 0,
             varying: 0,
         };
@@ -62,15 +65,15 @@ impl Builder {
 
     pub(super) fn finish(mut self, scratch_words: u32) -> Ssa {
         let OpenBlock { prelude, body, .. } = self.close();
-        Ssa { nodes: self.nodes, prelude, body, constants: self.constants, scratch_words }
+        Ssa { definitions: self.definitions, prelude, body, constants: self.constants, scratch_words }
     }
 
     pub(super) fn inst(&self, value: Value) -> Inst {
-        self.nodes[value.0 as usize].inst
+        self.definitions[value.0 as usize].inst
     }
 
-    pub(super) fn rate(&self, value: Value) -> Rate {
-        self.nodes[value.0 as usize].rate
+    pub(super) fn variability(&self, value: Value) -> Variability {
+        self.definitions[value.0 as usize].variability
     }
 
     pub(super) fn as_constant(&self, value: Value) -> Option<u32> {
@@ -78,7 +81,7 @@ impl Builder {
     }
 
     pub(super) fn word(&mut self, bits: u32) -> Value {
-        self.shared(Inst::Const(bits), Rate::Constant)
+        self.shared(Inst::Const(bits), Variability::Constant)
     }
 
     pub(super) fn float(&mut self, value: f32) -> Value {
@@ -89,9 +92,10 @@ impl Builder {
         self.word(if truth { TRUE } else { 0 })
     }
 
-    pub(super) fn input(&mut self, input: Input) -> Value {
-        let rate = if Input::VARYING.contains(&input) { Rate::Varying } else { Rate::Uniform };
-        self.shared(Inst::Input(input), rate)
+    pub(super) fn supplied(&mut self, supplied: Supplied) -> Value {
+        let variability =
+            if Supplied::VARYING.contains(&supplied) { Variability::Varying } else { Variability::Uniform };
+        self.shared(Inst::Supplied(supplied), variability)
     }
 
     pub(super) fn op(&mut self, op: Op, operands: &[Value]) -> Value {
@@ -102,7 +106,7 @@ impl Builder {
             return self.word(op.apply(a, b, c));
         }
         // The rarer operand goes second, where an x86 instruction can take it from memory.
-        let order = |value: Value| (std::cmp::Reverse(self.rate(value)), value);
+        let order = |value: Value| (std::cmp::Reverse(self.variability(value)), value);
         if op.commutes() && order(all[1]) < order(all[0]) {
             all.swap(0, 1);
             if op.arity() == 2 {
@@ -110,23 +114,24 @@ impl Builder {
             }
         }
         self.simplify(op, all).unwrap_or_else(|| {
-            let rate = all.iter().map(|&value| self.rate(value)).max().unwrap_or(Rate::Constant);
-            self.shared(Inst::Pure(op, all), rate)
+            let variability =
+                all.iter().map(|&value| self.variability(value)).max().unwrap_or(Variability::Constant);
+            self.shared(Inst::Pure(op, all), variability)
         })
     }
 
     /// Reads memory that no kernel invocation writes.
     pub(super) fn load(&mut self, memory: Memory, index: Value) -> Value {
-        self.shared(Inst::Load(memory, index), self.rate(index).max(Rate::Uniform))
+        self.shared(Inst::Load(memory, index), self.variability(index).max(Variability::Uniform))
     }
 
     /// Reads memory in order with the stores to it.
     pub(super) fn load_mutable(&mut self, memory: Memory, index: Value) -> Value {
-        self.define(Inst::Load(memory, index), Rate::Varying, self.open.len() - 1)
+        self.define(Inst::Load(memory, index), Variability::Varying, self.open.len() - 1)
     }
 
     pub(super) fn store(&mut self, memory: Memory, index: Value, value: Value, mask: Value) {
-        self.push(Rate::Varying, Statement::Store { memory, index, value, mask });
+        self.push(Variability::Varying, Statement::Store { memory, index, value, mask });
     }
 
     /// Where `words` start in [`Memory::Constants`].
@@ -138,30 +143,30 @@ impl Builder {
         }) as u32
     }
 
-    pub(super) fn cell(&mut self) -> Cell {
-        self.cells += 1;
-        Cell(self.cells - 1)
+    pub(super) fn carrier(&mut self) -> Carrier {
+        self.carriers += 1;
+        Carrier(self.carriers - 1)
     }
 
-    /// A cell is used at one rate only.
-    pub(super) fn get(&mut self, cell: Cell, rate: Rate) -> Value {
-        self.define(Inst::Get(cell), rate, self.level_for(rate))
+    /// A carrier is used at one variability only.
+    pub(super) fn get(&mut self, carrier: Carrier, variability: Variability) -> Value {
+        self.define(Inst::Get(carrier), variability, self.level_for(variability))
     }
 
-    pub(super) fn set(&mut self, cell: Cell, rate: Rate, value: Value) {
-        self.push(rate, Statement::Set(cell, value));
+    pub(super) fn set(&mut self, carrier: Carrier, variability: Variability, value: Value) {
+        self.push(variability, Statement::Set(carrier, value));
     }
 
     pub(super) fn mark_counting(&mut self, value: Value) {
-        self.nodes[value.0 as usize].pattern = Pattern::Counting;
+        self.definitions[value.0 as usize].pattern = LanePattern::Counting;
     }
 
     pub(super) fn exit(&mut self, when: ExitWhen, mask: Value) {
         let tabled = self.open.last().is_some_and(|block| block.kind == BlockKind::TabledLoop);
-        if tabled && self.rate(mask) < Rate::Varying {
-            self.push(Rate::Uniform, Statement::Exit(when, mask));
+        if tabled && self.variability(mask) < Variability::Varying {
+            self.push(Variability::Uniform, Statement::Exit(when, mask));
         }
-        self.push(Rate::Varying, Statement::Exit(when, mask));
+        self.push(Variability::Varying, Statement::Exit(when, mask));
     }
 
     /// The number of tabled loops around the current block.
@@ -196,16 +201,16 @@ impl Builder {
 
     pub(super) fn close_if(&mut self, mask: Value) {
         let body = self.close().body;
-        self.push(Rate::Varying, Statement::If { mask, body });
+        self.push(Variability::Varying, Statement::If { mask, body });
     }
 
     pub(super) fn close_loop(&mut self) {
         let OpenBlock { id, kind, body, prelude } = self.close();
         let table = (kind == BlockKind::TabledLoop).then_some(TableId(id as u32));
         if table.is_some() {
-            self.push(Rate::Uniform, Statement::Loop { table, body: prelude });
+            self.push(Variability::Uniform, Statement::Loop { table, body: prelude });
         }
-        self.push(Rate::Varying, Statement::Loop { table, body });
+        self.push(Variability::Varying, Statement::Loop { table, body });
     }
 
     pub(super) fn merge_into_parent(&mut self) {
@@ -226,20 +231,21 @@ impl Builder {
         block
     }
 
-    fn level_for(&self, rate: Rate) -> usize {
-        match rate {
-            Rate::Varying => self.open.len() - 1,
+    fn level_for(&self, variability: Variability) -> usize {
+        match variability {
+            Variability::Varying => self.open.len() - 1,
             _ => self.open.iter().rposition(|block| block.kind == BlockKind::TabledLoop).unwrap_or(0),
         }
     }
 
-    fn push(&mut self, rate: Rate, statement: Statement) {
-        self.push_at(self.level_for(rate), rate, statement);
+    fn push(&mut self, variability: Variability, statement: Statement) {
+        self.push_at(self.level_for(variability), variability, statement);
     }
 
-    fn push_at(&mut self, level: usize, rate: Rate, statement: Statement) {
+    fn push_at(&mut self, level: usize, variability: Variability, statement: Statement) {
         let block = &mut self.open[level];
-        if rate == Rate::Varying { &mut block.body } else { &mut block.prelude }.push(statement);
+        if variability == Variability::Varying { &mut block.body } else { &mut block.prelude }
+            .push(statement);
     }
 
     /// The level of the open block that defines `value`, if it is still in scope.
@@ -254,7 +260,7 @@ impl Builder {
         }
     }
 
-    fn shared(&mut self, inst: Inst, rate: Rate) -> Value {
+    fn shared(&mut self, inst: Inst, variability: Variability) -> Value {
         if let Some(&value) = self.known.get(&inst)
             && self.level_of(value).is_some()
         {
@@ -263,31 +269,31 @@ impl Builder {
         let levels =
             inst.operands().iter().map(|&value| self.level_of(value).expect("operands are in scope"));
         let mut level = levels.max().unwrap_or(0);
-        if rate == Rate::Varying && !inst.operands().is_empty() {
+        if variability == Variability::Varying && !inst.operands().is_empty() {
             // Work stays inside a branch, which may be skipped.
             level =
                 level.max(self.open.iter().rposition(|block| block.kind == BlockKind::Plain).unwrap_or(0));
         }
-        let value = self.define(inst, rate, level);
+        let value = self.define(inst, variability, level);
         self.known.insert(inst, value);
         value
     }
 
-    fn define(&mut self, inst: Inst, rate: Rate, level: usize) -> Value {
-        let value = Value(self.nodes.len() as u32);
+    fn define(&mut self, inst: Inst, variability: Variability, level: usize) -> Value {
+        let value = Value(self.definitions.len() as u32);
         let pattern = match inst {
-            Inst::Input(Input::X | Input::Lane) => Pattern::Counting,
+            Inst::Supplied(Supplied::X | Supplied::Lane) => LanePattern::Counting,
             Inst::Pure(op, operands) => {
-                Pattern::of(op, operands.map(|value| self.nodes[value.0 as usize].pattern))
+                LanePattern::of(op, operands.map(|value| self.definitions[value.0 as usize].pattern))
             }
-            Inst::Load(..) | Inst::Get(_) if rate == Rate::Varying => Pattern::Scattered,
-            _ => Pattern::Same,
+            Inst::Load(..) | Inst::Get(_) if variability == Variability::Varying => LanePattern::Scattered,
+            _ => LanePattern::Same,
         };
-        self.nodes.push(Node { inst, rate, pattern });
+        self.definitions.push(Definition { inst, variability, pattern });
         self.homes.push(self.open[level].id);
-        self.varying += usize::from(rate == Rate::Varying);
-        if rate != Rate::Constant {
-            self.push_at(level, rate, Statement::Define(value));
+        self.varying += usize::from(variability == Variability::Varying);
+        if variability != Variability::Constant {
+            self.push_at(level, variability, Statement::Define(value));
         }
         value
     }

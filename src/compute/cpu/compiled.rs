@@ -7,15 +7,15 @@ use rayon::prelude::*;
 use super::memory::View;
 use super::prelude::Prelude;
 use super::program::Program;
-use super::ssa::{Input, Memory};
-use super::vm::{self, Line};
+use super::ssa::{Memory, Supplied};
+use super::vm::{self, CacheLine};
 use super::{Executor, allocate, jit, lower, optimise};
 use crate::compute::kernel::{Kernel, on_deep_stack};
 
 /// Fewer pixels than this are not worth handing to another thread.
 const MIN_PIXELS_PER_TASK: u32 = 512;
 
-pub(super) struct Compiled {
+pub(super) struct CompiledKernel {
     executor: Executor,
     tabled: Variant,
     /// For the frames whose tables would be too large.
@@ -30,9 +30,9 @@ struct Variant {
     scratch_words: u32,
 }
 
-impl Compiled {
+impl CompiledKernel {
     pub(super) fn new(kernel: &Kernel, executor: Executor) -> Self {
-        Compiled { executor, tabled: Variant::new(kernel, executor, true), untabled: OnceLock::new() }
+        CompiledKernel { executor, tabled: Variant::new(kernel, executor, true), untabled: OnceLock::new() }
     }
 
     /// `bindings` are in the order of their `@binding` numbers.
@@ -79,30 +79,30 @@ impl Variant {
         let lanes = tile_width * tile_height;
         // Scratch memory differs by thread, and the prelude never reads it.
         let shared = [&[View::shared(&self.constants); 2], bindings].concat();
-        let input = |input| match input {
-            Input::Z => z,
-            Input::Width => width,
-            Input::Height => height,
-            Input::TileWidth => tile_width,
-            Input::LaneCount => lanes,
-            Input::Length(memory) => shared[memory.index()].len(),
-            Input::X | Input::Y | Input::Lane => unreachable!("the prelude is uniform"),
+        let supplied = |supplied| match supplied {
+            Supplied::Z => z,
+            Supplied::Width => width,
+            Supplied::Height => height,
+            Supplied::TileWidth => tile_width,
+            Supplied::LaneCount => lanes,
+            Supplied::Length(memory) => shared[memory.index()].len(),
+            Supplied::X | Supplied::Y | Supplied::Lane => unreachable!("the prelude is uniform"),
         };
-        let table = self.prelude.run(&input, &|memory, index| shared[memory.index()].read(index))?;
+        let table = self.prelude.run(&supplied, &|memory, index| shared[memory.index()].read(index))?;
 
         let allot = || {
             let lines = (self.program.slot_count + vm::SPARE_SLOTS) * lanes as usize / 16;
-            (bytemuck::zeroed_vec::<Line>(lines), vec![0; (self.scratch_words * lanes).max(1) as usize])
+            (bytemuck::zeroed_vec::<CacheLine>(lines), vec![0; (self.scratch_words * lanes).max(1) as usize])
         };
         let rows_per_task = MIN_PIXELS_PER_TASK.div_ceil(width.max(1) * tile_height) as usize;
         let rows = (0..height.div_ceil(tile_height)).into_par_iter().with_min_len(rows_per_task);
         rows.for_each_init(allot, |(slots, scratch), row| {
-            let inputs = bytemuck::cast_slice_mut::<Line, u32>(slots).chunks_mut(lanes as usize);
-            for (input, slot) in Input::VARYING.into_iter().zip(inputs) {
+            let supplied_slots = bytemuck::cast_slice_mut::<CacheLine, u32>(slots).chunks_mut(lanes as usize);
+            for (supplied, slot) in Supplied::VARYING.into_iter().zip(supplied_slots) {
                 for (line, words) in (0..).zip(slot.chunks_mut(tile_width as usize)) {
-                    match input {
-                        Input::Y => words.fill(row * tile_height + line),
-                        Input::X => words.iter_mut().zip(0..).for_each(|(word, x)| *word = x),
+                    match supplied {
+                        Supplied::Y => words.fill(row * tile_height + line),
+                        Supplied::X => words.iter_mut().zip(0..).for_each(|(word, x)| *word = x),
                         _ => words.iter_mut().zip(line * tile_width..).for_each(|(word, lane)| *word = lane),
                     }
                 }

@@ -26,7 +26,7 @@ mod vm;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use self::compiled::Compiled;
+use self::compiled::CompiledKernel;
 use self::isa::{Isa, Level};
 use self::memory::View;
 use crate::base::problem::Problem;
@@ -72,7 +72,7 @@ impl Executor {
 
 pub(crate) struct Cpu {
     pub(crate) executor: Executor,
-    compiled: KernelCache<Compiled>,
+    compiled: KernelCache<CompiledKernel>,
 }
 
 impl Cpu {
@@ -80,8 +80,8 @@ impl Cpu {
         Cpu { executor, compiled: KernelCache::default() }
     }
 
-    fn compiled(&self, kernel: &Kernel) -> Arc<Compiled> {
-        self.compiled.get(kernel, || Compiled::new(kernel, self.executor))
+    fn compiled(&self, kernel: &Kernel) -> Arc<CompiledKernel> {
+        self.compiled.get(kernel, || CompiledKernel::new(kernel, self.executor))
     }
 
     pub(crate) fn prepare(&self, kernel: &Kernel) {

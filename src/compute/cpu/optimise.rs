@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::op::Op;
-use super::ssa::{Cell, Inst, Ssa, Statement, TableId, Value, walk};
+use super::ssa::{Carrier, Inst, Ssa, Statement, TableId, Value, walk};
 
 pub(super) fn optimise(ssa: &mut Ssa) {
     remove_dead_code(ssa);
@@ -15,13 +15,13 @@ pub(super) fn optimise(ssa: &mut Ssa) {
 #[derive(Default)]
 struct Live {
     values: FxHashSet<Value>,
-    cells: FxHashSet<Cell>,
+    carriers: FxHashSet<Carrier>,
     tables: FxHashSet<TableId>,
 }
 
 impl Live {
     fn size(&self) -> usize {
-        self.values.len() + self.cells.len() + self.tables.len()
+        self.values.len() + self.carriers.len() + self.tables.len()
     }
 
     /// Marks what the live statements of `block` need, and returns whether there are any.
@@ -30,7 +30,7 @@ impl Live {
         for statement in block.iter().rev() {
             let live = match statement {
                 Statement::Define(value) => self.values.contains(value),
-                Statement::Set(cell, _) => self.cells.contains(cell),
+                Statement::Set(carrier, _) => self.carriers.contains(carrier),
                 Statement::Store { .. } => true,
                 Statement::If { body, .. } => self.mark(ssa, body, in_prelude),
                 Statement::Loop { table, body } => {
@@ -46,8 +46,8 @@ impl Live {
             self.values.extend(ssa.operands(statement));
             match statement {
                 Statement::Define(value) => {
-                    if let Inst::Get(cell) = ssa[*value].inst {
-                        self.cells.insert(cell);
+                    if let Inst::Get(carrier) = ssa[*value].inst {
+                        self.carriers.insert(carrier);
                     }
                 }
                 Statement::Loop { table, body } => {
@@ -64,7 +64,7 @@ impl Live {
     fn sweep(&self, block: &mut Vec<Statement>, in_prelude: bool) {
         block.retain_mut(|statement| match statement {
             Statement::Define(value) => self.values.contains(value),
-            Statement::Set(cell, _) => self.cells.contains(cell),
+            Statement::Set(carrier, _) => self.carriers.contains(carrier),
             Statement::Store { .. } | Statement::Exit(..) => true,
             Statement::Loop { table: Some(table), body } if in_prelude => {
                 self.sweep(body, in_prelude);
@@ -96,22 +96,22 @@ fn remove_dead_code(ssa: &mut Ssa) {
 /// Fusing is decided here, once, so that every executor rounds alike. A product with other uses stays
 /// apart: `x * k - floor(x * k)` must subtract from the very number that it floored.
 fn fuse_multiplies(ssa: &mut Ssa) {
-    let mut uses = vec![0u32; ssa.nodes.len()];
+    let mut uses = vec![0u32; ssa.definitions.len()];
     for block in [&ssa.prelude, &ssa.body] {
         walk(block, &mut |statement| ssa.operands(statement).for_each(|value| uses[value.0 as usize] += 1));
     }
-    for index in 0..ssa.nodes.len() {
-        let node = ssa.nodes[index];
-        let Inst::Pure(op @ (Op::FAdd | Op::FSub), [left, right, _]) = node.inst else { continue };
+    for index in 0..ssa.definitions.len() {
+        let definition = ssa.definitions[index];
+        let Inst::Pure(op @ (Op::FAdd | Op::FSub), [left, right, _]) = definition.inst else { continue };
         let factors = |value: Value| match ssa[value].inst {
             Inst::Pure(Op::FMul, [a, b, _])
-                if uses[value.0 as usize] == 1 && ssa[value].rate == node.rate =>
+                if uses[value.0 as usize] == 1 && ssa[value].variability == definition.variability =>
             {
                 Some((a, b))
             }
             _ => None,
         };
-        ssa.nodes[index].inst = match (op, factors(left), factors(right)) {
+        ssa.definitions[index].inst = match (op, factors(left), factors(right)) {
             (Op::FAdd, _, Some((a, b))) => Inst::Pure(Op::MulAdd, [a, b, left]),
             (Op::FAdd, Some((a, b)), _) => Inst::Pure(Op::MulAdd, [a, b, right]),
             (_, _, Some((a, b))) => Inst::Pure(Op::NegMulAdd, [a, b, left]),

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ssa::{Cell, Input, Inst, Memory, Rate, Ssa, Statement, TableId, Value, walk};
+use super::ssa::{Holder, Inst, Memory, Ssa, Statement, Supplied, TableId, Value, Variability, walk};
 
 /// The JIT keeps the current row of each depth in a register.
 pub(super) const MAX_TABLE_DEPTH: usize = 5;
@@ -19,10 +19,10 @@ pub(super) struct RowWord {
     pub(super) offset: u32,
 }
 
-/// Scalar code. Registers are numbered densely, and hold values and cells alike.
+/// Scalar code. Registers are numbered densely, and hold values and carriers alike.
 enum Instruction {
     Pure { op: super::op::Op, to: u32, from: [u32; 3] },
-    Input { input: Input, to: u32 },
+    Supplied { supplied: Supplied, to: u32 },
     Load { memory: Memory, to: u32, index: u32 },
     Copy { to: u32, from: u32 },
     Export { offset: u32, from: u32 },
@@ -39,7 +39,7 @@ pub(super) struct Prelude {
 
 /// Where the pixel code finds what the prelude has left for it.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct TableLayout {
     pub(super) values: FxHashMap<Value, RowWord>,
     pub(super) loop_starts: FxHashMap<TableId, RowWord>,
 }
@@ -48,15 +48,18 @@ struct Compiler<'a> {
     ssa: &'a Ssa,
     exported: FxHashSet<Value>,
     registers: Vec<u32>,
-    numbers: FxHashMap<Result<Value, Cell>, u32>,
-    layout: Layout,
+    numbers: FxHashMap<Holder, u32>,
+    layout: TableLayout,
 }
 
 impl Compiler<'_> {
-    fn register(&mut self, name: Result<Value, Cell>) -> u32 {
-        *self.numbers.entry(name).or_insert_with(|| {
-            let initial = name.ok().map(|value| self.ssa[value].inst);
-            self.registers.push(if let Some(Inst::Const(bits)) = initial { bits } else { 0 });
+    fn register(&mut self, holder: Holder) -> u32 {
+        *self.numbers.entry(holder).or_insert_with(|| {
+            let initial = match holder {
+                Holder::Value(value) => self.ssa[value].inst.constant().unwrap_or(0),
+                Holder::Carrier(_) => 0,
+            };
+            self.registers.push(initial);
             self.registers.len() as u32 - 1
         })
     }
@@ -71,18 +74,20 @@ impl Compiler<'_> {
         for statement in block {
             match *statement {
                 Statement::Define(value) => {
-                    let to = self.register(Ok(value));
+                    let to = self.register(Holder::Value(value));
                     code.push(match self.ssa[value].inst {
                         Inst::Pure(op, operands) => Instruction::Pure {
                             op,
                             to,
-                            from: operands.map(|operand| self.register(Ok(operand))),
+                            from: operands.map(|operand| self.register(Holder::Value(operand))),
                         },
-                        Inst::Input(input) => Instruction::Input { input, to },
+                        Inst::Supplied(supplied) => Instruction::Supplied { supplied, to },
                         Inst::Load(memory, index) => {
-                            Instruction::Load { memory, to, index: self.register(Ok(index)) }
+                            Instruction::Load { memory, to, index: self.register(Holder::Value(index)) }
                         }
-                        Inst::Get(cell) => Instruction::Copy { to, from: self.register(Err(cell)) },
+                        Inst::Get(carrier) => {
+                            Instruction::Copy { to, from: self.register(Holder::Carrier(carrier)) }
+                        }
                         Inst::Const(_) => unreachable!("constants have no statement"),
                     });
                     if self.exported.contains(&value) {
@@ -91,10 +96,10 @@ impl Compiler<'_> {
                         code.push(Instruction::Export { offset: word.offset, from: to });
                     }
                 }
-                Statement::Set(cell, value) => {
+                Statement::Set(carrier, value) => {
                     code.push(Instruction::Copy {
-                        to: self.register(Err(cell)),
-                        from: self.register(Ok(value)),
+                        to: self.register(Holder::Carrier(carrier)),
+                        from: self.register(Holder::Value(value)),
                     });
                 }
                 Statement::Loop { table: Some(table), ref body } => {
@@ -103,7 +108,9 @@ impl Compiler<'_> {
                     let (body, row_words) = self.block(body, depth + 1);
                     code.push(Instruction::Loop { start_offset: start.offset, row_words, body });
                 }
-                Statement::Exit(_, condition) => code.push(Instruction::ExitIf(self.register(Ok(condition)))),
+                Statement::Exit(_, condition) => {
+                    code.push(Instruction::ExitIf(self.register(Holder::Value(condition))))
+                }
                 _ => unreachable!("the prelude has no stores, branches or untabled loops"),
             }
         }
@@ -112,17 +119,19 @@ impl Compiler<'_> {
 }
 
 impl Prelude {
-    pub(super) fn compile(ssa: &Ssa) -> (Prelude, Layout) {
+    pub(super) fn compile(ssa: &Ssa) -> (Prelude, TableLayout) {
         let mut exported = FxHashSet::default();
         walk(&ssa.body, &mut |statement| {
-            exported.extend(ssa.operands(statement).filter(|&value| ssa[value].rate == Rate::Uniform));
+            exported.extend(
+                ssa.operands(statement).filter(|&value| ssa[value].variability == Variability::Uniform),
+            );
         });
         let mut compiler = Compiler {
             ssa,
             exported,
             registers: Vec::new(),
             numbers: FxHashMap::default(),
-            layout: Layout::default(),
+            layout: TableLayout::default(),
         };
         let (instructions, root_words) = compiler.block(&ssa.prelude, 0);
         (Prelude { instructions, registers: compiler.registers, root_words }, compiler.layout)
@@ -131,24 +140,28 @@ impl Prelude {
     /// The table, or `None` if it would be too large. `read` gives a word of a read-only memory.
     pub(super) fn run(
         &self,
-        input: &dyn Fn(Input) -> u32,
+        supplied: &dyn Fn(Supplied) -> u32,
         read: &dyn Fn(Memory, u32) -> u32,
     ) -> Option<Vec<u32>> {
-        let mut run =
-            Run { registers: self.registers.clone(), table: vec![0; self.root_words as usize], input, read };
+        let mut run = Evaluation {
+            registers: self.registers.clone(),
+            table: vec![0; self.root_words as usize],
+            supplied,
+            read,
+        };
         run.block(&self.instructions, 0)?;
         Some(run.table)
     }
 }
 
-struct Run<'a> {
+struct Evaluation<'a> {
     registers: Vec<u32>,
     table: Vec<u32>,
-    input: &'a dyn Fn(Input) -> u32,
+    supplied: &'a dyn Fn(Supplied) -> u32,
     read: &'a dyn Fn(Memory, u32) -> u32,
 }
 
-impl Run<'_> {
+impl Evaluation<'_> {
     /// Returns whether the block reached its end.
     fn block(&mut self, block: &[Instruction], row: usize) -> Option<bool> {
         for instruction in block {
@@ -158,7 +171,7 @@ impl Run<'_> {
                     registers[to as usize] =
                         op.apply(registers[a as usize], registers[b as usize], registers[c as usize]);
                 }
-                Instruction::Input { input, to } => registers[to as usize] = (self.input)(input),
+                Instruction::Supplied { supplied, to } => registers[to as usize] = (self.supplied)(supplied),
                 Instruction::Load { memory, to, index } => {
                     registers[to as usize] = (self.read)(memory, registers[index as usize]);
                 }

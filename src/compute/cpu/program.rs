@@ -3,7 +3,7 @@
 
 use super::op::Op;
 use super::prelude::RowWord;
-use super::ssa::{ExitWhen, Memory, Pattern};
+use super::ssa::{ExitWhen, LanePattern, Memory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operand {
@@ -33,13 +33,13 @@ pub(super) enum Step {
     },
     Load {
         memory: Memory,
-        pattern: Pattern,
+        pattern: LanePattern,
         to: Target,
         index: Operand,
     },
     Store {
         memory: Memory,
-        pattern: Pattern,
+        pattern: LanePattern,
         index: Operand,
         value: Operand,
         mask: Operand,
@@ -82,7 +82,7 @@ impl Step {
     }
 }
 
-/// The first slots hold [`Input::VARYING`](super::ssa::Input::VARYING), and no step writes them.
+/// The first slots hold [`Supplied::VARYING`](super::ssa::Supplied::VARYING), and no step writes them.
 pub(super) struct Program {
     pub(super) steps: Vec<Step>,
     pub(super) slot_count: usize,

@@ -3,7 +3,7 @@
 
 use super::builder::Builder;
 use super::op::{Op, SIGN, TRUE};
-use super::ssa::{Inst, Rate, Value};
+use super::ssa::{Inst, Value, Variability};
 
 const ONE: u32 = 1f32.to_bits();
 
@@ -30,7 +30,7 @@ impl Builder {
                 }
                 _ => return None,
             },
-            (FDiv, _) if self.rate(b) < self.rate(a) && self.has_exact_reciprocal(b) => {
+            (FDiv, _) if self.variability(b) < self.variability(a) && self.has_exact_reciprocal(b) => {
                 let reciprocal = self.fdiv(1.0, b);
                 self.fmul(a, reciprocal)
             }
@@ -40,7 +40,10 @@ impl Builder {
                 _ => return None,
             },
             (FSub, None) => self.fadd(a, self.flipped(b, SIGN)?),
-            (FMul, _) if self.rate(b) < Rate::Varying && self.rate(a) == Rate::Varying => {
+            (FMul, _)
+                if self.variability(b) < Variability::Varying
+                    && self.variability(a) == Variability::Varying =>
+            {
                 let negated = self.flipped(a, SIGN)?;
                 let factor = self.xor(b, SIGN);
                 self.fmul(negated, factor)

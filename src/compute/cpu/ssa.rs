@@ -1,6 +1,6 @@
 //! The compiler's intermediate form: scalar SSA values in structured blocks.
 //!
-//! Every value has a [`Rate`]. Uniform values are the same for all pixels of a frame, so they live in a
+//! Every value has a [`Variability`]. Uniform values are the same for all pixels of a frame, so they live in a
 //! separate *prelude* that runs once a frame. A loop whose trip count is uniform appears in both halves:
 //! the prelude runs it first and leaves one table row per iteration, which the pixel code then walks.
 //!
@@ -17,8 +17,8 @@
 //!     set I, i + 1
 //! ```
 //!
-//! There are no phi nodes. A value that crosses the edge of a loop or of a skippable branch goes through
-//! a mutable [`Cell`], which keeps register allocation local.
+//! There are no phi definitions. A value that crosses the edge of a loop or of a skippable branch goes through
+//! a mutable [`Carrier`], which keeps register allocation local.
 
 use super::op::Op;
 
@@ -26,14 +26,21 @@ use super::op::Op;
 pub(super) struct Value(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Cell(pub(super) u32);
+pub(super) struct Carrier(pub(super) u32);
+
+/// Something that needs a place to live: a register in the prelude, or a slot in the pixel code.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    Value(Value),
+    Carrier(Carrier),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TableId(pub(super) u32);
 
 /// How often a value changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rate {
+pub(super) enum Variability {
     Constant,
     /// The same in every lane.
     Uniform,
@@ -42,7 +49,7 @@ pub(super) enum Rate {
 
 /// What the driver supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Input {
+pub(super) enum Supplied {
     /// The lane's column in the first tile of a row of tiles.
     X,
     Y,
@@ -55,8 +62,8 @@ pub(super) enum Input {
     Length(Memory),
 }
 
-impl Input {
-    pub(super) const VARYING: [Input; 3] = [Input::X, Input::Y, Input::Lane];
+impl Supplied {
+    pub(super) const VARYING: [Supplied; 3] = [Supplied::X, Supplied::Y, Supplied::Lane];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,34 +89,38 @@ impl Memory {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Inst {
     Const(u32),
-    Input(Input),
+    Supplied(Supplied),
     /// Operands past the arity repeat the first.
     Pure(Op, [Value; 3]),
     /// The index is clamped to the memory's length.
     Load(Memory, Value),
-    Get(Cell),
+    Get(Carrier),
 }
 
 impl Inst {
+    pub(super) fn constant(self) -> Option<u32> {
+        if let Inst::Const(bits) = self { Some(bits) } else { None }
+    }
+
     pub(super) fn operands(&self) -> &[Value] {
         match self {
             Inst::Pure(op, operands) => &operands[..op.arity()],
             Inst::Load(_, index) => std::slice::from_ref(index),
-            Inst::Const(_) | Inst::Input(_) | Inst::Get(_) => &[],
+            Inst::Const(_) | Inst::Supplied(_) | Inst::Get(_) => &[],
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct Definition {
     pub(super) inst: Inst,
-    pub(super) rate: Rate,
-    pub(super) pattern: Pattern,
+    pub(super) variability: Variability,
+    pub(super) pattern: LanePattern,
 }
 
 /// How a value runs along one row of a tile. An address that counts up needs no gather.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
+pub(super) enum LanePattern {
     Same,
     Counting,
     /// Probably counting, as a clamped coordinate is: worth a test at run time.
@@ -117,9 +128,9 @@ pub(super) enum Pattern {
     Scattered,
 }
 
-impl Pattern {
-    pub(super) fn of(op: Op, operands: [Pattern; 3]) -> Pattern {
-        use Pattern::*;
+impl LanePattern {
+    pub(super) fn of(op: Op, operands: [LanePattern; 3]) -> LanePattern {
+        use LanePattern::*;
         match (op, operands) {
             (_, [Same, Same, Same]) => Same,
             (Op::IAdd | Op::ISub, [Counting, Same, _]) | (Op::IAdd, [Same, Counting, _]) => Counting,
@@ -142,7 +153,7 @@ pub(super) enum ExitWhen {
 #[derive(Clone, Debug)]
 pub(super) enum Statement {
     Define(Value),
-    Set(Cell, Value),
+    Set(Carrier, Value),
     /// Lanes that are masked off or out of range write nothing.
     Store {
         memory: Memory,
@@ -164,7 +175,7 @@ pub(super) enum Statement {
 }
 
 pub(super) struct Ssa {
-    pub(super) nodes: Vec<Node>,
+    pub(super) definitions: Vec<Definition>,
     pub(super) prelude: Vec<Statement>,
     pub(super) body: Vec<Statement>,
     pub(super) constants: Vec<u32>,
@@ -173,10 +184,10 @@ pub(super) struct Ssa {
 }
 
 impl std::ops::Index<Value> for Ssa {
-    type Output = Node;
+    type Output = Definition;
 
-    fn index(&self, value: Value) -> &Node {
-        &self.nodes[value.0 as usize]
+    fn index(&self, value: Value) -> &Definition {
+        &self.definitions[value.0 as usize]
     }
 }
 

@@ -19,12 +19,12 @@ type Lanes = [u32; LANES];
 /// Sixteen words on a cache line of their own.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line([u32; 16]);
+pub(super) struct CacheLine([u32; 16]);
 
 /// The VM needs this many slots beyond the program's: one for each operand that it splats, one for a result.
 pub(super) const SPARE_SLOTS: usize = 4;
 
-pub(super) fn run(program: &Program, isa: Isa, slots: &mut [Line], table: &[u32], memories: &[View]) {
+pub(super) fn run(program: &Program, isa: Isa, slots: &mut [CacheLine], table: &[u32], memories: &[View]) {
     let storage = bytemuck::cast_slice_mut(slots);
     if !isa.has_fma() {
         return interpret::<false>(program, storage, table, memories);
@@ -36,13 +36,13 @@ pub(super) fn run(program: &Program, isa: Isa, slots: &mut [Line], table: &[u32]
 }
 
 /// Gives each step a result that overlaps none of its operands, by swapping slots instead of copying them.
-struct Slots<'a> {
+struct SlotStorage<'a> {
     named: Vec<&'a mut Lanes>,
     result: &'a mut Lanes,
     splats: [&'a mut Lanes; 3],
 }
 
-impl Slots<'_> {
+impl SlotStorage<'_> {
     #[inline(always)]
     fn commit(&mut self, slot: u32) {
         std::mem::swap(&mut self.named[slot as usize], &mut self.result);
@@ -59,36 +59,36 @@ fn interpret<const HAS_FMA: bool>(
     let (named, [result, a, b, c]) = storage.split_at_mut(program.slot_count) else {
         unreachable!("the driver allots the spare slots");
     };
-    let mut slots = Slots { named: named.iter_mut().collect(), result, splats: [a, b, c] };
+    let mut slots = SlotStorage { named: named.iter_mut().collect(), result, splats: [a, b, c] };
     let mut rows = [0; MAX_TABLE_DEPTH + 1];
     let mut next = 0;
     while let Some(step) = program.steps.get(next) {
         next += 1;
-        let source = |operand: Operand| match operand {
-            Operand::Slot(slot) => Source::Lanes(&*slots.named[slot as usize]),
-            Operand::Const(bits) => Source::Scalar(bits),
-            Operand::Table(word) => Source::Scalar(table[rows[word.depth as usize] + word.offset as usize]),
+        let fetch = |operand: Operand| match operand {
+            Operand::Slot(slot) => Fetched::Lanes(&*slots.named[slot as usize]),
+            Operand::Const(bits) => Fetched::Scalar(bits),
+            Operand::Table(word) => Fetched::Scalar(table[rows[word.depth as usize] + word.offset as usize]),
         };
         let [splat_a, splat_b, splat_c] = &mut slots.splats;
         match *step {
             Step::Pure { op, to, from: [a, b, c] } => {
-                apply::<HAS_FMA>(op, slots.result, source(a).lanes(splat_a), source(b), source(c));
+                apply::<HAS_FMA>(op, slots.result, fetch(a).lanes(splat_a), fetch(b), fetch(c));
                 slots.commit(to.slot);
             }
             Step::Copy { to, from } => {
-                *slots.result = *source(from).lanes(splat_a);
+                *slots.result = *fetch(from).lanes(splat_a);
                 slots.commit(to.slot);
             }
             Step::Load { memory, to, index, .. } => {
-                load(memories[memory.index()], source(index).lanes(splat_a), slots.result);
+                load(memories[memory.index()], fetch(index).lanes(splat_a), slots.result);
                 slots.commit(to.slot);
             }
             Step::Store { memory, index, value, mask, .. } => {
-                let (index, value) = (source(index).lanes(splat_a), source(value).lanes(splat_b));
-                store(memories[memory.index()], index, value, source(mask).lanes(splat_c));
+                let (index, value) = (fetch(index).lanes(splat_a), fetch(value).lanes(splat_b));
+                store(memories[memory.index()], index, value, fetch(mask).lanes(splat_c));
             }
-            Step::If { mask, end } if !source(mask).any() => next = end as usize + 1,
-            Step::Exit { when, mask, repeat } if source(mask).any() == (when == ExitWhen::AnyLane) => {
+            Step::If { mask, end } if !fetch(mask).any() => next = end as usize + 1,
+            Step::Exit { when, mask, repeat } if fetch(mask).any() == (when == ExitWhen::AnyLane) => {
                 next = repeat as usize + 1;
             }
             Step::Loop { first_row: Some(word) } => {
@@ -107,17 +107,17 @@ fn interpret<const HAS_FMA: bool>(
 }
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum Fetched<'a> {
     Lanes(&'a Lanes),
     Scalar(u32),
 }
 
-impl<'a> Source<'a> {
+impl<'a> Fetched<'a> {
     #[inline(always)]
     fn lanes(self, splat: &'a mut Lanes) -> &'a Lanes {
         match self {
-            Source::Lanes(lanes) => lanes,
-            Source::Scalar(word) => {
+            Fetched::Lanes(lanes) => lanes,
+            Fetched::Scalar(word) => {
                 splat.fill(word);
                 splat
             }
@@ -127,14 +127,14 @@ impl<'a> Source<'a> {
     #[inline(always)]
     fn any(self) -> bool {
         match self {
-            Source::Lanes(lanes) => lanes.iter().fold(0, |any, lane| any | lane) != 0,
-            Source::Scalar(word) => word != 0,
+            Fetched::Lanes(lanes) => lanes.iter().fold(0, |any, lane| any | lane) != 0,
+            Fetched::Scalar(word) => word != 0,
         }
     }
 }
 
 #[inline(always)]
-fn apply<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
+fn apply<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Fetched, c: Fetched) {
     macro_rules! dispatch {
         ($($name:ident),*) => {
             match op { $(Op::$name => apply_known::<HAS_FMA>(Op::$name, result, a, b, c),)* }
@@ -145,8 +145,8 @@ fn apply<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Source, 
 
 /// Inlined once for each operation, so that `op` is a constant in every loop.
 #[inline(always)]
-fn apply_known<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Source, c: Source) {
-    let unused = Source::Scalar(0);
+fn apply_known<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: Fetched, c: Fetched) {
+    let unused = Fetched::Scalar(0);
     let (b, c) = (if op.arity() > 1 { b } else { unused }, if op.arity() > 2 { c } else { unused });
     macro_rules! each_lane {
         ($lane:ident, $b:expr, $c:expr) => {
@@ -156,10 +156,10 @@ fn apply_known<const HAS_FMA: bool>(op: Op, result: &mut Lanes, a: &Lanes, b: So
         };
     }
     match (b, c) {
-        (Source::Lanes(b), Source::Lanes(c)) => each_lane!(lane, b[lane], c[lane]),
-        (Source::Lanes(b), Source::Scalar(c)) => each_lane!(lane, b[lane], c),
-        (Source::Scalar(b), Source::Lanes(c)) => each_lane!(lane, b, c[lane]),
-        (Source::Scalar(b), Source::Scalar(c)) => each_lane!(lane, b, c),
+        (Fetched::Lanes(b), Fetched::Lanes(c)) => each_lane!(lane, b[lane], c[lane]),
+        (Fetched::Lanes(b), Fetched::Scalar(c)) => each_lane!(lane, b[lane], c),
+        (Fetched::Scalar(b), Fetched::Lanes(c)) => each_lane!(lane, b, c[lane]),
+        (Fetched::Scalar(b), Fetched::Scalar(c)) => each_lane!(lane, b, c),
     }
 }
 

@@ -16,15 +16,15 @@ fn checksum(key: Key, number: u64, content: &[u8]) -> [u8; 16] {
     (place ^ XxHash3_128::oneshot(content)).to_le_bytes()
 }
 
-pub(crate) struct Writer<W> {
+pub(crate) struct EntryWriter<W> {
     stream: W,
     key: Key,
     written: u64,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> EntryWriter<W> {
     pub(crate) fn new(stream: W, key: Key) -> Self {
-        Writer { stream, key, written: 0 }
+        EntryWriter { stream, key, written: 0 }
     }
 
     pub(crate) fn bytes(&mut self, content: &[u8]) -> io::Result<()> {
@@ -43,15 +43,15 @@ impl<W: Write> Writer<W> {
     }
 }
 
-pub(crate) struct Reader<R> {
+pub(crate) struct EntryReader<R> {
     stream: R,
     key: Key,
     read: u64,
 }
 
-impl<R: Read> Reader<R> {
+impl<R: Read> EntryReader<R> {
     pub(crate) fn new(stream: R, key: Key) -> Self {
-        Reader { stream, key, read: 0 }
+        EntryReader { stream, key, read: 0 }
     }
 
     /// The next record, unless it is missing or damaged.

@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
-pub(crate) use self::entry::{Reader, Writer};
+pub(crate) use self::entry::{EntryReader, EntryWriter};
 use crate::base::problem::Problem;
 use crate::compute::library::library_digest;
 use crate::files::digest::Digest;
@@ -53,15 +53,19 @@ impl<'a> Cache<'a> {
         self.folder.map(|folder| folder.join(format!("{}{FINISHED}", key.0)))
     }
 
-    pub(crate) fn read(&self, key: Key) -> Option<Reader<BufReader<File>>> {
+    pub(crate) fn read(&self, key: Key) -> Option<EntryReader<BufReader<File>>> {
         let path = self.path(key)?;
         let file = File::options().read(true).write(true).open(&path).or_else(|_| File::open(&path)).ok()?;
         // The time is that of the last use. A folder that is read-only still serves.
         let _ = file.set_modified(SystemTime::now());
-        Some(Reader::new(BufReader::new(file), key))
+        Some(EntryReader::new(BufReader::new(file), key))
     }
 
-    pub(crate) fn write(&self, key: Key, fill: impl FnOnce(&mut Writer<BufWriter<&File>>) -> io::Result<()>) {
+    pub(crate) fn write(
+        &self,
+        key: Key,
+        fill: impl FnOnce(&mut EntryWriter<BufWriter<&File>>) -> io::Result<()>,
+    ) {
         let Some((folder, path)) = self.folder.zip(self.path(key)).filter(|_| self.failure.get().is_none())
         else {
             return;
@@ -73,7 +77,7 @@ impl<'a> Cache<'a> {
                 .prefix("")
                 .suffix(UNFINISHED)
                 .make_in(folder, |path| File::create_new(path))?;
-            let mut writer = Writer::new(BufWriter::new(part.as_file()), key);
+            let mut writer = EntryWriter::new(BufWriter::new(part.as_file()), key);
             fill(&mut writer)?;
             writer.finish()?;
             // Windows refuses to replace a file that another bake is reading, and that one will do.

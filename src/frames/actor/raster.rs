@@ -113,7 +113,7 @@ pub(super) struct Veil {
 }
 
 /// Some rows of a frame.
-pub(super) struct Band {
+pub(super) struct CoveredRows {
     width: u32,
     rows: Range<u32>,
     /// For each quad of a pixel, the x and the y of its samples within it.
@@ -124,8 +124,8 @@ pub(super) struct Band {
     pub(super) veils: Vec<Veil>,
 }
 
-impl Band {
-    pub(super) fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> Band {
+impl CoveredRows {
+    pub(super) fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> CoveredRows {
         let offsets: &[[i8; 2]] = match samples {
             1 => &[[0; 2]; 4],
             4 => &FOUR,
@@ -137,9 +137,9 @@ impl Band {
         let pattern = Vec::from_iter(offsets.as_chunks().0.iter().map(lanes));
         let clear = Quad { depths: f32x4::splat(f32::NEG_INFINITY), triangles: f32x4::splat(-1.0) };
         let mut quads = vec![clear; width as usize * rows.len() * pattern.len()];
-        let band = Band { width, rows, pattern, quads: Vec::new(), veils: Vec::new() };
-        band.draw_solids(triangles, &mut quads);
-        Band { veils: band.gather_veils(triangles, &mut quads), quads, ..band }
+        let covered = CoveredRows { width, rows, pattern, quads: Vec::new(), veils: Vec::new() };
+        covered.draw_solids(triangles, &mut quads);
+        CoveredRows { veils: covered.gather_veils(triangles, &mut quads), quads, ..covered }
     }
 
     fn draw_solids(&self, triangles: &[Triangle], quads: &mut [Quad]) {

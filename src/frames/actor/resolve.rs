@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::raster::{Band, Quad, Triangle, point};
+use super::raster::{CoveredRows, Quad, Triangle, point};
 use super::surface::Surface;
 use crate::base::maps::{Look, Map};
 use crate::base::raster::{Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
@@ -39,9 +39,9 @@ pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) ->
     let has_veils = triangles.iter().any(|triangle| triangle.part.material.coverage == Coverage::Blend);
     let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
     for top in (0..height).step_by(rows as usize) {
-        let band = Band::draw(triangles, width, top..height.min(top + rows), settings.samples);
-        let (count, mut veils) = (4 * band.pattern.len(), &band.veils[..]);
-        for (number, quads) in band.quads.chunks(band.pattern.len()).enumerate() {
+        let covered = CoveredRows::draw(triangles, width, top..height.min(top + rows), settings.samples);
+        let (count, mut veils) = (4 * covered.pattern.len(), &covered.veils[..]);
+        for (number, quads) in covered.quads.chunks(covered.pattern.len()).enumerate() {
             let veiled =
                 veils.iter().take_while(|veil| (veil.sample as usize) < (number + 1) * count).count();
             if veiled == 0 && quads.iter().all(Quad::is_clear) {
@@ -49,7 +49,7 @@ pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) ->
             }
             let pixel = (top * width) as usize + number;
             let corner = Vec2::new((pixel as u32 % width) as f32, (pixel as u32 / width) as f32);
-            let offset = |sample: usize| point(band.pattern[sample / 4], sample % 4);
+            let offset = |sample: usize| point(covered.pattern[sample / 4], sample % 4);
             // What is left of each sample's share of the pixel.
             let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
             for veil in veils.split_off(..veiled).unwrap_or_default() {

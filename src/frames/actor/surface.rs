@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::raster::Triangle;
-use crate::frames::model::Slot;
+use crate::frames::model::TextureUse;
 
 pub(super) struct Surface<'a> {
     triangle: &'a Triangle<'a>,
@@ -34,16 +34,16 @@ impl Surface<'_> {
         [b - a, c - a].map(|side| side * Vec3A::new(1.0, -1.0, 1.0))
     }
 
-    fn uvs(&self, slot: &Slot) -> [Vec2; 3] {
-        let uvs = self.triangle.part.primitive.uvs.get(slot.uv_set).and_then(|set| self.corners(set));
-        uvs.unwrap_or_default().map(|uv| slot.transform.transform_point2(uv))
+    fn uvs(&self, usage: &TextureUse) -> [Vec2; 3] {
+        let uvs = self.triangle.part.primitive.uvs.get(usage.uv_set).and_then(|set| self.corners(set));
+        uvs.unwrap_or_default().map(|uv| usage.transform.transform_point2(uv))
     }
 
     /// White if there is none. The level goes by the triangle's true area, so one seen edge on does not blur a palette.
-    fn texture(&self, slot: Option<&Slot>) -> Vec4 {
-        let Some(slot) = slot else { return Vec4::ONE };
-        let (uvs @ [a, b, c], [first, second]) = (self.uvs(slot), self.sides());
-        slot.sample(self.mix(uvs), (b - a).perp_dot(c - a).abs() / first.cross(second).length())
+    fn texture(&self, usage: Option<&TextureUse>) -> Vec4 {
+        let Some(usage) = usage else { return Vec4::ONE };
+        let (uvs @ [a, b, c], [first, second]) = (self.uvs(usage), self.sides());
+        usage.sample(self.mix(uvs), (b - a).perp_dot(c - a).abs() / first.cross(second).length())
     }
 
     /// Linear, with alpha.
@@ -65,7 +65,7 @@ impl Surface<'_> {
         let open = material
             .occlusion
             .as_ref()
-            .map_or(1.0, |(strength, slot)| 1.0 + strength * (self.texture(Some(slot)).x - 1.0));
+            .map_or(1.0, |(strength, usage)| 1.0 + strength * (self.texture(Some(usage)).x - 1.0));
         Vec3A::new(1.0, *roughness, *metal) * Vec3A::from_vec4(self.texture(texture.as_ref())).with_x(open)
     }
 
@@ -75,15 +75,15 @@ impl Surface<'_> {
         let side = if self.triangle.is_back { -1.0 } else { 1.0 };
         let smooth = self.corners(&part.normals).and_then(|normals| self.mix(normals).try_normalize());
         let front = smooth.unwrap_or_else(|| second.cross(first).normalize_or_zero() * side);
-        let Some((strength, slot)) = &part.material.normals else { return front * side };
+        let Some((strength, usage)) = &part.material.normals else { return front * side };
 
-        let [a, b, c] = self.uvs(slot);
+        let [a, b, c] = self.uvs(usage);
         let (along, across) = (b - a, c - a);
         let turn = along.perp_dot(across).signum();
         // Green points up the image, which is against v.
         let [right, up] = [first * across.y - second * along.y, first * across.x - second * along.x]
             .map(|axis| (axis * turn).reject_from_normalized(front).normalize_or_zero());
-        let tilt = self.texture(Some(slot)) * 2.0 - 1.0;
+        let tilt = self.texture(Some(usage)) * 2.0 - 1.0;
         ((right * tilt.x + up * tilt.y) * *strength + front * tilt.z).normalize_or(front) * side
     }
 }

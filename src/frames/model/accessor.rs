@@ -9,7 +9,7 @@ use crate::base::limits::MODEL_NUMBERS;
 use crate::base::problem::Problem;
 
 /// Where some elements are, and what they are made of.
-struct Run<'a> {
+struct Extract<'a> {
     view: View<'a>,
     offset: usize,
     count: usize,
@@ -30,9 +30,9 @@ impl Document<'_> {
         if self.numbers_read.get() > MODEL_NUMBERS {
             return Err(over_limit(MODEL_NUMBERS, "numbers in its meshes and animations"));
         }
-        let read = |run: Run| self.run(run)?.ok_or_else(|| out_of_range(accessor));
+        let read = |run: Extract| self.run(run)?.ok_or_else(|| out_of_range(accessor));
         let mut numbers = match accessor.view() {
-            Some(view) => read(Run { view, offset: accessor.offset(), count, width, kind })?,
+            Some(view) => read(Extract { view, offset: accessor.offset(), count, width, kind })?,
             None => vec![0.0; count * width],
         };
         if let Some(sparse) = accessor.sparse() {
@@ -42,14 +42,14 @@ impl Document<'_> {
                 IndexType::U16 => DataType::U16,
                 IndexType::U32 => DataType::U32,
             };
-            let places = read(Run {
+            let places = read(Extract {
                 view: indices.view(),
                 offset: indices.offset(),
                 count,
                 width: 1,
                 kind: index_kind,
             })?;
-            let changed = read(Run { view: values.view(), offset: values.offset(), count, width, kind })?;
+            let changed = read(Extract { view: values.view(), offset: values.offset(), count, width, kind })?;
             for (place, element) in places.into_iter().zip(changed.chunks(width)) {
                 let own =
                     numbers.chunks_mut(width).nth(place as usize).ok_or_else(|| out_of_range(accessor))?;
@@ -76,7 +76,10 @@ impl Document<'_> {
     }
 
     /// `None` if it does not fit its view.
-    fn run(&self, Run { view, offset, count, width, kind }: Run) -> Result<Option<Vec<f64>>, Problem> {
+    fn run(
+        &self,
+        Extract { view, offset, count, width, kind }: Extract,
+    ) -> Result<Option<Vec<f64>>, Problem> {
         let (bytes, size) = (self.view(&view)?.get(offset..).unwrap_or_default(), width * kind.size());
         let number = |bytes: &[u8]| match kind {
             DataType::I8 => f64::from(bytes[0] as i8),

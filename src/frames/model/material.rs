@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
 
 use super::Document;
-use super::texture::{Images, Slot};
+use super::texture::{Images, TextureUse};
 use crate::base::problem::Problem;
 use crate::base::raster::ColorSpace::{Linear, Srgb};
 
@@ -19,13 +19,13 @@ pub(crate) enum Coverage {
 
 #[derive(Default)]
 pub(crate) struct Material {
-    pub(crate) color: (Vec4, Option<Slot>),
-    pub(crate) emission: (Vec3, Option<Slot>),
+    pub(crate) color: (Vec4, Option<TextureUse>),
+    pub(crate) emission: (Vec3, Option<TextureUse>),
     /// The texture has roughness in green and metal in blue.
-    pub(crate) roughness_and_metal: ([f32; 2], Option<Slot>),
+    pub(crate) roughness_and_metal: ([f32; 2], Option<TextureUse>),
     /// With its strength.
-    pub(crate) occlusion: Option<(f32, Slot)>,
-    pub(crate) normals: Option<(f32, Slot)>,
+    pub(crate) occlusion: Option<(f32, TextureUse)>,
+    pub(crate) normals: Option<(f32, TextureUse)>,
     pub(crate) coverage: Coverage,
     pub(crate) is_double_sided: bool,
 }
@@ -56,22 +56,22 @@ impl Material {
         let occlusion = source.occlusion_texture().map(|own| {
             images
                 .data(&own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))
-                .map(|slot| (own.strength(), slot))
+                .map(|usage| (own.strength(), usage))
         });
         let normals = source.normal_texture().map(|own| {
             images
                 .data(&own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))
-                .map(|slot| (own.scale(), slot))
+                .map(|usage| (own.scale(), usage))
         });
         Ok(Material {
-            color: (color.into(), images.slot(color_texture, Srgb)?),
+            color: (color.into(), images.usage(color_texture, Srgb)?),
             emission: (
                 emission.clamp(Vec3::ZERO, Vec3::splat(1e4)),
-                images.slot(source.emissive_texture(), Srgb)?,
+                images.usage(source.emissive_texture(), Srgb)?,
             ),
             roughness_and_metal: (
                 [pbr.roughness_factor(), pbr.metallic_factor()],
-                images.slot(pbr.metallic_roughness_texture(), Linear)?,
+                images.usage(pbr.metallic_roughness_texture(), Linear)?,
             ),
             occlusion: occlusion.transpose()?,
             normals: normals.transpose()?,

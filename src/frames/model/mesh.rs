@@ -11,9 +11,9 @@ use crate::base::problem::Problem;
 pub(crate) struct Primitive {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(super) material: usize,
-    pub(super) shape: Shape,
+    pub(super) shape: Geometry,
     /// What each morph target adds.
-    pub(super) targets: Vec<Shape>,
+    pub(super) targets: Vec<Geometry>,
     /// By set.
     pub(crate) uvs: Vec<Vec<Vec2>>,
     pub(crate) colors: Vec<Vec4>,
@@ -22,7 +22,7 @@ pub(crate) struct Primitive {
 }
 
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct Geometry {
     pub(super) positions: Vec<Vec3A>,
     pub(super) normals: Vec<Vec3A>,
 }
@@ -86,7 +86,7 @@ impl Primitive {
 
         let picker = Picker { document, used: used.into_iter().collect() };
         let shape = |positions, normals| {
-            Ok(Shape { positions: picker.pick(positions)?, normals: picker.pick(normals)? })
+            Ok(Geometry { positions: picker.pick(positions)?, normals: picker.pick(normals)? })
         };
         let sets = |semantic: fn(u32) -> Semantic| (0..).map_while(move |set| source.get(&semantic(set)));
         let bindings: Vec<[Vec<[f32; 4]>; 2]> = (sets(Semantic::Joints).zip(sets(Semantic::Weights)))

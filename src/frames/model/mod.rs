@@ -18,7 +18,7 @@ pub(crate) use self::material::{Coverage, Material};
 pub(crate) use self::mesh::Primitive;
 use self::nodes::{Node, Skin};
 pub(crate) use self::pose::{Moment, Part};
-pub(crate) use self::texture::Slot;
+pub(crate) use self::texture::TextureUse;
 use crate::base::guard::guarded;
 use crate::base::limits::MODEL_TRIANGLES;
 use crate::base::problem::Problem;

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use gltf::animation::Property;
 
-use super::mesh::Shape;
+use super::mesh::Geometry;
 use super::nodes::Local;
 use super::{Material, Model, Primitive};
 
@@ -125,7 +125,8 @@ impl<'a> Pose<'a> {
                         shape.move_by(|_| matrix)
                     }
                 };
-                let (Shape { positions, normals }, material) = (shape, &model.materials[primitive.material]);
+                let (Geometry { positions, normals }, material) =
+                    (shape, &model.materials[primitive.material]);
                 parts.push(Part { primitive, material, positions, normals, is_mirrored });
             }
         }
@@ -133,7 +134,7 @@ impl<'a> Pose<'a> {
     }
 }
 
-fn morphed(primitive: &Primitive, weights: &[f32]) -> Shape {
+fn morphed(primitive: &Primitive, weights: &[f32]) -> Geometry {
     let mut shape = primitive.shape.clone();
     for (target, &weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
         for (own, added) in [(&mut shape.positions, &target.positions), (&mut shape.normals, &target.normals)]
@@ -154,7 +155,7 @@ fn blend(joints: &[Affine3A], influences: &[(u32, f32)]) -> Affine3A {
     })
 }
 
-impl Shape {
+impl Geometry {
     /// Says whether that mirrored it.
     fn move_by(&mut self, matrix_of: impl Fn(usize) -> Affine3A) -> bool {
         let is_mirrored = matrix_of(0).matrix3.determinant() < 0.0;

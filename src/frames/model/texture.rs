@@ -16,15 +16,15 @@ use crate::base::limits::MODEL_TEXELS;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
 
-struct Texture {
+struct MipChain {
     /// The first is the image. Each of the others is made when a small triangle first needs it.
     levels: Vec<OnceLock<Image>>,
     space: ColorSpace,
 }
 
 /// A texture, as one property of a material uses it.
-pub(crate) struct Slot {
-    texture: Arc<Texture>,
+pub(crate) struct TextureUse {
+    texture: Arc<MipChain>,
     pub(crate) uv_set: usize,
     pub(crate) transform: Affine2,
     wraps: [WrappingMode; 2],
@@ -34,7 +34,7 @@ pub(crate) struct Slot {
 /// Decodes each image once.
 pub(super) struct Images<'a> {
     document: &'a Document<'a>,
-    decoded: FxHashMap<(usize, bool), Arc<Texture>>,
+    decoded: FxHashMap<(usize, bool), Arc<MipChain>>,
     texels: usize,
 }
 
@@ -43,12 +43,16 @@ impl<'a> Images<'a> {
         Images { document, decoded: FxHashMap::default(), texels: 0 }
     }
 
-    pub(super) fn slot(&mut self, info: Option<Info>, space: ColorSpace) -> Result<Option<Slot>, Problem> {
+    pub(super) fn usage(
+        &mut self,
+        info: Option<Info>,
+        space: ColorSpace,
+    ) -> Result<Option<TextureUse>, Problem> {
         let Some(info) = info else { return Ok(None) };
-        let slot = self.plain(&info.texture(), info.tex_coord(), space)?;
+        let usage = self.plain(&info.texture(), info.tex_coord(), space)?;
         Ok(Some(match info.texture_transform() {
-            Some(own) => slot.transformed(own.scale(), own.rotation(), own.offset(), own.tex_coord()),
-            None => slot,
+            Some(own) => usage.transformed(own.scale(), own.rotation(), own.offset(), own.tex_coord()),
+            None => usage,
         }))
     }
 
@@ -58,7 +62,7 @@ impl<'a> Images<'a> {
         texture: &gltf::Texture,
         uv_set: u32,
         transform: Option<&serde_json::Value>,
-    ) -> Result<Slot, Problem> {
+    ) -> Result<TextureUse, Problem> {
         let own = transform.and_then(|json| TextureTransform::deserialize(json).ok()).unwrap_or_default();
         Ok(self.plain(texture, uv_set, ColorSpace::Linear)?.transformed(
             own.scale.0,
@@ -68,7 +72,12 @@ impl<'a> Images<'a> {
         ))
     }
 
-    fn plain(&mut self, texture: &gltf::Texture, uv_set: u32, space: ColorSpace) -> Result<Slot, Problem> {
+    fn plain(
+        &mut self,
+        texture: &gltf::Texture,
+        uv_set: u32,
+        space: ColorSpace,
+    ) -> Result<TextureUse, Problem> {
         let webp = || Some(texture.extension_value("EXT_texture_webp")?.get("source")?.as_u64()? as usize);
         let image = texture.source().map(|image| image.index()).or_else(webp);
         let image =
@@ -79,10 +88,10 @@ impl<'a> Images<'a> {
             let smaller = (0..image.size.width.min(image.size.height).ilog2()).map(|_| OnceLock::new());
             self.decoded.insert(
                 key,
-                Arc::new(Texture { levels: [image.into()].into_iter().chain(smaller).collect(), space }),
+                Arc::new(MipChain { levels: [image.into()].into_iter().chain(smaller).collect(), space }),
             );
         }
-        Ok(Slot {
+        Ok(TextureUse {
             texture: Arc::clone(&self.decoded[&key]),
             uv_set: uv_set as usize,
             transform: Affine2::IDENTITY,
@@ -120,7 +129,7 @@ impl<'a> Images<'a> {
     }
 }
 
-impl Texture {
+impl MipChain {
     #[inline]
     fn linear(&self, pixel: Pixel) -> Vec4 {
         let [red, green, blue, alpha] = pixel.to_le_bytes();
@@ -156,11 +165,17 @@ impl Texture {
     }
 }
 
-impl Slot {
-    fn transformed(self, scale: [f32; 2], rotation: f32, offset: [f32; 2], uv_set: Option<u32>) -> Slot {
+impl TextureUse {
+    fn transformed(
+        self,
+        scale: [f32; 2],
+        rotation: f32,
+        offset: [f32; 2],
+        uv_set: Option<u32>,
+    ) -> TextureUse {
         // The angle is anticlockwise, and v runs down.
         let transform = Affine2::from_scale_angle_translation(scale.into(), -rotation, offset.into());
-        Slot { transform, uv_set: uv_set.map_or(self.uv_set, |set| set as usize), ..self }
+        TextureUse { transform, uv_set: uv_set.map_or(self.uv_set, |set| set as usize), ..self }
     }
 
     /// Linear. `share` is how much of the texture's area one pixel covers.

@@ -1,20 +1,25 @@
 //! The passes that follow any source.
 
-use super::{Batch, DILATE, LUMA, NORMALS, PREMULTIPLY};
+use super::{BatchShape, DILATE, LUMA, NORMALS, PREMULTIPLY};
 use crate::base::problem::Problem;
 use crate::base::raster::Image;
 use crate::base::settings::{NormalY, Settings};
 use crate::compute::device::Device;
 use crate::compute::plan::{BufferId, Plan};
 
-pub(crate) fn luma(plan: &mut Plan, batch: Batch, albedo: BufferId) -> BufferId {
+pub(crate) fn luma(plan: &mut Plan, batch: BatchShape, albedo: BufferId) -> BufferId {
     let heights = plan.zeroed(batch.pixels());
     plan.dispatch(&LUMA, batch.grid(), (), &[albedo, heights]);
     heights
 }
 
 /// The result is in B, G, R, A order.
-pub(crate) fn normals(plan: &mut Plan, batch: Batch, heights: BufferId, settings: &Settings) -> BufferId {
+pub(crate) fn normals(
+    plan: &mut Plan,
+    batch: BatchShape,
+    heights: BufferId,
+    settings: &Settings,
+) -> BufferId {
     const SOBEL_GAIN: f64 = 8.0;
     let slope = (settings.depth * f64::from(batch.size.height) / SOBEL_GAIN) as f32;
     let green = if settings.normal_y == NormalY::Up { slope } else { -slope };
@@ -28,7 +33,13 @@ pub(crate) fn normals(plan: &mut Plan, batch: Batch, heights: BufferId, settings
     normals
 }
 
-pub(crate) fn dilate(plan: &mut Plan, batch: Batch, albedo: BufferId, rounds: u32, wraps: bool) -> BufferId {
+pub(crate) fn dilate(
+    plan: &mut Plan,
+    batch: BatchShape,
+    albedo: BufferId,
+    rounds: u32,
+    wraps: bool,
+) -> BufferId {
     let passes = rounds.max(1) as usize;
     let targets: Vec<_> = (0..passes.min(2)).map(|_| plan.zeroed(batch.pixels())).collect();
     (0..passes).fold(albedo, |before, pass| {
@@ -43,7 +54,7 @@ pub(crate) fn dilate_each(device: &Device, images: &[Image], rounds: u32) -> Res
     let mut plan = Plan::default();
     for image in images {
         let albedo = plan.input(&image.pixels);
-        let dilated = dilate(&mut plan, Batch { size: image.size, count: 1 }, albedo, rounds, false);
+        let dilated = dilate(&mut plan, BatchShape { size: image.size, count: 1 }, albedo, rounds, false);
         plan.read_back(dilated);
     }
     let mut outcome = device.run(&plan)?;
@@ -51,7 +62,7 @@ pub(crate) fn dilate_each(device: &Device, images: &[Image], rounds: u32) -> Res
     Ok(images.iter().zip(&plan.outputs).map(taken).collect())
 }
 
-pub(super) fn premultiply(plan: &mut Plan, batch: Batch, albedo: BufferId) -> BufferId {
+pub(super) fn premultiply(plan: &mut Plan, batch: BatchShape, albedo: BufferId) -> BufferId {
     let premultiplied = plan.zeroed(batch.pixels());
     plan.dispatch(&PREMULTIPLY, batch.grid(), (), &[albedo, premultiplied]);
     premultiplied

@@ -1,7 +1,7 @@
 //! Gives imported art the light and the height that an effect would give itself.
 
 use super::light::{self, Light};
-use super::{BEVEL, Batch, EMIT, Frame, Sourced, plan_maps, split};
+use super::{BEVEL, BatchShape, EMIT, Frame, Sourced, plan_maps, split};
 use crate::base::maps::{Look, Map, Painted};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Pixel, swap_red_and_blue};
@@ -27,7 +27,7 @@ pub(crate) fn import(
     settings: &Settings,
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
-    let batch = Batch { size: frames[0].color.size, count: frames.len() as u32 };
+    let batch = BatchShape { size: frames[0].color.size, count: frames.len() as u32 };
     let all = |map: fn(&Painted<Image>) -> Option<&Image>| {
         frames
             .iter()
@@ -64,7 +64,7 @@ fn stored_normal(painted: Pixel) -> Pixel {
 
 fn emit(
     plan: &mut Plan,
-    batch: Batch,
+    batch: BatchShape,
     color: BufferId,
     painted: Option<BufferId>,
     options: Import,
@@ -81,7 +81,7 @@ fn emit(
     (albedo, [red, green, blue])
 }
 
-fn bevel(plan: &mut Plan, batch: Batch, color: BufferId, width: f64, wraps: bool) -> BufferId {
+fn bevel(plan: &mut Plan, batch: BatchShape, color: BufferId, width: f64, wraps: bool) -> BufferId {
     /// Distances between whole pixels make steps that normals would show.
     const SMOOTHING_PIXELS: f64 = 2.5;
     let [across, heights, smooth] = [(); 3].map(|()| plan.zeroed(batch.pixels()));

@@ -1,6 +1,6 @@
 //! Emitted light: its glow, and storing it.
 
-use super::{Batch, GLOW, LIGHT};
+use super::{BatchShape, GLOW, LIGHT};
 use crate::base::maps::{Look, Map};
 use crate::base::settings::Settings;
 use crate::compute::plan::{BufferId, Plan};
@@ -11,7 +11,7 @@ pub(super) type Light = [BufferId; 3];
 /// Adds the glow. Gives the albedo and the emissive map or, if the look has none, the albedo with the light in it.
 pub(super) fn finish(
     plan: &mut Plan,
-    batch: Batch,
+    batch: BatchShape,
     light: Light,
     albedo: BufferId,
     settings: &Settings,
@@ -29,7 +29,7 @@ pub(super) fn finish(
 /// Adds a blurred copy of the first buffer of each pair to the second.
 pub(super) fn add_blurred(
     plan: &mut Plan,
-    batch: Batch,
+    batch: BatchShape,
     pairs: &[[BufferId; 2]],
     radius: f64,
     strength: f64,

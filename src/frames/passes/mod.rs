@@ -55,12 +55,12 @@ const PLAIN_SURFACE: Pixel = Pixel::from_le_bytes([255, 255, 0, 255]);
 
 /// Frames of one size that share a plan, one after another in each buffer.
 #[derive(Clone, Copy)]
-pub(crate) struct Batch {
+pub(crate) struct BatchShape {
     pub(crate) size: Size,
     pub(crate) count: u32,
 }
 
-impl Batch {
+impl BatchShape {
     pub(crate) fn pixels(self) -> usize {
         self.size.area() * self.count as usize
     }
@@ -103,7 +103,7 @@ pub(crate) fn render(
     frames: Range<u32>,
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
-    let batch = Batch { size: job.settings.frame, count: frames.len() as u32 };
+    let batch = BatchShape { size: job.settings.frame, count: frames.len() as u32 };
     let mut plan = Plan::default();
     let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
     plan.outputs.extend(&faults);
@@ -118,7 +118,7 @@ pub(crate) fn render(
 /// The buffer of each map, the albedo first. A map without one is the same everywhere.
 fn plan_maps(
     plan: &mut Plan,
-    batch: Batch,
+    batch: BatchShape,
     sourced: &Sourced,
     settings: &Settings,
     look: &Look,
@@ -141,7 +141,7 @@ fn plan_maps(
     [Map::Albedo].into_iter().chain(others).map(plan_map).collect()
 }
 
-fn split(mut outcome: Outcome, batch: Batch, maps: &[(Map, Option<BufferId>)]) -> Vec<Frame> {
+fn split(mut outcome: Outcome, batch: BatchShape, maps: &[(Map, Option<BufferId>)]) -> Vec<Frame> {
     let mut frames: Vec<Frame> = Vec::new();
     for &(map, buffer) in maps {
         let plain = if map == Map::Orm { PLAIN_SURFACE } else { OPAQUE };

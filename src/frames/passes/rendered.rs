@@ -1,6 +1,6 @@
 //! Finishes the frames of a model, which come with true normals.
 
-use super::{Batch, Frame, RENORMALISE, Sourced, dilate, light, plan_maps, split};
+use super::{BatchShape, Frame, RENORMALISE, Sourced, dilate, light, plan_maps, split};
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Pixel, Rect, Size, bounds};
@@ -44,7 +44,7 @@ pub(crate) fn finish_rendered(
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
     let (part, whole) = (reach(frames, settings, look), settings.frame);
-    let (batch, mut plan) = (Batch { size: part.size, count: frames.len() as u32 }, Plan::default());
+    let (batch, mut plan) = (BatchShape { size: part.size, count: frames.len() as u32 }, Plan::default());
     let starts = (part.y..part.y + part.size.height).map(|y| (y * whole.width + part.x) as usize);
     let rows = || {
         frames.iter().flat_map(|frame| {

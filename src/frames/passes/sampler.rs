@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BLEND, Batch, Layer, Placement, Synthesis};
+use super::{BLEND, BatchShape, Layer, Placement, Synthesis};
 use crate::base::limits::LOOP_ITERATIONS;
 use crate::compute::plan::{BufferId, Plan};
 
@@ -84,7 +84,7 @@ impl<'a> Sampler<'a> {
     pub(super) fn new(
         plan: &mut Plan<'a>,
         job: &'a Synthesis,
-        batch: Batch,
+        batch: BatchShape,
         band_pixels: u32,
         has_surface: bool,
     ) -> Self {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::sampler::{Band, Sampler};
-use super::{Batch, Layer, RESOLVE, Sourced, light};
+use super::{BatchShape, Layer, RESOLVE, Sourced, light};
 use crate::base::maps::{Look, Map};
 use crate::base::settings::Settings;
 use crate::compute::plan::{BufferId, Plan};
@@ -55,7 +55,7 @@ pub(crate) fn synthesize<'a>(
     on_gpu: bool,
 ) -> (Sourced, Vec<BufferId>) {
     let size = job.settings.frame;
-    let batch = Batch { size, count: frames.len() as u32 };
+    let batch = BatchShape { size, count: frames.len() as u32 };
     let band_pixels = if on_gpu { GPU_BAND_PIXELS } else { CPU_BAND_PIXELS };
     let band_rows = (band_pixels / size.width).next_multiple_of(8).min(size.height);
     let band_frames = (band_pixels / size.area() as u32).clamp(1, batch.count);

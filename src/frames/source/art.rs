@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::decode::{File, Reel, Timing};
+use super::decode::{ImageFile, Reel, Timing};
 use super::{Shared, companions, sequence};
 use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Map, Painted};
@@ -13,15 +13,15 @@ use crate::files::inputs::Inputs;
 
 #[derive(Debug)]
 pub(crate) enum Art {
-    Sequence(Vec<Painted<File>>),
-    Sheet { files: Painted<File>, columns: u32, rows: u32 },
-    Animation(Painted<File>),
+    Sequence(Vec<Painted<ImageFile>>),
+    Sheet { files: Painted<ImageFile>, columns: u32, rows: u32 },
+    Animation(Painted<ImageFile>),
 }
 
 /// The colour and its companions, which must match it.
-fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<File>, Problem> {
-    let files = paths.try_map(|path, _| File::open(path, inputs))?;
-    let shape = |file: &File| match file.frames() {
+fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, Problem> {
+    let files = paths.try_map(|path, _| ImageFile::open(path, inputs))?;
+    let shape = |file: &ImageFile| match file.frames() {
         1 => file.size.to_string(),
         frames => format!("{frames} frames of {}", file.size),
     };
@@ -36,11 +36,11 @@ fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<File>, Probl
     Ok(files)
 }
 
-fn open_still(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<File>, Problem> {
+fn open_still(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, Problem> {
     open(paths, inputs)?.try_map(|file, _| file.still())
 }
 
-fn read(files: &Painted<File>) -> Result<Painted<Image>, Problem> {
+fn read(files: &Painted<ImageFile>) -> Result<Painted<Image>, Problem> {
     let Painted { color, normal, emissive } =
         files.as_ref().try_map(|file, map| file.read(map.color_space()))?;
     // An emissive EXR with no alpha has all its light apart from its colour.
@@ -92,8 +92,8 @@ impl Art {
         if let Art::Animation(files) = self { files.color.timing.as_ref() } else { None }
     }
 
-    fn locate(&self, frame: u32) -> (&Painted<File>, Rect) {
-        let whole = |files: &Painted<File>| Rect { x: 0, y: 0, size: files.color.size };
+    fn locate(&self, frame: u32) -> (&Painted<ImageFile>, Rect) {
+        let whole = |files: &Painted<ImageFile>| Rect { x: 0, y: 0, size: files.color.size };
         match self {
             Art::Sequence(files) => (&files[frame as usize], whole(&files[frame as usize])),
             Art::Animation(files) => (files, whole(files)),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::File;
+use super::ImageFile;
 use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
 use crate::base::problem::{Problem, choices};
 use crate::base::raster::ColorSpace;
@@ -20,7 +20,7 @@ pub(crate) struct Effects {
     /// Without its input images, which are read only while the clip is baked.
     pub(crate) synthesis: Synthesis,
     /// For each layer.
-    pub(crate) inputs: Vec<Vec<File>>,
+    pub(crate) inputs: Vec<Vec<ImageFile>>,
 }
 
 impl Effects {
@@ -35,7 +35,7 @@ impl Effects {
 }
 
 /// Whether the images that a layer is given suit its effect.
-pub(crate) fn check_inputs(effect: &Effect, files: &[File]) -> Option<Problem> {
+pub(crate) fn check_inputs(effect: &Effect, files: &[ImageFile]) -> Option<Problem> {
     if files.iter().map(|file| file.size.area()).sum::<usize>() > INPUT_PIXELS {
         let message = format!("the inputs of one effect are over the limit of {INPUT_PIXELS} pixels");
         return Some(Problem::error("limit", message).with_hint("scale them down"));

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::art::Art;
 pub(crate) use self::companions::pair as pair_companions;
-pub(crate) use self::decode::File;
+pub(crate) use self::decode::ImageFile;
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
 pub(crate) use self::sequence::is_image;
 use crate::atlas::manifest::Role;

@@ -68,16 +68,16 @@ pub(super) fn find(
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum NamePart {
     Number(u128),
     Words(String),
 }
 
-fn parts(file: &Path) -> Vec<Part> {
+fn parts(file: &Path) -> Vec<NamePart> {
     let stem: Vec<char> =
         file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().chars().collect();
     let runs = stem.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
-    runs.map(|run| run.parse().map_or(Part::Words(run), Part::Number)).collect()
+    runs.map(|run| run.parse().map_or(NamePart::Words(run), NamePart::Number)).collect()
 }
 
 /// What is doubtful about `second` playing right after `first`.
@@ -85,8 +85,8 @@ fn oddity(first: &Path, second: &Path) -> Option<Problem> {
     let (before, after) = (parts(first), parts(second));
     let changes: Vec<_> = before.iter().zip(&after).filter(|(before, after)| before != after).collect();
     let (code, doubt, hint) = match (before.len() == after.len(), &changes[..]) {
-        (true, [(Part::Number(before), Part::Number(after))]) if after - before == 1 => return None,
-        (true, [(Part::Number(_), Part::Number(_))]) => {
+        (true, [(NamePart::Number(before), NamePart::Number(after))]) if after - before == 1 => return None,
+        (true, [(NamePart::Number(_), NamePart::Number(_))]) => {
             ("frame-gap", "have a gap between their numbers", "check that no frame is missing")
         }
         (true, []) => ("frame-repeat", "have the same number, and both are played", "remove one of them"),

@@ -12,7 +12,7 @@ use serde_json::json;
 use self::baseline::Baseline;
 use super::report::{backend_json, backend_text};
 use super::{Machine, Output, Report};
-use crate::app::bench::{Made, Stage, stages};
+use crate::app::bench::{Stage, StageOutput, stages};
 use crate::bake::Baker;
 use crate::base::problem::Result;
 use crate::compute::device::Device;
@@ -97,7 +97,7 @@ fn measure(stage: &Stage, runners: &[&Device]) -> Result<Vec<Row>> {
     let speed = |seconds: f64| stage.pixels as f64 / seconds / 1e6;
     let (mut rows, mut on_cpu) = (Vec::new(), None);
     for runner in &runners[..if stage.uses_device { runners.len() } else { 1 }] {
-        let once = || -> Result<(Made, f64)> {
+        let once = || -> Result<(StageOutput, f64)> {
             let started = Instant::now();
             Ok((stage.run_on(runner)?, speed(started.elapsed().as_secs_f64())))
         };

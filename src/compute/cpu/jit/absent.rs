@@ -3,7 +3,7 @@
 use super::isa::Isa;
 use super::memory::View;
 use super::program::Program;
-use super::vm::Line;
+use super::vm::CacheLine;
 
 pub(super) enum Function {}
 
@@ -12,7 +12,7 @@ impl Function {
         match *self {}
     }
 
-    pub(super) fn call(&self, _: &mut [Line], _: &[u32], _: &[View]) {
+    pub(super) fn call(&self, _: &mut [CacheLine], _: &[u32], _: &[View]) {
         match *self {}
     }
 }

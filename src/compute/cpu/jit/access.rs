@@ -4,10 +4,12 @@
 use iced_x86::Code::*;
 use iced_x86::{Instruction, MemoryOperand, Register};
 
-use super::assembler::{Assembler, BROADCAST, Jump, MEMORIES, STORE, Source, TEMPORARIES, Vector, at, word};
+use super::assembler::{
+    Assembler, BROADCAST, Jump, Location, MEMORIES, STORE, TEMPORARIES, Vector, at, word,
+};
 use crate::compute::cpu::memory::View;
 use crate::compute::cpu::op::Op;
-use crate::compute::cpu::ssa::{Memory, Pattern};
+use crate::compute::cpu::ssa::{LanePattern, Memory};
 
 const WORDS: Register = Register::R8;
 /// The address of the view that is being accessed.
@@ -24,12 +26,12 @@ impl Assembler {
     }
 
     /// Falls through, with the first index in `rax`, if the indices name a block inside the buffer.
-    fn unless_block(&mut self, pattern: Pattern, index: Vector, spare: Vector) -> Vec<Jump> {
+    fn unless_block(&mut self, pattern: LanePattern, index: Vector, spare: Vector) -> Vec<Jump> {
         let (low, mut jumps) = (Register::XMM0 + index.0, Vec::new());
-        if pattern != Pattern::Counting {
+        if pattern != LanePattern::Counting {
             self.emit(Instruction::with2(self.code(BROADCAST), self.register(spare), low));
-            self.operate(Op::IAdd, spare, &[Source::Register(spare), self.lane_numbers()]);
-            self.operate(Op::Xor, spare, &[spare, index].map(Source::Register));
+            self.operate(Op::IAdd, spare, &[Location::Register(spare), self.lane_numbers()]);
+            self.operate(Op::Xor, spare, &[spare, index].map(Location::Register));
             self.test(spare);
             jumps.push(self.jump(Jne_rel32_64));
         }
@@ -44,12 +46,12 @@ impl Assembler {
     /// Emits `block` for indices that count up, if they may, and `general` for the rest.
     fn access(
         &mut self,
-        pattern: Pattern,
+        pattern: LanePattern,
         [index, spare]: [Vector; 2],
         block: impl FnOnce(&mut Self, MemoryOperand),
         general: impl FnOnce(&mut Self),
     ) {
-        if matches!(pattern, Pattern::Same | Pattern::Scattered) {
+        if matches!(pattern, LanePattern::Same | LanePattern::Scattered) {
             return general(self);
         }
         let scattered = self.unless_block(pattern, index, spare);
@@ -60,20 +62,20 @@ impl Assembler {
         self.land(done);
     }
 
-    pub(super) fn load(&mut self, pattern: Pattern, to: Vector, index: Source) {
+    pub(super) fn load(&mut self, pattern: LanePattern, to: Vector, index: Location) {
         let [own, clamped, spare] = TEMPORARIES;
         let index = self.in_register(index, own);
         let gather = |this: &mut Self| {
-            this.two(BROADCAST, clamped, Source::Memory(last_index()));
-            this.operate(Op::UMin, clamped, &[clamped, index].map(Source::Register));
+            this.two(BROADCAST, clamped, Location::Memory(last_index()));
+            this.operate(Op::UMin, clamped, &[clamped, index].map(Location::Register));
             // A gather merges into its target, so it would wait for the old value.
-            this.operate(Op::Xor, to, &[Source::Register(to); 2]);
+            this.operate(Op::Xor, to, &[Location::Register(to); 2]);
             let (to, address) = (this.register(to), word(WORDS, this.register(clamped)));
             if this.wide {
                 this.emit(Instruction::with3(VEX_Kxnorw_kr_kr_kr, Register::K1, Register::K0, Register::K0));
                 this.emit_masked(Instruction::with2(EVEX_Vpgatherdd_zmm_k1_vm32z, to, address));
             } else {
-                this.operate(Op::IEq, spare, &[Source::Register(clamped); 2]);
+                this.operate(Op::IEq, spare, &[Location::Register(clamped); 2]);
                 this.emit(Instruction::with3(
                     VEX_Vpgatherdd_ymm_vm32y_ymm,
                     to,
@@ -82,14 +84,14 @@ impl Assembler {
                 ));
             }
         };
-        self.access(pattern, [index, spare], |this, block| this.copy(to, Source::Memory(block)), gather);
+        self.access(pattern, [index, spare], |this, block| this.copy(to, Location::Memory(block)), gather);
     }
 
     /// `scatter` is where [`Self::scatter_routine`] was emitted. Overwrites all the temporaries.
     pub(super) fn store_lanes(
         &mut self,
-        pattern: Pattern,
-        [index, value, mask]: [Source; 3],
+        pattern: LanePattern,
+        [index, value, mask]: [Location; 3],
         scatter: usize,
     ) {
         let [index_register, value_register, mask_register] = TEMPORARIES;
@@ -106,15 +108,18 @@ impl Assembler {
             }
         };
         let one_by_one = |this: &mut Self| {
-            for (register, source) in TEMPORARIES.into_iter().zip([Source::Register(first), value, mask]) {
+            for (register, source) in TEMPORARIES.into_iter().zip([Location::Register(first), value, mask]) {
                 this.copy(register, source);
             }
             this.jump_back(Call_rel32_64, scatter);
         };
         // Testing the indices needs a register, and only the mask's can be free.
-        let mask_holds_it = matches!(mask, Source::Register(vector) if vector == mask_register);
-        let pattern =
-            if mask_holds_it && pattern == Pattern::MostlyCounting { Pattern::Scattered } else { pattern };
+        let mask_holds_it = matches!(mask, Location::Register(vector) if vector == mask_register);
+        let pattern = if mask_holds_it && pattern == LanePattern::MostlyCounting {
+            LanePattern::Scattered
+        } else {
+            pattern
+        };
         self.access(pattern, [first, mask_register], block, one_by_one);
     }
 

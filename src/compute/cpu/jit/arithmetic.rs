@@ -3,7 +3,7 @@
 use iced_x86::Code::*;
 use iced_x86::{Instruction, Register};
 
-use super::assembler::{Assembler, Mnemonic, Source, TEMPORARIES, Vector};
+use super::assembler::{Assembler, Location, Mnemonic, TEMPORARIES, Vector};
 use crate::compute::cpu::op::Op;
 
 /// The 132, 213 and 231 forms, which differ in the operand that is added.
@@ -65,7 +65,7 @@ fn mnemonic(op: Op) -> Mnemonic {
 
 impl Assembler {
     /// Writes nothing but `to` and the temporaries of operands that are in memory.
-    pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Source]) {
+    pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Location]) {
         match (op, from) {
             (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
             (_, &[x]) => self.two(mnemonic(op), to, x),
@@ -76,7 +76,7 @@ impl Assembler {
         }
     }
 
-    fn round(&mut self, op: Op, to: Vector, x: Source) {
+    fn round(&mut self, op: Op, to: Vector, x: Location) {
         const QUIET: u32 = 8;
         let direction =
             [Op::Round, Op::Floor, Op::Ceil].iter().take_while(|&&other| other != op).count() as u32;
@@ -85,9 +85,9 @@ impl Assembler {
         self.emit(Instruction::with3(code, to, x, QUIET | direction));
     }
 
-    fn binary(&mut self, op: Op, to: Vector, a: Source, b: Source) {
+    fn binary(&mut self, op: Op, to: Vector, a: Location, b: Location) {
         // The instruction for `ILt` is "greater than".
-        let swapped = op == Op::ILt || (op.commutes() && matches!(a, Source::Memory(_)));
+        let swapped = op == Op::ILt || (op.commutes() && matches!(a, Location::Memory(_)));
         let (a, b) = if swapped { (b, a) } else { (a, b) };
         let a = self.in_register(a, TEMPORARIES[usize::from(swapped)]);
         let predicate =
@@ -100,23 +100,23 @@ impl Assembler {
         }
     }
 
-    fn blend(&mut self, to: Vector, condition: Source, yes: Source, no: Source) {
+    fn blend(&mut self, to: Vector, condition: Location, yes: Location, no: Location) {
         let (condition, no) =
             (self.in_register(condition, TEMPORARIES[0]), self.in_register(no, TEMPORARIES[2]));
         let [to, no, condition] = [to, no, condition].map(|vector| self.register(vector));
         let code = self.code(mnemonic(Op::Select));
         self.emit(match yes {
-            Source::Register(yes) => Instruction::with4(code, to, no, self.register(yes), condition),
-            Source::Memory(yes) => Instruction::with4(code, to, no, yes, condition),
+            Location::Register(yes) => Instruction::with4(code, to, no, self.register(yes), condition),
+            Location::Memory(yes) => Instruction::with4(code, to, no, yes, condition),
         });
     }
 
     /// These instructions overwrite their first operand and can read only their third from memory, but have
     /// a form for every order.
-    fn ternary(&mut self, op: Op, to: Vector, from: [Source; 3]) {
+    fn ternary(&mut self, op: Op, to: Vector, from: [Location; 3]) {
         let mut order = [0, 1, 2];
-        let in_memory = |operand: usize| matches!(from[operand], Source::Memory(_));
-        let in_place = |operand: usize| matches!(from[operand], Source::Register(vector) if vector == to);
+        let in_memory = |operand: usize| matches!(from[operand], Location::Memory(_));
+        let in_place = |operand: usize| matches!(from[operand], Location::Register(vector) if vector == to);
         order.sort_by_key(|&operand| (!in_place(operand), !in_memory(operand)));
         if in_memory(order[1]) {
             order.swap(1, 2);

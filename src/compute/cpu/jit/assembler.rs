@@ -20,7 +20,7 @@ pub(super) struct Vector(pub(super) u32);
 pub(super) const TEMPORARIES: [Vector; 3] = [Vector(0), Vector(1), Vector(2)];
 
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(super) enum Location {
     Register(Vector),
     Memory(MemoryOperand),
 }
@@ -111,8 +111,8 @@ impl Assembler {
         at(POOL, index * 4)
     }
 
-    pub(super) fn lane_numbers(&self) -> Source {
-        Source::Memory(at(POOL, 0))
+    pub(super) fn lane_numbers(&self) -> Location {
+        Location::Memory(at(POOL, 0))
     }
 
     pub(super) fn emit(&mut self, instruction: Result<Instruction, IcedError>) {
@@ -147,11 +147,11 @@ impl Assembler {
         self.jumps.push((end, target));
     }
 
-    pub(super) fn two(&mut self, mnemonic: Mnemonic, to: Vector, from: Source) {
+    pub(super) fn two(&mut self, mnemonic: Mnemonic, to: Vector, from: Location) {
         let (code, to) = (self.code(mnemonic), self.register(to));
         self.emit(match from {
-            Source::Register(from) => Instruction::with2(code, to, self.register(from)),
-            Source::Memory(from) => Instruction::with2(code, to, from),
+            Location::Register(from) => Instruction::with2(code, to, self.register(from)),
+            Location::Memory(from) => Instruction::with2(code, to, from),
         });
     }
 
@@ -160,29 +160,29 @@ impl Assembler {
         mnemonic: Mnemonic,
         to: Register,
         a: Vector,
-        b: Source,
+        b: Location,
         immediate: Option<u32>,
     ) {
         let (code, a) = (self.code(mnemonic), self.register(a));
         self.emit(match (b, immediate) {
-            (Source::Register(b), None) => Instruction::with3(code, to, a, self.register(b)),
-            (Source::Memory(b), None) => Instruction::with3(code, to, a, b),
-            (Source::Register(b), Some(byte)) => Instruction::with4(code, to, a, self.register(b), byte),
-            (Source::Memory(b), Some(byte)) => Instruction::with4(code, to, a, b, byte),
+            (Location::Register(b), None) => Instruction::with3(code, to, a, self.register(b)),
+            (Location::Memory(b), None) => Instruction::with3(code, to, a, b),
+            (Location::Register(b), Some(byte)) => Instruction::with4(code, to, a, self.register(b), byte),
+            (Location::Memory(b), Some(byte)) => Instruction::with4(code, to, a, b, byte),
         });
     }
 
-    pub(super) fn copy(&mut self, to: Vector, from: Source) {
-        if !matches!(from, Source::Register(from) if from == to) {
+    pub(super) fn copy(&mut self, to: Vector, from: Location) {
+        if !matches!(from, Location::Register(from) if from == to) {
             self.two(LOAD, to, from);
         }
     }
 
     /// `source` if it is a register, else `spare` loaded from it.
-    pub(super) fn in_register(&mut self, source: Source, spare: Vector) -> Vector {
+    pub(super) fn in_register(&mut self, source: Location, spare: Vector) -> Vector {
         match source {
-            Source::Register(vector) => vector,
-            Source::Memory(_) => {
+            Location::Register(vector) => vector,
+            Location::Memory(_) => {
                 self.copy(spare, source);
                 spare
             }

@@ -6,11 +6,15 @@ use memmap2::{Mmap, MmapMut};
 use super::assembler::Assembled;
 use crate::compute::cpu::memory::View;
 use crate::compute::cpu::program::{Program, Step};
-use crate::compute::cpu::vm::Line;
+use crate::compute::cpu::vm::CacheLine;
 
 /// The System V convention on every system: it has no vector registers to preserve.
-type Entry =
-    unsafe extern "sysv64" fn(slots: *mut Line, table: *const u32, memories: *const View, pool: *const u32);
+type EntryPoint = unsafe extern "sysv64" fn(
+    slots: *mut CacheLine,
+    table: *const u32,
+    memories: *const View,
+    pool: *const u32,
+);
 
 pub(in crate::compute::cpu) struct Function {
     code: Mmap,
@@ -48,14 +52,14 @@ impl Function {
     }
 
     /// `table` must come from the prelude that was compiled with this program.
-    pub(in crate::compute::cpu) fn call(&self, slots: &mut [Line], table: &[u32], memories: &[View]) {
+    pub(in crate::compute::cpu) fn call(&self, slots: &mut [CacheLine], table: &[u32], memories: &[View]) {
         assert!(slots.len() >= self.slot_lines);
         assert!(self.memories.iter().all(|&(index, written)| memories[index].is_writable() || !written));
         // SAFETY: the code is for an `Isa` that this processor has. It stays within the slots and memories
         // checked above, as it bounds every index by its view. It leaves each loop on or before the row where
         // the prelude did, so it reads only rows that exist.
         unsafe {
-            let entry = std::mem::transmute::<*const u8, Entry>(self.code.as_ptr());
+            let entry = std::mem::transmute::<*const u8, EntryPoint>(self.code.as_ptr());
             entry(slots.as_mut_ptr(), table.as_ptr(), memories.as_ptr(), self.pool.as_ptr());
         }
     }

@@ -4,7 +4,7 @@ use iced_x86::Code::*;
 use iced_x86::{Instruction, Register};
 
 use super::assembler::{
-    Assembled, Assembler, BROADCAST, Jump, ROWS, Source, TEMPORARIES, Vector, at, table_word, word,
+    Assembled, Assembler, BROADCAST, Jump, Location, ROWS, TEMPORARIES, Vector, at, table_word, word,
 };
 use super::registers::{Registers, Snapshot};
 use crate::compute::cpu::op::Op;
@@ -56,7 +56,7 @@ impl Translator {
                 self.asm.select_memory(memory);
                 self.compute(now, to, &operands, |asm, to, from| asm.load(pattern, to, from[0]));
             }
-            // A copy is to a cell, or saves a cell's old value. Either way it is not needed soon.
+            // A copy is to a carrier, or saves a carrier's old value. Either way it is not needed soon.
             Step::Copy { to, from } => {
                 self.broadcast(&operands);
                 for part in 0..self.asm.parts {
@@ -111,12 +111,12 @@ impl Translator {
         now: u32,
         to: Target,
         operands: &[Operand],
-        emit: impl Fn(&mut Assembler, Vector, &[Source]),
+        emit: impl Fn(&mut Assembler, Vector, &[Location]),
     ) {
         let group = self.registers.choose(&mut self.asm, now, to, operands);
         self.broadcast(operands);
         for part in 0..self.asm.parts {
-            let sources: Vec<Source> = operands
+            let sources: Vec<Location> = operands
                 .iter()
                 .enumerate()
                 .map(|(position, &operand)| self.source(operand, position, part))
@@ -134,15 +134,15 @@ impl Translator {
                 Operand::Const(bits) => self.asm.constant(bits),
                 Operand::Table(word) => table_word(word),
             };
-            self.asm.two(BROADCAST, temporary, Source::Memory(scalar));
+            self.asm.two(BROADCAST, temporary, Location::Memory(scalar));
         }
     }
 
-    fn source(&self, operand: Operand, position: usize, part: u32) -> Source {
-        let Operand::Slot(slot) = operand else { return Source::Register(TEMPORARIES[position]) };
+    fn source(&self, operand: Operand, position: usize, part: u32) -> Location {
+        let Operand::Slot(slot) = operand else { return Location::Register(TEMPORARIES[position]) };
         match self.registers.find(slot) {
-            Some(group) => Source::Register(self.registers.vector(group, part)),
-            None => Source::Memory(self.asm.slot(slot, part)),
+            Some(group) => Location::Register(self.registers.vector(group, part)),
+            None => Location::Memory(self.asm.slot(slot, part)),
         }
     }
 
@@ -154,7 +154,7 @@ impl Translator {
                 let mut any = self.source(mask, 0, 0);
                 for part in 1..self.asm.parts {
                     self.asm.operate(Op::Or, TEMPORARIES[2], &[any, self.source(mask, 1, part)]);
-                    any = Source::Register(TEMPORARIES[2]);
+                    any = Location::Register(TEMPORARIES[2]);
                 }
                 let any = self.asm.in_register(any, TEMPORARIES[0]);
                 self.asm.test(any);

@@ -12,7 +12,7 @@ use crate::compute::cpu::ssa::Value;
 
 /// How a number is stored in one field of a packed word.
 #[derive(Clone, Copy)]
-enum Packing {
+enum PackedFormat {
     Unorm,
     Snorm,
     Half,
@@ -32,8 +32,8 @@ impl Lowering<'_> {
             Dot => [dot(b, kind, first, last)].into(),
             Dot4I8Packed | Dot4U8Packed => {
                 let packing = match function {
-                    Dot4I8Packed => Packing::Signed { clamped: false },
-                    _ => Packing::Unsigned { clamped: false },
+                    Dot4I8Packed => PackedFormat::Signed { clamped: false },
+                    _ => PackedFormat::Unsigned { clamped: false },
                 };
                 let [left, right] = [first, last].map(|word| unpack(b, word[0], 8, packing));
                 [dot(b, kind, &left, &right)].into()
@@ -77,22 +77,22 @@ impl Lowering<'_> {
                 let (fractions, exponents): (Vec<_>, Vec<_>) = first.iter().map(|&x| b.frexp(x)).unzip();
                 [fractions, exponents].concat().into()
             }
-            Pack4x8unorm | Pack2x16unorm => pack(b, first, Packing::Unorm),
-            Pack4x8snorm | Pack2x16snorm => pack(b, first, Packing::Snorm),
-            Pack2x16float => pack(b, first, Packing::Half),
+            Pack4x8unorm | Pack2x16unorm => pack(b, first, PackedFormat::Unorm),
+            Pack4x8snorm | Pack2x16snorm => pack(b, first, PackedFormat::Snorm),
+            Pack2x16float => pack(b, first, PackedFormat::Half),
             Pack4xU8 | Pack4xU8Clamp => {
-                pack(b, first, Packing::Unsigned { clamped: function == Pack4xU8Clamp })
+                pack(b, first, PackedFormat::Unsigned { clamped: function == Pack4xU8Clamp })
             }
             Pack4xI8 | Pack4xI8Clamp => {
-                pack(b, first, Packing::Signed { clamped: function == Pack4xI8Clamp })
+                pack(b, first, PackedFormat::Signed { clamped: function == Pack4xI8Clamp })
             }
-            Unpack4x8unorm => unpack(b, first[0], 8, Packing::Unorm),
-            Unpack4x8snorm => unpack(b, first[0], 8, Packing::Snorm),
-            Unpack2x16unorm => unpack(b, first[0], 16, Packing::Unorm),
-            Unpack2x16snorm => unpack(b, first[0], 16, Packing::Snorm),
-            Unpack2x16float => unpack(b, first[0], 16, Packing::Half),
-            Unpack4xU8 => unpack(b, first[0], 8, Packing::Unsigned { clamped: false }),
-            Unpack4xI8 => unpack(b, first[0], 8, Packing::Signed { clamped: false }),
+            Unpack4x8unorm => unpack(b, first[0], 8, PackedFormat::Unorm),
+            Unpack4x8snorm => unpack(b, first[0], 8, PackedFormat::Snorm),
+            Unpack2x16unorm => unpack(b, first[0], 16, PackedFormat::Unorm),
+            Unpack2x16snorm => unpack(b, first[0], 16, PackedFormat::Snorm),
+            Unpack2x16float => unpack(b, first[0], 16, PackedFormat::Half),
+            Unpack4xU8 => unpack(b, first[0], 8, PackedFormat::Unsigned { clamped: false }),
+            Unpack4xI8 => unpack(b, first[0], 8, PackedFormat::Signed { clamped: false }),
             _ if kind == ScalarKind::Float => {
                 self.each(&all, |b, operands| float_builtin(b, function, operands))
             }
@@ -141,58 +141,61 @@ fn determinant(b: &mut Builder, matrix: &[Value], size: usize) -> Value {
     })
 }
 
-fn pack(b: &mut Builder, components: &[Value], packing: Packing) -> Words {
+fn pack(b: &mut Builder, components: &[Value], packing: PackedFormat) -> Words {
     let bits = 32 / components.len() as u32;
     let largest = (1u32 << bits) - 1;
     let mut packed = b.word(0);
     for (position, &x) in components.iter().enumerate() {
         let field = match packing {
-            Packing::Unorm => {
+            PackedFormat::Unorm => {
                 let unit = b.fclamp(x, 0.0, 1.0);
                 let scaled = b.mul_add(unit, largest as f32, 0.5);
                 b.unary(Op::ToInt, scaled)
             }
-            Packing::Snorm => {
+            PackedFormat::Snorm => {
                 let unit = b.fclamp(x, -1.0, 1.0);
                 let scaled = b.mul_add(unit, (largest / 2) as f32, 0.5);
                 let rounded = b.unary(Op::Floor, scaled);
                 b.unary(Op::ToInt, rounded)
             }
-            Packing::Half => b.float_to_half(x),
-            Packing::Unsigned { clamped: true } => b.umin(x, largest),
-            Packing::Signed { clamped: true } => {
+            PackedFormat::Half => b.float_to_half(x),
+            PackedFormat::Unsigned { clamped: true } => b.umin(x, largest),
+            PackedFormat::Signed { clamped: true } => {
                 let raised = b.imax(x, !(largest / 2));
                 b.imin(raised, largest / 2)
             }
-            Packing::Unsigned { .. } | Packing::Signed { .. } => x,
+            PackedFormat::Unsigned { .. } | PackedFormat::Signed { .. } => x,
         };
-        let field =
-            if matches!(packing, Packing::Unorm | Packing::Half) { field } else { b.and(field, largest) };
+        let field = if matches!(packing, PackedFormat::Unorm | PackedFormat::Half) {
+            field
+        } else {
+            b.and(field, largest)
+        };
         let moved = b.shl(field, position as u32 * bits);
         packed = b.or(packed, moved);
     }
     [packed].into()
 }
 
-fn unpack(b: &mut Builder, packed: Value, bits: u32, packing: Packing) -> Words {
+fn unpack(b: &mut Builder, packed: Value, bits: u32, packing: PackedFormat) -> Words {
     let largest = (1u32 << bits) - 1;
     (0..32 / bits)
         .map(|position| {
             let (unsigned, signed) =
                 (b.field(packed, position * bits, bits), b.signed_field(packed, position * bits, bits));
             match packing {
-                Packing::Unorm => {
+                PackedFormat::Unorm => {
                     let whole = b.unary(Op::ToFloat, unsigned);
                     b.fmul(whole, 1.0 / largest as f32)
                 }
-                Packing::Snorm => {
+                PackedFormat::Snorm => {
                     let whole = b.unary(Op::ToFloat, signed);
                     let unit = b.fmul(whole, 1.0 / (largest / 2) as f32);
                     b.fmax(unit, -1.0)
                 }
-                Packing::Half => b.half_to_float(unsigned),
-                Packing::Unsigned { .. } => unsigned,
-                Packing::Signed { .. } => signed,
+                PackedFormat::Half => b.half_to_float(unsigned),
+                PackedFormat::Unsigned { .. } => unsigned,
+                PackedFormat::Signed { .. } => signed,
             }
         })
         .collect()

@@ -8,7 +8,7 @@ use crate::compute::cpu::ssa::Value;
 
 impl<'a> Lowering<'a> {
     pub(super) fn type_of(&mut self, expression: Handle<Expression>) -> &'a TypeInner {
-        let info = self.frame().info;
+        let info = self.current_call().info;
         info[expression].ty.inner_with(&self.module.types)
     }
 
@@ -18,12 +18,12 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn emit(&mut self, handle: Handle<Expression>) {
         let evaluated = self.evaluate(handle);
-        self.frame().expressions[handle.index()] = Some(evaluated);
+        self.current_call().expressions[handle.index()] = Some(evaluated);
     }
 
     /// Constants, arguments and variables are never emitted, so they are evaluated on first use.
     pub(super) fn evaluated(&mut self, handle: Handle<Expression>) -> Evaluated {
-        self.frame().expressions[handle.index()].clone().unwrap_or_else(|| self.evaluate(handle))
+        self.current_call().expressions[handle.index()].clone().unwrap_or_else(|| self.evaluate(handle))
     }
 
     pub(super) fn words(&mut self, handle: Handle<Expression>) -> Words {
@@ -68,13 +68,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn evaluate(&mut self, handle: Handle<Expression>) -> Evaluated {
-        let function = self.frame().function;
+        let function = self.current_call().function;
         Evaluated::Words(match function.expressions[handle] {
             Expression::FunctionArgument(position) => {
-                return self.frame().arguments[position as usize].clone();
+                return self.current_call().arguments[position as usize].clone();
             }
             Expression::LocalVariable(local) => {
-                return Evaluated::Pointer(self.frame().locals[local.index()].clone());
+                return Evaluated::Pointer(self.current_call().locals[local.index()].clone());
             }
             Expression::GlobalVariable(global) => {
                 return Evaluated::Pointer(

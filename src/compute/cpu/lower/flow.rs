@@ -6,12 +6,12 @@
 
 use naga::{Statement, SwitchCase, SwitchValue};
 
-use super::{Evaluated, Lowering, Slot};
+use super::{Evaluated, Lowering, Variable};
 use crate::compute::cpu::builder::BlockKind;
 use crate::compute::cpu::op::TRUE;
-use crate::compute::cpu::ssa::{Rate, Value};
+use crate::compute::cpu::ssa::{Value, Variability};
 
-/// The slots of the flags that the current statement can raise.
+/// The variables of the flags that the current statement can raise.
 #[derive(Clone, Copy)]
 pub(super) struct Jumps {
     pub(super) returned: usize,
@@ -28,27 +28,27 @@ impl Jumps {
 impl<'a> Lowering<'a> {
     pub(super) fn push_flag(&mut self) -> usize {
         let lowered = self.b.boolean(false);
-        self.push_slots(&[lowered])
+        self.push_variables(&[lowered])
     }
 
     pub(super) fn set_flag(&mut self, flag: usize, raised: bool) {
-        self.slots[flag].value = self.b.boolean(raised);
+        self.variables[flag].value = self.b.boolean(raised);
     }
 
     /// The lanes in which any of `flags` is raised.
     pub(super) fn raised(&mut self, flags: impl IntoIterator<Item = usize>) -> Value {
         let none = self.b.boolean(false);
-        flags.into_iter().fold(none, |any, flag| self.b.or(any, self.slots[flag].value))
+        flags.into_iter().fold(none, |any, flag| self.b.or(any, self.variables[flag].value))
     }
 
     /// Lowers `statements` for the lanes that have not jumped.
     pub(super) fn block(&mut self, statements: &'a [Statement]) {
-        let jumps = self.frame().jumps;
+        let jumps = self.current_call().jumps;
         for (position, statement) in statements.iter().enumerate() {
             let jumped = self.raised(jumps.flags());
             if self.b.as_constant(jumped) != Some(0) {
                 let running = self.b.not(jumped);
-                let before = self.slots.clone();
+                let before = self.variables.clone();
                 return self.arm(running, &before, |this| {
                     jumps.flags().for_each(|flag| this.set_flag(flag, false));
                     this.block(&statements[position..]);
@@ -60,14 +60,14 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn statement(&mut self, statement: &'a Statement) {
         self.b.requested += 1;
-        let jumps = self.frame().jumps;
+        let jumps = self.current_call().jumps;
         match statement {
             Statement::Emit(range) => range.clone().for_each(|handle| self.emit(handle)),
             Statement::Block(block) => self.block(block),
             Statement::If { condition, accept, reject } => {
                 let taken = self.words(*condition)[0];
                 let not_taken = self.b.not(taken);
-                let before = self.slots.clone();
+                let before = self.variables.clone();
                 for (condition, block) in [(taken, accept), (not_taken, reject)] {
                     if !block.is_empty() {
                         self.arm(condition, &before, |this| this.block(block));
@@ -80,16 +80,16 @@ impl<'a> Lowering<'a> {
             }
             Statement::Loop { body, continuing, break_if } => {
                 self.path.push(std::ptr::from_ref(statement).addr());
-                self.lower_loop(super::loops::Source { body, continuing, break_if: *break_if });
+                self.lower_loop(super::loops::LoopParts { body, continuing, break_if: *break_if });
                 self.path.pop();
             }
             Statement::Break => self.set_flag(jumps.broke.expect("naga checks `break`"), true),
             Statement::Continue => self.set_flag(jumps.continued.expect("naga checks `continue`"), true),
             Statement::Return { value } => {
                 let words = value.map(|value| self.words(value)).unwrap_or_default();
-                let first = self.frame().result;
-                for (slot, &word) in self.slots[first..].iter_mut().zip(words.iter()) {
-                    slot.value = word;
+                let first = self.current_call().result;
+                for (variable, &word) in self.variables[first..].iter_mut().zip(words.iter()) {
+                    variable.value = word;
                 }
                 self.set_flag(jumps.returned, true);
             }
@@ -100,7 +100,7 @@ impl<'a> Lowering<'a> {
                 let words = self.call(*function, arguments);
                 self.path.pop();
                 if let Some(result) = result {
-                    self.frame().expressions[result.index()] = Some(Evaluated::Words(words));
+                    self.current_call().expressions[result.index()] = Some(Evaluated::Words(words));
                 }
             }
             other => unreachable!("{other:?} is outside the checked subset"),
@@ -119,10 +119,10 @@ impl<'a> Lowering<'a> {
         let never = self.b.boolean(false);
         let any_match = matches.iter().flatten().fold(never, |any, &matched| self.b.or(any, matched));
 
-        let outer = self.frame().jumps;
+        let outer = self.current_call().jumps;
         let broke = self.push_flag();
-        self.frame().jumps.broke = Some(broke);
-        let before = self.slots.clone();
+        self.current_call().jumps.broke = Some(broke);
+        let before = self.variables.clone();
         let mut taken = never;
         for (case, matched) in cases.iter().zip(matches) {
             let matched = matched.unwrap_or_else(|| self.b.not(any_match));
@@ -133,13 +133,13 @@ impl<'a> Lowering<'a> {
                 taken = never;
             }
         }
-        self.frame().jumps = outer;
-        self.slots.truncate(broke);
+        self.current_call().jumps = outer;
+        self.variables.truncate(broke);
     }
 
     /// Runs `body` from the variables in `start`, and keeps what it changes in the lanes where `condition`
     /// holds. Those lanes must have had no other arm applied since `start`.
-    fn arm(&mut self, condition: Value, start: &[Slot], body: impl FnOnce(&mut Self)) {
+    fn arm(&mut self, condition: Value, start: &[Variable], body: impl FnOnce(&mut Self)) {
         match self.b.as_constant(condition) {
             Some(0) => return,
             Some(TRUE) => return body(self),
@@ -147,11 +147,11 @@ impl<'a> Lowering<'a> {
         }
         let outer_mask = self.mask;
         let mask = self.b.and(outer_mask, condition);
-        let mut merged = self.slots.clone();
-        for (slot, start) in self.slots.iter_mut().zip(start) {
-            // The cell may yet be given the outer value before the arm runs.
-            slot.stored = slot.stored.filter(|&stored| stored == slot.value);
-            slot.value = start.value;
+        let mut merged = self.variables.clone();
+        for (variable, start) in self.variables.iter_mut().zip(start) {
+            // The carrier may yet be given the outer value before the arm runs.
+            variable.stored = variable.stored.filter(|&stored| stored == variable.value);
+            variable.value = start.value;
         }
         self.mask = mask;
         self.b.open(BlockKind::Plain);
@@ -161,11 +161,11 @@ impl<'a> Lowering<'a> {
         let skippable = self.b.worth_skipping();
         let mut carried = Vec::new();
         for (index, (outer, start)) in merged.iter_mut().zip(start).enumerate() {
-            let inner = &mut self.slots[index];
+            let inner = &mut self.variables[index];
             let changed = inner.value != start.value;
             inner.value =
                 if changed { self.b.select(condition, inner.value, outer.value) } else { outer.value };
-            if skippable && changed && self.b.rate(inner.value) == Rate::Varying {
+            if skippable && changed && self.b.variability(inner.value) == Variability::Varying {
                 self.b.before_block(|b| Self::flush(b, outer));
                 inner.stored = None;
                 Self::flush(&mut self.b, inner);
@@ -176,7 +176,7 @@ impl<'a> Lowering<'a> {
         }
         if skippable {
             self.b.close_if(mask);
-            carried.into_iter().for_each(|slot| self.reload(slot));
+            carried.into_iter().for_each(|variable| self.reload(variable));
         } else {
             self.b.merge_into_parent();
         }

@@ -1,5 +1,5 @@
 //! Lowers naga IR to SSA by running it symbolically: calls are inlined, composites become lists of scalar
-//! words, and variables become *slots* that hold their current SSA value.
+//! words, and variables become *variables* that hold their current SSA value.
 
 mod builtin;
 mod expression;
@@ -16,11 +16,11 @@ use rustc_hash::FxHashMap;
 
 use self::place::Place;
 use super::builder::{BlockKind, Builder};
-use super::ssa::{Cell, ExitWhen, Input, Memory, Rate, Ssa, Value};
+use super::ssa::{Carrier, ExitWhen, Memory, Ssa, Supplied, Value, Variability};
 use crate::compute::kernel::Kernel;
 
 /// A variable of more words than this lives in scratch memory, where indexing it is cheap.
-const MAX_SLOT_WORDS: u32 = 64;
+const MAX_SPLIT_WORDS: u32 = 64;
 
 /// The scalars of a value, in declaration order and without padding.
 type Words = Rc<[Value]>;
@@ -33,22 +33,22 @@ enum Evaluated {
 
 /// One word of a variable.
 #[derive(Clone, Copy)]
-struct Slot {
+struct Variable {
     value: Value,
     /// Carries the word across control flow when it is varying.
-    cell: Cell,
-    /// What the cell is known to hold.
+    carrier: Carrier,
+    /// What the carrier is known to hold.
     stored: Option<Value>,
 }
 
 /// One inlined call.
-struct Frame<'a> {
+struct Call<'a> {
     function: &'a Function,
     info: &'a FunctionInfo,
     arguments: Vec<Evaluated>,
     locals: Vec<Place>,
     expressions: Vec<Option<Evaluated>>,
-    /// The first slot of the return value.
+    /// The first variable of the return value.
     result: usize,
     jumps: flow::Jumps,
 }
@@ -59,30 +59,31 @@ struct Lowering<'a> {
     module: &'a Module,
     /// Whether uniform loops may be tabled.
     tables: bool,
-    slots: Vec<Slot>,
-    frames: Vec<Frame<'a>>,
+    variables: Vec<Variable>,
+    calls: Vec<Call<'a>>,
     globals: Vec<Option<Place>>,
     constants: Vec<Option<Words>>,
     /// The lanes that reach the current statement.
     mask: Value,
-    /// The slot that counts loop iterations, in a kernel that limits them.
+    /// The variable that counts loop iterations, in a kernel that limits them.
     iterations: Option<usize>,
     scratch_top: u32,
     scratch_words: u32,
     /// The addresses of the calls that led here. With a loop's own, they name one inlined copy of it.
     path: Vec<usize>,
-    shapes: FxHashMap<Vec<usize>, loops::Shape>,
+    loop_assumptions: FxHashMap<Vec<usize>, loops::Assumptions>,
 }
 
 /// The result runs `kernel` along one row of tiles.
 pub(super) fn lower(kernel: &Kernel, tables: bool) -> Ssa {
     let mut b = Builder::new();
-    let (column, first) = (b.cell(), b.input(Input::X));
+    let (column, first) = (b.carrier(), b.supplied(Supplied::X));
     let [y, z, width, height, step] =
-        [Input::Y, Input::Z, Input::Width, Input::Height, Input::TileWidth].map(|input| b.input(input));
-    b.set(column, Rate::Varying, first);
+        [Supplied::Y, Supplied::Z, Supplied::Width, Supplied::Height, Supplied::TileWidth]
+            .map(|supplied| b.supplied(supplied));
+    b.set(column, Variability::Varying, first);
     b.open(BlockKind::Loop);
-    let x = b.get(column, Rate::Varying);
+    let x = b.get(column, Variability::Varying);
     b.mark_counting(x);
     let (across, down) = (b.ilt(x, width), b.ilt(y, height));
     let mask = b.and(across, down);
@@ -93,8 +94,8 @@ pub(super) fn lower(kernel: &Kernel, tables: bool) -> Ssa {
         kernel,
         module: &kernel.module,
         tables,
-        slots: Vec::new(),
-        frames: Vec::new(),
+        variables: Vec::new(),
+        calls: Vec::new(),
         globals: Vec::new(),
         constants: vec![None; kernel.module.global_expressions.len()],
         mask,
@@ -102,21 +103,21 @@ pub(super) fn lower(kernel: &Kernel, tables: bool) -> Ssa {
         scratch_top: 0,
         scratch_words: 0,
         path: Vec::new(),
-        shapes: FxHashMap::default(),
+        loop_assumptions: FxHashMap::default(),
     };
     lowering.declare_globals();
     lowering.call(kernel.run, vec![Evaluated::Words([x, y, z].into())]);
 
     let Lowering { mut b, scratch_words, .. } = lowering;
     let next = b.iadd(x, step);
-    b.set(column, Rate::Varying, next);
+    b.set(column, Variability::Varying, next);
     b.close_loop();
     b.finish(scratch_words)
 }
 
 impl<'a> Lowering<'a> {
-    fn frame(&mut self) -> &mut Frame<'a> {
-        self.frames.last_mut().expect("a function is being lowered")
+    fn current_call(&mut self) -> &mut Call<'a> {
+        self.calls.last_mut().expect("a function is being lowered")
     }
 
     fn word_count(&self, ty: &TypeInner) -> u32 {
@@ -127,19 +128,19 @@ impl<'a> Lowering<'a> {
         vec![self.b.word(0); self.word_count(&self.module.types[ty].inner) as usize].into()
     }
 
-    /// Pushes a slot for each word, and returns the first.
-    fn push_slots(&mut self, words: &[Value]) -> usize {
+    /// Pushes a variable for each word, and returns the first.
+    fn push_variables(&mut self, words: &[Value]) -> usize {
         for &value in words {
-            self.slots.push(Slot { value, cell: self.b.cell(), stored: None });
+            self.variables.push(Variable { value, carrier: self.b.carrier(), stored: None });
         }
-        self.slots.len() - words.len()
+        self.variables.len() - words.len()
     }
 
     fn declare(&mut self, initial: &[Value]) -> Place {
         let count = initial.len() as u32;
-        if count <= MAX_SLOT_WORDS {
-            let first = self.push_slots(initial);
-            return Place::Slots(vec![(self.b.boolean(true), first)]);
+        if count <= MAX_SPLIT_WORDS {
+            let first = self.push_variables(initial);
+            return Place::Variables(vec![(self.b.boolean(true), first)]);
         }
         let place = Place::Scratch(self.b.word(self.scratch_top));
         self.scratch_top += count;
@@ -159,7 +160,7 @@ impl<'a> Lowering<'a> {
                 },
                 None => {
                     if self.kernel.iteration_counter == Some(handle) {
-                        self.iterations = Some(self.slots.len());
+                        self.iterations = Some(self.variables.len());
                     }
                     let initial = match global.init {
                         Some(init) => self.constant(init),
@@ -174,11 +175,11 @@ impl<'a> Lowering<'a> {
 
     fn call(&mut self, handle: Handle<Function>, arguments: Vec<Evaluated>) -> Words {
         let function = &self.module.functions[handle];
-        let (result, scratch_top) = (self.slots.len(), self.scratch_top);
+        let (result, scratch_top) = (self.variables.len(), self.scratch_top);
         let unset = function.result.as_ref().map(|result| self.zeros(result.ty)).unwrap_or_default();
-        self.push_slots(&unset);
+        self.push_variables(&unset);
         let jumps = flow::Jumps { returned: self.push_flag(), broke: None, continued: None };
-        self.frames.push(Frame {
+        self.calls.push(Call {
             function,
             info: &self.kernel.info[handle],
             arguments,
@@ -193,26 +194,26 @@ impl<'a> Lowering<'a> {
                 None => self.zeros(local.ty),
             };
             let place = self.declare(&initial);
-            self.frame().locals.push(place);
+            self.current_call().locals.push(place);
         }
         self.block(&function.body);
-        self.frames.pop();
+        self.calls.pop();
         self.scratch_top = scratch_top;
-        self.slots.drain(result..).take(unset.len()).map(|slot| slot.value).collect()
+        self.variables.drain(result..).take(unset.len()).map(|variable| variable.value).collect()
     }
 
-    /// Makes a slot's cell hold its value.
-    fn flush(b: &mut Builder, slot: &mut Slot) {
-        if slot.stored != Some(slot.value) {
-            b.set(slot.cell, Rate::Varying, slot.value);
-            slot.stored = Some(slot.value);
+    /// Makes a variable's carrier hold its value.
+    fn flush(b: &mut Builder, variable: &mut Variable) {
+        if variable.stored != Some(variable.value) {
+            b.set(variable.carrier, Variability::Varying, variable.value);
+            variable.stored = Some(variable.value);
         }
     }
 
-    /// Makes a slot's value whatever its cell holds.
-    fn reload(&mut self, slot: usize) {
-        let slot = &mut self.slots[slot];
-        slot.value = self.b.get(slot.cell, Rate::Varying);
-        slot.stored = Some(slot.value);
+    /// Makes a variable's value whatever its carrier holds.
+    fn reload(&mut self, variable: usize) {
+        let variable = &mut self.variables[variable];
+        variable.value = self.b.get(variable.carrier, Variability::Varying);
+        variable.stored = Some(variable.value);
     }
 }

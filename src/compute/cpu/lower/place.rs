@@ -3,13 +3,13 @@
 use naga::{ArraySize, Expression, Handle, ScalarKind, TypeInner, VectorSize};
 
 use super::{Evaluated, Lowering, Words};
-use crate::compute::cpu::ssa::{Input, Memory, Value};
+use crate::compute::cpu::ssa::{Memory, Supplied, Value};
 
 /// What a pointer points at.
 #[derive(Clone)]
 pub(super) enum Place {
-    /// Each first slot that it may be, with the lanes in which it is.
-    Slots(Vec<(Value, usize)>),
+    /// Each first variable that it may be, with the lanes in which it is.
+    Variables(Vec<(Value, usize)>),
     /// A word of the lane's own scratch memory.
     Scratch(Value),
     /// A word of a bound buffer, which is laid out by WGSL's rules.
@@ -82,8 +82,8 @@ impl Lowering<'_> {
 
     fn advance(&mut self, place: Place, offset: u32, padded_offset: u32) -> Place {
         match place {
-            Place::Slots(choices) => Place::Slots(
-                choices.into_iter().map(|(lanes, slot)| (lanes, slot + offset as usize)).collect(),
+            Place::Variables(choices) => Place::Variables(
+                choices.into_iter().map(|(lanes, variable)| (lanes, variable + offset as usize)).collect(),
             ),
             Place::Scratch(word) => Place::Scratch(self.b.iadd(word, offset)),
             Place::Buffer { memory, mutable, index } => {
@@ -94,18 +94,20 @@ impl Lowering<'_> {
 
     fn element_place(&mut self, place: Place, index: Value, elements: &Elements) -> Place {
         match place {
-            Place::Slots(choices) => {
+            Place::Variables(choices) => {
                 let mut narrowed = Vec::new();
                 for element in 0..elements.count.unwrap_or(0) {
                     let chosen = self.b.ieq(index, element);
                     if self.b.as_constant(chosen) != Some(0) {
                         let offset = (element * elements.size) as usize;
                         narrowed.extend(
-                            choices.iter().map(|&(lanes, slot)| (self.b.and(lanes, chosen), slot + offset)),
+                            choices
+                                .iter()
+                                .map(|&(lanes, variable)| (self.b.and(lanes, chosen), variable + offset)),
                         );
                     }
                 }
-                Place::Slots(narrowed)
+                Place::Variables(narrowed)
             }
             Place::Scratch(word) => {
                 let offset = self.b.imul(index, elements.size);
@@ -185,7 +187,7 @@ impl Lowering<'_> {
 
     /// Lanes are interleaved, so that a uniform index reads consecutive words.
     fn scratch_address(&mut self, first: Value, offset: u32) -> Value {
-        let (lanes, lane) = (self.b.input(Input::LaneCount), self.b.input(Input::Lane));
+        let (lanes, lane) = (self.b.supplied(Supplied::LaneCount), self.b.supplied(Supplied::Lane));
         let word = self.b.iadd(first, offset);
         let row = self.b.imul(word, lanes);
         self.b.iadd(row, lane)
@@ -195,11 +197,11 @@ impl Lowering<'_> {
         let ty = self.pointee(pointer);
         let count = self.word_count(&ty);
         match self.place(pointer) {
-            Place::Slots(choices) => (0..count as usize)
+            Place::Variables(choices) => (0..count as usize)
                 .map(|word| {
-                    let first = self.slots[choices[0].1 + word].value;
-                    let choose = |value, &(lanes, slot): &(Value, usize)| {
-                        self.b.select(lanes, self.slots[slot + word].value, value)
+                    let first = self.variables[choices[0].1 + word].value;
+                    let choose = |value, &(lanes, variable): &(Value, usize)| {
+                        self.b.select(lanes, self.variables[variable + word].value, value)
                     };
                     choices[1..].iter().fold(first, choose)
                 })
@@ -236,10 +238,10 @@ impl Lowering<'_> {
     pub(super) fn store_unpadded(&mut self, place: &Place, words: &[Value]) {
         for (offset, &word) in words.iter().enumerate() {
             match place {
-                Place::Slots(choices) => {
+                Place::Variables(choices) => {
                     for &(lanes, first) in choices {
-                        let slot = &mut self.slots[first + offset];
-                        slot.value = self.b.select(lanes, word, slot.value);
+                        let variable = &mut self.variables[first + offset];
+                        variable.value = self.b.select(lanes, word, variable.value);
                     }
                 }
                 Place::Scratch(first) => {
@@ -257,7 +259,7 @@ impl Lowering<'_> {
             unreachable!("only buffers have run-time lengths");
         };
         let (length, stride) =
-            (self.b.input(Input::Length(memory)), self.b.word(self.elements(&ty).padded_size));
+            (self.b.supplied(Supplied::Length(memory)), self.b.word(self.elements(&ty).padded_size));
         let words = self.b.isub(length, index);
         self.b.udivide(words, stride).0
     }

@@ -1,6 +1,6 @@
 //! Exact floating-point built-ins and conversions.
 
-use super::primitive::Operand;
+use super::primitive::IntoValue;
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::op::{Op, SIGN};
 use crate::compute::cpu::ssa::Value;
@@ -31,8 +31,8 @@ impl Builder {
     pub(in crate::compute::cpu) fn fclamp(
         &mut self,
         x: Value,
-        low: impl Operand,
-        high: impl Operand,
+        low: impl IntoValue,
+        high: impl IntoValue,
     ) -> Value {
         let raised = self.fmax(x, low);
         self.fmin(raised, high)
@@ -70,7 +70,7 @@ impl Builder {
 
     pub(in crate::compute::cpu) fn smoothstep(&mut self, low: Value, high: Value, x: Value) -> Value {
         let (along, span) = (self.fsub(x, low), self.fsub(high, low));
-        let fraction = if self.rate(span) < self.rate(along) {
+        let fraction = if self.variability(span) < self.variability(along) {
             let reciprocal = self.fdiv(1.0, span);
             self.fmul(along, reciprocal)
         } else {

@@ -8,7 +8,7 @@ use crate::compute::cpu::ssa::Value;
 macro_rules! binary_methods {
     ($($method:ident: $op:ident),*) => {
         impl Builder {$(
-            pub(in crate::compute::cpu) fn $method(&mut self, a: impl Operand, b: impl Operand) -> Value {
+            pub(in crate::compute::cpu) fn $method(&mut self, a: impl IntoValue, b: impl IntoValue) -> Value {
                 let operands = [a.value(self), b.value(self)];
                 self.op(Op::$op, &operands)
             }
@@ -32,9 +32,9 @@ impl Builder {
 
     pub(in crate::compute::cpu) fn mul_add(
         &mut self,
-        a: impl Operand,
-        b: impl Operand,
-        c: impl Operand,
+        a: impl IntoValue,
+        b: impl IntoValue,
+        c: impl IntoValue,
     ) -> Value {
         let operands = [a.value(self), b.value(self), c.value(self)];
         self.op(Op::MulAdd, &operands)
@@ -43,8 +43,8 @@ impl Builder {
     pub(in crate::compute::cpu) fn select(
         &mut self,
         condition: Value,
-        yes: impl Operand,
-        no: impl Operand,
+        yes: impl IntoValue,
+        no: impl IntoValue,
     ) -> Value {
         let operands = [condition, yes.value(self), no.value(self)];
         self.op(Op::Select, &operands)
@@ -52,23 +52,23 @@ impl Builder {
 }
 
 /// A value, or a literal that stands for one.
-pub(in crate::compute::cpu) trait Operand: Copy {
+pub(in crate::compute::cpu) trait IntoValue: Copy {
     fn value(self, builder: &mut Builder) -> Value;
 }
 
-impl Operand for Value {
+impl IntoValue for Value {
     fn value(self, _: &mut Builder) -> Value {
         self
     }
 }
 
-impl Operand for f32 {
+impl IntoValue for f32 {
     fn value(self, builder: &mut Builder) -> Value {
         builder.float(self)
     }
 }
 
-impl Operand for u32 {
+impl IntoValue for u32 {
     fn value(self, builder: &mut Builder) -> Value {
         builder.word(self)
     }

@@ -1,6 +1,5 @@
 //! GIF, APNG and animated WebP, a frame at a time. The `image` crate composes the first two wrongly.
 
-use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::num::NonZero;
 
@@ -8,13 +7,13 @@ use image::ImageFormat;
 use image_webp::{LoopCount, WebPDecoder};
 use png::{BitDepth, BlendOp, DisposeOp, Transformations};
 
-use super::Failure;
+use super::DecodeError;
 use super::canvas::{Canvas, Disposal, Patch};
 use crate::base::limits::{IMAGE_SIDE, RECIPE_FRAMES};
 use crate::base::raster::{Image, Pixel, Size};
 
-type Stream = BufReader<File>;
-type Frames = Box<dyn FnMut() -> Result<Image, Failure> + Send>;
+type Stream = BufReader<std::fs::File>;
+type Frames = Box<dyn FnMut() -> Result<Image, DecodeError> + Send>;
 
 /// What browsers show a frame without a delay for.
 const UNTIMED_SECONDS: f64 = 0.1;
@@ -28,7 +27,7 @@ pub(crate) struct Timing {
 }
 
 /// `None` for a plain still. No pixel is decoded.
-pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timing>, Failure> {
+pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timing>, DecodeError> {
     let timing = match format {
         ImageFormat::Gif => Some(gif_timing(stream)?),
         ImageFormat::Png => apng_timing(stream)?,
@@ -44,7 +43,7 @@ pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timin
     if timing.seconds.is_empty() { Err("it has no frames".into()) } else { Ok(Some(timing)) }
 }
 
-pub(super) fn play(stream: Stream, format: ImageFormat) -> Result<Frames, Failure> {
+pub(super) fn play(stream: Stream, format: ImageFormat) -> Result<Frames, DecodeError> {
     match format {
         ImageFormat::Gif => gif_frames(stream),
         ImageFormat::Png => apng_frames(stream),
@@ -52,7 +51,7 @@ pub(super) fn play(stream: Stream, format: ImageFormat) -> Result<Frames, Failur
     }
 }
 
-fn gif_decoder(stream: Stream, skips_pixels: bool) -> Result<gif::Decoder<Stream>, Failure> {
+fn gif_decoder(stream: Stream, skips_pixels: bool) -> Result<gif::Decoder<Stream>, DecodeError> {
     const MAX_BYTES: NonZero<u64> = NonZero::new(4 * (IMAGE_SIDE as u64).pow(2)).unwrap();
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
@@ -61,7 +60,7 @@ fn gif_decoder(stream: Stream, skips_pixels: bool) -> Result<gif::Decoder<Stream
     Ok(options.read_info(stream)?)
 }
 
-fn gif_timing(stream: Stream) -> Result<Timing, Failure> {
+fn gif_timing(stream: Stream) -> Result<Timing, DecodeError> {
     let (mut decoder, mut seconds) = (gif_decoder(stream, true)?, Vec::new());
     while seconds.len() < MAX_COUNTED
         && let Some(frame) = decoder.read_next_frame()?
@@ -75,7 +74,7 @@ fn gif_timing(stream: Stream) -> Result<Timing, Failure> {
     Ok(Timing { seconds, loops: decoder.repeat() != gif::Repeat::Finite(0) })
 }
 
-fn gif_frames(stream: Stream) -> Result<Frames, Failure> {
+fn gif_frames(stream: Stream) -> Result<Frames, DecodeError> {
     let mut decoder = gif_decoder(stream, false)?;
     let mut canvas = Canvas::new(Size::new(decoder.width().into(), decoder.height().into()));
     Ok(Box::new(move || {
@@ -96,7 +95,7 @@ fn gif_frames(stream: Stream) -> Result<Frames, Failure> {
 }
 
 /// At the first frame of the animation, if there is one. The file's main image need not be part of it.
-fn apng_reader(stream: Stream) -> Result<png::Reader<Stream>, Failure> {
+fn apng_reader(stream: Stream) -> Result<png::Reader<Stream>, DecodeError> {
     // The limit is a budget that every frame draws on.
     let mut decoder = png::Decoder::new_with_limits(stream, png::Limits { bytes: 1 << 30 });
     decoder.set_transformations(Transformations::ALPHA);
@@ -109,7 +108,7 @@ fn apng_reader(stream: Stream) -> Result<png::Reader<Stream>, Failure> {
     Ok(reader)
 }
 
-fn apng_timing(stream: Stream) -> Result<Option<Timing>, Failure> {
+fn apng_timing(stream: Stream) -> Result<Option<Timing>, DecodeError> {
     let mut reader = apng_reader(stream)?;
     let Some((animation, first)) = reader.info().animation_control.zip(reader.info().frame_control) else {
         return Ok(None);
@@ -124,7 +123,7 @@ fn apng_timing(stream: Stream) -> Result<Option<Timing>, Failure> {
     Ok(Some(Timing { seconds, loops: animation.num_plays != 1 }))
 }
 
-fn apng_frames(stream: Stream) -> Result<Frames, Failure> {
+fn apng_frames(stream: Stream) -> Result<Frames, DecodeError> {
     let mut reader = apng_reader(stream)?;
     let whole = Size::new(reader.info().width, reader.info().height);
     let (mut canvas, mut bytes) =
@@ -163,7 +162,7 @@ fn apng_pixels<'a>(row: &'a [u8], output: &png::OutputInfo) -> impl Iterator<Ite
     })
 }
 
-fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, Failure> {
+fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, DecodeError> {
     let decoder = WebPDecoder::new(&mut stream)?;
     if !decoder.is_animated() {
         return Ok(None);
@@ -185,7 +184,7 @@ fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, Failure> {
     Ok(Some(Timing { seconds, loops }))
 }
 
-fn webp_frames(stream: Stream) -> Result<Frames, Failure> {
+fn webp_frames(stream: Stream) -> Result<Frames, DecodeError> {
     let mut decoder = WebPDecoder::new(stream)?;
     let size = Size::new(decoder.dimensions().0, decoder.dimensions().1);
     let mut bytes = vec![0; decoder.output_buffer_size().ok_or("it is too large")?];

@@ -27,14 +27,14 @@ pub(super) const EXTENSIONS: [&str; 9] = ["png", "apng", "jpg", "jpeg", "tga", "
 pub(super) const UNREAD_EXTENSIONS: [&str; 6] = ["tif", "tiff", "hdr", "avif", "jxl", "qoi"];
 
 /// Why a decoder gave up.
-type Failure = Box<dyn std::error::Error>;
+type DecodeError = Box<dyn std::error::Error>;
 
 /// Gives the next frame of an animation.
 pub(super) type Reel<'a> = Box<dyn FnMut() -> Result<Image, Problem> + Send + 'a>;
 
 /// An image file of which only the headers have been decoded.
 #[derive(Clone)]
-pub(crate) struct File {
+pub(crate) struct ImageFile {
     pub(super) path: PathBuf,
     pub(super) size: Size,
     /// Of a GIF, an APNG or an animated WebP, even with one frame.
@@ -44,7 +44,7 @@ pub(crate) struct File {
 }
 
 /// A cache key holds what a file is, and not where.
-impl fmt::Debug for File {
+impl fmt::Debug for ImageFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.digest.fmt(f)
     }
@@ -130,8 +130,8 @@ fn is_whole_jpeg(mut stream: impl Read) -> bool {
     rest.windows(2).any(|pair| pair == END_OF_IMAGE)
 }
 
-impl File {
-    pub(crate) fn open(path: PathBuf, inputs: &Inputs) -> Result<File, Problem> {
+impl ImageFile {
+    pub(crate) fn open(path: PathBuf, inputs: &Inputs) -> Result<ImageFile, Problem> {
         inputs.look(&path);
         let digest = digest(&path)?;
         inputs.pin(&path, digest);
@@ -139,15 +139,15 @@ impl File {
         let size = measure(&path, format)?;
         let bytes = stream(&path)?;
         let timing = attempt(&path, || animation::timing(bytes, format))?;
-        Ok(File { path, size, timing, format, digest })
+        Ok(ImageFile { path, size, timing, format, digest })
     }
 
     /// Refuses an animation, of which a decoder would give the first frame without a word.
-    pub(crate) fn open_still(path: PathBuf, inputs: &Inputs) -> Result<File, Problem> {
-        File::open(path, inputs)?.still()
+    pub(crate) fn open_still(path: PathBuf, inputs: &Inputs) -> Result<ImageFile, Problem> {
+        ImageFile::open(path, inputs)?.still()
     }
 
-    pub(super) fn still(self) -> Result<File, Problem> {
+    pub(super) fn still(self) -> Result<ImageFile, Problem> {
         if self.frames() > 1 {
             let message = format!("`{}` is animated, and a still image is needed here", self.path.display());
             return Err(

@@ -25,7 +25,7 @@ use crate::recipe::Recipe;
 const SETTLING: Duration = Duration::from_millis(15);
 const LONGEST_POLL: Duration = Duration::from_secs(20);
 
-pub(super) struct Session {
+pub(super) struct Workspace {
     file: PathBuf,
     baker: Baker,
     /// Everything that was read since the last change, and how many changes there have been.
@@ -39,9 +39,9 @@ pub(super) struct Session {
     progress: Mutex<Value>,
 }
 
-impl Session {
-    pub(super) fn new(file: PathBuf, baker: Baker) -> Session {
-        Session {
+impl Workspace {
+    pub(super) fn new(file: PathBuf, baker: Baker) -> Workspace {
+        Workspace {
             file,
             baker,
             watched: Mutex::new((Arc::default(), 1)),
