@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::Packing;
+use super::packing::Packing;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};

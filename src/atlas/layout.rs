@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::cell::CellId;
+use super::packing::Packing;
 use super::shelves::Shelves;
-use super::{CellId, Packing};
 use crate::base::raster::Rect;
 
 pub(crate) struct Page {

@@ -1,17 +1,12 @@
 //! The JSON file that tells a game where each frame is. Fields are written in the order they are declared.
 
-use std::fs;
-use std::path::Path;
-
 use indexmap::IndexMap;
-use jsonc_parser::JsonValue;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::limits::PAGE_SIDE;
 use crate::base::raster::Size;
-use crate::files::inputs::Inputs;
-use crate::files::text::Text;
+use crate::frames::actor::Role;
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -54,20 +49,6 @@ pub(crate) struct ClipEntry {
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
     pub(crate) frames: Vec<FrameEntry>,
-}
-
-/// What an actor's clip shows.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Role {
-    pub(crate) actor: String,
-    pub(crate) action: String,
-    pub(crate) direction: String,
-}
-
-impl Role {
-    pub(crate) fn clip_name(&self) -> String {
-        format!("{}_{}_{}", self.actor, self.action, self.direction)
-    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -158,49 +139,4 @@ fn layout(value: &Value, indent: &str) -> String {
     } else {
         format!("{open}\n{inner}{}\n{indent}{close}", parts.join(&format!(",\n{inner}")))
     }
-}
-
-/// What an earlier bake says that it wrote.
-#[derive(Deserialize)]
-pub(crate) struct Listing {
-    pub(crate) name: String,
-    #[serde(rename = "pivotOrigin")]
-    _marks_a_manifest: String,
-    pub(crate) files: IndexMap<String, String>,
-}
-
-impl Listing {
-    /// The least that [`Self::read`] takes.
-    pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
-        let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
-        serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
-    }
-
-    /// `None` if the file is not a manifest.
-    pub(crate) fn read(path: &Path) -> Option<Listing> {
-        serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()
-    }
-
-    pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
-    }
-
-    pub(crate) fn is_at(path: &Path) -> bool {
-        is_json(path) && Listing::read(path).is_some()
-    }
-}
-
-/// Whether a file is whole JSON of some other kind. A damaged manifest is not.
-pub(crate) fn is_other_json(path: &Path) -> bool {
-    // It may be a recipe, with comments and in any encoding.
-    let Ok(text) = Text::read(path, u64::from(u32::MAX), &Inputs::default()) else { return false };
-    match jsonc_parser::parse_to_value(&text.content, &Default::default()) {
-        Ok(Some(JsonValue::Object(members))) => !members.is_empty() && members.get("textureWidth").is_none(),
-        other => matches!(other, Ok(Some(_))),
-    }
-}
-
-fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json") && path.is_file()
 }

@@ -1,6 +1,6 @@
 //! The smaller levels of a cell. Each is made from the cell alone, so none can mix two frames.
 
-use super::Cell;
+use super::cell::Cell;
 use crate::base::filter::{Sample, halve, to_pixel, to_sample};
 use crate::base::maps::{Alpha, Look, Map};
 use crate::base::problem::Problem;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
-use super::CellId;
+use super::cell::CellId;
 use super::layout::Page;
 use crate::base::raster::{Rect, Size, paste};
 use crate::base::workers::lock;

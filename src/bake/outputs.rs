@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use crate::atlas::export::{Export, cocos};
-use crate::atlas::manifest::{self, Listing};
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::settings::Named;
 use crate::codec::Format;
+use crate::files::listing::{Listing, is_other_json};
 use crate::files::staging::{self, Staged, Staging};
 use crate::recipe::Recipe;
 
@@ -85,7 +85,7 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
     };
     let (manifest, journal) = (recipe.manifest_name(), journal_name(recipe));
     for Staged { name, .. } in files.iter().filter(|file| !cocos::is_runtime(&file.name)) {
-        let is_foreign = *name == manifest && manifest::is_other_json(&folder.join(name));
+        let is_foreign = *name == manifest && is_other_json(&folder.join(name));
         if let Some(clash) = claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned())) {
             let message = format!("the bake would replace `{}`, which {clash}", folder.join(name).display());
             return Err(Problem::error("output-clash", message)

@@ -7,4 +7,5 @@ pub(crate) mod maps;
 pub(crate) mod problem;
 pub(crate) mod raster;
 pub(crate) mod settings;
+pub(crate) mod values;
 pub(crate) mod workers;

@@ -1,13 +1,12 @@
 //! The settings of a clip. A recipe, an effect's header and the command line all give them, as JSON values.
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::limits::{CLIP_FRAMES, FRAME_SIDE};
 use super::problem::{Problem, choices};
 use super::raster::Size;
+use super::values::{boolean, expected, is_ignored, number, pair, quoted, whole};
 
 /// A set of names that a recipe chooses from.
 pub(crate) trait Named: Copy + PartialEq + 'static {
@@ -81,71 +80,6 @@ impl Glow {
             strength: strength.map_or(Ok(0.5), |strength| number(strength, 0.0..=100.0))?,
         })
     }
-}
-
-/// Such keys are for notes and for editors.
-pub(crate) fn is_ignored(key: &str) -> bool {
-    key.starts_with(['_', '$'])
-}
-
-/// A value as a message shows it.
-pub(crate) fn quoted(value: &Value) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(60) {
-        Some((cut, _)) => format!("{}...", &text[..cut]),
-        None => text,
-    }
-}
-
-pub(crate) fn expected(what: &str, found: &Value) -> Problem {
-    Problem::error("bad-type", format!("expected {what}, found {}", quoted(found)))
-        .with_hint(format!("write {what}"))
-}
-
-pub(crate) fn number(value: &Value, range: RangeInclusive<f64>) -> Result<f64, Problem> {
-    let (low, high) = (*range.start(), *range.end());
-    let number = value.as_f64().ok_or_else(|| expected("a number", value))?;
-    if range.contains(&number) {
-        return Ok(number);
-    }
-    let problem = Problem::error("out-of-range", format!("{value} is outside the limits {low}..{high}"));
-    Err(problem.with_hint(format!("use a value from {low} to {high}")))
-}
-
-pub(crate) fn whole(value: &Value, range: RangeInclusive<u32>) -> Result<u32, Problem> {
-    if value.as_f64().is_none_or(|number| number.fract() != 0.0) {
-        return Err(expected("a whole number", value));
-    }
-    Ok(number(value, f64::from(*range.start())..=f64::from(*range.end()))? as u32)
-}
-
-pub(crate) fn string(value: &Value) -> Result<&str, Problem> {
-    value.as_str().ok_or_else(|| expected("a string", value))
-}
-
-pub(crate) fn boolean(value: &Value) -> Result<bool, Problem> {
-    value.as_bool().ok_or_else(|| expected("true or false", value))
-}
-
-pub(crate) fn pair<T>(value: &Value, part: impl Fn(&Value) -> Result<T, Problem>) -> Result<[T; 2], Problem> {
-    match value.as_array().map(Vec::as_slice) {
-        Some([first, second]) => Ok([part(first)?, part(second)?]),
-        _ => Err(expected("a list of two numbers", value)),
-    }
-}
-
-/// Reads a value written without JSON's punctuation: `0.4`, `1 0.5`, `[1, 0.5]`, `#ff8030`. Nothing is `true`.
-pub(crate) fn loose_value(text: &str) -> Value {
-    let word = |word: &str| match (word.parse::<i64>(), word.parse::<f64>(), word.parse::<bool>()) {
-        (Ok(whole), ..) => Value::from(whole),
-        (_, Ok(number), _) if number.is_finite() => Value::from(number),
-        (.., Ok(truth)) => Value::from(truth),
-        _ => Value::from(word.trim_matches('"')),
-    };
-    let words =
-        text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).filter(|word| !word.is_empty());
-    let mut values: Vec<Value> = words.map(word).collect();
-    if values.len() > 1 { Value::Array(values) } else { values.pop().unwrap_or(Value::Bool(true)) }
 }
 
 /// Declares each setting once: its field, type, key, default and parser.

@@ -8,6 +8,7 @@ use naga::front::wgsl::ParseError;
 use naga::valid::ValidationError;
 
 use super::library;
+use super::library::is_reserved;
 use crate::base::problem::{Problem, nearest};
 use crate::files::text::Text;
 
@@ -84,8 +85,4 @@ pub(crate) fn reserved(name: &str) -> Problem {
     Problem::error("reserved-name", format!("`{name}` is reserved")).with_hint(
         "`Pixel`, `Sample` and names that start with `fx_` or `FX_` belong to the library; choose another name",
     )
-}
-
-pub(crate) fn is_reserved(name: &str) -> bool {
-    ["fx_", "FX_"].iter().any(|prefix| name.starts_with(prefix)) || ["Pixel", "Sample"].contains(&name)
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::diagnose::is_reserved;
 use crate::files::digest::Digest;
 
 #[derive(rust_embed::Embed)]
@@ -102,4 +101,9 @@ pub(crate) fn link(source: &str) -> String {
         }
     }
     [source, "\n"].into_iter().chain(needed.into_values()).collect()
+}
+
+/// Whether a name belongs to the library, so that an effect may not declare it.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    ["fx_", "FX_"].iter().any(|prefix| name.starts_with(prefix)) || ["Pixel", "Sample"].contains(&name)
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::clips::Resolver;
+use super::art;
 use super::json::{Fields, Located};
+use super::resolver::Resolver;
 use super::rigs::{Cast, unknown};
-use super::{art, relative_path};
 use crate::base::problem::Problem;
-use crate::base::settings::{Given, Settings, boolean, expected};
+use crate::base::settings::{Given, Settings};
+use crate::base::values::{boolean, expected, relative_path};
 use crate::check::gate::Waiver;
 use crate::frames::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
 use crate::frames::passes::Import;

@@ -6,14 +6,14 @@ use glam::{Affine3A, Vec2};
 use serde_json::Value;
 
 use super::actions::{self, Action, SETTINGS, entry_named};
-use super::clips::Resolver;
 use super::json::{Fields, Located};
+use super::resolver::Resolver;
 use super::rigs::Cast;
-use crate::atlas::manifest::Role;
 use crate::base::problem::Problem;
-use crate::base::settings::{Given, Settings, boolean, number, quoted, whole};
+use crate::base::settings::{Given, Settings};
+use crate::base::values::{boolean, number, quoted, whole};
 use crate::files::inputs::name_of;
-use crate::frames::actor::{Direction, Motion, Room, Shot, USUAL_ACTIONS, fit};
+use crate::frames::actor::{Direction, Motion, Role, Room, Shot, USUAL_ACTIONS, fit};
 use crate::frames::source::{Clip, Source, unused_override};
 
 pub(super) const KEYS: &[&str] = &[

@@ -1,11 +1,11 @@
 //! The clips that an artist has drawn: `images` and `sheet`, and the options for importing them.
 
-use super::clips::Resolver;
 use super::json::{Fields, Located};
-use super::relative_path;
+use super::resolver::Resolver;
 use crate::base::limits::CLIP_FRAMES;
 use crate::base::problem::{Origin, Problem};
-use crate::base::settings::{Given, Named, number, pair, whole};
+use crate::base::settings::{Given, Named};
+use crate::base::values::{number, pair, relative_path, whole};
 use crate::frames::passes::Import;
 use crate::frames::source::{Art, Clip, Source};
 

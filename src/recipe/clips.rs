@@ -1,22 +1,20 @@
 //! The clips of a recipe: each one's source, and its settings merged from every place that gives them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::effects::{CompiledEffects, LAYER_KEYS, compile_all};
+use super::effects::{LAYER_KEYS, compile_all};
 use super::json::{Fields, Located, Reader};
-use super::overrides::{self, Names, Overrides};
-use super::rigs::{Models, load_all};
-use super::{Credits, Recipe, actors, art};
-use crate::atlas::Packing;
-use crate::base::limits::RECIPE_FRAMES;
+use super::overrides::{self, Names};
+use super::resolved::Recipe;
+use super::resolver::Resolver;
+use super::rigs::load_all;
+use super::{actors, art};
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
-use crate::check::gate::Waiver;
 use crate::files::cache::Cache;
-use crate::files::inputs::Inputs;
 use crate::frames::source::{Clip, Source};
 
 /// Each kind of source, with the keys that go with it.
@@ -32,23 +30,6 @@ pub(super) fn keys() -> Vec<&'static str> {
     IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit", "gate"]).copied())
         .into_iter()
         .collect()
-}
-
-pub(super) struct Resolver<'r, 'a> {
-    pub(super) reader: &'r mut Reader<'a>,
-    /// The recipe's.
-    pub(super) folder: &'r Path,
-    pub(super) inputs: &'r Inputs,
-    pub(super) inherited: Given,
-    packing: Packing,
-    pub(super) credits: &'r mut Credits,
-    pub(super) waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
-    pub(super) overrides: Overrides,
-    pub(super) compiled: CompiledEffects,
-    pub(super) models: Models,
-    pub(super) reported: FxHashSet<PathBuf>,
-    /// In the clips so far.
-    frames: usize,
 }
 
 /// Fills in the recipe's clips and credits.
@@ -123,19 +104,6 @@ pub(super) fn read<'a>(
     }
 }
 
-impl<'a> Reader<'a> {
-    /// Those of `clips`, `actors` or `actions` that are not ignored.
-    pub(super) fn baked_members(&mut self, list: Option<&Located<'a>>) -> Vec<Located<'a>> {
-        let members = list.map(|list| self.members(list)).unwrap_or_default();
-        let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Located::is_ignored);
-        for node in ignored.iter().filter(|node| node.is_object()) {
-            let message = format!("`{}` is not baked, as its name starts with `_` or `$`", node.key);
-            self.report(node, Problem::warning("ignored-clip", message).with_hint("rename it to bake it"));
-        }
-        members
-    }
-}
-
 impl<'a> Resolver<'_, 'a> {
     fn clip(&mut self, node: &Located<'a>) -> Option<Clip> {
         let fields = self.reader.fields(Some(node), &keys());
@@ -162,20 +130,6 @@ impl<'a> Resolver<'_, 'a> {
         };
         self.reader.check(node, self.check_fit(&clip));
         Some(self.overridden(clip, own, import))
-    }
-
-    /// Fails if the recipe cannot have this many `more` frames.
-    pub(super) fn check_frames(&mut self, node: &Located, more: usize) -> Option<()> {
-        let problem =
-            || Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
-        let fits = (self.frames + more <= RECIPE_FRAMES).then_some(());
-        self.reader.check(node, fits.ok_or_else(|| problem().with_hint("split it into several recipes")))
-    }
-
-    /// A trimmed frame's size is known only once it is made.
-    pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
-        let untrimmed = if self.packing.trim && !clip.settings.tile { 0 } else { clip.settings.frames };
-        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame)))
     }
 
     /// The one key that says where the frames come from.

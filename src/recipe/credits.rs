@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::json::{Located, Reader};
 use crate::base::problem::Problem;
-use crate::base::settings::string;
+use crate::base::values::string;
 
 /// With the label of each. `license` is another spelling.
 pub(super) const FIELDS: [(&str, &str); 4] =

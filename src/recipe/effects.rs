@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::clips::Resolver;
 use super::json::{Fields, Located};
-use super::relative_path;
+use super::resolver::{CompiledEffects, Resolver};
 use crate::base::limits::CLIP_LAYERS;
 use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::{Given, Named, number, pair, seed, seed_from_name};
+use crate::base::settings::{Given, Named, seed, seed_from_name};
+use crate::base::values::{number, pair, relative_path};
 use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
@@ -23,9 +23,6 @@ use crate::frames::source::{Effects, ImageFile, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] =
     &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
-
-/// The outer error is that an effect cannot be read, and the inner that it does not compile.
-pub(super) type CompiledEffects = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
 /// Compiles every effect that the clips name, side by side.
 pub(super) fn compile_all(

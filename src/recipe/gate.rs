@@ -1,7 +1,7 @@
 //! What a recipe asks of the gate.
 
-use super::Recipe;
 use super::json::{Located, Reader};
+use super::resolved::Recipe;
 use crate::base::problem::Problem;
 use crate::check::gate::{Check, Criteria, Expected, Waiver};
 use crate::frames::source::{Clip, Source};

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::base::limits::RECIPE_NESTING;
 use crate::base::problem::{Origin, Problem, choices};
-use crate::base::settings::{expected, is_ignored};
+use crate::base::values::{expected, is_ignored};
 use crate::files::text::Text;
 
 const SYNTAX: ParseOptions = ParseOptions {

@@ -10,10 +10,11 @@ mod gate;
 pub(crate) mod json;
 mod output;
 mod overrides;
+mod resolved;
+mod resolver;
 mod rigs;
 mod schema;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,22 +22,19 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use self::credits::Credits;
-use self::json::{Fields, Reader};
+use self::json::Reader;
 use self::output::{ATLAS_KEYS, file_stem};
+pub use self::resolved::Recipe;
 pub(crate) use self::schema::SCHEMA;
-use crate::atlas::Packing;
-use crate::atlas::export::Export;
 use crate::base::limits::RECIPE_BYTES;
-use crate::base::maps::Look;
-use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::{Given, Named, Settings, string, whole};
-use crate::check::gate::Waiver;
+use crate::base::problem::{Problem, Result};
+use crate::base::settings::{Given, Named};
+use crate::base::values::{relative_path, whole};
 use crate::codec::Format;
 use crate::codec::astc::Quality;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
-use crate::frames::source::Clip;
 
 const VERSION: u32 = 1;
 const KEYS: &[&str] = &[
@@ -54,35 +52,6 @@ const KEYS: &[&str] = &[
     "clips",
     "actors",
 ];
-
-/// A checked recipe, with its shaders compiled.
-pub struct Recipe {
-    pub(crate) file: PathBuf,
-    pub(crate) name: String,
-    pub(crate) out: PathBuf,
-    pub(crate) look: Look,
-    pub(crate) formats: Vec<Format>,
-    pub(crate) exports: Vec<Export>,
-    pub(crate) quality: Quality,
-    pub(crate) packing: Packing,
-    /// More are a warning.
-    pub(crate) max_pages: usize,
-    /// The top level's.
-    pub(crate) settings: Settings,
-    pub(crate) clips: Vec<Clip>,
-    pub(crate) credits: Credits,
-    top_waivers: Vec<Waiver>,
-    /// By clip.
-    waivers: FxHashMap<String, Vec<Waiver>>,
-    pub(crate) inputs: Arc<Inputs>,
-    warnings: Vec<Problem>,
-}
-
-impl fmt::Debug for Recipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Recipe").field("file", &self.file).finish_non_exhaustive()
-    }
-}
 
 impl Recipe {
     /// Reads a recipe file, or the `vfxbake.json` in a folder.
@@ -107,24 +76,6 @@ impl Recipe {
 
     pub(crate) fn file_at(path: &Path) -> PathBuf {
         if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() }
-    }
-
-    pub(crate) fn checked(self) -> Result<Recipe> {
-        Error::check(self.warnings.clone()).map(|_| self)
-    }
-
-    pub(crate) fn manifest_name(&self) -> String {
-        format!("{}.json", self.name)
-    }
-
-    /// What is doubtful but does not stop a bake.
-    pub fn warnings(&self) -> &[Problem] {
-        &self.warnings
-    }
-
-    /// How cells are compressed, if a format needs them to be.
-    pub(crate) fn compression(&self) -> Option<Quality> {
-        self.formats.iter().any(|format| format.is_lossy()).then_some(self.quality)
     }
 
     /// As much as can be read, so its warnings may include errors. With `only`, other clips are left out.
@@ -180,16 +131,6 @@ impl Recipe {
     }
 }
 
-impl Reader<'_> {
-    fn settings(&mut self, fields: &Fields) -> Given {
-        let mut given = Given::default();
-        for key in Given::KEYS {
-            self.read(fields.get(key), |value| given.set(key, value));
-        }
-        given
-    }
-}
-
 fn version(value: &Value) -> Result<(), Problem> {
     match whole(value, 1..=u32::MAX)? {
         VERSION => Ok(()),
@@ -198,16 +139,5 @@ fn version(value: &Value) -> Result<(), Problem> {
             format!("the recipe is version {newer}, and this program reads {VERSION}"),
         )
         .with_hint("upgrade vfxbake")),
-    }
-}
-
-/// Either slash separates folders, so that a recipe means the same on every system.
-fn relative_path(value: &Value) -> Result<PathBuf, Problem> {
-    match string(value)? {
-        "" => {
-            Err(Problem::error("bad-value", "the path is empty")
-                .with_hint("write a path relative to the recipe"))
-        }
-        path => Ok(path.replace('\\', "/").into()),
     }
 }

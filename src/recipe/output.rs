@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Recipe;
 use super::json::{Fields, Located, Reader};
+use super::resolved::Recipe;
 use crate::atlas::Packing;
 use crate::atlas::export::Export;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Look};
 use crate::base::problem::Problem;
-use crate::base::settings::{Named, boolean, quoted, string, whole};
+use crate::base::settings::Named;
+use crate::base::values::{boolean, quoted, string, whole};
 
 pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
 

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
-use super::clips::Resolver;
+use super::art;
 use super::json::{Located, Reader};
-use super::{art, relative_path};
+use super::resolver::{Overrides, Resolver};
 use crate::base::limits::SHADER_BYTES;
 use crate::base::problem::{Error, Origin, Problem, Result, nearest};
 use crate::base::settings::{Given, seed_from_name};
+use crate::base::values::relative_path;
 use crate::files::inputs::{Inputs, name_of};
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
@@ -18,9 +17,6 @@ use crate::frames::passes::{Import, Layer, Synthesis};
 use crate::frames::source::{self, Art, Clip, Effects, Source, unused_override};
 
 const DEFAULT_FOLDER: &str = "overrides";
-
-/// For each name, from the weakest to the strongest.
-pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
 
 /// What an override can be named after.
 pub(super) struct Names<'a> {

@@ -5,25 +5,21 @@ use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::clips::Resolver;
 use super::json::{Fields, Located};
 use super::overrides::rivals;
-use super::relative_path;
+use super::resolver::{Models, Resolver};
 use crate::base::limits::MODEL_TRIANGLES;
 use crate::base::problem::{Problem, choices};
-use crate::base::settings::{expected, number, string};
+use crate::base::values::{expected, number, relative_path, string};
 use crate::files::inputs::Inputs;
 use crate::frames::actor::{Attachment, Rig, like_bone};
 use crate::frames::model::{Model, is_model, over_limit};
 use crate::frames::source::unused_override;
 
 pub(super) const ATTACHMENT_KEYS: &[&str] = &["model", "to", "offset", "rotationDeg", "scale"];
-
-/// By the path that the recipe gives.
-pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
 
 pub(super) fn load_all(actors: &[Located], folder: &Path, inputs: &Inputs) -> Models {
     let paths =

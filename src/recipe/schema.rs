@@ -13,7 +13,8 @@ mod tests {
     use crate::codec::Format;
     use crate::compute::library::built_in_effect_ids;
     use crate::frames::passes::Blend;
-    use crate::recipe::{ATLAS_KEYS, KEYS, actions, actors, art, clips, credits, effects, rigs};
+    use crate::recipe::output::ATLAS_KEYS;
+    use crate::recipe::{KEYS, actions, actors, art, clips, credits, effects, rigs};
 
     #[test]
     fn the_schema_lists_what_the_parser_takes() {

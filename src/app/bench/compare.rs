@@ -1,6 +1,6 @@
 //! Judges what a stage made.
 
-use super::{Stage, StageOutput};
+use super::stage::{Stage, StageOutput};
 use crate::base::raster::{Pixel, psnr, share_within_one};
 use crate::codec::astc;
 

@@ -1,67 +1,8 @@
 //! The workloads that `vfxbake bench` and `cargo bench` time. They need no files.
 
 mod compare;
+mod stage;
 mod stages;
 
-use std::sync::Arc;
-
+pub use self::stage::{Runner, Stage, StageOutput};
 pub use self::stages::stages;
-use crate::base::problem::Result;
-use crate::base::raster::{Image, Pixel};
-use crate::compute::cpu::Executor;
-use crate::compute::device::Device;
-
-/// Somewhere to run a stage.
-pub struct Runner(pub(crate) Device);
-
-impl Runner {
-    /// Each CPU executor, slowest first. Then any GPU adapter.
-    pub fn all() -> Vec<Runner> {
-        let cpus = Executor::available().into_iter().map(Device::cpu);
-        cpus.chain(Device::any_gpu().ok()).map(Runner).collect()
-    }
-
-    /// Such as `AVX2 JIT`.
-    pub fn name(&self) -> String {
-        self.0.name()
-    }
-}
-
-/// What a stage made.
-pub enum StageOutput {
-    /// Pixels, and whether the colour of clear ones means nothing.
-    Pixels(Vec<Pixel>, bool),
-    /// A whole file.
-    File(Vec<u8>),
-}
-
-type Work = dyn Fn(&Device) -> Result<StageOutput> + Sync + Send;
-
-/// One step of a bake, with its input.
-pub struct Stage {
-    /// Such as `effect/noise` or `astc/fast`.
-    pub name: String,
-    /// How many one run makes.
-    pub pixels: usize,
-    /// False for a stage that is the same on every backend.
-    pub uses_device: bool,
-    /// What a lossy stage is judged against.
-    original: Option<Arc<Image>>,
-    work: Box<Work>,
-}
-
-impl Stage {
-    /// The width, height and RGBA bytes that a lossy stage encodes.
-    pub fn original(&self) -> Option<(u32, u32, &[u8])> {
-        self.original.as_ref().map(|image| (image.size.width, image.size.height, image.bytes()))
-    }
-
-    /// Runs it once.
-    pub fn run(&self, runner: &Runner) -> Result<StageOutput> {
-        self.run_on(&runner.0)
-    }
-
-    pub(crate) fn run_on(&self, device: &Device) -> Result<StageOutput> {
-        (self.work)(device)
-    }
-}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Stage, StageOutput};
+use super::stage::{Stage, StageOutput};
 use crate::base::maps::Look;
 use crate::base::problem::Result;
 use crate::base::raster::{ColorSpace, Image, Size};

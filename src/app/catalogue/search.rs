@@ -2,7 +2,7 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::Listed;
+use super::entries::Listed;
 
 /// One group of alike words to a line.
 const SYNONYMS: &str = include_str!("synonyms.txt");

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::{Map, json};
 
-use super::flags::refuse_clash;
-use super::report::{backend_json, backend_text, file_json};
-use super::{Baking, Output, Report, depfile, lock};
+use super::flags::{Baking, refuse_clash};
+use super::report::{Output, Report, backend_json, backend_text, file_json};
+use super::{depfile, lock};
 use crate::bake::{Bake, Baker};
 use crate::base::problem::{Error, Result, count};
 use crate::files::inputs::Inputs;

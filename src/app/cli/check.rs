@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::{Project, Report, SheetFile, Threads, stale};
+use super::flags::{Project, SheetFile, Threads};
+use super::report::Report;
+use super::stale;
 use crate::base::problem::{Result, count};
 use crate::check::baked::Baked;
 use crate::check::gate::{self, Verdict};

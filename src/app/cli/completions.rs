@@ -1,10 +1,9 @@
 //! `vfxbake completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::{Cli, Report};
+use super::report::Report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -12,9 +11,9 @@ pub(super) struct Arguments {
     shell: Shell,
 }
 
-pub(super) fn run(Arguments { shell }: Arguments) -> Report {
+pub(super) fn run(Arguments { shell }: Arguments, mut commands: clap::Command) -> Report {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "vfxbake", &mut script);
+    clap_complete::generate(shell, &mut commands, "vfxbake", &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
     Report { details: json!({ "script": script }), summary: script, problems: Vec::new() }
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, json};
 
-use super::{Report, SheetFile, Threads};
-use crate::atlas::manifest::Listing;
+use super::flags::{SheetFile, Threads};
+use super::report::Report;
 use crate::base::problem::{Problem, Result};
 use crate::check::baked::Baked;
 use crate::check::review::{self, Change};
 use crate::files::inputs::Inputs;
+use crate::files::listing::Listing;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

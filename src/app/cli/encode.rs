@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::one_of;
-use super::report::one_file;
-use super::{Machine, Report, usage};
+use super::flags::{Machine, one_of};
+use super::report::{Report, one_file, usage};
 use crate::bake::Baker;
 use crate::base::maps::Alpha;
 use crate::base::problem::Result;

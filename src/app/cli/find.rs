@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::Report;
+use super::report::Report;
 use crate::app::catalogue;
 
 #[derive(clap::Args)]

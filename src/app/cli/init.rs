@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Report;
-use super::report::file_json;
+use super::report::{Report, file_json};
 use crate::app::stand_ins;
 use crate::base::problem::{Error, Problem, Result};
 use crate::compute::library::built_in_effect;

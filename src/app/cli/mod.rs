@@ -19,11 +19,9 @@ mod validate;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::flags::{Baking, Machine, Project, RecipePath, SheetFile, Threads};
-use self::report::{Output, Report};
-use crate::base::problem::Problem;
+use self::report::{Output, usage};
 
 /// Bakes WGSL effects, sprite art and glTF models into texture atlases
 #[derive(Parser)]
@@ -76,11 +74,6 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// A mistake on the command line, which has an exit status of its own.
-fn usage(message: impl Into<String>) -> Problem {
-    Problem::error(report::USAGE, message).with_hint("see `vfxbake --help`")
-}
-
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let Cli { command, output } = match Cli::try_parse() {
@@ -106,6 +99,6 @@ pub fn run() -> ExitCode {
         Command::Render(arguments) => render::run(arguments),
         Command::Encode(arguments) => encode::run(arguments),
         Command::Bench(arguments) => bench::run(arguments, output),
-        Command::Completions(arguments) => Ok(completions::run(arguments)),
+        Command::Completions(arguments) => Ok(completions::run(arguments, Cli::command())),
     })
 }

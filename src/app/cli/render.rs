@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::flags::refuse_clash;
-use super::report::one_file;
-use super::{Machine, Report, usage};
+use super::flags::{Machine, refuse_clash};
+use super::report::{Report, one_file, usage};
 use crate::bake::{Baker, strictly};
 use crate::base::limits::IMAGE_SIDE;
 use crate::base::maps::Look;
 use crate::base::problem::{Error, Origin, Problem, Result, count};
 use crate::base::raster::Image;
-use crate::base::settings::{self, Given, loose_value, seed_from_name};
+use crate::base::settings::{self, Given, seed_from_name};
+use crate::base::values::loose_value;
 use crate::base::workers;
 use crate::codec::{animation, png};
 use crate::files::inputs::Inputs;

@@ -13,7 +13,10 @@ use crate::base::problem::{Error, Problem, Result};
 use crate::compute::device::{Devices, Maker};
 use crate::files::staging::{self, Staged, write_failed};
 
-pub(super) const USAGE: &str = "usage";
+/// A mistake on the command line, which has an exit status of its own.
+pub(super) fn usage(message: impl Into<String>) -> Problem {
+    Problem::error("usage", message).with_hint("see `vfxbake --help`")
+}
 
 static HAS_REPORTED: AtomicBool = AtomicBool::new(false);
 
@@ -69,7 +72,7 @@ impl Output {
         let (status, report) = match outcome {
             Ok(report) => (u8::from(Error::check(report.problems.clone()).is_err()), report),
             Err(error) => {
-                let is_usage = error.problems().iter().any(|problem| problem.code() == USAGE);
+                let is_usage = error.problems().iter().any(|problem| problem.code() == "usage");
                 let status = if error.is_machine_failure() { 3 } else { 1 + u8::from(is_usage) };
                 (
                     status,

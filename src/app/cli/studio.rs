@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Baking, Output, Report};
+use super::flags::Baking;
+use super::report::{Output, Report};
 use crate::app::studio::Server;
 use crate::bake::Baker;
 use crate::base::problem::Result;

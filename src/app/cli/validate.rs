@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{RecipePath, Report};
+use super::flags::RecipePath;
+use super::report::Report;
 use crate::bake::strictly;
 use crate::base::problem::{Error, Result, count};
 use crate::frames::source::Clip;

@@ -1,6 +1,6 @@
 //! A folder to copy into a Cocos Creator project's `assets`: the runtime, the textures and a manifest of them.
 
-use super::{TextFile, stem};
+use super::common::{TextFile, stem};
 use crate::atlas::manifest::Manifest;
 use crate::base::raster::Size;
 use crate::base::settings::Named;

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{TextFile, albedo, tidy};
+use super::common::{TextFile, albedo, tidy};
 use crate::atlas::manifest::{self, FrameEntry, Manifest};
 
 pub(super) fn file(manifest: &Manifest) -> TextFile {

@@ -1,11 +1,13 @@
 //! Describes a baked atlas in the forms that engines read.
 
 pub(crate) mod cocos;
+mod common;
 mod godot;
 mod plist;
 mod texturepacker;
 
-use crate::atlas::manifest::{FrameEntry, Manifest};
+use self::common::{IMAGES, TextFile};
+use crate::atlas::manifest::Manifest;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::settings::Named;
@@ -27,12 +29,6 @@ impl Named for Export {
         ("godot", Export::Godot),
     ];
 }
-
-/// A path inside the output folder, and its text.
-pub(crate) type TextFile = (String, String);
-
-/// The formats that a sheet may point at, the best first.
-const IMAGES: [Format; 2] = [Format::Png, Format::Webp];
 
 impl Export {
     /// Fails if it would point at an image that the bake does not make.
@@ -60,35 +56,4 @@ impl Export {
             Export::Godot => vec![godot::file(manifest)],
         }
     }
-}
-
-fn image(manifest: &Manifest, page: usize, map: Map) -> Option<&str> {
-    let names = manifest.pages[page].get(map.name())?;
-    IMAGES.iter().find_map(|format| names.get(format.name())).map(String::as_str)
-}
-
-fn albedo(manifest: &Manifest, page: usize) -> &str {
-    image(manifest, page, Map::Albedo).expect("the recipe was checked")
-}
-
-fn stem(file: &str) -> &str {
-    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
-}
-
-fn frame_name(clip: &str, frame: &FrameEntry) -> String {
-    format!("{clip}_{:03}.png", frame.index)
-}
-
-fn frames_on(manifest: &Manifest, page: usize) -> impl Iterator<Item = (String, &FrameEntry)> {
-    manifest.clips.iter().flat_map(move |(name, clip)| {
-        clip.frames
-            .iter()
-            .filter(move |frame| frame.page == page)
-            .map(|frame| (frame_name(name, frame), frame))
-    })
-}
-
-/// Without the noise that a trip through the trimmed rectangle leaves.
-fn tidy(number: f64) -> f64 {
-    (number * 1e9).round() / 1e9 + 0.0
 }

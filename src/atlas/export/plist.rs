@@ -1,6 +1,6 @@
 //! The Cocos property list, format 3. Its offsets and anchors run y up.
 
-use super::{TextFile, albedo, frames_on, stem, tidy};
+use super::common::{TextFile, albedo, frames_on, stem, tidy};
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Alpha;
 use crate::base::settings::Named;

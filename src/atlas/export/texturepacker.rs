@@ -2,7 +2,7 @@
 
 use serde_json::{Map as Object, Value, json};
 
-use super::{TextFile, albedo, frame_name, frames_on, image, stem, tidy};
+use super::common::{TextFile, albedo, frame_name, frames_on, image, stem, tidy};
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::{Alpha, Map};
 use crate::base::settings::Named;

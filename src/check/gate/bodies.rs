@@ -1,9 +1,10 @@
 //! What can be measured of an actor's silhouette.
 
-use super::{Check, Values};
-use crate::atlas::manifest::Role;
+use super::criteria::Check;
+use super::values::Values;
 use crate::base::maps::Map;
 use crate::check::baked::Sprite;
+use crate::frames::actor::Role;
 
 /// Low enough that a blade or a wing thinner than a pixel still joins.
 const SOLID: u32 = 32;

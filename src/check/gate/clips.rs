@@ -1,7 +1,9 @@
 //! Takes a clip through each measurement that applies to it.
 
+use super::criteria::Check;
 use super::steps::FrameChange;
-use super::{Check, Values, bodies, stills};
+use super::values::Values;
+use super::{bodies, stills};
 use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;

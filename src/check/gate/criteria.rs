@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::problem::Problem;
-use crate::base::settings::{Named, expected, number};
+use crate::base::settings::Named;
+use crate::base::values::{expected, number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bound {

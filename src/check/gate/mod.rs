@@ -5,8 +5,9 @@ mod clips;
 mod criteria;
 mod steps;
 mod stills;
+mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::File;
 
 use indexmap::IndexMap;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
+use self::values::Values;
 use crate::atlas::manifest::{ClipEntry, Manifest};
 use crate::base::problem::{Origin, Problem};
 use crate::base::settings::Named;
@@ -45,16 +47,6 @@ impl Verdict {
 
     pub(crate) fn failures(&self) -> String {
         self.failed().map(Finding::to_string).collect::<Vec<_>>().join(", ")
-    }
-}
-
-/// The worst value of each check so far.
-#[derive(Default)]
-struct Values(BTreeMap<Check, f64>);
-
-impl Values {
-    fn note(&mut self, check: Check, value: f64) {
-        self.0.entry(check).and_modify(|known| *known = check.worse(*known, value)).or_insert(value);
     }
 }
 

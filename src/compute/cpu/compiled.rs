@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::executor::Executor;
 use super::memory::View;
 use super::prelude::Prelude;
 use super::program::Program;
 use super::ssa::{Memory, Supplied};
 use super::vm::{self, CacheLine};
-use super::{Executor, allocate, jit, lower, optimise};
+use super::{allocate, jit, lower, optimise};
 use crate::compute::kernel::{Kernel, on_deep_stack};
 
 /// Fewer pixels than this are not worth handing to another thread.

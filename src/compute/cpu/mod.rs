@@ -9,6 +9,7 @@ mod allocate;
 mod builder;
 mod compiled;
 mod emulate;
+mod executor;
 mod isa;
 #[cfg_attr(not(target_arch = "x86_64"), path = "jit/absent.rs")]
 mod jit;
@@ -27,48 +28,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use self::compiled::CompiledKernel;
-use self::isa::{Isa, Level};
+pub(crate) use self::executor::Executor;
 use self::memory::View;
-use crate::base::problem::Problem;
 use crate::compute::kernel::{Kernel, KernelCache};
 use crate::compute::plan::{Buffer, Outcome, Plan};
-
-/// A way to run programs. All give the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Executor {
-    isa: Isa,
-    jit: bool,
-}
-
-impl Executor {
-    /// Every executor that this machine has, slowest first.
-    pub(crate) fn available() -> Vec<Executor> {
-        let vms = Isa::available().into_iter().map(|isa| Executor { isa, jit: false });
-        let jits = Isa::available()
-            .into_iter()
-            .filter(|&isa| jit::works(isa))
-            .map(|isa| Executor { isa, jit: true });
-        vms.chain(jits).collect()
-    }
-
-    /// The fastest executor within a value of `VFXBAKE_CPU`.
-    pub(crate) fn capped(cap: &str) -> Result<Executor, Problem> {
-        let allowed: fn(&Executor) -> bool = match cap.to_ascii_lowercase().as_str() {
-            "" | "avx512" => |_| true,
-            "avx2" => |executor| executor.isa.level() <= Level::Avx2,
-            "portable" => |executor| !executor.jit,
-            _ => {
-                let problem = Problem::error("bad-environment", format!("VFXBAKE_CPU is `{cap}`"));
-                return Err(problem.with_hint("use `portable`, `avx2` or `avx512`"));
-            }
-        };
-        Ok(Self::available().into_iter().rfind(allowed).expect("the baseline VM is always allowed"))
-    }
-
-    pub(crate) fn name(self) -> String {
-        format!("{} {}", self.isa.name(), if self.jit { "JIT" } else { "VM" })
-    }
-}
 
 pub(crate) struct Cpu {
     pub(crate) executor: Executor,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::retry::patiently;
+
 pub(super) const NAME: &str = ".vfxbake-lock";
 
 pub(super) struct FolderLock {
@@ -17,7 +19,7 @@ impl FolderLock {
     pub(super) fn take(folder: &Path, on_wait: impl Fn()) -> io::Result<FolderLock> {
         let path = folder.join(NAME);
         loop {
-            let file = super::patiently(|| {
+            let file = patiently(|| {
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)
             })?;
             // Any other failure is a file system without locks, where a lone bake still works.

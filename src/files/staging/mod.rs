@@ -1,6 +1,7 @@
 //! Writes files so that a reader sees each one whole, old or new, and a failure leaves the old ones alone.
 
 mod folder_lock;
+mod retry;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -8,13 +9,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 
 use self::folder_lock::FolderLock;
+use self::retry::patiently;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
 use crate::files::digest::Digest;
@@ -33,23 +34,6 @@ pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
         _ => "check that the folder is writable and the disk has room",
     };
     Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
-}
-
-/// Windows denies access to a file while a virus scanner or an editor holds it, and while it is being deleted.
-fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    const SHARING_VIOLATION: i32 = 32;
-    let is_busy = |error: &io::Error| {
-        cfg!(windows)
-            && (error.kind() == io::ErrorKind::PermissionDenied
-                || error.raw_os_error() == Some(SHARING_VIOLATION))
-    };
-    for milliseconds in [10, 50, 250, 1000] {
-        match attempt() {
-            Err(error) if is_busy(&error) => thread::sleep(Duration::from_millis(milliseconds)),
-            outcome => return outcome,
-        }
-    }
-    attempt()
 }
 
 /// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.

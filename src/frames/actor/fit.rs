@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A, Vec4};
 use rayon::prelude::*;
 
-use super::Motion;
+use super::motion::Motion;
 use crate::base::raster::Size;
 
 /// How far something reaches from the origin, in the model's units: left, right, up and down.

@@ -6,9 +6,11 @@
 
 mod direction;
 mod fit;
+mod motion;
 mod names;
 mod raster;
 mod resolve;
+mod role;
 mod surface;
 
 use std::sync::Arc;
@@ -17,71 +19,12 @@ use glam::{Affine3A, Vec2, Vec3};
 
 pub(crate) use self::direction::Direction;
 pub(crate) use self::fit::{Room, fit};
+pub(crate) use self::motion::{Attachment, Motion, Rig};
 pub(crate) use self::names::{USUAL_ACTIONS, like_action, like_bone};
+pub(crate) use self::role::Role;
 use crate::base::maps::Look;
 use crate::base::settings::Settings;
-use crate::frames::model::{Model, Moment, Part};
 use crate::frames::passes::Rendered;
-
-/// A body, with what it carries.
-#[derive(Debug)]
-pub(crate) struct Rig {
-    pub(crate) body: Arc<Model>,
-    pub(crate) hidden: Vec<usize>,
-    pub(crate) attached: Vec<Attachment>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Attachment {
-    pub(crate) model: Arc<Model>,
-    /// A node of the body.
-    pub(crate) bone: usize,
-    /// In that node's space.
-    pub(crate) placement: Affine3A,
-}
-
-/// A rig in the poses of one action.
-#[derive(Debug)]
-pub(crate) struct Motion {
-    rig: Arc<Rig>,
-    animation: Option<usize>,
-    /// Of each frame.
-    times: Vec<f32>,
-    /// A node that is held over the point of the ground where it rests.
-    held: Option<(usize, Vec3)>,
-}
-
-impl Motion {
-    /// A loop stops one step short of its end, which is its start. Any other action reaches it.
-    pub(crate) fn new(
-        rig: &Arc<Rig>,
-        animation: Option<usize>,
-        settings: &Settings,
-        is_in_place: bool,
-    ) -> Motion {
-        let (body, steps) = (&rig.body, (settings.frames - u32::from(!settings.looping)).max(1));
-        let seconds = animation.map_or(0.0, |animation| body.animations[animation].seconds);
-        let times = (0..settings.frames).map(|frame| seconds * (frame as f32 / steps as f32)).collect();
-        let held = animation.filter(|_| is_in_place).and_then(|animation| {
-            let root = body.travelling_root(animation)?;
-            Some((root, body.pose(None).ground_point(root)))
-        });
-        Motion { rig: Arc::clone(rig), animation, times, held }
-    }
-
-    fn parts(&self, frame: usize, view: Affine3A) -> Vec<Part<'_>> {
-        let Rig { body, hidden, attached } = &*self.rig;
-        let pose = body.pose(self.animation.map(|animation| Moment { animation, time: self.times[frame] }));
-        let view = view
-            * Affine3A::from_translation(
-                self.held.map_or(Vec3::ZERO, |(root, start)| start - pose.ground_point(root)),
-            );
-        let carried = attached.iter().flat_map(|Attachment { model, bone, placement }| {
-            model.pose(None).parts(view * pose.nodes[*bone] * *placement, &[])
-        });
-        pose.parts(view, hidden).into_iter().chain(carried).collect()
-    }
-}
 
 /// One clip of an actor.
 #[derive(Debug)]

@@ -1,7 +1,8 @@
 //! Documentation comments: prose with `@tag value` pairs in it, and the `//!` header of an effect.
 
 use crate::base::problem::{Problem, choices};
-use crate::base::settings::{Given, loose_value};
+use crate::base::settings::Given;
+use crate::base::values::loose_value;
 use crate::files::text::Text;
 
 /// Splits one line of a comment into its prose and its tags. A tag starts a word.

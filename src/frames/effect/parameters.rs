@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::header::{split_tags, unknown_tag};
 use crate::base::problem::Problem;
 use crate::base::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
-use crate::base::settings::{boolean, expected, loose_value, number};
+use crate::base::values::{boolean, expected, loose_value, number};
 use crate::compute::kernel::start_of;
 use crate::files::text::Text;
 

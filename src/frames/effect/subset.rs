@@ -6,7 +6,8 @@ use naga::{
 };
 
 use crate::base::problem::Problem;
-use crate::compute::diagnose::{is_reserved, reserved};
+use crate::compute::diagnose::reserved;
+use crate::compute::library::is_reserved;
 use crate::files::text::Text;
 
 struct Checker<'a> {

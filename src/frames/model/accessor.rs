@@ -4,7 +4,8 @@ use gltf::accessor::sparse::IndexType;
 use gltf::accessor::{Accessor, DataType};
 use gltf::buffer::View;
 
-use super::{Document, bad, over_limit};
+use super::document::Document;
+use super::refusal::{bad, over_limit};
 use crate::base::limits::MODEL_NUMBERS;
 use crate::base::problem::Problem;
 

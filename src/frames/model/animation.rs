@@ -3,8 +3,9 @@
 use glam::Vec3;
 use gltf::animation::{Interpolation, Property};
 
+use super::document::Document;
 use super::nodes::{Local, unit_rotation};
-use super::{Document, bad};
+use super::refusal::bad;
 use crate::base::problem::Problem;
 
 pub(crate) struct Animation {

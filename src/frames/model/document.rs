@@ -12,7 +12,7 @@ use gltf::{Glb, Gltf, buffer};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::bad;
+use super::refusal::bad;
 use crate::base::limits::MODEL_BYTES;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;

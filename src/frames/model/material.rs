@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
 
-use super::Document;
+use super::document::Document;
 use super::texture::{Images, TextureUse};
 use crate::base::problem::Problem;
 use crate::base::raster::ColorSpace::{Linear, Srgb};

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3A, Vec4};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Semantic};
 
-use super::{Document, bad};
+use super::document::Document;
+use super::refusal::bad;
 use crate::base::problem::Problem;
 
 /// It has only the vertices that its triangles use. An attribute that the file lacks is empty.

@@ -7,120 +7,13 @@ mod material;
 mod mesh;
 mod nodes;
 mod pose;
+mod refusal;
+mod scene;
 mod texture;
 
-use std::fmt;
-use std::path::Path;
-
-use self::animation::Animation;
-use self::document::Document;
 pub(crate) use self::material::{Coverage, Material};
 pub(crate) use self::mesh::Primitive;
-use self::nodes::{Node, Skin};
 pub(crate) use self::pose::{Moment, Part};
+pub(crate) use self::refusal::over_limit;
+pub(crate) use self::scene::{Model, is_model};
 pub(crate) use self::texture::TextureUse;
-use crate::base::guard::guarded;
-use crate::base::limits::MODEL_TRIANGLES;
-use crate::base::problem::Problem;
-use crate::files::digest::Digest;
-use crate::files::inputs::Inputs;
-
-pub(crate) struct Model {
-    /// Of its file and those that it names.
-    digest: Digest,
-    /// As the file numbers them.
-    nodes: Vec<Node>,
-    /// Every node, each after its parent.
-    order: Vec<usize>,
-    meshes: Vec<Vec<Primitive>>,
-    skins: Vec<Skin>,
-    /// The last is for primitives that name none.
-    materials: Vec<Material>,
-    pub(crate) animations: Vec<Animation>,
-    pub(crate) triangles: usize,
-}
-
-/// A cache key holds what a model is, and not where.
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.digest.fmt(f)
-    }
-}
-
-fn bad(fault: impl fmt::Display) -> Problem {
-    Problem::error("bad-model", format!("the model {fault}")).with_hint("export it again, as glTF 2.0 or GLB")
-}
-
-pub(crate) fn over_limit(limit: usize, what: &str) -> Problem {
-    Problem::error("limit", format!("the model is over the limit of {limit} {what}")).with_hint("simplify it")
-}
-
-pub(crate) fn is_model(file: &Path) -> bool {
-    file.extension().is_some_and(|own| ["glb", "gltf"].iter().any(|known| own.eq_ignore_ascii_case(known)))
-}
-
-impl Model {
-    pub(crate) fn load(path: &Path, inputs: &Inputs) -> Result<Model, Problem> {
-        let bytes = document::read_file(path, inputs)?;
-        Model::parse(&bytes, path, inputs).map_err(|problem| problem.in_file(path))
-    }
-
-    /// `path` is what its URIs are relative to.
-    pub(crate) fn parse(bytes: &[u8], path: &Path, inputs: &Inputs) -> Result<Model, Problem> {
-        // The parser's own checks have gaps, and it panics on what passes through them.
-        guarded(|| Model::read(&Document::parse(bytes, path, inputs)?)).ok_or_else(|| bad("is damaged"))?
-    }
-
-    fn read(document: &Document) -> Result<Model, Problem> {
-        let (nodes, order) = nodes::read(document)?;
-        let shown = || nodes.iter().filter_map(|node| node.mesh);
-        let counts: Vec<usize> = document.gltf.meshes().map(|mesh| mesh::count_triangles(&mesh)).collect();
-        let triangles = shown().map(|mesh| counts[mesh]).fold(0, usize::saturating_add);
-        match triangles {
-            0 => return Err(bad("has no mesh with triangles in its scene")),
-            1..=MODEL_TRIANGLES => {}
-            _ => return Err(over_limit(MODEL_TRIANGLES, "triangles")),
-        }
-        let mut meshes = Vec::from_iter(counts.iter().map(|_| Vec::new()));
-        for mesh in std::collections::BTreeSet::from_iter(shown()) {
-            meshes[mesh] = mesh::read(document, &document.gltf.meshes().nth(mesh).expect("it was checked"))?;
-        }
-        let skins = nodes::skins(document)?;
-        for (mesh, skin) in nodes.iter().filter_map(|node| node.mesh.zip(node.skin)) {
-            meshes[mesh].iter().try_for_each(|primitive| primitive.check_joints(skins[skin].len()))?;
-        }
-        let materials =
-            material::read(document, meshes.iter().flatten().map(|primitive| primitive.material))?;
-        let animations = animation::read(document)?;
-        let model = Model {
-            digest: document.digest(),
-            nodes,
-            order,
-            meshes,
-            skins,
-            materials,
-            animations,
-            triangles,
-        };
-        if !model.rest_size().max_element().is_normal() {
-            return Err(bad("has no size, or no finite one"));
-        }
-        Ok(model)
-    }
-
-    pub(crate) fn node_names(&self) -> Vec<&str> {
-        self.nodes.iter().map(|node| node.name.as_str()).collect()
-    }
-
-    pub(crate) fn has_mesh_under(&self, top: usize) -> bool {
-        let mut is_under = vec![false; self.nodes.len()];
-        self.order.iter().any(|&node| {
-            is_under[node] = node == top || self.nodes[node].parent.is_some_and(|parent| is_under[parent]);
-            is_under[node] && self.nodes[node].mesh.is_some()
-        })
-    }
-
-    pub(crate) fn animation_names(&self) -> Vec<&str> {
-        self.animations.iter().map(|animation| animation.name.as_str()).collect()
-    }
-}

@@ -3,7 +3,8 @@
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::scene::Transform;
 
-use super::{Document, bad};
+use super::document::Document;
+use super::refusal::bad;
 use crate::base::problem::Problem;
 
 pub(super) struct Node {

@@ -3,9 +3,10 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use gltf::animation::Property;
 
-use super::mesh::Geometry;
+use super::material::Material;
+use super::mesh::{Geometry, Primitive};
 use super::nodes::Local;
-use super::{Material, Model, Primitive};
+use super::scene::Model;
 
 /// A time in one of a model's animations.
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,8 @@ use image::{ImageDecoder, ImageReader};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{Document, bad, over_limit};
+use super::document::Document;
+use super::refusal::{bad, over_limit};
 use crate::base::limits::MODEL_TEXELS;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::decode::{ImageFile, Reel, Timing};
-use super::{Shared, companions, sequence};
+use super::shared::Shared;
+use super::{companions, sequence};
 use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Map, Painted};
 use crate::base::problem::Problem;

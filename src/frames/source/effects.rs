@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::ImageFile;
+use super::decode::ImageFile;
 use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
 use crate::base::problem::{Problem, choices};
 use crate::base::raster::ColorSpace;

@@ -7,10 +7,10 @@ use globset::GlobBuilder;
 
 use super::companions;
 use super::decode::{EXTENSIONS, UNREAD_EXTENSIONS};
-use crate::atlas::manifest::Listing;
 use crate::base::maps::Painted;
 use crate::base::problem::Problem;
 use crate::files::inputs::{Inputs, name_of};
+use crate::files::listing::Listing;
 use crate::files::staging::folder_of;
 
 pub(crate) fn is_image(file: &Path) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::Row;
+use super::row::Row;
 use crate::base::limits::RECIPE_BYTES;
 use crate::base::problem::{Problem, Result};
 use crate::files::inputs::Inputs;

@@ -1,17 +1,18 @@
 //! `vfxbake bench`
 
 mod baseline;
+mod row;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::baseline::Baseline;
-use super::report::{backend_json, backend_text};
-use super::{Machine, Output, Report};
+use self::row::{Row, table};
+use super::flags::Machine;
+use super::report::{Output, Report, backend_json, backend_text, usage};
 use crate::app::bench::{Stage, StageOutput, stages};
 use crate::bake::Baker;
 use crate::base::problem::Result;
@@ -34,24 +35,6 @@ pub(super) struct Arguments {
     machine: Machine,
 }
 
-/// One stage on one backend.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Row {
-    stage: String,
-    backend: String,
-    /// Mpix/s in the first run, which compiles, and in the median of the rest.
-    cold: f64,
-    warm: f64,
-    /// Mpix/s by the device's timestamps, without transfers.
-    device: Option<f64>,
-    psnr: Option<f64>,
-    /// The share of bytes within 1 of the CPU backend's.
-    parity: Option<f64>,
-    /// `warm` over the baseline's.
-    ratio: Option<f64>,
-}
-
 pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     let baseline =
         arguments.baseline.as_deref().map(|path| Baseline::read(path, arguments.threshold)).transpose()?;
@@ -65,9 +48,7 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
         arguments.stages.is_empty() || arguments.stages.iter().any(|part| stage.name.contains(part))
     });
     if stages.is_empty() {
-        return Err(super::usage("no stage has such a name")
-            .with_hint("try `effect`, `astc` or `dilate`")
-            .into());
+        return Err(usage("no stage has such a name").with_hint("try `effect`, `astc` or `dilate`").into());
     }
 
     let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::new(stages.len() as u64) };
@@ -124,26 +105,4 @@ fn measure(stage: &Stage, runners: &[&Device]) -> Result<Vec<Row>> {
         on_cpu.get_or_insert(made);
     }
     Ok(rows)
-}
-
-fn table(rows: &[Row]) -> String {
-    let line = |stage: &str, backend: &str, cells: [String; 6]| {
-        format!("{stage:24}{backend:8}{}", cells.map(|cell| format!("{cell:>10}")).concat())
-            .trim_end()
-            .to_owned()
-    };
-    let row = |row: &Row| {
-        let cell =
-            |value: Option<f64>, unit| value.map_or(String::new(), |value| format!("{value:.2}{unit}"));
-        let [cold, warm, device] = [Some(row.cold), Some(row.warm), row.device].map(|speed| cell(speed, ""));
-        let parity = cell(row.parity.map(|share| 100.0 * share), "%");
-        line(
-            &row.stage,
-            &row.backend,
-            [cold, warm, device, cell(row.psnr, " dB"), parity, cell(row.ratio, "x")],
-        )
-    };
-    let heading =
-        line("stage", "backend", ["cold", "warm", "device", "PSNR", "parity", "baseline"].map(str::to_owned));
-    [heading].into_iter().chain(rows.iter().map(row)).collect::<Vec<_>>().join("\n")
 }

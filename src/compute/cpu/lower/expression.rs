@@ -2,7 +2,7 @@
 
 use naga::{Expression, Handle, Literal, RelationalFunction, ScalarKind, TypeInner};
 
-use super::{Evaluated, Lowering, Words};
+use super::state::{Evaluated, Lowering, Words};
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::ssa::Value;
 

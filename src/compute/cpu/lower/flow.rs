@@ -6,18 +6,10 @@
 
 use naga::{Statement, SwitchCase, SwitchValue};
 
-use super::{Evaluated, Lowering, Variable};
+use super::state::{Evaluated, Jumps, Lowering, Variable};
 use crate::compute::cpu::builder::BlockKind;
 use crate::compute::cpu::op::TRUE;
 use crate::compute::cpu::ssa::{Value, Variability};
-
-/// The variables of the flags that the current statement can raise.
-#[derive(Clone, Copy)]
-pub(super) struct Jumps {
-    pub(super) returned: usize,
-    pub(super) broke: Option<usize>,
-    pub(super) continued: Option<usize>,
-}
 
 impl Jumps {
     fn flags(self) -> impl Iterator<Item = usize> {

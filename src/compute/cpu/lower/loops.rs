@@ -6,8 +6,7 @@
 
 use naga::{Block, Expression, Handle};
 
-use super::flow::Jumps;
-use super::{Lowering, Variable};
+use super::state::{Assumptions, Jumps, Lowering, Variable};
 use crate::base::limits::LOOP_ITERATIONS;
 use crate::compute::cpu::builder::BlockKind;
 use crate::compute::cpu::op::TRUE;
@@ -25,17 +24,6 @@ pub(super) struct LoopParts<'a> {
     pub(super) body: &'a Block,
     pub(super) continuing: &'a Block,
     pub(super) break_if: Option<Handle<Expression>>,
-}
-
-/// What is assumed of a loop. It only ever weakens, so lowering ends.
-#[derive(Clone, PartialEq)]
-pub(super) struct Assumptions {
-    /// For each variable, how it changes between iterations. `Constant` means not at all.
-    carried: Vec<Variability>,
-    /// Lanes leave at different times.
-    divergent: bool,
-    /// The prelude can run the loop, as it has a uniform way out.
-    tabled: bool,
 }
 
 /// One try at lowering a loop that is not unrolled.

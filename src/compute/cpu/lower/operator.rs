@@ -2,7 +2,7 @@
 
 use naga::{BinaryOperator, Expression, Handle, ScalarKind, TypeInner, UnaryOperator};
 
-use super::{Lowering, Words};
+use super::state::{Lowering, Words};
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::ssa::Value;
 

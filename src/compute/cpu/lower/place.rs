@@ -2,19 +2,8 @@
 
 use naga::{ArraySize, Expression, Handle, ScalarKind, TypeInner, VectorSize};
 
-use super::{Evaluated, Lowering, Words};
+use super::state::{Evaluated, Lowering, Place, Words};
 use crate::compute::cpu::ssa::{Memory, Supplied, Value};
-
-/// What a pointer points at.
-#[derive(Clone)]
-pub(super) enum Place {
-    /// Each first variable that it may be, with the lanes in which it is.
-    Variables(Vec<(Value, usize)>),
-    /// A word of the lane's own scratch memory.
-    Scratch(Value),
-    /// A word of a bound buffer, which is laid out by WGSL's rules.
-    Buffer { memory: Memory, mutable: bool, index: Value },
-}
 
 /// How the elements of an array, a vector or a matrix are spaced, in words.
 struct Elements {

@@ -7,10 +7,12 @@ use image::ImageFormat;
 use image_webp::{LoopCount, WebPDecoder};
 use png::{BitDepth, BlendOp, DisposeOp, Transformations};
 
-use super::DecodeError;
 use super::canvas::{Canvas, Disposal, Patch};
 use crate::base::limits::{IMAGE_SIDE, RECIPE_FRAMES};
 use crate::base::raster::{Image, Pixel, Size};
+
+/// Why a decoder gave up.
+pub(super) type DecodeError = Box<dyn std::error::Error>;
 
 type Stream = BufReader<std::fs::File>;
 type Frames = Box<dyn FnMut() -> Result<Image, DecodeError> + Send>;

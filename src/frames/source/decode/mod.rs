@@ -26,9 +26,6 @@ pub(super) const EXTENSIONS: [&str; 9] = ["png", "apng", "jpg", "jpeg", "tga", "
 /// These are taken as frames too, so that they are refused rather than dropped.
 pub(super) const UNREAD_EXTENSIONS: [&str; 6] = ["tif", "tiff", "hdr", "avif", "jxl", "qoi"];
 
-/// Why a decoder gave up.
-type DecodeError = Box<dyn std::error::Error>;
-
 /// Gives the next frame of an animation.
 pub(super) type Reel<'a> = Box<dyn FnMut() -> Result<Image, Problem> + Send + 'a>;
 

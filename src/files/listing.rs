@@ -1,0 +1,56 @@
+//! Reads just enough of a manifest to know which files an earlier bake wrote.
+
+use std::fs;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use jsonc_parser::JsonValue;
+use serde::Deserialize;
+
+use super::inputs::Inputs;
+use super::text::Text;
+
+/// What an earlier bake says that it wrote.
+#[derive(Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) name: String,
+    #[serde(rename = "pivotOrigin")]
+    _marks_a_manifest: String,
+    pub(crate) files: IndexMap<String, String>,
+}
+
+impl Listing {
+    /// The least that [`Self::read`] takes.
+    pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
+        let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
+        serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
+    }
+
+    /// `None` if the file is not a manifest.
+    pub(crate) fn read(path: &Path) -> Option<Listing> {
+        serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()
+    }
+
+    pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
+    }
+
+    pub(crate) fn is_at(path: &Path) -> bool {
+        is_json(path) && Listing::read(path).is_some()
+    }
+}
+
+/// Whether a file is whole JSON of some other kind. A damaged manifest is not.
+pub(crate) fn is_other_json(path: &Path) -> bool {
+    // It may be a recipe, with comments and in any encoding.
+    let Ok(text) = Text::read(path, u64::from(u32::MAX), &Inputs::default()) else { return false };
+    match jsonc_parser::parse_to_value(&text.content, &Default::default()) {
+        Ok(Some(JsonValue::Object(members))) => !members.is_empty() && members.get("textureWidth").is_none(),
+        other => matches!(other, Ok(Some(_))),
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json") && path.is_file()
+}

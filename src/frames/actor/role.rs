@@ -1,0 +1,17 @@
+//! Which actor, action and direction a clip is of.
+
+use serde::{Deserialize, Serialize};
+
+/// What an actor's clip shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Role {
+    pub(crate) actor: String,
+    pub(crate) action: String,
+    pub(crate) direction: String,
+}
+
+impl Role {
+    pub(crate) fn clip_name(&self) -> String {
+        format!("{}_{}_{}", self.actor, self.action, self.direction)
+    }
+}

@@ -1,0 +1,68 @@
+//! A recipe once it has been read: what to bake, and how.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::credits::Credits;
+use crate::atlas::Packing;
+use crate::atlas::export::Export;
+use crate::base::maps::Look;
+use crate::base::problem::{Error, Problem, Result};
+use crate::base::settings::{Named, Settings};
+use crate::check::gate::Waiver;
+use crate::codec::Format;
+use crate::codec::astc::Quality;
+use crate::files::inputs::Inputs;
+use crate::frames::source::Clip;
+
+/// A checked recipe, with its shaders compiled.
+pub struct Recipe {
+    pub(crate) file: PathBuf,
+    pub(crate) name: String,
+    pub(crate) out: PathBuf,
+    pub(crate) look: Look,
+    pub(crate) formats: Vec<Format>,
+    pub(crate) exports: Vec<Export>,
+    pub(crate) quality: Quality,
+    pub(crate) packing: Packing,
+    /// More are a warning.
+    pub(crate) max_pages: usize,
+    /// The top level's.
+    pub(crate) settings: Settings,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) credits: Credits,
+    pub(super) top_waivers: Vec<Waiver>,
+    /// By clip.
+    pub(super) waivers: FxHashMap<String, Vec<Waiver>>,
+    pub(crate) inputs: Arc<Inputs>,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe").field("file", &self.file).finish_non_exhaustive()
+    }
+}
+
+impl Recipe {
+    pub(crate) fn manifest_name(&self) -> String {
+        format!("{}.json", self.name)
+    }
+
+    /// What is doubtful but does not stop a bake.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// How cells are compressed, if a format needs them to be.
+    pub(crate) fn compression(&self) -> Option<Quality> {
+        self.formats.iter().any(|format| format.is_lossy()).then_some(self.quality)
+    }
+
+    pub(crate) fn checked(self) -> Result<Recipe> {
+        Error::check(self.warnings.clone()).map(|_| self)
+    }
+}
