@@ -1,5 +1,6 @@
 //! The settings that say how frames are cut and laid on pages.
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::raster::Size;
 
@@ -24,8 +25,8 @@ impl Packing {
                 "set `atlas.size` to {}, or give the clip a smaller `frame`",
                 longest.next_power_of_two()
             );
-            return Err(Problem::error(
-                "frame-too-large",
+            return Err(Problem::new(
+                Code::FrameTooLarge,
                 format!("a {frame} frame does not fit on a {page}x{page} page"),
             )
             .with_hint(hint));

@@ -5,8 +5,10 @@ use super::job::Atlas;
 use super::outputs::page_name;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::atlas::{Cut, Layout};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
-use crate::base::settings::{Named, Settings};
+use crate::base::settings::Settings;
+use crate::base::table::Named;
 use crate::files::staging::Staged;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
@@ -14,7 +16,7 @@ use crate::recipe::Recipe;
 pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Vec<Problem> {
     let blank =
         clips.iter().filter(|made| made.cuts.iter().all(|cut| cut.is_blank)).map(|Made { clip, .. }| {
-            let problem = Problem::warning("blank-clip", format!("every frame of `{}` is blank", clip.name));
+            let problem = Problem::new(Code::BlankClip, format!("every frame of `{}` is blank", clip.name));
             problem.at(&clip.origin).with_hint("check its source and its parameters")
         });
     let spill = (layout.pages.len() > recipe.max_pages).then(|| {
@@ -23,8 +25,8 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
             1 => "and a game that ignores `page` shows only the first".to_owned(),
             most => format!("and `atlas.maxPages` is {most}"),
         };
-        Problem::warning(
-            "several-pages",
+        Problem::new(
+            Code::SeveralPages,
             format!("the atlas spills onto {} pages, {cost}", layout.pages.len()),
         )
         .in_file(&recipe.file)

@@ -27,8 +27,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::job::Job;
 pub use self::options::BakeOptions;
 pub(crate) use self::progress::{Observer, Progress};
+use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
-use crate::base::problem::{Error, Problem, Result, count};
+use crate::base::problem::{Error, Problem, Remarks, Result, count};
 use crate::base::raster::{ColorSpace, Image, Size};
 use crate::codec::astc::{self, Quality};
 use crate::compute::device::{Device, Devices, Maker};
@@ -65,7 +66,7 @@ pub struct Bake {
     pub(crate) maker: Maker,
     /// Seconds, summed over threads.
     pub(crate) stages: IndexMap<&'static str, f64>,
-    warnings: Vec<Problem>,
+    pub(crate) remarks: Remarks,
 }
 
 impl Bake {
@@ -88,7 +89,12 @@ impl Bake {
 
     /// What was doubtful, the recipe's warnings included.
     pub fn warnings(&self) -> &[Problem] {
-        &self.warnings
+        self.remarks.warnings()
+    }
+
+    /// Advice that does not stop even a strict bake.
+    pub fn notes(&self) -> &[Problem] {
+        self.remarks.notes()
     }
 }
 
@@ -103,7 +109,7 @@ impl Baker {
             .num_threads(options.threads.map_or(0, NonZero::get))
             .build()
             .map_err(|error| {
-                Problem::error("no-threads", format!("cannot start threads: {error}"))
+                Problem::new(Code::NoThreads, format!("cannot start threads: {error}"))
                     .with_hint("ask for fewer")
             })?;
         Ok(Baker { options, devices, pool })
@@ -126,7 +132,7 @@ impl Baker {
     }
 
     pub(crate) fn bake_observed(&self, recipe: &Recipe, observer: &Observer) -> Result<Bake> {
-        let mut warnings = recipe.warnings().to_vec();
+        let mut warnings = recipe.remarks.all().to_vec();
         let folder = self.folder(recipe);
         let outcome = self.pool.install(|| self.run(recipe, folder, Progress::new(observer), &mut warnings));
         outcome.map_err(|error| error.after(&warnings))
@@ -168,7 +174,7 @@ impl Baker {
             )?;
         }
         progress.time("write", || outputs::publish(recipe, staging, &files))?;
-        // It says nothing of the atlas, so it is not held against it.
+        // Added after the strict check: an unwritable cache must not fail a good bake.
         warnings.extend(cache.warning());
         Ok(Bake {
             folder: folder.to_owned(),
@@ -179,7 +185,7 @@ impl Baker {
             page_count: atlas.layout.pages.len(),
             maker: atlas.maker,
             stages: progress.into_stages(),
-            warnings: warnings.clone(),
+            remarks: Remarks::new(warnings.clone()),
         })
     }
 
@@ -200,7 +206,7 @@ impl Baker {
         {
             let message =
                 format!("{} bytes are not a {size} RGBA image with sides from 1 to {IMAGE_SIDE}", rgba.len());
-            return Err(Problem::error("bad-image", message).into());
+            return Err(Problem::new(Code::BadImage, message).into());
         }
         let image = Image::from_bytes(size, rgba);
         Ok(astc::file(size, &self.compute(|device| astc::encode_image(device, &image, space, quality))?))
@@ -216,9 +222,9 @@ impl Baker {
 }
 
 /// Fails if warnings count as errors, and there is one.
-pub(crate) fn strictly(strict: bool, warnings: &[Problem]) -> Result<(), Problem> {
-    if strict && !warnings.is_empty() {
-        return Err(Problem::error("strict", "there are warnings, and `--strict` is on")
+pub(crate) fn strictly(strict: bool, remarks: &[Problem]) -> Result<(), Problem> {
+    if strict && !remarks.iter().all(Problem::is_note) {
+        return Err(Problem::new(Code::Strict, "there are warnings, and `--strict` is on")
             .with_hint("fix them, or drop `--strict`"));
     }
     Ok(())

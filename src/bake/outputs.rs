@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use crate::atlas::export::{Export, cocos};
+use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::codec::Format;
 use crate::files::listing::{Listing, is_other_json};
 use crate::files::staging::{self, Staged, Staging};
@@ -88,7 +89,7 @@ pub(super) fn publish(recipe: &Recipe, mut staging: Staging, files: &[Staged]) -
         let is_foreign = *name == manifest && is_other_json(&folder.join(name));
         if let Some(clash) = claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned())) {
             let message = format!("the bake would replace `{}`, which {clash}", folder.join(name).display());
-            return Err(Problem::error("output-clash", message)
+            return Err(Problem::new(Code::OutputClash, message)
                 .in_file(&recipe.file)
                 .with_hint("change the recipe's `name` or `out`"));
         }

@@ -14,7 +14,7 @@ use crate::atlas::{Layout, Store};
 use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::base::workers;
 use crate::codec::{self, Format, astc, ktx2};
 use crate::compute::device::Maker;

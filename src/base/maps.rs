@@ -1,7 +1,7 @@
 //! The kinds of texture that a bake makes.
 
 use super::raster::{ColorSpace, OPAQUE, Pixel};
-use super::settings::Named;
+use super::table::{Named, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Map {
@@ -37,16 +37,12 @@ impl Map {
     }
 }
 
-/// How the albedo's colour relates to its alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Alpha {
-    Straight,
-    Premultiplied,
-}
-
-impl Named for Alpha {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("straight", Alpha::Straight), ("premultiplied", Alpha::Premultiplied)];
+table! {
+    /// How the albedo's colour relates to its alpha.
+    pub(crate) enum Alpha {
+        Straight = "straight",
+        Premultiplied = "premultiplied",
+    }
 }
 
 /// What every frame of a bake is turned into.

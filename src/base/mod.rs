@@ -1,5 +1,6 @@
 //! The vocabulary that everything else shares: problems, limits, pixels, settings and maps.
 
+pub(crate) mod code;
 pub(crate) mod filter;
 pub(crate) mod guard;
 pub(crate) mod limits;
@@ -7,5 +8,6 @@ pub(crate) mod maps;
 pub(crate) mod problem;
 pub(crate) mod raster;
 pub(crate) mod settings;
+pub(crate) mod table;
 pub(crate) mod values;
 pub(crate) mod workers;

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::code::{Class, Code};
+use super::table::Named;
+
 /// Whether a [`Problem`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -14,6 +17,8 @@ pub enum Severity {
     Warning,
     /// Nothing is published.
     Error,
+    /// Advice. The work goes on, even in a strict bake.
+    Note,
 }
 
 /// One fault. It displays as a compiler's message does, and serialises as `--json` prints it.
@@ -24,7 +29,7 @@ pub struct Problem(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Serialize)]
 struct Details {
     severity: Severity,
-    code: &'static str,
+    code: Code,
     message: String,
     #[serde(flatten)]
     origin: Origin,
@@ -47,15 +52,14 @@ pub(crate) struct Origin {
 }
 
 impl Problem {
-    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        let severity = match code.class() {
+            Class::Warning => Severity::Warning,
+            Class::Note => Severity::Note,
+            Class::Input | Class::Usage | Class::Signal | Class::Machine | Class::Request => Severity::Error,
+        };
         let (message, origin) = (message.into(), Origin::default());
-        Problem(Box::new(Details { severity: Severity::Error, code, message, origin, hint: None }))
-    }
-
-    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
-        let mut problem = Problem::error(code, message);
-        problem.0.severity = Severity::Warning;
-        problem
+        Problem(Box::new(Details { severity, code, message, origin, hint: None }))
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
@@ -82,12 +86,20 @@ impl Problem {
         &self.0.origin
     }
 
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    pub(crate) fn is_note(&self) -> bool {
+        self.0.severity == Severity::Note
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 
     pub(crate) fn blames_machine(&self) -> bool {
-        MACHINE_CODES.contains(&self.code())
+        self.0.code.class() == Class::Machine
     }
 
     /// Whether it stops the work.
@@ -97,7 +109,7 @@ impl Problem {
 
     /// A stable name for this kind of problem, such as `unknown-key`.
     pub fn code(&self) -> &str {
-        self.0.code
+        self.0.code.name()
     }
 
     /// What is wrong, in a sentence.
@@ -134,8 +146,12 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { severity, code, message, origin, hint } = &*self.0;
-        let severity = if *severity == Severity::Error { "error" } else { "warning" };
-        write!(f, "{severity}[{code}]: {message}")?;
+        let severity = match severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        write!(f, "{severity}[{}]: {message}", code.name())?;
         if let Some(file) = &origin.file {
             write!(f, "\n  --> {file}")?;
             [origin.line, origin.column].iter().flatten().try_for_each(|number| write!(f, ":{number}"))?;
@@ -145,14 +161,34 @@ impl fmt::Display for Problem {
     }
 }
 
+/// What was found on the way to a result. The notes are last, so that each kind can be lent as a slice.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks(Vec<Problem>);
+
+impl Remarks {
+    pub(crate) fn new(mut problems: Vec<Problem>) -> Self {
+        problems.sort_by_key(Problem::is_note);
+        Remarks(problems)
+    }
+
+    pub(crate) fn all(&self) -> &[Problem] {
+        &self.0
+    }
+
+    pub(crate) fn warnings(&self) -> &[Problem] {
+        &self.0[..self.0.partition_point(|problem| !problem.is_note())]
+    }
+
+    pub(crate) fn notes(&self) -> &[Problem] {
+        &self.0[self.warnings().len()..]
+    }
+}
+
 /// Why work stopped: at least one error, with any warnings met on the way.
 #[derive(Clone, Debug)]
 pub struct Error {
     problems: Vec<Problem>,
 }
-
-/// The codes that blame the machine rather than the input.
-const MACHINE_CODES: [&str; 5] = ["write-failed", "listen-failed", "no-gpu", "gpu-failed", "no-threads"];
 
 impl Error {
     /// Passes warnings through, and fails if there is an error among them.

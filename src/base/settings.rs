@@ -3,38 +3,19 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::code::Code;
 use super::limits::{CLIP_FRAMES, FRAME_SIDE};
 use super::problem::{Problem, choices};
 use super::raster::Size;
-use super::values::{boolean, expected, is_ignored, number, pair, quoted, whole};
+use super::table::table;
+use super::values::{boolean, choice, expected, is_ignored, number, pair, quoted, whole};
 
-/// A set of names that a recipe chooses from.
-pub(crate) trait Named: Copy + PartialEq + 'static {
-    const NAMES: &'static [(&'static str, Self)];
-
-    fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(_, value)| *value == self).expect("every value has a name").0
+table! {
+    /// Which way the green channel of a normal map points.
+    pub(crate) enum NormalY {
+        Up = "up",
+        Down = "down",
     }
-
-    fn parse(value: &Value) -> Result<Self, Problem> {
-        let typed = value.as_str().unwrap_or_default();
-        Self::NAMES.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value).ok_or_else(|| {
-            let valid: Vec<_> = Self::NAMES.iter().map(|(name, _)| *name).collect();
-            Problem::error("bad-value", format!("{} is not a choice here", quoted(value)))
-                .with_hint(choices(typed, &valid))
-        })
-    }
-}
-
-/// Which way the green channel of a normal map points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum NormalY {
-    Up,
-    Down,
-}
-
-impl Named for NormalY {
-    const NAMES: &'static [(&'static str, Self)] = &[("up", NormalY::Up), ("down", NormalY::Down)];
 }
 
 /// A blurred copy of the emitted light, added to it.
@@ -67,7 +48,7 @@ impl Glow {
             Value::Object(members) => {
                 match members.keys().find(|key| !KEYS.contains(&key.as_str()) && !is_ignored(key)) {
                     Some(key) => {
-                        return Err(Problem::error("unknown-key", format!("unknown key `{key}`"))
+                        return Err(Problem::new(Code::UnknownKey, format!("unknown key `{key}`"))
                             .with_hint(choices(key, &KEYS)));
                     }
                     None => KEYS.map(|key| members.get(key)),
@@ -124,7 +105,7 @@ settings! {
     samples: u32, "samples", 4, sample_count;
     shutter: f64, "shutter", 0.0, |value| number(value, 0.0..=1.0);
     depth: f64, "depth", 0.05, |value| number(value, 0.0..=100.0);
-    normal_y: NormalY, "normalY", NormalY::Up, NormalY::parse;
+    normal_y: NormalY, "normalY", NormalY::Up, choice::<NormalY>;
     tile: bool, "tile", false, boolean;
     glow: Glow, "glow", Glow::NONE, Glow::parse;
 }
@@ -135,7 +116,7 @@ fn frame_size(value: &Value) -> Result<Size, Problem> {
 
 fn sample_count(value: &Value) -> Result<u32, Problem> {
     whole(value, 1..=16).ok().filter(|count| [1, 4, 16].contains(count)).ok_or_else(|| {
-        Problem::error("bad-value", format!("{} is not a sample count", quoted(value)))
+        Problem::new(Code::BadValue, format!("{} is not a sample count", quoted(value)))
             .with_hint("use 1, 4 or 16")
     })
 }

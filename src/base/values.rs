@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::problem::Problem;
+use super::code::Code;
+use super::problem::{Problem, choices};
+use super::table::Named;
 
 /// Such keys are for notes and for editors.
 pub(crate) fn is_ignored(key: &str) -> bool {
@@ -22,7 +24,7 @@ pub(crate) fn quoted(value: &Value) -> String {
 }
 
 pub(crate) fn expected(what: &str, found: &Value) -> Problem {
-    Problem::error("bad-type", format!("expected {what}, found {}", quoted(found)))
+    Problem::new(Code::BadType, format!("expected {what}, found {}", quoted(found)))
         .with_hint(format!("write {what}"))
 }
 
@@ -32,7 +34,7 @@ pub(crate) fn number(value: &Value, range: RangeInclusive<f64>) -> Result<f64, P
     if range.contains(&number) {
         return Ok(number);
     }
-    let problem = Problem::error("out-of-range", format!("{value} is outside the limits {low}..{high}"));
+    let problem = Problem::new(Code::OutOfRange, format!("{value} is outside the limits {low}..{high}"));
     Err(problem.with_hint(format!("use a value from {low} to {high}")))
 }
 
@@ -45,6 +47,14 @@ pub(crate) fn whole(value: &Value, range: RangeInclusive<u32>) -> Result<u32, Pr
 
 pub(crate) fn string(value: &Value) -> Result<&str, Problem> {
     value.as_str().ok_or_else(|| expected("a string", value))
+}
+
+pub(crate) fn choice<T: Named>(value: &Value) -> Result<T, Problem> {
+    let typed = value.as_str().unwrap_or_default();
+    T::named(typed).ok_or_else(|| {
+        Problem::new(Code::BadValue, format!("{} is not a choice here", quoted(value)))
+            .with_hint(choices(typed, &Vec::from_iter(T::all().map(T::name))))
+    })
 }
 
 pub(crate) fn boolean(value: &Value) -> Result<bool, Problem> {
@@ -75,10 +85,8 @@ pub(crate) fn loose_value(text: &str) -> Value {
 /// Either slash separates folders, so that a recipe means the same on every system.
 pub(crate) fn relative_path(value: &Value) -> Result<PathBuf, Problem> {
     match string(value)? {
-        "" => {
-            Err(Problem::error("bad-value", "the path is empty")
-                .with_hint("write a path relative to the recipe"))
-        }
+        "" => Err(Problem::new(Code::BadValue, "the path is empty")
+            .with_hint("write a path relative to the recipe")),
         path => Ok(path.replace('\\', "/").into()),
     }
 }

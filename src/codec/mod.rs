@@ -9,7 +9,7 @@ pub(crate) mod webp;
 
 use crate::base::guard::guarded;
 use crate::base::raster::{Image, Size, swap_red_and_blue};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 
 /// A format for pages. Its name is its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,8 +8,9 @@ use super::cpu::{Cpu, Executor};
 use super::gpu::Gpu;
 use super::kernel::Kernel;
 use super::plan::{Outcome, Plan};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 
 /// Where the shaders run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,16 +87,15 @@ impl Devices {
         if self.backend != Backend::Auto {
             return Err(cause.clone());
         }
-        self.fallback.get_or_init(|| {
-            Problem::warning("gpu-skipped", format!("using the CPU, as {}", cause.message()))
-        });
+        self.fallback
+            .get_or_init(|| Problem::new(Code::GpuSkipped, format!("using the CPU, as {}", cause.message())));
         Ok(&self.cpu)
     }
 
     /// If the GPU fails under `Auto`, the CPU does all of `work` again, so that one device makes every byte.
     pub(crate) fn with<T>(&self, work: impl Fn(&Device) -> Result<T, Problem>) -> Result<T, Problem> {
         match work(self.current()?) {
-            Err(problem) if problem.code() == "gpu-failed" => work(self.fall_back(&problem)?),
+            Err(problem) if problem.kind() == Code::GpuFailed => work(self.fall_back(&problem)?),
             outcome => outcome,
         }
     }
@@ -116,7 +116,7 @@ impl Device {
     /// A software adapter will do.
     pub(crate) fn any_gpu() -> Result<Device, Problem> {
         Gpu::open(true)?.map(|gpu| Device::Gpu(Box::new(gpu))).ok_or_else(|| {
-            Problem::error("no-gpu", "there is no GPU adapter")
+            Problem::new(Code::NoGpu, "there is no GPU adapter")
                 .with_hint("install a driver, or use `--backend cpu`")
         })
     }

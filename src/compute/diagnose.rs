@@ -9,6 +9,7 @@ use naga::valid::ValidationError;
 
 use super::library;
 use super::library::is_reserved;
+use crate::base::code::Code;
 use crate::base::problem::{Problem, nearest};
 use crate::files::text::Text;
 
@@ -77,12 +78,12 @@ impl ShaderError {
                 format!("in `{line}`")
             }
         };
-        Problem::error("bad-shader", &self.message).at(&origin).with_hint(hint)
+        Problem::new(Code::BadShader, &self.message).at(&origin).with_hint(hint)
     }
 }
 
 pub(crate) fn reserved(name: &str) -> Problem {
-    Problem::error("reserved-name", format!("`{name}` is reserved")).with_hint(
+    Problem::new(Code::ReservedName, format!("`{name}` is reserved")).with_hint(
         "`Pixel`, `Sample` and names that start with `fx_` or `FX_` belong to the library; choose another name",
     )
 }

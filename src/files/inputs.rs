@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::digest::Digest;
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
 
@@ -64,10 +65,10 @@ pub(crate) fn name_of(path: &Path) -> String {
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Problem {
     match error.kind() {
         io::ErrorKind::NotFound => {
-            Problem::error("missing-file", format!("there is no `{}`", path.display()))
+            Problem::new(Code::MissingFile, format!("there is no `{}`", path.display()))
                 .with_hint("check the name; a path in a recipe is relative to the recipe")
         }
-        _ => Problem::error("unreadable-file", format!("cannot read `{}`: {error}", path.display()))
+        _ => Problem::new(Code::UnreadableFile, format!("cannot read `{}`: {error}", path.display()))
             .with_hint("check that it is a file, and that you may read it"),
     }
 }
@@ -104,7 +105,7 @@ impl Inputs {
             .map_err(|error| unreadable(path, &error))?;
         if bytes.len() as u64 > max_bytes {
             let message = format!("the file is over the limit of {} MiB", max_bytes >> 20);
-            return Err(Problem::error("limit", message).in_file(path));
+            return Err(Problem::new(Code::Limit, message).in_file(path));
         }
         let digest = Digest::of(&bytes);
         self.pin(path, digest);

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::digest::Digest;
 use super::inputs::Inputs;
+use crate::base::code::Code;
 use crate::base::problem::{Origin, Problem};
 
 pub(crate) struct Text {
@@ -77,7 +78,7 @@ impl Saved {
             (None, _) => String::from_utf8(bytes).ok(),
         };
         let text = text.ok_or_else(|| {
-            Problem::error("bad-encoding", "the file is not Unicode text")
+            Problem::new(Code::BadEncoding, "the file is not Unicode text")
                 .in_file(path)
                 .with_hint("save it as UTF-8")
         })?;

@@ -9,6 +9,7 @@ use super::art;
 use super::json::{Fields, Located};
 use super::resolver::Resolver;
 use super::rigs::{Cast, unknown};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::{Given, Settings};
 use crate::base::values::{boolean, expected, relative_path};
@@ -50,7 +51,7 @@ impl<'a> Resolver<'_, 'a> {
         for stray in if is_drawn { POSED_KEYS } else { DRAWN_KEYS }.iter().filter_map(|key| fields.get(key)) {
             let message =
                 format!("`{}` {} with `images`", stray.key, if is_drawn { "does not go" } else { "goes" });
-            self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint("remove it"));
+            self.reader.report(stray, Problem::new(Code::ConflictingKeys, message).with_hint("remove it"));
         }
         let (own, waivers) = (self.reader.settings(&fields), self.reader.waivers(fields.get("gate")));
         Action { name: node.key, node, own, import: self.import(&fields), waivers, fields }
@@ -116,7 +117,7 @@ impl<'a> Resolver<'_, 'a> {
         }
         let lack = unknown("animation like", action.name, &names);
         let hint = format!("set `animation`, which may be false; {}", lack.hint().unwrap_or_default());
-        let warning = Problem::warning("no-animation", format!("{}, so it is at rest", lack.message()));
+        let warning = Problem::new(Code::NoAnimation, format!("{}, so it is at rest", lack.message()));
         self.reader.report(&action.node, warning.with_hint(hint));
         Some(None)
     }
@@ -140,7 +141,7 @@ impl<'a> Resolver<'_, 'a> {
                 let message =
                     format!("`{}` has no frames for the direction `{}`", folder.display(), direction.name());
                 let hint = "add a folder of that name, lower `directions`, or set `mirror` and draw one side";
-                problems.push(Problem::error("missing-file", message).with_hint(hint));
+                problems.push(Problem::new(Code::MissingFile, message).with_hint(hint));
                 return None;
             };
             let (art, origin) = (Art::images(path, self.inputs, &mut problems)?, action.node.origin.clone());

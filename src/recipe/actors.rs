@@ -9,6 +9,7 @@ use super::actions::{self, Action, SETTINGS, entry_named};
 use super::json::{Fields, Located};
 use super::resolver::Resolver;
 use super::rigs::Cast;
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::{Given, Settings};
 use crate::base::values::{boolean, number, quoted, whole};
@@ -33,7 +34,7 @@ const USUAL_DIRECTIONS: u32 = 8;
 
 fn direction_count(value: &Value) -> Result<u32, Problem> {
     whole(value, 1..=16).ok().filter(|count| Direction::COUNTS.contains(count)).ok_or_else(|| {
-        Problem::error("bad-value", format!("{} is not a count of directions", quoted(value)))
+        Problem::new(Code::BadValue, format!("{} is not a count of directions", quoted(value)))
             .with_hint("use 1, 4, 8 or 16")
     })
 }
@@ -94,7 +95,7 @@ impl<'a> Resolver<'_, 'a> {
         if let Some((what, hint)) = lack.filter(|_| node.is_object()) {
             self.reader.report(
                 node,
-                Problem::error("missing-key", format!("`{}` has no {what}", node.key)).with_hint(hint),
+                Problem::new(Code::MissingKey, format!("`{}` has no {what}", node.key)).with_hint(hint),
             );
         }
 
@@ -163,7 +164,7 @@ impl<'a> Resolver<'_, 'a> {
                 "it idles for such an action, and holds nothing on such a bone; name its own in the recipe";
             self.reader.report(
                 actor.node,
-                Problem::warning("partial-override", message).in_file(file).with_hint(hint),
+                Problem::new(Code::PartialOverride, message).in_file(file).with_hint(hint),
             );
         }
         let frames = motions.iter().map(|(_, settings)| settings.frames as usize * actor.views.len()).sum();
@@ -186,7 +187,7 @@ impl<'a> Resolver<'_, 'a> {
                 let message = format!("`{}` is cut off at {asked} pixels a unit", actor.node.key);
                 let hint = format!("enlarge its `frame`; this one holds {:.2}", fit.roomy.max(0.0));
                 let warning =
-                    (asked > fit.tight).then(|| Problem::warning("cut-off", message).with_hint(hint));
+                    (asked > fit.tight).then(|| Problem::new(Code::CutOff, message).with_hint(hint));
                 warning.into_iter().for_each(|warning| self.reader.report(actor.node, warning));
                 asked / cast.growth
             }
@@ -225,7 +226,8 @@ impl<'a> Resolver<'_, 'a> {
                 }
             }
             if !is_used {
-                let cause = Problem::error("bad-override", "it has no model, and no frames").in_file(&folder);
+                let cause =
+                    Problem::new(Code::BadOverride, "it has no model, and no frames").in_file(&folder);
                 let cause = cause.with_hint("put a GLB in it, or folders such as `walk/sw`");
                 self.reader.report(actor.node, unused_override(actor.node.key, &cause));
             }
@@ -236,10 +238,10 @@ impl<'a> Resolver<'_, 'a> {
 fn usable(fitted: f32) -> Result<f32, Problem> {
     match fitted {
         f32::INFINITY => {
-            Err(Problem::error("bad-model", "the actor has nothing to draw").with_hint("hide less of it"))
+            Err(Problem::new(Code::BadModel, "the actor has nothing to draw").with_hint("hide less of it"))
         }
-        ..=0.0 => Err(Problem::error(
-            "out-of-range",
+        ..=0.0 => Err(Problem::new(
+            Code::OutOfRange,
             "the pivot leaves no room in the frame for one side of the actor",
         )
         .with_hint("remove `pivot` so that it is fitted, enlarge `frame`, or set `pixelsPerUnit`")),

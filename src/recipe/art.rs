@@ -2,10 +2,12 @@
 
 use super::json::{Fields, Located};
 use super::resolver::Resolver;
+use crate::base::code::Code;
 use crate::base::limits::CLIP_FRAMES;
 use crate::base::problem::{Origin, Problem};
-use crate::base::settings::{Given, Named};
-use crate::base::values::{number, pair, relative_path, whole};
+use crate::base::settings::Given;
+use crate::base::table::Named;
+use crate::base::values::{choice, number, pair, relative_path, whole};
 use crate::frames::passes::Import;
 use crate::frames::source::{Art, Clip, Source};
 
@@ -27,7 +29,7 @@ impl Resolver<'_, '_> {
             problems.into_iter().for_each(|problem| self.reader.report(source, problem));
             return art;
         }
-        let missing = Problem::error("missing-key", "a sheet needs a `grid`")
+        let missing = Problem::new(Code::MissingKey, "a sheet needs a `grid`")
             .with_hint("add `\"grid\": [columns, rows]`");
         let grid = self.reader.check(source, fields.get("grid").ok_or(missing));
         let grid = self.reader.read(grid, |value| pair(value, |count| whole(count, 1..=CLIP_FRAMES)));
@@ -38,7 +40,7 @@ impl Resolver<'_, '_> {
 
     pub(super) fn import(&mut self, fields: &Fields) -> Import {
         Import {
-            is_additive: self.reader.read(fields.get("blend"), Additive::parse) == Some(Additive(true)),
+            is_additive: self.reader.read(fields.get("blend"), choice::<Additive>) == Some(Additive(true)),
             emission_threshold: self
                 .reader
                 .read(fields.get("emissionThreshold"), |value| number(value, 0.0..=1.0)),
@@ -77,13 +79,13 @@ pub(super) fn clip(
 
 fn frame_count(asked: Option<u32>, available: usize) -> Result<u32, Problem> {
     match asked {
-        Some(asked) if asked as usize > available => Err(Problem::error(
-            "out-of-range",
+        Some(asked) if asked as usize > available => Err(Problem::new(
+            Code::OutOfRange,
             format!("`frames` is {asked}, but the source has {available}"),
         )
         .with_hint(format!("use at most {available}, or remove `frames`"))),
-        None if available > CLIP_FRAMES as usize => Err(Problem::error(
-            "limit",
+        None if available > CLIP_FRAMES as usize => Err(Problem::new(
+            Code::Limit,
             format!("{available} frames are over the limit of {CLIP_FRAMES} for a clip"),
         )
         .with_hint("set `frames`, or split the clip")),

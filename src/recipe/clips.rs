@@ -12,6 +12,7 @@ use super::resolved::Recipe;
 use super::resolver::Resolver;
 use super::rigs::load_all;
 use super::{actors, art};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
 use crate::files::cache::Cache;
@@ -46,7 +47,7 @@ pub(super) fn read<'a>(
     let lists = ["clips", "actors"].map(|key| top.get(key));
     let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
     if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Located::is_object) {
-        let problem = Problem::error("missing-key", "the recipe has no clips");
+        let problem = Problem::new(Code::MissingKey, "the recipe has no clips");
         reader.report(
             lists[0].unwrap_or(root),
             problem.with_hint(r#"add `"clips": { "bolt": { "effect": "lightning_sword" } }`"#),
@@ -87,7 +88,8 @@ pub(super) fn read<'a>(
         let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
         let made = made.unwrap_or_default();
         if let Some(clip) = made.iter().find(|clip| !taken.insert(clip.name.clone())) {
-            let problem = Problem::error("repeated-key", format!("two clips would be named `{}`", clip.name));
+            let problem =
+                Problem::new(Code::RepeatedKey, format!("two clips would be named `{}`", clip.name));
             resolver.reader.report(node, problem.with_hint("rename one of them"));
         }
         resolver.frames += made.iter().map(|clip| clip.settings.frames as usize).sum::<usize>();
@@ -138,8 +140,8 @@ impl<'a> Resolver<'_, 'a> {
         let source = match SOURCES.iter().filter_map(|(kind, _)| fields.get(kind)).collect::<Vec<_>>()[..] {
             [source] => Ok(source),
             [] if !node.is_object() => return None,
-            [] => Err(Problem::error("missing-key", format!("`{}` has no source", node.key))),
-            _ => Err(Problem::error("conflicting-keys", format!("`{}` has more than one source", node.key))),
+            [] => Err(Problem::new(Code::MissingKey, format!("`{}` has no source", node.key))),
+            _ => Err(Problem::new(Code::ConflictingKeys, format!("`{}` has more than one source", node.key))),
         };
         let source = self.reader.check(node, source.map_err(|problem| problem.with_hint(HINT)))?;
         for stray in keys().into_iter().filter_map(|key| fields.get(key)) {
@@ -150,7 +152,7 @@ impl<'a> Resolver<'_, 'a> {
                 let message = format!("`{}` goes with `{owners}`, not with `{}`", stray.key, source.key);
                 let fits_layer = source.key == "layers" && LAYER_KEYS.contains(&stray.key);
                 let hint = if fits_layer { "move it into a layer, or remove it" } else { "remove it" };
-                self.reader.report(stray, Problem::error("conflicting-keys", message).with_hint(hint));
+                self.reader.report(stray, Problem::new(Code::ConflictingKeys, message).with_hint(hint));
             }
         }
         Some(source)

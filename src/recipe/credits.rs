@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::json::{Located, Reader};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::values::string;
 
@@ -18,11 +19,11 @@ impl Credits {
     pub(super) fn read<'a>(&mut self, reader: &mut Reader<'a>, clip: &str, credit: &Located<'a>) {
         let fields = reader.fields(Some(credit), &FIELDS.map(|(key, _)| key));
         if credit.is_object() && FIELDS.iter().all(|(key, _)| fields.get(key).is_none()) {
-            let problem = Problem::error("missing-key", "the credit is empty");
+            let problem = Problem::new(Code::MissingKey, "the credit is empty");
             reader.report(credit, problem.with_hint("give an `author`, a `licence` or a `url`"));
         }
         if let Some(second) = fields.get("licence").and(fields.get("license")) {
-            let problem = Problem::error("conflicting-keys", "`licence` and `license` are one key");
+            let problem = Problem::new(Code::ConflictingKeys, "`licence` and `license` are one key");
             reader.report(second, problem.with_hint("remove one"));
         }
         let line =

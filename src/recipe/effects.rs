@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::json::{Fields, Located};
 use super::resolver::{CompiledEffects, Resolver};
+use crate::base::code::Code;
 use crate::base::limits::CLIP_LAYERS;
 use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::{Given, Named, seed, seed_from_name};
-use crate::base::values::{number, pair, relative_path};
+use crate::base::settings::{Given, seed, seed_from_name};
+use crate::base::values::{choice, number, pair, relative_path};
 use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
@@ -81,8 +82,8 @@ impl<'a> Resolver<'_, 'a> {
     fn layers(&mut self, list: &Located<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<ImageFile>)>> {
         let items = self.reader.items(list);
         if list.value().is_array() && !(1..=CLIP_LAYERS).contains(&items.len()) {
-            let problem = Problem::error(
-                "limit",
+            let problem = Problem::new(
+                Code::Limit,
                 format!("{} layers are outside the limits 1..{CLIP_LAYERS}", items.len()),
             );
             self.reader.report(list, problem.with_hint("list the effects from the bottom up"));
@@ -95,7 +96,7 @@ impl<'a> Resolver<'_, 'a> {
                 .reader
                 .read(fields.get("seed"), seed)
                 .unwrap_or(clip_seed.wrapping_add(position.wrapping_mul(0x9e37_79b9)));
-            let missing = Problem::error("missing-key", "the layer has no `effect`")
+            let missing = Problem::new(Code::MissingKey, "the layer has no `effect`")
                 .with_hint("name an effect or a `.wgsl` file");
             let effect =
                 item.is_object().then(|| self.reader.check(item, fields.get("effect").ok_or(missing)))??;
@@ -152,7 +153,7 @@ impl<'a> Resolver<'_, 'a> {
             opacity: reader
                 .read(fields.get("opacity"), |value| number(value, 0.0..=1.0))
                 .unwrap_or(plain.opacity),
-            blend: reader.read(fields.get("blend"), Blend::parse).unwrap_or(plain.blend),
+            blend: reader.read(fields.get("blend"), choice::<Blend>).unwrap_or(plain.blend),
         }
     }
 }
@@ -161,7 +162,7 @@ impl<'a> Resolver<'_, 'a> {
 fn scale(value: &Value) -> Result<[f64; 2], Problem> {
     let factor = |value: &Value| match number(value, -100.0..=100.0)? {
         tiny if tiny.abs() < 0.001 => {
-            Err(Problem::error("out-of-range", format!("a scale of {tiny} leaves nothing"))
+            Err(Problem::new(Code::OutOfRange, format!("a scale of {tiny} leaves nothing"))
                 .with_hint("use at least 0.001"))
         }
         factor => Ok(factor),
@@ -172,7 +173,7 @@ fn scale(value: &Value) -> Result<[f64; 2], Problem> {
 fn time_window(value: &Value) -> Result<[f64; 2], Problem> {
     match pair(value, |part| number(part, -10.0..=10.0))? {
         [start, end] if end - start >= 1e-4 && start < 1.0 && end > 0.0 => Ok([start, end]),
-        _ => Err(Problem::error("out-of-range", format!("{value} is no part of the clip"))
+        _ => Err(Problem::new(Code::OutOfRange, format!("{value} is no part of the clip"))
             .with_hint("write [start, end], where the clip runs from 0 to 1")),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::json::{Located, Reader};
 use super::resolved::Recipe;
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::check::gate::{Check, Criteria, Expected, Waiver};
 use crate::frames::source::{Clip, Source};
@@ -24,7 +25,7 @@ impl Recipe {
         let mut waivers = self.top_waivers.iter().chain(self.waivers.values().flatten());
         let lacks_original = self.formats.iter().all(|format| format.is_lossy());
         (lacks_original && waivers.any(|waiver| waiver.sets(Check::AstcPsnr))).then(|| {
-            Problem::warning("unchecked-limit", "`astcPsnr` needs a lossless page to compare with")
+            Problem::new(Code::UncheckedLimit, "`astcPsnr` needs a lossless page to compare with")
                 .with_hint("add \"png\" to `formats`, or remove the limit")
         })
     }

@@ -6,6 +6,7 @@ use jsonc_parser::{ParseOptions, Scanner, ScannerOptions, ast};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use crate::base::code::Code;
 use crate::base::limits::RECIPE_NESTING;
 use crate::base::problem::{Origin, Problem, choices};
 use crate::base::values::{expected, is_ignored};
@@ -26,8 +27,9 @@ const SYNTAX: ParseOptions = ParseOptions {
 
 pub(crate) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
     const HINT: &str = "a recipe is JSON, in which comments and trailing commas are allowed";
-    let syntax =
-        |message: String, offset| Problem::error("syntax", message).at(&text.origin(offset)).with_hint(HINT);
+    let syntax = |message: String, offset| {
+        Problem::new(Code::Syntax, message).at(&text.origin(offset)).with_hint(HINT)
+    };
     check_nesting(text)?;
     let parsed = jsonc_parser::parse_to_ast(&text.content, &Default::default(), &SYNTAX);
     let parsed = parsed.map_err(|error| syntax(error.kind().to_string(), error.range().start))?;
@@ -44,7 +46,7 @@ fn check_nesting(text: &Text) -> Result<(), Problem> {
         }
         if depth > RECIPE_NESTING {
             let message = format!("the recipe nests deeper than the limit of {RECIPE_NESTING}");
-            return Err(Problem::error("limit", message).at(&text.origin(scanner.token_start())));
+            return Err(Problem::new(Code::Limit, message).at(&text.origin(scanner.token_start())));
         }
     }
     Ok(())
@@ -173,7 +175,7 @@ impl<'a> Reader<'a> {
             if seen.insert(key) || member.is_ignored() {
                 members.push(member);
             } else {
-                let problem = Problem::error("repeated-key", format!("`{key}` is given twice"));
+                let problem = Problem::new(Code::RepeatedKey, format!("`{key}` is given twice"));
                 self.report(&member, problem.with_hint("remove or rename one of them"));
             }
         }
@@ -185,7 +187,7 @@ impl<'a> Reader<'a> {
         for stray in
             members.extract_if(.., |member| !known.contains(&member.key)).filter(|stray| !stray.is_ignored())
         {
-            let problem = Problem::error("unknown-key", format!("unknown key `{}`", stray.key));
+            let problem = Problem::new(Code::UnknownKey, format!("unknown key `{}`", stray.key));
             self.report(&stray, problem.with_hint(choices(stray.key, known)));
         }
         Fields(members)

@@ -26,10 +26,11 @@ use self::json::Reader;
 use self::output::{ATLAS_KEYS, file_stem};
 pub use self::resolved::Recipe;
 pub(crate) use self::schema::SCHEMA;
+use crate::base::code::Code;
 use crate::base::limits::RECIPE_BYTES;
-use crate::base::problem::{Problem, Result};
-use crate::base::settings::{Given, Named};
-use crate::base::values::{relative_path, whole};
+use crate::base::problem::{Problem, Remarks, Result};
+use crate::base::settings::Given;
+use crate::base::values::{choice, relative_path, whole};
 use crate::codec::Format;
 use crate::codec::astc::Quality;
 use crate::files::cache::Cache;
@@ -65,8 +66,8 @@ impl Recipe {
     /// Even if it fails, `inputs` has every path that could mend it.
     pub(crate) fn load_tracked(path: &Path, inputs: &Arc<Inputs>, cache: &Cache) -> Result<Recipe> {
         let file = Recipe::file_at(path);
-        let text = Text::read(&file, RECIPE_BYTES, inputs).map_err(|problem| match problem.code() {
-            "missing-file" => {
+        let text = Text::read(&file, RECIPE_BYTES, inputs).map_err(|problem| match problem.kind() {
+            Code::MissingFile => {
                 problem.in_file(&file).with_hint("name a recipe file, or a folder that holds `vfxbake.json`")
             }
             _ => problem.in_file(&file),
@@ -78,7 +79,7 @@ impl Recipe {
         if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() }
     }
 
-    /// As much as can be read, so its warnings may include errors. With `only`, other clips are left out.
+    /// As much as can be read, so its remarks may include errors. With `only`, other clips are left out.
     pub(crate) fn parse(
         text: &Text,
         file: &Path,
@@ -91,7 +92,7 @@ impl Recipe {
         let top = reader.fields(Some(&root), &[KEYS, Given::KEYS].concat());
         reader.read(top.get("version"), version);
         if root.is_object() && top.get("name").is_none() {
-            let problem = Problem::error("missing-key", "the recipe has no `name`");
+            let problem = Problem::new(Code::MissingKey, "the recipe has no `name`");
             reader.report(
                 &root,
                 problem.with_hint("add `\"name\": \"my_atlas\"`, which names the output files"),
@@ -107,7 +108,7 @@ impl Recipe {
             look: reader.look(&top, &atlas),
             formats: reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec()),
             exports: Vec::new(),
-            quality: reader.read(top.get("quality"), Quality::parse).unwrap_or_default(),
+            quality: reader.read(top.get("quality"), choice::<Quality>).unwrap_or_default(),
             packing: reader.packing(&atlas),
             max_pages: reader.read(atlas.get("maxPages"), |value| whole(value, 1..=100_000)).unwrap_or(1)
                 as usize,
@@ -117,7 +118,7 @@ impl Recipe {
             top_waivers: reader.waivers(top.get("gate")),
             waivers: FxHashMap::default(),
             inputs: Arc::clone(inputs),
-            warnings: Vec::new(),
+            remarks: Remarks::default(),
         };
         recipe.exports = reader.exports(top.get("exports"), &recipe);
         if root.is_object() {
@@ -126,7 +127,10 @@ impl Recipe {
         if let Some((formats, warning)) = top.get("formats").zip(recipe.unchecked_limit()) {
             reader.report(formats, warning);
         }
-        recipe.warnings = reader.problems;
+        if let Some((levels, note)) = atlas.get("mipLevels").zip(recipe.unused_mip_levels()) {
+            reader.report(levels, note);
+        }
+        recipe.remarks = Remarks::new(reader.problems);
         Ok(recipe)
     }
 }
@@ -134,8 +138,8 @@ impl Recipe {
 fn version(value: &Value) -> Result<(), Problem> {
     match whole(value, 1..=u32::MAX)? {
         VERSION => Ok(()),
-        newer => Err(Problem::error(
-            "newer-version",
+        newer => Err(Problem::new(
+            Code::NewerVersion,
             format!("the recipe is version {newer}, and this program reads {VERSION}"),
         )
         .with_hint("upgrade vfxbake")),

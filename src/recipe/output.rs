@@ -8,11 +8,13 @@ use super::json::{Fields, Located, Reader};
 use super::resolved::Recipe;
 use crate::atlas::Packing;
 use crate::atlas::export::Export;
+use crate::base::code::Code;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Look};
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
-use crate::base::values::{boolean, quoted, string, whole};
+use crate::base::table::Named;
+use crate::base::values::{boolean, choice, quoted, string, whole};
+use crate::codec::Format;
 
 pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
 
@@ -23,12 +25,12 @@ impl<'a> Reader<'a> {
         if list.value() == Value::Array(Vec::new()) {
             self.report(
                 list,
-                Problem::error("bad-value", "the list is empty")
+                Problem::new(Code::BadValue, "the list is empty")
                     .with_hint("name at least one, or remove the key"),
             );
         }
         let mut set: Vec<T> =
-            self.items(list).iter().filter_map(|item| self.read(Some(item), T::parse)).collect();
+            self.items(list).iter().filter_map(|item| self.read(Some(item), choice::<T>)).collect();
         set.sort();
         set.dedup();
         Some(set)
@@ -36,7 +38,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn look(&mut self, top: &Fields<'a>, atlas: &Fields) -> Look {
         let default = Look::default();
-        let alpha = self.read(top.get("alpha"), Alpha::parse).unwrap_or(default.alpha);
+        let alpha = self.read(top.get("alpha"), choice::<Alpha>).unwrap_or(default.alpha);
         let dilate = self.read(atlas.get("dilate"), |value| whole(value, 0..=256)).unwrap_or(default.dilate);
         let maps = self.set_of(top.get("maps")).unwrap_or(default.maps);
         Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
@@ -45,7 +47,7 @@ impl<'a> Reader<'a> {
     pub(super) fn exports(&mut self, list: Option<&Located<'a>>, recipe: &Recipe) -> Vec<Export> {
         let items = list.map(|list| self.items(list)).unwrap_or_default();
         let usable = |value: &Value| {
-            Export::parse(value)
+            choice::<Export>(value)
                 .and_then(|export| export.check(&recipe.look.maps, &recipe.formats).map(|()| export))
         };
         Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
@@ -65,13 +67,26 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl Recipe {
+    pub(super) fn unused_mip_levels(&self) -> Option<Problem> {
+        let are_held = self.formats.contains(&Format::Ktx2)
+            || (self.formats.contains(&Format::Astc) && self.exports.contains(&Export::Cocos));
+        (self.packing.mip_levels > 0 && !are_held).then(|| {
+            Problem::new(Code::UnusedMipLevels, "no file of this atlas holds mip levels")
+                .with_hint("add \"ktx2\" to `formats`, or remove `mipLevels`")
+        })
+    }
+}
+
 fn page_side(value: &Value) -> Result<Option<u32>, Problem> {
     const HINT: &str = "use \"auto\" or a power of two, such as 2048";
     match value.as_str() {
         Some("auto") => Ok(None),
         _ => match whole(value, 4..=PAGE_SIDE).map_err(|problem| problem.with_hint(HINT))? {
             side if side.is_power_of_two() => Ok(Some(side)),
-            side => Err(Problem::error("bad-value", format!("{side} is not a power of two")).with_hint(HINT)),
+            side => {
+                Err(Problem::new(Code::BadValue, format!("{side} is not a power of two")).with_hint(HINT))
+            }
         },
     }
 }
@@ -81,14 +96,14 @@ pub(super) fn file_stem(value: &Value) -> Result<String, Problem> {
     let name = string(value)?;
     let is_forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
     if name.trim().is_empty() || name.len() > 200 || name.starts_with('.') || name.contains(is_forbidden) {
-        return Err(Problem::error("bad-name", format!("{} cannot start a file name", quoted(value)))
+        return Err(Problem::new(Code::BadName, format!("{} cannot start a file name", quoted(value)))
             .with_hint("use at most 200 bytes, no leading dot, and none of / \\ : * ? \" < > |"));
     }
     let first = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
     let is_port =
         matches!(first.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
     if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&first.as_str()) {
-        return Err(Problem::error("bad-name", format!("{} is a device's name on Windows", quoted(value)))
+        return Err(Problem::new(Code::BadName, format!("{} is a device's name on Windows", quoted(value)))
             .with_hint("choose another"));
     }
     Ok(name.to_owned())

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::art;
 use super::json::{Located, Reader};
 use super::resolver::{Overrides, Resolver};
+use crate::base::code::Code;
 use crate::base::limits::SHADER_BYTES;
 use crate::base::problem::{Error, Origin, Problem, Result, nearest};
 use crate::base::settings::{Given, seed_from_name};
@@ -73,10 +74,10 @@ pub(super) fn find<'a>(
                     overrides.entry(clip.to_owned()).or_default().push(path);
                 }
             }
-            Err(problem) if problem.code() == "missing-file" && folder == Path::new(DEFAULT_FOLDER) => {}
+            Err(problem) if problem.kind() == Code::MissingFile && folder == Path::new(DEFAULT_FOLDER) => {}
             Err(problem) => {
                 let problem =
-                    Problem::warning("bad-override", problem.message()).in_file(&project.join(folder));
+                    Problem::new(Code::BadOverride, problem.message()).in_file(&project.join(folder));
                 reader.problems.push(problem.with_hint("make it a folder, or take it out of `overrides`"));
             }
         }
@@ -143,11 +144,11 @@ fn in_one_folder<'c>(
 
 pub(super) fn rivals(first: &Path, second: &Path) -> Problem {
     let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
-    Problem::error("bad-override", message).in_file(first).with_hint("keep one")
+    Problem::new(Code::BadOverride, message).in_file(first).with_hint("keep one")
 }
 
 fn stray(path: &Path, hint: String) -> Problem {
-    Problem::warning("stray-override", format!("`{}` is named after no clip", name_of(path)))
+    Problem::new(Code::StrayOverride, format!("`{}` is named after no clip", name_of(path)))
         .in_file(path)
         .with_hint(hint)
 }

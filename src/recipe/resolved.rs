@@ -10,8 +10,8 @@ use super::credits::Credits;
 use crate::atlas::Packing;
 use crate::atlas::export::Export;
 use crate::base::maps::Look;
-use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::{Named, Settings};
+use crate::base::problem::{Error, Problem, Remarks, Result};
+use crate::base::settings::Settings;
 use crate::check::gate::Waiver;
 use crate::codec::Format;
 use crate::codec::astc::Quality;
@@ -38,7 +38,8 @@ pub struct Recipe {
     /// By clip.
     pub(super) waivers: FxHashMap<String, Vec<Waiver>>,
     pub(crate) inputs: Arc<Inputs>,
-    pub(super) warnings: Vec<Problem>,
+    /// Until it is [checked](Self::checked), they may include errors.
+    pub(crate) remarks: Remarks,
 }
 
 impl fmt::Debug for Recipe {
@@ -54,7 +55,12 @@ impl Recipe {
 
     /// What is doubtful but does not stop a bake.
     pub fn warnings(&self) -> &[Problem] {
-        &self.warnings
+        self.remarks.warnings()
+    }
+
+    /// Advice that does not stop even a strict bake.
+    pub fn notes(&self) -> &[Problem] {
+        self.remarks.notes()
     }
 
     /// How cells are compressed, if a format needs them to be.
@@ -63,6 +69,6 @@ impl Recipe {
     }
 
     pub(crate) fn checked(self) -> Result<Recipe> {
-        Error::check(self.warnings.clone()).map(|_| self)
+        Error::check(self.remarks.all().to_vec()).map(|_| self)
     }
 }

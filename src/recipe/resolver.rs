@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::credits::Credits;
 use super::json::{Fields, Located, Reader};
 use crate::atlas::Packing;
+use crate::base::code::Code;
 use crate::base::limits::RECIPE_FRAMES;
 use crate::base::problem::{Problem, Result};
 use crate::base::settings::Given;
@@ -47,7 +48,7 @@ impl Resolver<'_, '_> {
     /// Fails if the recipe cannot have this many `more` frames.
     pub(super) fn check_frames(&mut self, node: &Located, more: usize) -> Option<()> {
         let problem =
-            || Problem::error("limit", format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
+            || Problem::new(Code::Limit, format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
         let fits = (self.frames + more <= RECIPE_FRAMES).then_some(());
         self.reader.check(node, fits.ok_or_else(|| problem().with_hint("split it into several recipes")))
     }
@@ -66,7 +67,7 @@ impl<'a> Reader<'a> {
         let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Located::is_ignored);
         for node in ignored.iter().filter(|node| node.is_object()) {
             let message = format!("`{}` is not baked, as its name starts with `_` or `$`", node.key);
-            self.report(node, Problem::warning("ignored-clip", message).with_hint("rename it to bake it"));
+            self.report(node, Problem::new(Code::IgnoredClip, message).with_hint("rename it to bake it"));
         }
         members
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::json::{Fields, Located};
 use super::overrides::rivals;
 use super::resolver::{Models, Resolver};
+use crate::base::code::Code;
 use crate::base::limits::MODEL_TRIANGLES;
 use crate::base::problem::{Problem, choices};
 use crate::base::values::{expected, number, relative_path, string};
@@ -42,7 +43,7 @@ pub(super) struct Cast {
 
 pub(super) fn unknown(what: &str, name: &str, real: &[&str]) -> Problem {
     let hint = if real.is_empty() { "it has none".to_owned() } else { choices(name, real) };
-    Problem::error("unknown-name", format!("the model has no {what} `{name}`")).with_hint(hint)
+    Problem::new(Code::UnknownName, format!("the model has no {what} `{name}`")).with_hint(hint)
 }
 
 fn vector(value: &Value, limit: f64) -> Result<Vec3, Problem> {
@@ -100,7 +101,7 @@ impl<'a> Resolver<'_, 'a> {
                 if nodes.contains(&name)
                     && !hidden.iter().any(|&node| nodes[node] == name && body.has_mesh_under(node))
                 {
-                    let warning = Problem::warning("nothing-hidden", format!("`{name}` has no mesh to hide"));
+                    let warning = Problem::new(Code::NothingHidden, format!("`{name}` has no mesh to hide"));
                     return Err(
                         warning.with_hint("name a mesh's node; part of a skinned mesh cannot be hidden")
                     );
@@ -129,7 +130,7 @@ impl<'a> Resolver<'_, 'a> {
     ) -> Option<Attachment> {
         let fields = self.reader.fields(Some(item), ATTACHMENT_KEYS);
         let [model, to] = ["model", "to"].map(|key| {
-            let problem = Problem::error("missing-key", format!("the attachment has no `{key}`"));
+            let problem = Problem::new(Code::MissingKey, format!("the attachment has no `{key}`"));
             let hint = r#"write `{ "model": "sword.glb", "to": "hand.r" }`"#;
             item.is_object()
                 .then(|| self.reader.check(item, fields.get(key).ok_or(problem.with_hint(hint))))?

@@ -9,7 +9,8 @@ mod tests {
     use super::SCHEMA;
     use crate::atlas::export::Export;
     use crate::base::maps::Map;
-    use crate::base::settings::{Given, Named};
+    use crate::base::settings::Given;
+    use crate::base::table::Named;
     use crate::codec::Format;
     use crate::compute::library::built_in_effect_ids;
     use crate::frames::passes::Blend;

@@ -8,6 +8,9 @@ import { select, state, watch } from "../state.js";
 
 /** @typedef {import("../api.js").Problem} Problem */
 
+/** The CSS class of each severity, the gravest first. */
+const STYLES = { error: "error", warning: "warning", note: "advice" };
+
 export function startProblems() {
   watch(["row", "problems", "bakeProblems", "arrivals", "loadedEdits"], showProblems);
   watch(["showProblems"], () => (byId("drawer").hidden = !state.showProblems));
@@ -29,11 +32,12 @@ function distinct(problems) {
 
 function showProblems() {
   const all = distinct([...state.bakeProblems, ...renderProblems(), ...state.problems]);
-  const errors = all.filter(isError).length;
-  const warnings = all.length - errors;
-  const counts = [errors && plural(errors, "error"), warnings && plural(warnings, "warning")].filter(Boolean);
-  byId("problem-count").textContent = counts.join(", ") || "No problems";
-  byId("problem-count").className = errors ? "error" : warnings ? "warning" : "";
+  const counts = Object.keys(STYLES)
+    .map((severity) => ({ severity, count: all.filter((problem) => problem.severity === severity).length }))
+    .filter(({ count }) => count);
+  const phrases = counts.map(({ severity, count }) => plural(count, severity));
+  byId("problem-count").textContent = phrases.join(", ") || "No problems";
+  byId("problem-count").className = STYLES[counts[0]?.severity] ?? "";
   fill(byId("stage-errors"), stageErrors());
   fill(byId("drawer"), all);
 }
@@ -53,7 +57,7 @@ function problemItem(problem) {
   const place = [file && [file, line, column].filter(Boolean).join(":"), path].filter(Boolean).join("  ·  ");
   const row = rowWith(problem);
   return element(
-    `li.problem.${isError(problem) ? "error" : "warning"}`,
+    `li.problem.${STYLES[problem.severity]}`,
     { onclick: () => row && select(row.id) },
     icon("alert"),
     element("p.message", {}, message),

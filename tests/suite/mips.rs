@@ -113,3 +113,25 @@ fn a_level_smaller_than_a_block_is_refused() {
     );
     assert!(run.codes() == ["out-of-range"] && run.mentions("level 6"));
 }
+
+#[test]
+fn levels_that_no_file_holds_get_a_note_which_a_strict_bake_lets_pass() {
+    let project = Project::new();
+    let bake = |formats: Value, exports: Value| {
+        let clips = json!({ "f": { "effect": "flame", "frames": 1, "frame": [32, 32], "gate": false } });
+        project.recipe(
+            json!({ "formats": formats, "exports": exports, "atlas": { "mipLevels": 1 }, "clips": clips }),
+        );
+        project.run(&["bake", "--backend", "cpu", "--strict"]).succeeded()
+    };
+    assert!(bake(json!(["ktx2"]), json!([])).problems().is_empty());
+    assert!(bake(json!(["astc"]), json!(["cocos"])).problems().is_empty());
+    let run = bake(json!(["png", "astc"]), json!([]));
+    assert_eq!(run.codes(), ["unused-mip-levels"]);
+    assert_eq!([&run.problems()[0]["severity"], &run.problems()[0]["path"]], ["note", "atlas.mipLevels"]);
+
+    let recipe = vfxbake::Recipe::load(project.path("")).unwrap();
+    assert!(recipe.warnings().is_empty());
+    assert_eq!(recipe.notes()[0].severity(), vfxbake::Severity::Note);
+    assert!(recipe.notes()[0].to_string().starts_with("note[unused-mip-levels]: "));
+}

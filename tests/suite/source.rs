@@ -46,36 +46,11 @@ fn a_module_imports_only_from_the_groups_above_it() {
     assert!(upward.is_empty(), "{upward:#?}");
 }
 
-/// Every code that the product can report.
+/// Every code that the manual lists. A unit test holds that list to the program's own.
 pub(crate) fn problem_codes() -> BTreeSet<String> {
-    &codes_after(&["Problem::error(", "USAGE: &str ="]) | &warning_codes()
-}
-
-fn warning_codes() -> BTreeSet<String> {
-    codes_after(&["Problem::warning(", "=> {\n            (", "=> ("])
-}
-
-fn codes_after(starts: &[&str]) -> BTreeSet<String> {
-    let all: String = product_code().into_iter().map(|(_, code)| code).collect();
-    let literals = starts.iter().flat_map(|start| all.split(start).skip(1).map(move |rest| (start, rest)));
-    let codes = literals.filter_map(|(start, rest)| {
-        let literal = rest.trim_start().strip_prefix('"')?.split('"').next()?;
-        let is_code = !start.starts_with("=>") || (literal.contains('-') && !literal.contains(' '));
-        is_code.then(|| literal.to_owned())
-    });
-    codes.collect()
-}
-
-#[test]
-fn the_manual_lists_every_problem_code_and_no_other() {
-    let listed = |text: &str| {
-        let first_cells = text.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
-        let codes = first_cells.flat_map(|cell| cell.split(", "));
-        BTreeSet::from_iter(codes.map(|code| code.trim_matches('`').to_owned()))
-    };
     let page = read("docs/problems.md");
-    assert_eq!(listed(&page), problem_codes());
-    assert_eq!(listed(page.split_once("## Warnings").unwrap().1), warning_codes());
+    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+    first_cells.flat_map(|cell| cell.split(", ")).map(|code| code.trim_matches('`').to_owned()).collect()
 }
 
 fn manual() -> impl Iterator<Item = PathBuf> {

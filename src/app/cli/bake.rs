@@ -46,7 +46,7 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
             return outcome;
         }
         output.in_stream().finish(outcome);
-        output.note("Watching for changes. Ctrl-C stops.");
+        output.say("Watching for changes. Ctrl-C stops.");
         inputs.wait_for_change(SETTLING);
     }
 }
@@ -56,7 +56,7 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
     let recipe =
         baker.pool.install(|| Recipe::load_tracked(arguments.baking.recipe(), inputs, &baker.cache()))?;
     if arguments.locked {
-        lock::check(&recipe).map_err(|error| error.after(recipe.warnings()))?;
+        lock::check(&recipe).map_err(|error| error.after(recipe.remarks.all()))?;
     }
 
     // It draws only on a terminal.
@@ -70,7 +70,7 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
     bar.finish_and_clear();
     let bake = bake?;
 
-    let failed = |problem| Error::from(problem).after(bake.warnings());
+    let failed = |problem| Error::from(problem).after(bake.remarks.all());
     if arguments.write_lock {
         lock::write(&recipe).map_err(failed)?;
     }
@@ -103,5 +103,5 @@ fn report(baker: &Baker, recipe: &Recipe, bake: &Bake, time: Duration) -> Report
         "files": bake.files.iter().map(|file| file_json(&bake.folder.join(&file.name), file)).collect::<Vec<_>>(),
         "stages": bake.stages,
     });
-    Report { summary, details, problems: bake.warnings().to_vec() }
+    Report { summary, details, problems: bake.remarks.all().to_vec() }
 }

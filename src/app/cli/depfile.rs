@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::inputs::Stamp;
 use crate::files::staging::{self, folder_of};
@@ -29,7 +30,7 @@ fn escape(path: &Path) -> Result<String, Problem> {
     let plain: std::path::PathBuf = path.components().collect();
     let plain = plain.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(&plain);
     let text = plain.to_str().filter(|text| !text.contains(char::is_control)).ok_or_else(|| {
-        Problem::error("bad-name", format!("{path:?} cannot be written in a depfile")).with_hint("rename it")
+        Problem::new(Code::BadName, format!("{path:?} cannot be written in a depfile")).with_hint("rename it")
     })?;
     let escape = |(position, character)| match character {
         '$' => "$$".to_owned(),

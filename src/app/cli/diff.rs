@@ -7,6 +7,7 @@ use serde_json::{Map, json};
 
 use super::flags::{SheetFile, Threads};
 use super::report::Report;
+use crate::base::code::Code;
 use crate::base::problem::{Problem, Result};
 use crate::check::baked::Baked;
 use crate::check::review::{self, Change};
@@ -34,7 +35,7 @@ fn atlases(path: &Path) -> Result<Vec<Baked<'static>>, Problem> {
     manifests.retain(|file| Listing::is_at(file));
     if manifests.is_empty() {
         let problem =
-            Problem::error("missing-file", format!("there is no readable manifest in `{}`", path.display()));
+            Problem::new(Code::MissingFile, format!("there is no readable manifest in `{}`", path.display()));
         return Err(problem.with_hint("name a folder that `vfxbake bake` wrote to"));
     }
     manifests.iter().map(|file| Baked::open(file)).collect()

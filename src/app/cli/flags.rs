@@ -7,9 +7,10 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::bake::{BakeOptions, Baker};
+use crate::base::code::Code;
 use crate::base::problem::{Problem, Result};
 use crate::base::raster::Image;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::codec::png;
 use crate::compute::device::Backend;
 use crate::files::staging;
@@ -17,7 +18,7 @@ use crate::files::staging;
 /// A public type does not derive clap's trait, which would make clap's version part of the API.
 pub(super) fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| name))
-        .map(|name| T::parse(&name.into()).expect("it is listed"))
+        .map(|name| T::named(&name).expect("it is listed"))
 }
 
 #[derive(Args)]
@@ -115,7 +116,7 @@ impl Baking {
     fn cache_limit(&self) -> Result<Option<u32>, Problem> {
         let parse = |text: OsString| {
             text.to_string_lossy().parse().map_err(|_| {
-                Problem::error("bad-environment", format!("VFXBAKE_CACHE_LIMIT is `{}`", text.display()))
+                Problem::new(Code::BadEnvironment, format!("VFXBAKE_CACHE_LIMIT is `{}`", text.display()))
                     .with_hint("use a whole number of MiB")
             })
         };
@@ -149,8 +150,8 @@ impl SheetFile {
 /// Fails if the file that a command is to write is one that is in use.
 pub(super) fn refuse_clash(out: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> Result<(), Problem> {
     if inputs.into_iter().any(|input| same_file::is_same_file(input, out).unwrap_or(false)) {
-        let problem = Problem::error(
-            "output-clash",
+        let problem = Problem::new(
+            Code::OutputClash,
             format!("`{}` is an input, or a file of the atlas", out.display()),
         );
         return Err(problem.with_hint("choose another file to write"));

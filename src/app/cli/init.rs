@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::report::{Report, file_json};
 use crate::app::stand_ins;
+use crate::base::code::Code;
 use crate::base::problem::{Error, Problem, Result};
 use crate::compute::library::built_in_effect;
 use crate::files::staging;
@@ -57,8 +58,8 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
     let files = Vec::from_iter(files.into_iter().map(|(name, content)| (dir.join(name), content)));
 
     let existing = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok()).map(|(path, _)| {
-        let problem = Problem::error(
-            "file-exists",
+        let problem = Problem::new(
+            Code::FileExists,
             format!("`{}` already exists, so nothing was written", path.display()),
         );
         problem.in_file(path).with_hint("choose another folder, or move the file away")

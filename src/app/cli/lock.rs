@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::code::Code;
 use crate::base::limits::LOCK_BYTES;
 use crate::base::problem::{Error, Problem, Result};
 use crate::files::inputs::{Inputs, name_of};
@@ -47,9 +48,9 @@ fn read(path: &Path, inputs: &Inputs) -> Result<Lock, Problem> {
         Ok(lock @ Lock { version: ..=VERSION, .. }) => Ok(lock),
         Ok(Lock { version, .. }) => {
             let message = format!("the lock is version {version}, and this program reads {VERSION}");
-            Err(Problem::error("newer-version", message).in_file(path).with_hint("upgrade vfxbake"))
+            Err(Problem::new(Code::NewerVersion, message).in_file(path).with_hint("upgrade vfxbake"))
         }
-        Err(error) => Err(Problem::error("syntax", format!("this is not a lock: {error}"))
+        Err(error) => Err(Problem::new(Code::Syntax, format!("this is not a lock: {error}"))
             .in_file(path)
             .with_hint("remove it, and run `vfxbake bake --write-lock`")),
     }
@@ -67,7 +68,7 @@ pub(super) fn check(recipe: &Recipe) -> Result<()> {
         .keys()
         .filter(|file| !found.contains_key(*file))
         .map(|file| format!("`{file}` is pinned, and is no longer an input"));
-    let problem = |message| Problem::error("lock-mismatch", message).in_file(&path).with_hint(HINT);
+    let problem = |message| Problem::new(Code::LockMismatch, message).in_file(&path).with_hint(HINT);
     Error::check(differing.chain(gone).map(problem).collect()).map(drop)
 }
 

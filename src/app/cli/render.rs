@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::flags::{Machine, refuse_clash};
 use super::report::{Report, one_file, usage};
 use crate::bake::{Baker, strictly};
+use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
 use crate::base::maps::Look;
 use crate::base::problem::{Error, Origin, Problem, Result, count};
@@ -106,7 +107,7 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
             settings.frames, settings.frame
         );
         problems.push(
-            Problem::error("limit", message).with_hint("use fewer or smaller frames, or bake a recipe"),
+            Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"),
         );
     }
     let inputs = input

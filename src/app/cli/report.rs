@@ -9,13 +9,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::Args;
 use serde_json::{Value, json};
 
+use crate::base::code::Code;
 use crate::base::problem::{Error, Problem, Result};
 use crate::compute::device::{Devices, Maker};
 use crate::files::staging::{self, Staged, write_failed};
 
 /// A mistake on the command line, which has an exit status of its own.
 pub(super) fn usage(message: impl Into<String>) -> Problem {
-    Problem::error("usage", message).with_hint("see `vfxbake --help`")
+    Problem::new(Code::Usage, message).with_hint("see `vfxbake --help`")
 }
 
 static HAS_REPORTED: AtomicBool = AtomicBool::new(false);
@@ -49,7 +50,7 @@ impl Output {
     }
 
     /// Progress, for people.
-    pub(super) fn note(self, text: &str) {
+    pub(super) fn say(self, text: &str) {
         if !self.quiet {
             let _ = writeln!(std::io::stderr(), "{text}");
         }
@@ -61,7 +62,7 @@ impl Output {
         // The lock is held to the end, so that the command cannot print a second object.
         let owed = (self.json && !HAS_REPORTED.load(Relaxed)).then(|| std::io::stdout().lock());
         if owed.is_some() {
-            let problem = Problem::error("interrupted", "a signal stopped the command");
+            let problem = Problem::new(Code::Interrupted, "a signal stopped the command");
             self.finish(Err(problem.with_hint("run it again").into()));
         }
         staging::exit_cleanly(INTERRUPTED)
@@ -72,7 +73,7 @@ impl Output {
         let (status, report) = match outcome {
             Ok(report) => (u8::from(Error::check(report.problems.clone()).is_err()), report),
             Err(error) => {
-                let is_usage = error.problems().iter().any(|problem| problem.code() == "usage");
+                let is_usage = error.problems().iter().any(|problem| problem.kind() == Code::Usage);
                 let status = if error.is_machine_failure() { 3 } else { 1 + u8::from(is_usage) };
                 (
                     status,

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::atlas::manifest::{ClipEntry, FrameEntry, Manifest};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
@@ -25,7 +26,7 @@ pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
         changed.chain(manifest.clips.iter().filter(is_stale).map(|(name, _)| &**name)).collect();
     (!changed.is_empty()).then(|| {
         let message = format!("this bake no longer matches the recipe in `{}`", changed.join("`, `"));
-        Problem::warning("stale-atlas", message).in_file(&recipe.file).with_hint("bake it again")
+        Problem::new(Code::StaleAtlas, message).in_file(&recipe.file).with_hint("bake it again")
     })
 }
 

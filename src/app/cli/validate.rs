@@ -20,7 +20,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let recipe = Recipe::load(&arguments.recipe.path)?;
-    let mut problems = recipe.warnings().to_vec();
+    let mut problems = recipe.remarks.all().to_vec();
     // Loading reads only the headers of images, and a file may be cut short.
     problems.extend(recipe.clips.iter().flat_map(Clip::problems));
     problems.dedup();

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::splice::splice;
+use crate::base::code::Code;
 use crate::base::limits::{RECIPE_BYTES, RECIPE_NESTING};
 use crate::base::problem::Problem;
 use crate::files::inputs::Inputs;
@@ -50,7 +51,7 @@ impl Draft {
         if let Some(outside) =
             paths(&edited, false).into_iter().find(|path| !is_inside(path) && !known.contains(path))
         {
-            let problem = Problem::error("forbidden", format!("`{outside}` is outside the project"));
+            let problem = Problem::new(Code::Forbidden, format!("`{outside}` is outside the project"));
             return Err(problem.with_hint("to use it, write it in the recipe with an editor"));
         }
         Ok(Draft { saved, edited, file })
@@ -81,7 +82,7 @@ pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String
     let staged = staging::rewrite(&real, || {
         if Saved::read(path, RECIPE_BYTES, &Inputs::default())?.digest.to_string() != revision {
             let problem =
-                Problem::error("changed-on-disk", "the recipe has changed on disk since these edits began");
+                Problem::new(Code::ChangedOnDisk, "the recipe has changed on disk since these edits began");
             return Err(problem
                 .in_file(path)
                 .with_hint("keep the edits on top of the new file, or discard them"));

@@ -10,7 +10,7 @@ use super::project;
 use crate::atlas::Cell;
 use crate::base::problem::Problem;
 use crate::base::raster::Rect;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::codec::astc;
 use crate::compute::device::Device;
 use crate::frames::source::Clip;
@@ -71,7 +71,7 @@ pub(super) fn render(
         "alpha": recipe.look.alpha.name(),
         "maps": Vec::from_iter(maps.iter().map(|map| map.name())),
         "frames": entries,
-        "problems": recipe.warnings(),
+        "problems": recipe.remarks.all(),
     })
     .to_string();
     Ok([&(header.len() as u32).to_le_bytes(), header.as_bytes(), &planes].concat())

@@ -17,10 +17,11 @@ use serde_json::{Value, json};
 use super::edit::Edit;
 use super::workspace::Workspace;
 use crate::bake::Baker;
+use crate::base::code::Code;
 use crate::base::limits::RECIPE_BYTES;
 use crate::base::maps::Map;
 use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::Named;
+use crate::base::values::choice;
 use crate::files::inputs::unreadable;
 use crate::recipe::{Recipe, SCHEMA};
 
@@ -39,7 +40,7 @@ pub(crate) struct Server {
 }
 
 fn listen_failed(error: std::io::Error) -> Problem {
-    Problem::error("listen-failed", format!("cannot listen: {error}")).with_hint("choose another `--port`")
+    Problem::new(Code::ListenFailed, format!("cannot listen: {error}")).with_hint("choose another `--port`")
 }
 
 impl Server {
@@ -98,7 +99,7 @@ fn admit(port: u16, method: &Method, headers: &HeaderMap) -> Result<()> {
     if is_ours {
         Ok(())
     } else {
-        Err(Problem::error("forbidden", "the request is not from the studio's page").into())
+        Err(Problem::new(Code::Forbidden, "the request is not from the studio's page").into())
     }
 }
 
@@ -112,7 +113,7 @@ struct RequestBody {
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
-    serde_json::from_slice(body).map_err(|error| Problem::error("bad-request", error.to_string()))
+    serde_json::from_slice(body).map_err(|error| Problem::new(Code::BadRequest, error.to_string()))
 }
 
 /// The type of the reply, and its bytes.
@@ -128,7 +129,7 @@ fn route(workspace: &Workspace, method: &Method, uri: &Uri, body: &[u8]) -> Resu
         ("GET", "/api/page") => {
             return Ok((
                 "image/png",
-                workspace.page(number("page") as usize, Map::parse(&json!(query("map")))?)?,
+                workspace.page(number("page") as usize, choice::<Map>(&json!(query("map")))?)?,
             ));
         }
         ("POST", "/api/frames") => return Ok(("application/octet-stream", workspace.frames(&parse(body)?)?)),
@@ -138,7 +139,7 @@ fn route(workspace: &Workspace, method: &Method, uri: &Uri, body: &[u8]) -> Resu
         ("POST", "/api/bake") => workspace.bake()?,
         ("POST", "/api/atlas") => workspace.atlas()?,
         (_, path) => {
-            return Ok(asset(path).ok_or_else(|| Problem::error("missing-file", "there is no such page"))?);
+            return Ok(asset(path).ok_or_else(|| Problem::new(Code::MissingFile, "there is no such page"))?);
         }
     };
     Ok((JSON, reply.to_string().into_bytes()))
@@ -158,11 +159,11 @@ fn asset(path: &str) -> Option<(&'static str, Vec<u8>)> {
 
 fn respond(outcome: Result<(&'static str, Vec<u8>)>) -> Response {
     let failed = |error: Error| {
-        let status = match error.problems()[0].code() {
+        let status = match error.problems()[0].kind() {
             _ if error.is_machine_failure() => StatusCode::INTERNAL_SERVER_ERROR,
-            "forbidden" => StatusCode::FORBIDDEN,
-            "missing-file" => StatusCode::NOT_FOUND,
-            "superseded" | "changed-on-disk" => StatusCode::CONFLICT,
+            Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::MissingFile => StatusCode::NOT_FOUND,
+            Code::Superseded | Code::ChangedOnDisk => StatusCode::CONFLICT,
             _ => StatusCode::BAD_REQUEST,
         };
         (status, (JSON, json!({ "problems": error.problems() }).to_string().into_bytes()))

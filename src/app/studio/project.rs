@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::check::baked::Baked;
 use crate::check::gate;
 use crate::files::digest::Digest;
@@ -24,8 +24,10 @@ pub(super) fn clips(recipe: &Recipe) -> Vec<Value> {
             problem.path().zip(clip.origin.path.as_deref()).and_then(|(path, own)| path.strip_prefix(own));
         problem.is_error() && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
-    let sound =
-        recipe.clips.iter().filter(|clip| !recipe.warnings().iter().any(|problem| is_blamed(clip, problem)));
+    let sound = recipe
+        .clips
+        .iter()
+        .filter(|clip| !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem)));
     sound.map(|clip| describe(recipe, clip)).collect()
 }
 

@@ -9,6 +9,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions, ast};
 use serde_json::{Value, json};
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::text::Text;
 use crate::recipe::json;
@@ -18,7 +19,7 @@ pub(super) fn splice(text: &str, path: &[Value], value: Option<&Value>) -> Resul
     let parsed = Text::new("recipe", text);
     let (root, mut edited) = (json::parse(&parsed)?, text.to_owned());
     let mut splices = plan(text, &root, path, value).ok_or_else(|| {
-        Problem::error("bad-edit", format!("the recipe has no place for {}", json!(path)))
+        Problem::new(Code::BadEdit, format!("the recipe has no place for {}", json!(path)))
             .with_hint("undo the edit")
     })?;
     splices.sort_by_key(|(range, _)| range.start);

@@ -12,6 +12,7 @@ use super::frames::{self, Wanted};
 use super::project;
 use crate::app::catalogue;
 use crate::bake::Baker;
+use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::{Error, Problem, Result};
 use crate::base::workers::lock;
@@ -91,10 +92,12 @@ impl Workspace {
                 "revision": draft.file.digest,
                 "saved": draft.saved,
                 "recipe": draft.edited,
-                "problems": recipe.warnings(),
+                "problems": recipe.remarks.all(),
                 "clips": project::clips(&recipe),
             })),
-            Err(error) if ["forbidden", "bad-edit"].contains(&error.problems()[0].code()) => Err(error),
+            Err(error) if [Code::Forbidden, Code::BadEdit].contains(&error.problems()[0].kind()) => {
+                Err(error)
+            }
             Err(error) => Ok(
                 json!({ "file": file, "revision": null, "saved": null, "recipe": null, "problems": error.problems(), "clips": [] }),
             ),
@@ -106,13 +109,13 @@ impl Workspace {
             *lock(&self.tickets).entry(wanted.channel.clone()).and_modify(|count| *count += 1).or_default();
         let go_on = || match lock(&self.tickets)[&wanted.channel] == ticket {
             true => Ok(()),
-            false => Err(Problem::error("superseded", "a newer request has taken its place")),
+            false => Err(Problem::new(Code::Superseded, "a newer request has taken its place")),
         };
         let _turn = lock(&self.rendering);
         go_on()?;
         let (_, recipe) = self.load(&wanted.edits, Some(&wanted.clip))?;
-        Error::check(recipe.warnings().to_vec())?;
-        let missing = || Problem::error("missing-file", format!("there is no clip `{}`", wanted.clip));
+        Error::check(recipe.remarks.all().to_vec())?;
+        let missing = || Problem::new(Code::MissingFile, format!("there is no clip `{}`", wanted.clip));
         let mut clip = recipe.clips.iter().find(|clip| clip.name == wanted.clip).ok_or_else(missing)?;
         loop {
             match self.baker.compute(|device| frames::render(device, &recipe, clip, wanted, &go_on)) {
@@ -137,7 +140,7 @@ impl Workspace {
         observe("", 0, 0);
         let recipe = self.baker.pool.install(|| Recipe::load(&self.file))?;
         let bake = self.baker.bake_observed(&recipe, &observe)?;
-        Ok(json!({ "summary": bake.summary(started.elapsed()), "problems": bake.warnings() }))
+        Ok(json!({ "summary": bake.summary(started.elapsed()), "problems": bake.remarks.all() }))
     }
 
     pub(super) fn progress(&self) -> Value {
@@ -159,7 +162,7 @@ impl Workspace {
         let (_, baked) = self.baked()?;
         let texture = baked.versions().first().and_then(|&format| baked.texture(page, map, format));
         let texture =
-            texture.ok_or_else(|| Problem::error("missing-file", "the atlas has no such page"))??;
+            texture.ok_or_else(|| Problem::new(Code::MissingFile, "the atlas has no such page"))??;
         Ok(png::encode(&texture))
     }
 }

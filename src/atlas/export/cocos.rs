@@ -3,7 +3,7 @@
 use super::common::{TextFile, stem};
 use crate::atlas::manifest::Manifest;
 use crate::base::raster::Size;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::codec::Format;
 use crate::codec::astc::{self, Block};
 

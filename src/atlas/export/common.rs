@@ -2,7 +2,7 @@
 
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Map;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::codec::Format;
 
 /// A path inside the output folder, and its text.

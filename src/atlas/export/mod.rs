@@ -8,26 +8,19 @@ mod texturepacker;
 
 use self::common::{IMAGES, TextFile};
 use crate::atlas::manifest::Manifest;
+use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::{Named, table};
 use crate::codec::Format;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Export {
-    Cocos,
-    Plist,
-    TexturePacker,
-    Godot,
-}
-
-impl Named for Export {
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("cocos", Export::Cocos),
-        ("plist", Export::Plist),
-        ("texturepacker", Export::TexturePacker),
-        ("godot", Export::Godot),
-    ];
+table! {
+    pub(crate) enum Export {
+        Cocos = "cocos",
+        Plist = "plist",
+        TexturePacker = "texturepacker",
+        Godot = "godot",
+    }
 }
 
 impl Export {
@@ -35,7 +28,7 @@ impl Export {
     pub(crate) fn check(self, maps: &[Map], formats: &[Format]) -> Result<(), Problem> {
         let needs = |what: &str, hint: &str| {
             let message = format!("the `{}` export needs {what}", self.name());
-            Err(Problem::error("conflicting-keys", message).with_hint(hint))
+            Err(Problem::new(Code::ConflictingKeys, message).with_hint(hint))
         };
         if !maps.contains(&Map::Albedo) {
             return needs("an albedo", "add \"albedo\" to `maps`");

@@ -3,7 +3,7 @@
 use super::common::{TextFile, albedo, frames_on, stem, tidy};
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Alpha;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 
 pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
     let frames: String = frames_on(manifest, page).map(|(name, frame)| entry(&name, frame)).collect();

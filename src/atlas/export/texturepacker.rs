@@ -5,7 +5,7 @@ use serde_json::{Map as Object, Value, json};
 use super::common::{TextFile, albedo, frame_name, frames_on, image, stem, tidy};
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::{Alpha, Map};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 
 pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
     let sheet = |page| format!("{}.sheet.json", stem(albedo(manifest, page)));

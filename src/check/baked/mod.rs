@@ -11,11 +11,12 @@ use rayon::prelude::*;
 
 pub(crate) use self::sprite::{Sprite, overlay};
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
+use crate::base::code::Code;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::Image;
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::base::workers::lock;
 use crate::codec::Format;
 use crate::files::inputs::unreadable;
@@ -34,7 +35,7 @@ pub(crate) struct Baked<'a> {
 }
 
 fn damaged(path: &Path, fault: impl std::fmt::Display) -> Problem {
-    Problem::error("bad-atlas", format!("`{}` {fault}", path.display()))
+    Problem::new(Code::BadAtlas, format!("`{}` {fault}", path.display()))
         .in_file(path)
         .with_hint("bake it again")
 }
@@ -73,7 +74,7 @@ impl<'a> Baked<'a> {
                 manifest.version,
                 manifest::VERSION
             );
-            return Err(Problem::error("newer-version", message).in_file(path).with_hint("upgrade vfxbake"));
+            return Err(Problem::new(Code::NewerVersion, message).in_file(path).with_hint("upgrade vfxbake"));
         }
         if !is_sound(&manifest) {
             return Err(damaged(path, "names a frame or a file that is outside the atlas"));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::problem::Problem;
-use crate::base::settings::Named;
+use crate::base::table::{Named, table};
 use crate::base::values::{expected, number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,43 +13,27 @@ enum Bound {
     AtLeast(f64),
 }
 
-/// Declares each check once: its name and its usual limit.
-macro_rules! checks {
-    ($($check:ident: $name:literal, $bound:ident($limit:expr);)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Check { $($check),* }
-
-        impl Named for Check {
-            const NAMES: &'static [(&'static str, Self)] = &[$(($name, Check::$check)),*];
-        }
-
-        impl Check {
-            fn bound(self) -> Bound {
-                match self { $(Check::$check => Bound::$bound($limit)),* }
-            }
-        }
-    };
-}
-
-// `docs/gate.md` says what each measures.
-checks! {
-    Files: "files", AtMost(0.0);
-    PageSize: "pageSize", AtMost(0.0);
-    Memory: "memory", AtMost(f64::INFINITY);
-    Visible: "visible", AtLeast(1.0);
-    Edge: "edge", AtMost(16.0);
-    Halo: "halo", AtMost(0.25);
-    NormalLength: "normalLength", AtMost(0.1);
-    NormalBlue: "normalBlue", AtLeast(129.0);
-    Motion: "motion", AtLeast(2.0);
-    Loop: "loop", AtMost(1.8);
-    Seam: "seam", AtMost(1.5);
-    AstcPsnr: "astcPsnr", AtLeast(25.0);
-    Connected: "connected", AtLeast(0.75);
-    Upright: "upright", AtLeast(0.75);
-    Centred: "centred", AtMost(0.35);
-    ScaleMin: "scaleMin", AtLeast(0.15);
-    ScaleMax: "scaleMax", AtMost(0.98);
+table! {
+    /// Each check, with its usual limit. `docs/gate.md` says what it measures.
+    pub(crate) enum Check: Bound {
+        Files = "files" => Bound::AtMost(0.0),
+        PageSize = "pageSize" => Bound::AtMost(0.0),
+        Memory = "memory" => Bound::AtMost(f64::INFINITY),
+        Visible = "visible" => Bound::AtLeast(1.0),
+        Edge = "edge" => Bound::AtMost(16.0),
+        Halo = "halo" => Bound::AtMost(0.25),
+        NormalLength = "normalLength" => Bound::AtMost(0.1),
+        NormalBlue = "normalBlue" => Bound::AtLeast(129.0),
+        Motion = "motion" => Bound::AtLeast(2.0),
+        Loop = "loop" => Bound::AtMost(1.8),
+        Seam = "seam" => Bound::AtMost(1.5),
+        AstcPsnr = "astcPsnr" => Bound::AtLeast(25.0),
+        Connected = "connected" => Bound::AtLeast(0.75),
+        Upright = "upright" => Bound::AtLeast(0.75),
+        Centred = "centred" => Bound::AtMost(0.35),
+        ScaleMin = "scaleMin" => Bound::AtLeast(0.15),
+        ScaleMax = "scaleMax" => Bound::AtMost(0.98),
+    }
 }
 
 impl Check {
@@ -59,7 +43,7 @@ impl Check {
     }
 
     pub(super) fn worse(self, a: f64, b: f64) -> f64 {
-        if let Bound::AtMost(_) = self.bound() { a.max(b) } else { a.min(b) }
+        if let Bound::AtMost(_) = self.row() { a.max(b) } else { a.min(b) }
     }
 }
 
@@ -91,7 +75,7 @@ impl Default for Criteria {
 }
 
 fn usual(check: Check) -> f64 {
-    let (Bound::AtMost(limit) | Bound::AtLeast(limit)) = check.bound();
+    let (Bound::AtMost(limit) | Bound::AtLeast(limit)) = check.row();
     limit
 }
 
@@ -110,7 +94,7 @@ impl Criteria {
         // The figure that is shown is the one that is judged.
         let (value, limit) =
             ((value * 1e3).round() / 1e3, self.0[check as usize].filter(|limit| limit.is_finite())?);
-        let (pass, signs) = match check.bound() {
+        let (pass, signs) = match check.row() {
             Bound::AtMost(_) => (value <= limit, [">", "<="]),
             Bound::AtLeast(_) => (value >= limit, ["<", ">="]),
         };

@@ -17,8 +17,9 @@ use serde::Serialize;
 pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
 use self::values::Values;
 use crate::atlas::manifest::{ClipEntry, Manifest};
+use crate::base::code::Code;
 use crate::base::problem::{Origin, Problem};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::check::baked::Baked;
 use crate::files::digest::Digest;
 
@@ -60,7 +61,7 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
         Vec::from_iter(manifest.files.keys()).into_par_iter().filter(|name| is_altered(name)).collect();
     let altered_file = |name: &&String| {
         let problem =
-            Problem::error("bad-atlas", format!("`{name}` is missing, or is not what the manifest lists"));
+            Problem::new(Code::BadAtlas, format!("`{name}` is missing, or is not what the manifest lists"));
         problem.in_file(&baked.path(name)).with_hint("bake it again")
     };
     let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
@@ -87,7 +88,7 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     };
     let unbaked = expected.keys().filter(|name| !manifest.clips.contains_key(**name)).map(|name| {
         let problem =
-            Problem::error("bad-atlas", format!("`{name}` is in the recipe, and not in the manifest"));
+            Problem::new(Code::BadAtlas, format!("`{name}` is in the recipe, and not in the manifest"));
         (name.to_string(), Values([(Check::Files, 1.0)].into()), Some(problem.with_hint("bake it again")))
     });
 
@@ -127,6 +128,6 @@ fn failures<'a>(
             true => "bake it again".to_owned(),
             false => format!("mend it, or set or waive the limit under the {owner} `gate`"),
         };
-        (names[0], Problem::error("gate-failed", message).with_hint(hint))
+        (names[0], Problem::new(Code::GateFailed, message).with_hint(hint))
     })
 }

@@ -6,10 +6,11 @@ use serde::Serialize;
 use super::lit::{green_is_down, lit};
 use super::sheet::{self, Panel, Window};
 use crate::atlas::manifest::{ClipEntry, FrameEntry};
+use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, distance, psnr, squared_distance};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite, overlay};
 use crate::codec::Format;
 
@@ -40,7 +41,7 @@ fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
     let pairs =
         old.versions().into_iter().flat_map(|old| new.versions().into_iter().map(move |new| [old, new]));
     let best = pairs.min_by_key(|[old, new]| (old.is_lossy() != new.is_lossy(), old.is_lossy()));
-    best.ok_or_else(|| Problem::error("bad-atlas", "an atlas has no pages").with_hint("bake it again"))
+    best.ok_or_else(|| Problem::new(Code::BadAtlas, "an atlas has no pages").with_hint("bake it again"))
 }
 
 /// Either atlas may be absent.

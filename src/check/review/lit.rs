@@ -6,7 +6,8 @@ use super::sheet::{self, GROUND, Panel, Window};
 use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::raster::{Image, Pixel, byte_to_normal, unit_to_byte};
-use crate::base::settings::{Named, NormalY};
+use crate::base::settings::NormalY;
+use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
 use crate::check::gate::Verdicts;
 

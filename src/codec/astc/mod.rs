@@ -20,7 +20,7 @@ pub(crate) use self::pack::constant_block;
 use crate::base::guard::guarded;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Pixel, Rect, Size, swap_red_and_blue};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::base::workers;
 use crate::compute::device::Device;
 

@@ -2,6 +2,7 @@
 
 use super::isa::{Isa, Level};
 use super::jit;
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 
 /// A way to run programs. All give the same bits.
@@ -29,7 +30,7 @@ impl Executor {
             "avx2" => |executor| executor.isa.level() <= Level::Avx2,
             "portable" => |executor| !executor.jit,
             _ => {
-                let problem = Problem::error("bad-environment", format!("VFXBAKE_CPU is `{cap}`"));
+                let problem = Problem::new(Code::BadEnvironment, format!("VFXBAKE_CPU is `{cap}`"));
                 return Err(problem.with_hint("use `portable`, `avx2` or `avx512`"));
             }
         };

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 
 /// Found once: creating instances on several threads at a time has crashed drivers.
@@ -19,7 +20,7 @@ pub(super) fn choose(allow_software: bool) -> Result<Option<Adapter>, Problem> {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     if let Some(backend) = setting("WGPU_BACKEND").filter(|_| ADAPTERS.is_empty()) {
         let problem =
-            Problem::error("no-gpu", format!("WGPU_BACKEND is `{backend}`, which has no adapter here"));
+            Problem::new(Code::NoGpu, format!("WGPU_BACKEND is `{backend}`, which has no adapter here"));
         return Err(problem.with_hint("unset it, or use `vulkan`, `metal` or `dx12`"));
     }
     let wanted = setting("WGPU_ADAPTER_NAME");
@@ -37,7 +38,7 @@ pub(super) fn choose(allow_software: bool) -> Result<Option<Adapter>, Problem> {
     if let (None, Some(wanted)) = (best, &wanted) {
         let names: Vec<_> = ADAPTERS.iter().map(|adapter| adapter.get_info().name).collect();
         let problem =
-            Problem::error("no-gpu", format!("WGPU_ADAPTER_NAME is `{wanted}`, which matches no adapter"));
+            Problem::new(Code::NoGpu, format!("WGPU_ADAPTER_NAME is `{wanted}`, which matches no adapter"));
         return Err(problem.with_hint(format!("the adapters here are: [{}]", names.join(", "))));
     }
     Ok(best.filter(|adapter| allow_software || adapter.get_info().device_type != DeviceType::Cpu).cloned())

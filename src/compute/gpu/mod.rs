@@ -16,6 +16,7 @@ use wgpu::ErrorFilter;
 use self::pipeline::Pipeline;
 #[cfg(test)]
 pub(crate) use self::rewrite::for_driver;
+use crate::base::code::Code;
 use crate::base::guard::guarded;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
@@ -104,6 +105,6 @@ impl Gpu {
 }
 
 fn failure(name: &str, message: &str) -> Problem {
-    Problem::error("gpu-failed", format!("{name} failed: {}", message.trim()))
+    Problem::new(Code::GpuFailed, format!("{name} failed: {}", message.trim()))
         .with_hint("try `--backend cpu`")
 }

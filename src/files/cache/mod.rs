@@ -15,6 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
 pub(crate) use self::entry::{EntryReader, EntryWriter};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::compute::library::library_digest;
 use crate::files::digest::Digest;
@@ -96,7 +97,7 @@ impl<'a> Cache<'a> {
         let (folder, error) = self.folder.zip(self.failure.get())?;
         let message = format!("cannot write to the cache in `{}`: {error}", folder.display());
         Some(
-            Problem::warning("cache-failed", message)
+            Problem::new(Code::CacheFailed, message)
                 .with_hint("choose another with `--cache`, or use `--no-cache`"),
         )
     }

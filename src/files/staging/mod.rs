@@ -16,6 +16,7 @@ use twox_hash::XxHash3_128;
 
 use self::folder_lock::FolderLock;
 use self::retry::patiently;
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
 use crate::files::digest::Digest;
@@ -33,7 +34,7 @@ pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => "a file is where a folder is needed",
         _ => "check that the folder is writable and the disk has room",
     };
-    Problem::error("write-failed", format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
+    Problem::new(Code::WriteFailed, format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
 }
 
 /// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::outline::Outline;
 use super::parameters::{self, Parameter};
 use super::{header, size, subset};
+use crate::base::code::Code;
 use crate::base::problem::{Error, Origin, Problem, Result, choices};
 use crate::base::settings::Given;
 use crate::base::workers::lock;
@@ -134,7 +135,7 @@ impl Effect {
             let outcome = match names.iter().position(|&known| known == name) {
                 Some(index) => parameters[index].encode(value).map(|words| fields[index] = words),
                 None => {
-                    Err(Problem::error("unknown-parameter", format!("the effect has no parameter `{name}`"))
+                    Err(Problem::new(Code::UnknownParameter, format!("the effect has no parameter `{name}`"))
                         .with_hint(if names.is_empty() {
                             "it has no `Params`".to_owned()
                         } else {
@@ -164,7 +165,7 @@ fn signature(module: &Module, text: &Text) -> Result<(usize, Option<Handle<Type>
     const HINT: &str =
         "write `fn effect(px: Pixel) -> Sample`, or `fn effect(px: Pixel, p: Params) -> Sample`";
     let handle = kernel::function_named(module, "effect").ok_or_else(|| {
-        Problem::error("bad-effect", "there is no function `effect`").at(&text.origin(0)).with_hint(HINT)
+        Problem::new(Code::BadEffect, "there is no function `effect`").at(&text.origin(0)).with_hint(HINT)
     })?;
     let offset = kernel::start_of(module.functions.get_span(handle));
     let function = &module.functions[handle];
@@ -174,7 +175,7 @@ fn signature(module: &Module, text: &Text) -> Result<(usize, Option<Handle<Type>
     let is_struct = params.is_none_or(|ty| matches!(module.types[ty].inner, naga::TypeInner::Struct { .. }));
     match (&arguments[..], function.result.as_ref().map(|result| name_of(result.ty))) {
         (["Pixel"] | ["Pixel", "Params"], Some("Sample")) if is_struct => Ok((offset, params)),
-        _ => Err(Problem::error("bad-effect", "`effect` has the wrong signature")
+        _ => Err(Problem::new(Code::BadEffect, "`effect` has the wrong signature")
             .at(&text.origin(offset))
             .with_hint(HINT)),
     }

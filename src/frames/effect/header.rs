@@ -1,5 +1,6 @@
 //! Documentation comments: prose with `@tag value` pairs in it, and the `//!` header of an effect.
 
+use crate::base::code::Code;
 use crate::base::problem::{Problem, choices};
 use crate::base::settings::Given;
 use crate::base::values::loose_value;
@@ -19,7 +20,7 @@ pub(super) fn split_tags(line: &str) -> (&str, Vec<(&str, &str)>) {
 }
 
 pub(super) fn unknown_tag(name: &str, valid: &[&str]) -> Problem {
-    Problem::error("unknown-tag", format!("unknown tag `@{name}`")).with_hint(choices(name, valid))
+    Problem::new(Code::UnknownTag, format!("unknown tag `@{name}`")).with_hint(choices(name, valid))
 }
 
 /// The clip settings that an effect suggests for itself.
@@ -32,7 +33,7 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
             code_then_doc.filter(|(code, _)| code.contains(':') && !code.contains(['(', '=']))
         {
             let problem =
-                Problem::warning("trailing-doc", "a `///` comment after a field describes the next field");
+                Problem::new(Code::TrailingDoc, "a `///` comment after a field describes the next field");
             problems.push(
                 problem.at(&text.origin(start + code.len())).with_hint("move it to the line above its field"),
             );

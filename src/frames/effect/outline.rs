@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::code::Code;
 use crate::base::limits::{CONSTANT_TOKENS, FUNCTION_TOKENS};
 use crate::base::problem::Problem;
 use crate::compute::library::{self, PRIVATE_PREFIX};
@@ -62,7 +63,7 @@ impl<'a> Outline<'a> {
         let at = |token: &Token| self.source.origin(token.start);
         if let Some(token) = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX)) {
             let problem =
-                Problem::error("reserved-name", format!("`{}` is private to the library", token.text));
+                Problem::new(Code::ReservedName, format!("`{}` is private to the library", token.text));
             return Err(problem.at(&at(token)).with_hint("use a name with one underscore after `fx`"));
         }
         // naga's time grows with the square of a function's length, and of the constants' together.
@@ -75,7 +76,7 @@ impl<'a> Outline<'a> {
                 ("the constants are", constant_tokens, CONSTANT_TOKENS)
             };
             if tokens > limit {
-                let problem = Problem::error("limit", format!("{what} over the limit of {limit} tokens"));
+                let problem = Problem::new(Code::Limit, format!("{what} over the limit of {limit} tokens"));
                 return Err(problem
                     .at(&at(&declaration[0]))
                     .with_hint("use loops, smaller functions, or an input image"));

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::header::{split_tags, unknown_tag};
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
 use crate::base::values::{boolean, expected, loose_value, number};
@@ -69,7 +70,7 @@ pub(super) fn reflect(
         let origin = locate(&name);
         let Some((size, scalar)) = module.types[member.ty].inner.vector_size_and_scalar() else {
             let problem =
-                Problem::error("bad-parameter", format!("`{name}` is not a number, a bool or a vector"));
+                Problem::new(Code::BadParameter, format!("`{name}` is not a number, a bool or a vector"));
             problems.push(problem.at(&origin).with_hint("give each value a field of its own"));
             continue;
         };
@@ -127,7 +128,7 @@ impl Parameter {
                 let bound = |text: &str| text.trim().parse::<f64>().ok().filter(|bound| bound.is_finite());
                 let bounds = value.split_once("..").and_then(|(low, high)| Some((bound(low)?, bound(high)?)));
                 let (low, high) = bounds.filter(|(low, high)| low <= high).ok_or_else(|| {
-                    Problem::error("bad-parameter", format!("`{value}` is not a range"))
+                    Problem::new(Code::BadParameter, format!("`{value}` is not a range"))
                         .with_hint("write `@range 0..1`")
                 })?;
                 self.range = Some(low..=high);
@@ -138,7 +139,7 @@ impl Parameter {
             "color" if self.can_be_color() => self.is_color = true,
             "color" => {
                 let problem =
-                    Problem::error("bad-parameter", format!("`{}` cannot hold a colour", self.name));
+                    Problem::new(Code::BadParameter, format!("`{}` cannot hold a colour", self.name));
                 return Err(problem.with_hint("make it a `vec3f` or a `vec4f`"));
             }
             _ => return Err(unknown_tag(name, &["default", "range", "color"])),

@@ -4,6 +4,7 @@ use naga::valid::ModuleInfo;
 use naga::{Module, Statement, TypeInner};
 
 use super::subset::walk;
+use crate::base::code::Code;
 use crate::base::limits::{INLINED_VALUES, VARIABLE_WORDS};
 use crate::base::problem::Problem;
 use crate::compute::kernel::{start_of, word_count};
@@ -43,7 +44,7 @@ pub(super) fn check_functions(module: &Module, info: &ModuleInfo, text: &Text) -
         } else if values > INLINED_VALUES {
             let message =
                 format!("with its calls inlined, this is over the limit of {INLINED_VALUES} values");
-            Problem::error("limit", message)
+            Problem::new(Code::Limit, message)
                 .with_hint("call large functions from a loop, and pass large arrays by pointer")
         } else {
             sizes.push((values, own_words + callee_words));
@@ -56,5 +57,5 @@ pub(super) fn check_functions(module: &Module, info: &ModuleInfo, text: &Text) -
 
 fn too_many_words() -> Problem {
     let message = format!("the variables hold more than the limit of {VARIABLE_WORDS} numbers");
-    Problem::error("limit", message).with_hint("compute values from their index instead of storing them")
+    Problem::new(Code::Limit, message).with_hint("compute values from their index instead of storing them")
 }

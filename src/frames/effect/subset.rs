@@ -5,6 +5,7 @@ use naga::{
     Statement,
 };
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::compute::diagnose::reserved;
 use crate::compute::library::is_reserved;
@@ -40,7 +41,7 @@ impl Checker<'_> {
     fn refuse(&mut self, span: Span, what: &str, hint: &str) {
         self.report(
             span,
-            Problem::error("unsupported-wgsl", format!("an effect cannot use {what}")).with_hint(hint),
+            Problem::new(Code::UnsupportedWgsl, format!("an effect cannot use {what}")).with_hint(hint),
         );
     }
 
@@ -116,7 +117,7 @@ impl Checker<'_> {
                 },
                 Expression::Math { fun: MathFunction::Fract, arg, .. } if is_amplified_sine(arena, arg) => {
                     let problem =
-                        Problem::warning("unportable-hash", "`fract(sin(x) * big)` differs between devices");
+                        Problem::new(Code::UnportableHash, "`fract(sin(x) * big)` differs between devices");
                     self.report(
                         span,
                         problem.with_hint("use `fx_random`, which is made of integer operations"),

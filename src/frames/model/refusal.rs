@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use crate::base::code::Code;
 use crate::base::problem::Problem;
 
 pub(super) fn bad(fault: impl fmt::Display) -> Problem {
-    Problem::error("bad-model", format!("the model {fault}")).with_hint("export it again, as glTF 2.0 or GLB")
+    Problem::new(Code::BadModel, format!("the model {fault}"))
+        .with_hint("export it again, as glTF 2.0 or GLB")
 }
 
 pub(crate) fn over_limit(limit: usize, what: &str) -> Problem {
-    Problem::error("limit", format!("the model is over the limit of {limit} {what}")).with_hint("simplify it")
+    Problem::new(Code::Limit, format!("the model is over the limit of {limit} {what}"))
+        .with_hint("simplify it")
 }

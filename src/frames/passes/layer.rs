@@ -2,24 +2,21 @@
 
 use std::sync::Arc;
 
+use crate::base::code::Code;
 use crate::base::limits::LOOP_ITERATIONS;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
-use crate::base::settings::Named;
+use crate::base::table::table;
 use crate::frames::effect::Effect;
 
-/// The numbers are those of `blend.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blend {
-    Over,
-    Add,
-    Multiply,
-    Erase,
-}
-
-impl Named for Blend {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("over", Blend::Over), ("add", Blend::Add), ("multiply", Blend::Multiply), ("erase", Blend::Erase)];
+table! {
+    /// The numbers are those of `blend.wgsl`.
+    pub(crate) enum Blend {
+        Over = "over",
+        Add = "add",
+        Multiply = "multiply",
+        Erase = "erase",
+    }
 }
 
 /// Scaled, then turned about the pivot, then moved.
@@ -90,11 +87,11 @@ impl Layer {
         let (frame, pixel) = (first_frame as usize + index / size.area(), (index % size.area()) as u32);
         let place = format!("in frame {frame} at pixel ({}, {})", pixel % size.width, pixel / size.width);
         let problem = match worst {
-            NOT_FINITE => Problem::error("not-finite", format!("the effect gave NaN or infinity {place}"))
+            NOT_FINITE => Problem::new(Code::NotFinite, format!("the effect gave NaN or infinity {place}"))
                 .with_hint("look for a division by zero, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
-            ENDED_BY_DRIVER => Problem::error("loop-limit", format!("the driver ended the effect's loops early {place}"))
+            ENDED_BY_DRIVER => Problem::new(Code::LoopLimit, format!("the driver ended the effect's loops early {place}"))
                 .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
-            _ => Problem::error("loop-limit", format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
+            _ => Problem::new(Code::LoopLimit, format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
                 .with_hint("look for a loop that never ends; the limit is summed over all loops"),
         };
         Err(problem.at(&self.effect.origin))

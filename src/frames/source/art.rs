@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::decode::{ImageFile, Reel, Timing};
 use super::shared::Shared;
 use super::{companions, sequence};
+use crate::base::code::Code;
 use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Map, Painted};
 use crate::base::problem::Problem;
@@ -32,7 +33,7 @@ fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, 
         }
         let [own, color] =
             [file, &files.color].map(|file| format!("`{}` is {}", file.path.display(), shape(file)));
-        Err(Problem::error("bad-image", format!("{own}, but {color}")).with_hint("export them alike"))
+        Err(Problem::new(Code::BadImage, format!("{own}, but {color}")).with_hint("export them alike"))
     })?;
     Ok(files)
 }
@@ -76,7 +77,7 @@ impl Art {
         let size = files.color.size;
         if columns > size.width || rows > size.height {
             let message = format!("a {size} sheet cannot have {columns} columns and {rows} rows");
-            return Err(Problem::error("out-of-range", message).with_hint("`grid` counts cells, not pixels"));
+            return Err(Problem::new(Code::OutOfRange, message).with_hint("`grid` counts cells, not pixels"));
         }
         Ok(Art::Sheet { files, columns, rows })
     }
@@ -122,7 +123,7 @@ impl Art {
                 files.color.path.display(),
                 cell.size
             );
-            Err(Problem::error("limit", message).with_hint("set the clip's `frame` to resize it"))
+            Err(Problem::new(Code::Limit, message).with_hint("set the clip's `frame` to resize it"))
         })
     }
 

@@ -9,6 +9,7 @@ use super::art;
 use super::art::Art;
 use super::effects::Effects;
 use super::shared::Shared;
+use crate::base::code::Code;
 use crate::base::filter::resize;
 use crate::base::maps::{Look, Painted};
 use crate::base::problem::{Origin, Problem};
@@ -51,7 +52,7 @@ pub(crate) struct Batch<'a> {
 /// Says that an override is passed over, and why.
 pub(crate) fn unused_override(clip: &str, cause: &Problem) -> Problem {
     let message = format!("an override of `{clip}` is not used: {}", cause.message());
-    Problem::warning("bad-override", message)
+    Problem::new(Code::BadOverride, message)
         .at(cause.origin())
         .with_hint(cause.hint().unwrap_or("mend it or remove it"))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::base::maps::{Map, Painted};
-use crate::base::settings::Named;
+use crate::base::table::Named;
 use crate::files::inputs::Inputs;
 
 fn stem(path: &Path) -> String {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::decode::ImageFile;
+use crate::base::code::Code;
 use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
 use crate::base::problem::{Problem, choices};
 use crate::base::raster::ColorSpace;
@@ -38,15 +39,15 @@ impl Effects {
 pub(crate) fn check_inputs(effect: &Effect, files: &[ImageFile]) -> Option<Problem> {
     if files.iter().map(|file| file.size.area()).sum::<usize>() > INPUT_PIXELS {
         let message = format!("the inputs of one effect are over the limit of {INPUT_PIXELS} pixels");
-        return Some(Problem::error("limit", message).with_hint("scale them down"));
+        return Some(Problem::new(Code::Limit, message).with_hint("scale them down"));
     }
     match (effect.summary.samples_inputs, files.is_empty()) {
         (true, true) => Some(
-            Problem::error("missing-key", "the effect samples an input image, and is given none")
+            Problem::new(Code::MissingKey, "the effect samples an input image, and is given none")
                 .with_hint("add `\"inputs\": [\"mask.png\"]` to the clip, or `--input mask.png` to `render`"),
         ),
         (false, false) => Some(
-            Problem::warning("unused-inputs", "the effect does not sample its `inputs`")
+            Problem::new(Code::UnusedInputs, "the effect does not sample its `inputs`")
                 .with_hint("read them with `fx_input`"),
         ),
         _ => None,
@@ -80,7 +81,7 @@ pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Resul
         ids.sort();
         ids.dedup();
         let hint = choices(&id, &ids.iter().map(String::as_str).collect::<Vec<_>>());
-        Problem::error("unknown-effect", format!("there is no effect `{id}`"))
+        Problem::new(Code::UnknownEffect, format!("there is no effect `{id}`"))
             .with_hint(format!("{hint}; or the path of a `.wgsl` file"))
     })
 }

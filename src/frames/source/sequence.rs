@@ -7,6 +7,7 @@ use globset::GlobBuilder;
 
 use super::companions;
 use super::decode::{EXTENSIONS, UNREAD_EXTENSIONS};
+use crate::base::code::Code;
 use crate::base::maps::Painted;
 use crate::base::problem::Problem;
 use crate::files::inputs::{Inputs, name_of};
@@ -34,7 +35,7 @@ pub(super) fn find(
     };
     let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
     let glob = glob.map_err(|error| {
-        Problem::error("bad-value", error.to_string()).with_hint("write a pattern such as `art/run_*.png`")
+        Problem::new(Code::BadValue, error.to_string()).with_hint("write a pattern such as `art/run_*.png`")
     })?;
     let matcher = glob.compile_matcher();
 
@@ -50,7 +51,7 @@ pub(super) fn find(
         frames.extend(files.into_iter().filter(|file| matcher.is_match(name_of(file))).map(Painted::plain));
     }
     if frames.is_empty() {
-        let problem = Problem::error("missing-file", format!("there are no images in `{}`", path.display()));
+        let problem = Problem::new(Code::MissingFile, format!("there are no images in `{}`", path.display()));
         return Err(problem.with_hint(format!("a frame's name ends in one of: {}", EXTENSIONS.join(", "))));
     }
     frames.sort_by_cached_key(|frame| (parts(&frame.color), frame.color.clone()));
@@ -60,7 +61,7 @@ pub(super) fn find(
     {
         let message = format!("`{}` has no `_normal` image, though other frames do", name_of(&lone.color));
         warnings.push(
-            Problem::warning("missing-normal", message)
+            Problem::new(Code::MissingNormal, message)
                 .with_hint("add one, or its normals come from its height"),
         );
     }
@@ -87,17 +88,16 @@ fn oddity(first: &Path, second: &Path) -> Option<Problem> {
     let (code, doubt, hint) = match (before.len() == after.len(), &changes[..]) {
         (true, [(NamePart::Number(before), NamePart::Number(after))]) if after - before == 1 => return None,
         (true, [(NamePart::Number(_), NamePart::Number(_))]) => {
-            ("frame-gap", "have a gap between their numbers", "check that no frame is missing")
+            (Code::FrameGap, "have a gap between their numbers", "check that no frame is missing")
         }
-        (true, []) => ("frame-repeat", "have the same number, and both are played", "remove one of them"),
+        (true, []) => (Code::FrameRepeat, "have the same number, and both are played", "remove one of them"),
         _ => (
-            "mixed-sequences",
+            Code::MixedSequences,
             "are not of one numbered sequence",
             "pick one sequence with a pattern such as `run_*.png`",
         ),
     };
     Some(
-        Problem::warning(code, format!("`{}` and `{}` {doubt}", name_of(first), name_of(second)))
-            .with_hint(hint),
+        Problem::new(code, format!("`{}` and `{}` {doubt}", name_of(first), name_of(second))).with_hint(hint),
     )
 }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::row::Row;
+use crate::base::code::Code;
 use crate::base::limits::RECIPE_BYTES;
 use crate::base::problem::{Problem, Result};
 use crate::files::inputs::Inputs;
@@ -34,7 +35,7 @@ impl Baseline {
     pub(super) fn read(path: &Path, threshold: u8) -> Result<Baseline, Problem> {
         let text = Text::read(path, RECIPE_BYTES, &Inputs::default())?;
         let saved = serde_json::from_str(&text.content).map_err(|error| {
-            let problem = Problem::error("bad-baseline", format!("this is not a saved benchmark: {error}"));
+            let problem = Problem::new(Code::BadBaseline, format!("this is not a saved benchmark: {error}"));
             problem.in_file(path).with_hint("make one with `vfxbake bench --json > FILE`")
         })?;
         Ok(Baseline { threshold: threshold.into(), ..saved })
@@ -80,12 +81,12 @@ impl Baseline {
             for fault in faults.into_iter().flatten() {
                 let message = format!("`{}` on the {} is {fault} than the baseline", row.stage, row.backend);
                 let hint = "on a busy machine, run it again or raise `--threshold`";
-                problems.push(Problem::error("regression", message).with_hint(hint));
+                problems.push(Problem::new(Code::Regression, message).with_hint(hint));
             }
         }
         if rows.iter().all(|row| row.ratio.is_none()) {
             let problem =
-                Problem::error("bad-baseline", "the baseline has none of these stages and backends");
+                Problem::new(Code::BadBaseline, "the baseline has none of these stages and backends");
             problems.push(problem.with_hint("measure both runs with the same options"));
         }
         problems

@@ -13,6 +13,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
 pub(super) use self::animation::Timing;
+use crate::base::code::Code;
 use crate::base::guard::guarded;
 use crate::base::limits::{IMAGE_BYTES, IMAGE_SIDE};
 use crate::base::maps::Painted;
@@ -48,7 +49,7 @@ impl fmt::Debug for ImageFile {
 }
 
 fn bad_image(path: &Path, cause: impl fmt::Display) -> Problem {
-    Problem::error("bad-image", format!("cannot decode `{}`: {cause}", path.display()))
+    Problem::new(Code::BadImage, format!("cannot decode `{}`: {cause}", path.display()))
         .with_hint("export it again, as PNG, JPEG, TGA, BMP, WebP, GIF or EXR")
 }
 
@@ -66,7 +67,7 @@ fn stream(path: &Path) -> Result<BufReader<fs::File>, Problem> {
         (file, ..=IMAGE_BYTES) => Ok(BufReader::new(file)),
         _ => {
             let message = format!("`{}` is over the limit of {} GiB", path.display(), IMAGE_BYTES >> 30);
-            Err(Problem::error("limit", message).with_hint("scale it down or split it"))
+            Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"))
         }
     }
 }
@@ -102,7 +103,7 @@ fn measure(path: &Path, format: ImageFormat) -> Result<Size, Problem> {
         ((width, height), _) if width.max(height) > IMAGE_SIDE => {
             let message =
                 format!("`{}` is {width}x{height}, over the limit of {IMAGE_SIDE} a side", path.display());
-            Err(Problem::error("limit", message).with_hint("scale it down or split it"))
+            Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"))
         }
         ((width, height), Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => {
             Ok(Size::new(height, width))
@@ -148,7 +149,7 @@ impl ImageFile {
         if self.frames() > 1 {
             let message = format!("`{}` is animated, and a still image is needed here", self.path.display());
             return Err(
-                Problem::error("bad-image", message).with_hint("an animation is a clip's `images`, alone")
+                Problem::new(Code::BadImage, message).with_hint("an animation is a clip's `images`, alone")
             );
         }
         Ok(self)
@@ -162,7 +163,7 @@ impl ImageFile {
     fn check_unchanged(&self, size: Size) -> Result<(), Problem> {
         if size != self.size || digest(&self.path)? != self.digest {
             let message = format!("`{}` changed during the bake", self.path.display());
-            return Err(Problem::error("changed-input", message).with_hint("bake again"));
+            return Err(Problem::new(Code::ChangedInput, message).with_hint("bake again"));
         }
         Ok(())
     }
@@ -193,7 +194,7 @@ impl ImageFile {
         if decoder.total_bytes() > IMAGE_BYTES {
             let message =
                 format!("`{}` decodes to over the limit of {} GiB", self.path.display(), IMAGE_BYTES >> 30);
-            return Err(Problem::error("limit", message).with_hint("scale it down or split it"));
+            return Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"));
         }
         let mut image = attempt(&self.path, || DynamicImage::from_decoder(decoder))?;
         image.apply_orientation(orientation);
