@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::digest::Digest;
 use super::inputs::Inputs;
 use crate::base::code::Code;
@@ -55,8 +57,7 @@ pub(crate) struct Saved {
     pub(crate) content: String,
     pub(crate) digest: Digest,
     has_mark: bool,
-    /// Turns the bytes of a UTF-16 unit into little-endian ones, and back.
-    utf16: Option<fn([u8; 2]) -> [u8; 2]>,
+    encoding: &'static Encoding,
 }
 
 const MARK: &str = "\u{feff}";
@@ -64,30 +65,20 @@ const MARK: &str = "\u{feff}";
 impl Saved {
     pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Saved, Problem> {
         let (bytes, digest) = inputs.read(path, max_bytes)?;
-        let utf16: Option<fn([u8; 2]) -> [u8; 2]> = match bytes[..] {
-            [0xff, 0xfe, ..] | [_, 0, ..] => Some(|unit| unit),
-            [0xfe, 0xff, ..] | [0, _, ..] => Some(|[high, low]| [low, high]),
-            _ => None,
+        // A byte-order mark overrides this. Without one, UTF-16 shows in the zero half of its first character.
+        let unmarked = match bytes[..] {
+            [_, 0, ..] => UTF_16LE,
+            [0, _, ..] => UTF_16BE,
+            _ => UTF_8,
         };
-        let text = match (utf16, bytes.as_chunks()) {
-            (Some(order), (units, [])) => {
-                String::from_utf16(&Vec::from_iter(units.iter().map(|&unit| u16::from_le_bytes(order(unit)))))
-                    .ok()
-            }
-            (Some(_), _) => None,
-            (None, _) => String::from_utf8(bytes).ok(),
-        };
-        let text = text.ok_or_else(|| {
-            Problem::new(Code::BadEncoding, "the file is not Unicode text")
-                .in_file(path)
-                .with_hint("save it as UTF-8")
-        })?;
-        Ok(Saved {
-            content: text.trim_start_matches(MARK).to_owned(),
-            digest,
-            has_mark: text.starts_with(MARK),
-            utf16,
-        })
+        let (text, encoding, is_malformed) = unmarked.decode(&bytes);
+        if is_malformed {
+            let problem = Problem::new(Code::BadEncoding, "the file is not Unicode text");
+            return Err(problem.in_file(path).with_hint("save it as UTF-8"));
+        }
+        // An editor that takes a mark for text saves a second one in front of it.
+        let content = text.trim_start_matches(MARK).to_owned();
+        Ok(Saved { content, digest, has_mark: Encoding::for_bom(&bytes).is_some(), encoding })
     }
 
     pub(crate) fn to_text(&self, path: &Path) -> Text {
@@ -96,9 +87,47 @@ impl Saved {
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let text = [if self.has_mark { MARK } else { "" }, &self.content].concat();
-        match self.utf16 {
-            Some(order) => text.encode_utf16().flat_map(|unit| order(unit.to_le_bytes())).collect(),
-            None => text.into_bytes(),
+        // The library decodes UTF-16, but does not encode it.
+        match self.encoding {
+            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into_bytes(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn saved(bytes: &[u8]) -> Result<Saved, Problem> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Saved::read(file.path(), 100, &Inputs::default())
+    }
+
+    #[test]
+    fn each_encoding_is_read_and_written_back_with_or_without_its_mark() {
+        const TEXT: &str = "{ é 💥\r\n}";
+        let encodings: [fn(&str) -> Vec<u8>; 3] = [
+            |text| text.into(),
+            |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ];
+        for encode in encodings {
+            for marks in 0..3 {
+                let file = saved(&encode(&(MARK.repeat(marks) + TEXT))).unwrap();
+                assert_eq!(file.content, TEXT);
+                assert_eq!(file.to_bytes(), encode(&(MARK.repeat(marks.min(1)) + TEXT)));
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_not_unicode_is_refused() {
+        let (latin_1, half_a_unit, lone_surrogate) = (b"caf\xe9", b"{\0}", b"{\0\0\xd8");
+        for bytes in [&latin_1[..], half_a_unit, lone_surrogate] {
+            assert_eq!(saved(bytes).err().map(|problem| problem.kind()), Some(Code::BadEncoding));
         }
     }
 }
