@@ -19,9 +19,9 @@ const OFFSET_REACH = 28.0;
 // For each precision, the nearest value that it can store to each half of each byte's span.
 @group(0) @binding(6) var<storage> nearest: array<f32>;
 // The precision that the decoder infers from a number of bits, for each number of pairs of values.
-@group(0) @binding(7) var<storage> precisions: array<Grid>;
+@group(0) @binding(7) var<storage> precisions: array<Quantiser>;
 
-struct Grid {
+struct Quantiser {
     // Where its part of `nearest` starts.
     start: i32,
     spacing: f32,
@@ -40,12 +40,12 @@ struct Solution {
     end_pull: vec4f,
 }
 
-fn grid_for(bits: u32, pairs: u32) -> Grid {
+fn quantiser_for(bits: u32, pairs: u32) -> Quantiser {
     return precisions[bits * 9u + pairs - 1u];
 }
 
-fn snap(value: vec4f, grid: Grid) -> vec4f {
-    let at = vec4i(clamp(value * 2.0, vec4f(0.0), vec4f(510.0))) + grid.start;
+fn snap(value: vec4f, quantiser: Quantiser) -> vec4f {
+    let at = vec4i(clamp(value * 2.0, vec4f(0.0), vec4f(510.0))) + quantiser.start;
     return vec4f(nearest[at.x], nearest[at.y], nearest[at.z], nearest[at.w]);
 }
 
@@ -82,13 +82,13 @@ fn to_bytes(shown: vec4f) -> vec4f {
     return vec4f(bytes.rgb, select(bytes.a, centre.a, keeps_alpha));
 }
 
-fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {
+fn encode(mode: u32, solution: Solution, quantiser: Quantiser) -> vec2u {
     let ideal = Line(to_bytes(solution.line.start), to_bytes(solution.line.end));
     let plain = Line(in_range(ideal.start), in_range(ideal.end));
     let run = expand(plain.end) - expand(plain.start);
     // The order of the ends must survive quantising, or the decoder would not contract them.
-    let contracts = (mode >= RGB) & !is_scaled(mode) & (grid.spacing > 1.0) & can_contract(plain)
-        & (abs(brightness(run)) > grid.spacing * select(1.5, 0.8, is_offset(mode)))
+    let contracts = (mode >= RGB) & !is_scaled(mode) & (quantiser.spacing > 1.0) & can_contract(plain)
+        & (abs(brightness(run)) > quantiser.spacing * select(1.5, 0.8, is_offset(mode)))
         & !(is_offset(mode) & any(abs(run.rg) > vec2f(OFFSET_REACH)));
     let descends = select(brightness(plain.end) < brightness(plain.start), brightness(run) < 0.0, contracts);
     let swaps = descends != (contracts | is_scaled(mode));
@@ -97,7 +97,7 @@ fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {
     let ideal_first = select(ideal.start, ideal.end, swaps);
     let wanted = restrict_to(mode, select(plain.start, plain.end, swaps), contracts);
     let top_bit = select(vec4f(0.0), vec4f(128.0), wanted >= vec4f(127.5));
-    let first = snap(select(wanted, (wanted - top_bit) * 2.0 + 0.5, is_offset(mode)), grid);
+    let first = snap(select(wanted, (wanted - top_bit) * 2.0 + 0.5, is_offset(mode)), quantiser);
     let base = select(first, top_bit + floor(first * 0.5), is_offset(mode));
     let pull = select(solution.end_pull, solution.start_pull, swaps);
     let shortfall = ideal_first - select(base, contract(base), contracts);
@@ -108,7 +108,7 @@ fn encode(mode: u32, solution: Solution, grid: Grid) -> vec2u {
     let packed_step = top_bit + 2.0 * step + select(vec4f(0.5), vec4f(128.5), step < vec4f(0.0));
     let factor = 256.0 * dot(other.rgb + 0.5, base.rgb) / (dot(base.rgb, base.rgb) + 1e-3);
     let unscaled = select(other, packed_step, is_offset(mode));
-    let second = snap(select(unscaled, vec4f(vec3f(factor), other.a), is_scaled(mode)), grid);
+    let second = snap(select(unscaled, vec4f(vec3f(factor), other.a), is_scaled(mode)), quantiser);
     let is_misordered = ((mode & 11u) == RGB) & ((brightness(second) < brightness(first)) != contracts);
     let words = vec2u(to_word(first), to_word(second));
     return select(words, words.yx, is_misordered);

@@ -1,4 +1,4 @@
-// An error model that ranks the trials of a layout without fitting them. A trial is a rate, and for each
+// An error model that ranks the trials of an arrangement without fitting them. A trial is a rate, and for each
 // partition a class of endpoint modes: those that store 1, 2, 3 or 4 pairs of values.
 
 // The shares of the variance from quantising endpoints and weights that survive a fit.
@@ -18,7 +18,7 @@ struct Part {
     noise: vec4f,
 }
 
-// The lines of a layout, before anything is quantised.
+// The lines of an arrangement, before anything is quantised.
 struct Ideal {
     parts: array<Part, PARTS>,
     // Each texel's place along its line in each plane, 0..1, and the squared lengths of those lines.
@@ -26,17 +26,17 @@ struct Ideal {
     lengths: Weights,
 }
 
-fn analyse(shape: Layout) -> Ideal {
+fn analyse(arrangement: Arrangement) -> Ideal {
     var parts: array<Part, PARTS>;
     var places: Weights;
     var lengths: Weights;
     for (var index = 0u; index < PARTS; index++) {
-        let members = members_of(shape, index);
+        let members = members_of(arrangement, index);
         let spread = spread_of(members);
-        let scatter = without(spread.scatter, apart_in(shape));
+        let scatter = without(spread.scatter, apart_in(arrangement));
         let axis = principal_axis(scatter);
         // Both planes run from dark to bright, as the scaled modes need.
-        let axes = mat2x4f(select(axis, -axis, brightness(axis) < 0.0), vec4f(apart_in(shape)));
+        let axes = mat2x4f(select(axis, -axis, brightness(axis) < 0.0), vec4f(apart_in(arrangement)));
         let origin = spread.mean * axes;
         var along: Weights;
         var low = vec2f(0.0);

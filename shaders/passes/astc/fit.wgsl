@@ -1,7 +1,7 @@
 // Fits one trial, by turns choosing weights for its endpoints and solving for the best endpoints.
 
-fn fit(shape: Layout, ideal: Ideal, trial: u32) -> Encoding {
-    var encoding = Encoding(0.0, shape, trial >> 6u, 0u, array<vec2u, 3>());
+fn fit(arrangement: Arrangement, ideal: Ideal, trial: u32) -> Encoding {
+    var encoding = Encoding(0.0, arrangement, trial >> 6u, 0u, array<vec2u, 3>());
     var pairs = PARTS;
     for (var index = 0u; index < PARTS; index++) {
         let chosen = (trial >> (2u * index)) & 3u;
@@ -11,18 +11,18 @@ fn fit(shape: Layout, ideal: Ideal, trial: u32) -> Encoding {
     let rate = rates[encoding.rate];
     // Naming a mode for each partition takes more bits than naming one for all.
     let is_mixed = (encoding.modes >> 4u) != encoding.modes % (1u << (4u * PARTS - 4u));
-    let grid = grid_for(rate.color_bits - select(0u, max(3u * PARTS, 4u) - 4u, is_mixed), pairs);
+    let quantiser = quantiser_for(rate.color_bits - select(0u, max(3u * PARTS, 4u) - 4u, is_mixed), pairs);
 
-    let apart = apart_in(shape);
+    let apart = apart_in(arrangement);
     for (var index = 0u; index < PARTS; index++) {
-        let members = members_of(shape, index);
+        let members = members_of(arrangement, index);
         let mode = mode_of(encoding.modes, index);
         let part = ideal.parts[index];
         var weights = to_weights(to_steps(ideal.places, rate), rate, members);
         var lowest = 1e30;
         var kept = vec2u(0u);
         for (var round = 0u; round < args.rounds; round++) {
-            let stored = encode(mode, solve(weights, apart, part.count, part.sum), grid);
+            let stored = encode(mode, solve(weights, apart, part.count, part.sum), quantiser);
             let line = decode(mode, stored);
             weights = to_weights(to_steps(places_on(line, apart), rate), rate, members);
             let error = error_of(line, weights, apart, members);

@@ -1,11 +1,11 @@
 // Looks for a better ASTC encoding of one 4x4 block. The host packs the bits.
 //
-// An encoding draws lines through colour space, and gives each texel a weight along its line. A *layout* says
+// An encoding draws lines through colour space, and gives each texel a weight along its line. An *arrangement* says
 // what the lines cover: the whole block, one channel apart from the others (dual plane), or each of several
 // partitions of the texels. The bits are then shared between weights and endpoints: a *rate*.
 //
-// The host compiles this once for each kind of layout, by defining `PARTS` and `DUAL`. For each promising
-// layout, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and the best few are fitted
+// The host compiles this once for each kind of arrangement, by defining `PARTS` and `DUAL`. For each promising
+// arrangement, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and the best few are fitted
 // and measured (`fit.wgsl`). Choices are selects, so blocks that choose differently still run side by side.
 
 struct Search {
@@ -13,8 +13,8 @@ struct Search {
     // The decoder shows an endpoint `e` as `e * gain + offset`, then rounds to nearest.
     gain: f32,
     offset: f32,
-    // The layouts that are tried, the trials of each that are fitted, and the times a fit moves its ends.
-    layouts: u32,
+    // The arrangements that are tried, the trials of each that are fitted, and the times a fit moves its ends.
+    arrangements: u32,
     fits: u32,
     rounds: u32,
     // A trial is fitted only if its estimate is under the best error so far, times this.
@@ -29,7 +29,7 @@ struct Search {
 // A plane for each word of `Found` in `search.rs`.
 @group(0) @binding(3) var<storage, read_write> found: array<u32>;
 
-struct Layout {
+struct Arrangement {
     // The channel that is apart, or the number of the pattern.
     number: u32,
     // A bit for each texel of the second partition, and 16 bits higher for the third.
@@ -38,7 +38,7 @@ struct Layout {
 
 struct Encoding {
     error: f32,
-    shape: Layout,
+    arrangement: Arrangement,
     rate: u32,
     // Four bits for each partition.
     modes: u32,
@@ -57,17 +57,17 @@ fn fx_run(id: vec3u) {
     var best: Encoding;
     best.error = bitcast<f32>(blocks[16u * args.plane_stride + block]);
 
-    var layouts = vec4u(0u);
+    var arrangements = vec4u(0u);
     if DUAL {
-        layouts = rank_channels(spread_of(0xffffu).scatter);
+        arrangements = rank_channels(spread_of(0xffffu).scatter);
     } else if PARTS > 1u {
-        layouts = rank_patterns(spread_of(0xffffu).scatter);
+        arrangements = rank_patterns(spread_of(0xffffu).scatter);
     }
-    for (var i = 0u; i < args.layouts; i++) {
-        if score_of(layouts.x) < best.error {
-            best = improve(best, Layout(item_of(layouts.x), patterns[item_of(layouts.x)]));
+    for (var i = 0u; i < args.arrangements; i++) {
+        if score_of(arrangements.x) < best.error {
+            best = improve(best, Arrangement(item_of(arrangements.x), patterns[item_of(arrangements.x)]));
         }
-        layouts = layouts.yzww;
+        arrangements = arrangements.yzww;
     }
     save(block, best);
 }
@@ -89,13 +89,13 @@ fn load(block: u32) {
     keeps_alpha = (all_bits >> 24u == 255u) | (any_bits >> 24u == 0u);
 }
 
-fn improve(so_far: Encoding, shape: Layout) -> Encoding {
+fn improve(so_far: Encoding, arrangement: Arrangement) -> Encoding {
     var best = so_far;
-    let ideal = analyse(shape);
+    let ideal = analyse(arrangement);
     var trials = rank_trials(ideal);
     for (var i = 0u; i < args.fits; i++) {
         if score_of(trials.x) < best.error * args.optimism {
-            let encoding = fit(shape, ideal, item_of(trials.x));
+            let encoding = fit(arrangement, ideal, item_of(trials.x));
             if encoding.error < best.error {
                 best = encoding;
             }
@@ -108,15 +108,15 @@ fn improve(so_far: Encoding, shape: Layout) -> Encoding {
 fn save(block: u32, best: Encoding) {
     var places: Weights;
     for (var part = 0u; part < PARTS; part++) {
-        let own = places_on(decode(mode_of(best.modes, part), best.stored[part]), apart_in(best.shape));
+        let own = places_on(decode(mode_of(best.modes, part), best.stored[part]), apart_in(best.arrangement));
         for (var i = 0u; i < 16u; i++) {
-            places[i] = select(places[i], own[i], has(members_of(best.shape, part), i));
+            places[i] = select(places[i], own[i], has(members_of(best.arrangement, part), i));
         }
     }
     let steps = to_steps(places, rates[best.rate]);
     var words = array<u32, 16>();
     words[0] = bitcast<u32>(best.error);
-    words[1] = best.rate | (best.modes << 8u) | (best.shape.number << 20u);
+    words[1] = best.rate | (best.modes << 8u) | (best.arrangement.number << 20u);
     for (var i = 0u; i < 6u; i++) {
         words[2u + i] = best.stored[i / 2u][i % 2u];
     }
@@ -133,9 +133,9 @@ fn has(members: u32, texel: u32) -> bool {
     return (members & (1u << texel)) == (1u << texel);
 }
 
-fn members_of(shape: Layout, part: u32) -> u32 {
-    let others = select(shape.pattern >> 16u, shape.pattern, part == 1u);
-    let rest = ~(shape.pattern | (shape.pattern >> 16u));
+fn members_of(arrangement: Arrangement, part: u32) -> u32 {
+    let others = select(arrangement.pattern >> 16u, arrangement.pattern, part == 1u);
+    let rest = ~(arrangement.pattern | (arrangement.pattern >> 16u));
     return select(select(others, rest, part == 0u), 0xffffu, PARTS == 1u);
 }
 
@@ -144,8 +144,8 @@ fn mode_of(modes: u32, part: u32) -> u32 {
 }
 
 // Which channel takes the second plane's weight.
-fn apart_in(shape: Layout) -> vec4<bool> {
-    return (vec4u(0u, 1u, 2u, 3u) == vec4u(shape.number)) & vec4(DUAL);
+fn apart_in(arrangement: Arrangement) -> vec4<bool> {
+    return (vec4u(0u, 1u, 2u, 3u) == vec4u(arrangement.number)) & vec4(DUAL);
 }
 
 fn from_word(word: u32) -> vec4f {

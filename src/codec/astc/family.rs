@@ -1,4 +1,4 @@
-//! The four kinds of layout. Each has a kernel and tables of its own, and a share of each preset's effort.
+//! The four kinds of arrangement. Each has a kernel and tables of its own, and a share of each preset's effort.
 
 use std::sync::LazyLock;
 
@@ -21,7 +21,8 @@ pub(super) struct Family {
 impl Family {
     /// `grids` lists the weight levels that are tried on each grid. Others never win, or are not allowed.
     fn new(parts: u32, is_dual: bool, grids: &[([u32; 2], &[u32])]) -> Family {
-        const FILES: [&str; 7] = ["search", "layouts", "spread", "estimate", "fit", "weights", "endpoints"];
+        const FILES: [&str; 7] =
+            ["search", "arrangements", "spread", "estimate", "fit", "weights", "endpoints"];
         let files = FILES.map(|file| pass_source(&format!("astc/{file}"))).concat();
         let kernel =
             Kernel::trusted("astc", &format!("{files}const PARTS = {parts}u;\nconst DUAL = {is_dual};"));
@@ -59,7 +60,7 @@ pub(crate) fn kernels() -> [&'static Kernel; 4] {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Effort {
-    layouts: u32,
+    arrangements: u32,
     fits: u32,
     rounds: u32,
     optimism: f32,
@@ -75,10 +76,10 @@ pub(super) struct Pass {
 }
 
 pub(super) fn passes(quality: Quality) -> Vec<Pass> {
-    let pass = |family, threshold, [layouts, fits, rounds]: [u32; 3], optimism, patterns| Pass {
+    let pass = |family, threshold, [arrangements, fits, rounds]: [u32; 3], optimism, patterns| Pass {
         family,
         threshold,
-        effort: Effort { layouts, fits, rounds, optimism, patterns },
+        effort: Effort { arrangements, fits, rounds, optimism, patterns },
     };
     match quality {
         Quality::Fast => vec![

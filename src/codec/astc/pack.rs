@@ -32,16 +32,16 @@ fn mixed_modes(modes: &[u32]) -> u32 {
 }
 
 pub(super) fn pack(family: &Family, found: &Found) -> Block {
-    let (rate, layout) = (&family.rates[found.choices as u8 as usize], found.choices >> 20);
+    let (rate, arrangement) = (&family.rates[found.choices as u8 as usize], found.choices >> 20);
     let modes = &[8, 12, 16].map(|low| found.choices >> low & 15)[..family.parts as usize];
     let modes_differ = modes.iter().any(|&mode| mode != modes[0]);
     // What does not fit in the header sits just under the weights.
     let (header, color_start, overflow) = if family.parts == 1 {
-        (modes[0] << 13, 17, if family.is_dual { layout } else { 0 })
+        (modes[0] << 13, 17, if family.is_dual { arrangement } else { 0 })
     } else {
         let named = if modes_differ { mixed_modes(modes) } else { modes[0] << 2 };
         (
-            (family.parts - 1) << 11 | family.patterns[layout as usize].seed << 13 | (named % 64) << 23,
+            (family.parts - 1) << 11 | family.patterns[arrangement as usize].seed << 13 | (named % 64) << 23,
             29,
             named / 64,
         )

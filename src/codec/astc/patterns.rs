@@ -34,7 +34,7 @@ fn members(parts: u32, seed: u32) -> Members {
 
 pub(super) struct Pattern {
     pub(super) seed: u32,
-    /// `Layout.pattern` in `search.wgsl`.
+    /// `Arrangement.pattern` in `search.wgsl`.
     pub(super) word: u32,
 }
 

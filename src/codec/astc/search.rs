@@ -1,4 +1,4 @@
-//! Searches a list of blocks in passes. Each pass tries one kind of layout, on only the blocks that are still
+//! Searches a list of blocks in passes. Each pass tries one kind of arrangement, on only the blocks that are still
 //! poor, so that the costly kinds run with every lane busy.
 
 use bytemuck::{Pod, Zeroable};
@@ -32,7 +32,7 @@ struct Arguments {
 #[repr(C)]
 pub(super) struct Found {
     error: f32,
-    /// From bit 0: the rate (8 bits), each partition's endpoint mode (4 each) and the layout's number.
+    /// From bit 0: the rate (8 bits), each partition's endpoint mode (4 each) and the arrangement's number.
     pub(super) choices: u32,
     /// For each partition.
     pub(super) endpoints: [[u8; 8]; 3],

@@ -1,6 +1,6 @@
-// Ranks the layouts of one kind, by the error that their lines would leave.
+// Ranks the arrangements of one kind, by the error that their lines would leave.
 
-// As `Layout.pattern`, the smoothest first.
+// As `Arrangement.pattern`, the smoothest first.
 @group(0) @binding(4) var<storage> patterns: array<u32>;
 
 // What weights add to the error, as a share of the variance along a line. It is low because the blocks that
