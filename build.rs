@@ -8,7 +8,11 @@ fn main() {
         println!("cargo::rerun-if-changed={folder}");
     }
     let mut digest = 0xcbf2_9ce4_8422_2325;
-    for path in ["src", "Cargo.lock"].map(Path::new).into_iter().filter(|path| path.exists()) {
+    for path in ["src", "shaders/lib", "shaders/passes", "Cargo.lock"]
+        .map(Path::new)
+        .into_iter()
+        .filter(|path| path.exists())
+    {
         println!("cargo::rerun-if-changed={}", path.display());
         digest = add(digest, path);
     }

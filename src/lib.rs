@@ -53,6 +53,6 @@ pub use crate::app::{bench, cli};
 pub use crate::bake::{Bake, BakeOptions, Baker};
 pub use crate::base::problem::{Error, Problem, Severity};
 pub use crate::base::raster::ColorSpace;
-pub use crate::codec::astc::Quality;
+pub use crate::codec::block::Quality;
 pub use crate::compute::device::Backend;
 pub use crate::recipe::Recipe;

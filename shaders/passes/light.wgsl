@@ -1,5 +1,7 @@
 // Stores emitted light: as a map of its own, or folded into the albedo.
 
+// @include stored
+
 @group(0) @binding(1) var<uniform> folds: u32;
 @group(0) @binding(2) var<storage> red: array<f32>;
 @group(0) @binding(3) var<storage> green: array<f32>;

@@ -1,5 +1,9 @@
 // Averages a band's samples. The sRGB albedo, with straight alpha, and the linear orm are stored as bytes.
 // Light and height stay floats, for the passes that follow.
+//
+// Each output is a buffer of its own: as planes of one, a 4096 frame's would pass the 128 MiB that a GPU must bind.
+
+// @include stored
 
 struct Resolve {
     // Where the band starts in the batch, and the pixels in one frame.

@@ -23,6 +23,7 @@ struct fx__Synthesis {
     overwrites: u32,
     has_surface: u32,
     iteration_limit: u32,
+    // Always 2, where no compiler can see it. `fx__fault` loops this many times.
     two: u32,
 }
 

@@ -1,4 +1,4 @@
-//! A frame as it sits on a page: trimmed, with a margin, and a whole number of ASTC blocks.
+//! A frame as it sits on a page: trimmed, with a margin, and a whole number of blocks.
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
@@ -6,10 +6,10 @@ use twox_hash::XxHash3_128;
 use super::packing::Packing;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
+use crate::base::raster::{Image, Rect, Size, bounds};
 use crate::frames::passes::Frame;
 
-/// Equal for cells that are equal in every map.
+/// Names a cell by its pixels, so frames that are equal in every map share one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct CellId {
     pub(super) digest: u128,
@@ -26,17 +26,27 @@ pub(crate) struct Cut {
     /// Where that part starts in the cell.
     pub(crate) inset: [u32; 2],
     pub(crate) is_blank: bool,
+    /// Whether a margin that passes the frame's edge comes from its other side, as for a tile, or repeats the edge.
+    wraps: bool,
+}
+
+impl Cut {
+    /// One map of the cell, from that map of the frame.
+    pub(crate) fn apply(&self, frame: &Image) -> Image {
+        let corner = [self.kept.x as i32 - self.inset[0] as i32, self.kept.y as i32 - self.inset[1] as i32];
+        frame.window(corner, self.cell.size, self.wraps)
+    }
 }
 
 pub(crate) struct Cell {
     pub(crate) cut: Cut,
-    /// One for each map.
+    /// One for each map of the look.
     pub(crate) images: Vec<Image>,
 }
 
 impl Cell {
     pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, wraps: bool) -> Result<Cell, Problem> {
-        let whole = Rect { x: 0, y: 0, size: frame.albedo.size };
+        let whole = Rect { x: 0, y: 0, size: frame.size() };
         let visible = visible_bounds(frame);
         let kept = if packing.trim && !wraps {
             visible.unwrap_or(Rect { size: Size::new(1, 1), ..whole })
@@ -44,30 +54,24 @@ impl Cell {
             whole
         };
         packing.check_fit(kept.size)?;
-        let page = packing.largest_side();
+        let page = packing.largest_cell();
         // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
         let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
         let [width, height] = [0, 1]
             .map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()));
-        let size = Size::new(width, height);
+        let cell = CellId { digest: 0, size: Size::new(width, height) };
+        let mut cut = Cut { cell, frame: whole.size, kept, inset, is_blank: visible.is_none(), wraps };
 
-        let corner = [kept.x as i32 - inset[0] as i32, kept.y as i32 - inset[1] as i32];
-        let images: Vec<Image> = maps
-            .iter()
-            .filter_map(|&map| frame.map(map))
-            .map(|image| image.window(corner, size, wraps))
-            .collect();
+        let images =
+            Vec::from_iter(maps.iter().filter_map(|&map| frame.map(map)).map(|image| cut.apply(image)));
         let digests: Vec<u128> = images.iter().map(|image| XxHash3_128::oneshot(image.bytes())).collect();
-        let cell = CellId { digest: XxHash3_128::oneshot(bytemuck::cast_slice(&digests)), size };
-        Ok(Cell { cut: Cut { cell, frame: whole.size, kept, inset, is_blank: visible.is_none() }, images })
+        cut.cell.digest = XxHash3_128::oneshot(bytemuck::cast_slice(&digests));
+        Ok(Cell { cut, images })
     }
 }
 
 /// Around whatever has alpha or emits.
 fn visible_bounds(frame: &Frame) -> Option<Rect> {
-    let layers = [Some((&frame.albedo, OPAQUE)), frame.map(Map::Emissive).map(|image| (image, !OPAQUE))];
-    bounds(
-        layers.into_iter().flatten().map(|(image, bits)| (&image.pixels[..], bits)),
-        frame.albedo.size.width,
-    )
+    let layers = frame.maps.iter().map(|(map, image)| (&image.pixels[..], map.visible_bits()));
+    bounds(layers.filter(|(_, bits)| *bits != 0), frame.size().width)
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 
 use super::cell::CellId;
 use super::packing::Packing;
@@ -13,6 +14,13 @@ pub(crate) struct Page {
     shelves: Shelves,
     free_area: usize,
     pub(crate) cells: IndexMap<CellId, Rect>,
+}
+
+/// In a cache key, a page is which cells it holds and where.
+impl Serialize for Page {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&self.cells)
+    }
 }
 
 impl Page {
@@ -107,7 +115,7 @@ mod tests {
         CellId { digest, size: Size::new(width, height) }
     }
 
-    const AUTO: Packing = Packing { side: None, padding: 0, trim: false, mip_levels: 0 };
+    const AUTO: Packing = Packing { side: None, padding: 0, trim: false, mip_levels: 0, block_step: 4 };
 
     #[test]
     fn auto_takes_the_smallest_square_then_more_pages() {

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use crate::base::filter::{Sample, halve, to_pixel, to_sample};
-use crate::base::maps::{Alpha, Look, Map};
+use crate::base::maps::{Alpha, Look, Map, Shows};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Pixel, Size};
 use crate::compute::device::Device;
@@ -25,9 +25,9 @@ impl Cell {
         }
         let (map, mut size) = (look.maps[position], self.cut.cell.size);
         let mut samples = self.samples(look, position);
-        let stored = |&sample: &Sample| match (map, look.alpha) {
-            (Map::Albedo, Alpha::Straight) => to_pixel(sample, map),
-            (Map::Albedo, Alpha::Premultiplied) => premultiplied(to_pixel(sample, map)),
+        let stored = |&sample: &Sample| match (map.shows(), look.alpha) {
+            (Shows::ByOwnAlpha, Alpha::Straight) => to_pixel(sample, map),
+            (Shows::ByOwnAlpha, Alpha::Premultiplied) => premultiplied(to_pixel(sample, map)),
             _ => to_pixel(sample, map) | OPAQUE,
         };
         let mut levels = Vec::new();
@@ -35,19 +35,19 @@ impl Cell {
             (samples, size) = (halve(&samples, size.width), Size::new(size.width / 2, size.height / 2));
             levels.push(Image { size, pixels: samples.iter().map(stored).collect() });
         }
-        match (map, look.alpha) {
-            (Map::Albedo, Alpha::Straight) => passes::dilate_each(device, &levels, look.dilate),
+        match (map.shows(), look.alpha) {
+            (Shows::ByOwnAlpha, Alpha::Straight) => passes::dilate_each(device, &levels, look.dilate),
             _ => Ok(levels),
         }
     }
 
     fn samples(&self, look: &Look, position: usize) -> Vec<Sample> {
         let (map, pixels) = (look.maps[position], self.images[position].pixels.iter().copied());
-        match map {
-            Map::Albedo if look.alpha == Alpha::Premultiplied => {
+        match map.shows() {
+            Shows::ByOwnAlpha if look.alpha == Alpha::Premultiplied => {
                 pixels.map(|pixel| to_sample(straight(pixel), map)).collect()
             }
-            Map::Normal | Map::Orm if look.has(Map::Albedo) => {
+            Shows::OnSurface if look.has(Map::Albedo) => {
                 let covered = |(pixel, albedo): (Pixel, &Pixel)| {
                     to_sample(pixel, map).map(|part| part * ((albedo >> 24) as f32 / 255.0).max(CLEAR_WEIGHT))
                 };

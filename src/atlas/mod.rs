@@ -10,6 +10,6 @@ mod shelves;
 mod store;
 
 pub(crate) use self::cell::{Cell, CellId, Cut};
-pub(crate) use self::layout::Layout;
+pub(crate) use self::layout::{Layout, Page};
 pub(crate) use self::packing::Packing;
-pub(crate) use self::store::{Grid, Store};
+pub(crate) use self::store::{BlockStore, PixelStore, StoredBlocks, StoredFrame};

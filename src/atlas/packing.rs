@@ -1,13 +1,16 @@
 //! The settings that say how frames are cut and laid on pages.
 
+use serde::Serialize;
+
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::raster::Size;
+use crate::codec::format::Format;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Packing {
     /// `None` chooses one.
     pub(crate) side: Option<u32>,
@@ -15,15 +18,28 @@ pub(crate) struct Packing {
     pub(crate) trim: bool,
     /// Beyond the first.
     pub(crate) mip_levels: u32,
+    /// From [`Self::block_step_for`].
+    pub(crate) block_step: u32,
 }
 
 impl Packing {
+    /// The shortest length that is whole blocks in each of these formats, so that no block holds two frames.
+    ///
+    /// It is always a multiple of 4, as an engine may compress a lossless page itself.
+    pub(crate) fn block_step_for(formats: &[Format]) -> u32 {
+        let sides =
+            formats.iter().filter_map(|format| format.codec()).flat_map(|codec| codec.footprint().to_array());
+        sides.fold(4, |step, side| {
+            (1..=side).map(|times| times * step).find(|step| step % side == 0).unwrap_or(step)
+        })
+    }
+
     pub(crate) fn check_fit(self, frame: Size) -> Result<(), Problem> {
         let (page, longest) = (self.largest_side(), frame.width.max(frame.height));
-        if longest > page {
+        if longest > self.largest_cell() {
             let hint = format!(
                 "set `atlas.size` to {}, or give the clip a smaller `frame`",
-                longest.next_power_of_two()
+                longest.next_multiple_of(self.cell_step()).next_power_of_two()
             );
             return Err(Problem::new(
                 Code::FrameTooLarge,
@@ -34,14 +50,14 @@ impl Packing {
         Ok(())
     }
 
-    /// A cell's sides are multiples of this, so that it is whole blocks at every level.
+    /// A cell's sides are multiples of this, so that it is whole blocks at every mip level.
     pub(crate) fn cell_step(self) -> u32 {
-        4 << self.mip_levels
+        self.block_step << self.mip_levels
     }
 
-    /// A cell is stored as grids. For each map, they are its pixels and then the blocks of each level.
-    pub(crate) fn grids_per_map(self) -> usize {
-        2 + self.mip_levels as usize
+    /// The side of the largest cell that a page holds.
+    pub(crate) fn largest_cell(self) -> u32 {
+        self.largest_side() - self.largest_side() % self.cell_step()
     }
 
     pub(crate) fn largest_side(self) -> u32 {

@@ -1,7 +1,7 @@
 //! Says what a bake made: the manifest, and any doubts about the result.
 
-use super::cells::Made;
-use super::job::Atlas;
+use super::atlas::Atlas;
+use super::frames::CutClip;
 use super::outputs::page_name;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::atlas::{Cut, Layout};
@@ -14,11 +14,12 @@ use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
 pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Vec<Problem> {
-    let blank =
-        clips.iter().filter(|made| made.cuts.iter().all(|cut| cut.is_blank)).map(|Made { clip, .. }| {
+    let blank = clips.iter().filter(|made| made.cuts.iter().all(|cut| cut.is_blank)).map(
+        |CutClip { clip, .. }| {
             let problem = Problem::new(Code::BlankClip, format!("every frame of `{}` is blank", clip.name));
             problem.at(&clip.origin).with_hint("check its source and its parameters")
-        });
+        },
+    );
     let spill = (layout.pages.len() > recipe.max_pages).then(|| {
         let trim = if recipe.packing.trim { "" } else { "set `atlas.trim` or " };
         let cost = match recipe.max_pages {
@@ -36,7 +37,7 @@ pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Ve
 }
 
 pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
-    let clips = clips.iter().enumerate().map(|(number, Made { clip, cuts, .. })| {
+    let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
         let entry = ClipEntry {
             frame_count: cuts.len(),

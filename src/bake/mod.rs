@@ -1,14 +1,17 @@
 //! Runs a bake.
 //!
 //! ```text
-//! cache, or batches of frames -> cells and their ASTC blocks -> store      many at once
-//! layout
-//! cache, or store -> pages -> files -> staging                             a few at once
-//! manifest, then publish
+//! frames.rs   clips -> frames -> how each is cut to a cell       cached for each clip
+//! blocks.rs   cells -> blocks, for each codec                    cached for each clip
+//! pages.rs    layout + cells or blocks -> pages -> staged files  cached for each file
 //! ```
+//!
+//! `atlas.rs` runs those three stages. This file then adds the manifest and the exports, and publishes.
 
-mod cells;
+mod atlas;
+mod blocks;
 mod describe;
+mod frames;
 mod job;
 mod options;
 mod outputs;
@@ -24,6 +27,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use self::atlas::Atlas;
 use self::job::Job;
 pub use self::options::BakeOptions;
 pub(crate) use self::progress::{Observer, Progress};
@@ -31,7 +35,8 @@ use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
 use crate::base::problem::{Error, Problem, Remarks, Result, count};
 use crate::base::raster::{ColorSpace, Image, Size};
-use crate::codec::astc::{self, Quality};
+use crate::codec::block::Quality;
+use crate::codec::format::Format;
 use crate::compute::device::{Device, Devices, Maker};
 use crate::files::cache::Cache;
 use crate::files::staging::{Staged, Staging};
@@ -151,7 +156,7 @@ impl Baker {
         outputs::clear_litter(recipe, &staging, cache_folder.as_deref());
         let cache = self.cache();
         let mut atlas =
-            Job { recipe, staging: &staging, cache: &cache, progress: &progress }.run(&self.devices)?;
+            Atlas::new(Job { staging: &staging, cache: &cache, progress: &progress }, recipe, &self.devices)?;
         warnings.append(&mut atlas.warnings);
         warnings.extend(self.devices.warning().into_iter().chain(describe::doubts(recipe, &atlas)));
         strictly(*strict, warnings)?;
@@ -209,7 +214,7 @@ impl Baker {
             return Err(Problem::new(Code::BadImage, message).into());
         }
         let image = Image::from_bytes(size, rgba);
-        Ok(astc::file(size, &self.compute(|device| astc::encode_image(device, &image, space, quality))?))
+        Ok(self.compute(|device| Format::Astc.encode(device, &image, space, quality))?)
     }
 
     /// Runs `work` on the threads and the device.

@@ -37,7 +37,7 @@ impl BakeOptions {
         BakeOptions { strict, ..self }
     }
 
-    /// A folder that keeps finished clips and pages for later bakes. By default nothing is kept.
+    /// A folder that keeps frames, blocks and pages for later bakes. By default nothing is kept.
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
         BakeOptions { cache: Some(folder.into()), ..self }
     }

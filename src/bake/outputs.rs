@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use serde::Serialize;
 
 use crate::atlas::export::{Export, cocos};
 use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::table::Named;
-use crate::codec::Format;
+use crate::codec::format::Format;
 use crate::files::listing::{Listing, is_other_json};
 use crate::files::staging::{self, Staged, Staging};
 use crate::recipe::Recipe;
@@ -36,10 +37,20 @@ pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) 
 }
 
 /// What a texture's file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) enum Encoding {
     Plain(Format),
+    /// ASTC in the engine's own wrapper, as an `.astc` file cannot hold mip levels.
     CocosMipChain,
+}
+
+impl Encoding {
+    pub(super) fn format(self) -> Format {
+        match self {
+            Encoding::Plain(format) => format,
+            Encoding::CocosMipChain => Format::Astc,
+        }
+    }
 }
 
 /// The files of one map of one page. Those of one encoding are copies.
@@ -54,7 +65,7 @@ pub(super) fn texture_files(recipe: &Recipe, page: usize, map: Map) -> Vec<(Enco
             files.entry(encoding).or_default().extend(cocos::texture_path(&stem(recipe, page, map), format));
         }
     }
-    files.into_iter().collect()
+    files.into_iter().filter(|(_, names)| !names.is_empty()).collect()
 }
 
 /// Where the recipe's inputs really are.

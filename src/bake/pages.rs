@@ -1,161 +1,142 @@
-//! The second half of a bake: each map of each page is put together, encoded and staged.
-//!
-//! A cache entry is one file: a description of its content, and then the content.
+//! The last stage of a bake: each map of each page is put together, encoded and staged.
 
-use std::io;
-
-use bytemuck::Pod;
 use rayon::prelude::*;
+use serde::Serialize;
 
+use super::blocks::BlockSettings;
 use super::job::Job;
-use super::outputs::{Encoding, texture_files};
+use super::outputs::Encoding;
 use crate::atlas::export::cocos;
-use crate::atlas::{Layout, Store};
-use crate::base::maps::{Alpha, Map};
+use crate::atlas::{BlockStore, Page, PixelStore};
+use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
 use crate::base::workers;
-use crate::codec::{self, Format, astc, ktx2};
-use crate::compute::device::Maker;
+use crate::codec::block::Compressed;
+use crate::codec::format::Storage;
 use crate::files::cache::Key;
-use crate::files::staging::{Content, Staged, write_failed};
+use crate::files::staging::{Content, Staged};
 
 /// Four 2048 pages.
 const MAX_PIXELS_AT_ONCE: usize = 1 << 24;
 
-/// Every file, if the cache knows them all.
-pub(super) fn recall(job: Job, layout: &Layout, maker: &Maker) -> Option<Vec<Staged>> {
-    let recall_all = |texture: Texture| {
-        let recalled = texture.files().into_iter().map(|(encoding, names)| texture.recall(encoding, &names));
-        recalled.collect::<Option<Vec<_>>>().map(|staged| staged.concat()).ok_or(())
-    };
-    for_each_texture(job, layout, maker, recall_all).ok()
+/// One map of one page.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Texture<'a> {
+    /// Its cells' ids are digests of their pixels in each of `maps`, so it does not matter what made them.
+    pub(super) page: &'a Page,
+    pub(super) size: Size,
+    pub(super) maps: &'a [Map],
+    pub(super) map: Map,
 }
 
-pub(super) fn make(job: Job, layout: &Layout, maker: &Maker, store: &Store) -> Result<Vec<Staged>, Problem> {
-    let total = layout.pages.len() * job.recipe.look.maps.len();
-    job.progress.start("textures", total);
-    for_each_texture(job, layout, maker, |texture| {
-        texture.make(store).inspect(|_| job.progress.advance("textures", 1, total))
+/// One file: a description of its content, and then the content.
+#[derive(Serialize)]
+pub(super) struct PageKey<'a> {
+    pub(super) texture: Texture<'a>,
+    pub(super) encoding: Encoding,
+    /// `None` for a lossless encoding.
+    pub(super) blocks: Option<BlockSettings<'a>>,
+}
+
+impl Key for PageKey<'_> {
+    const KIND: &'static str = "page";
+}
+
+/// A file to make, and the names of its copies.
+pub(super) struct PageFile<'a> {
+    pub(super) key: PageKey<'a>,
+    pub(super) names: Vec<String>,
+}
+
+/// What the earlier stages made.
+#[derive(Clone, Copy)]
+pub(super) struct Stores<'a> {
+    pub(super) pixels: &'a PixelStore<'a>,
+    pub(super) blocks: &'a [BlockStore<'a>],
+}
+
+/// Every file, if the cache knows them all. `textures` has the files of each texture.
+pub(super) fn recall(job: Job, textures: &[Vec<PageFile>]) -> Option<Vec<Staged>> {
+    let recall_all = |files: &[PageFile]| files.iter().map(|file| file.recall(job).ok_or(())).collect();
+    for_each_texture(textures, recall_all).ok()
+}
+
+pub(super) fn make(job: Job, textures: &[Vec<PageFile>], stores: Stores) -> Result<Vec<Staged>, Problem> {
+    job.progress.start("textures", textures.len());
+    for_each_texture(textures, |files| {
+        make_texture(job, files, stores).inspect(|_| job.progress.advance("textures", 1, textures.len()))
     })
 }
 
 fn for_each_texture<E: Send>(
-    job: Job,
-    layout: &Layout,
-    maker: &Maker,
-    work: impl Fn(Texture) -> Result<Vec<Staged>, E> + Sync,
+    textures: &[Vec<PageFile>],
+    work: impl Fn(&[PageFile]) -> Result<Vec<Vec<Staged>>, E> + Sync,
 ) -> Result<Vec<Staged>, E> {
-    let maps = job.recipe.look.maps.len();
-    let texture = |number| Texture { job, layout, maker, page: number / maps, map: number % maps };
-    let at_once = MAX_PIXELS_AT_ONCE / layout.side.pow(2) as usize;
-    Ok(workers::run((0..layout.pages.len() * maps).map(texture), at_once, work)?.concat())
+    let largest = textures.iter().flatten().map(|file| file.key.texture.size.area()).max().unwrap_or(1);
+    Ok(workers::run(textures.iter().map(Vec::as_slice), MAX_PIXELS_AT_ONCE / largest, work)?
+        .concat()
+        .concat())
 }
 
-/// One map of one page.
-struct Texture<'a> {
-    job: Job<'a, 'a>,
-    layout: &'a Layout,
-    maker: &'a Maker,
-    page: usize,
-    /// Its position in the look.
-    map: usize,
+fn make_texture(job: Job, files: &[PageFile], stores: Stores) -> Result<Vec<Vec<Staged>>, Problem> {
+    let recalled: Vec<_> = job.progress.time("cache", || files.iter().map(|file| file.recall(job)).collect());
+    // The lossless files share one image, which is put together only if one of them is missing.
+    let needs_image =
+        files.iter().zip(&recalled).find(|(file, staged)| staged.is_none() && file.key.blocks.is_none());
+    let assemble = |(file, _): (&PageFile, _)| {
+        let Texture { page, size, map, .. } = file.key.texture;
+        job.progress.time("pack", || stores.pixels.page(page, size, map))
+    };
+    let image = needs_image.map(assemble).transpose()?;
+    // PNG is first, and keeps to one thread. The others then share what remains of the WebP.
+    let staged: Vec<Result<_, Problem>> = (files.par_iter().zip(recalled))
+        .map(|(file, staged)| staged.map_or_else(|| file.make(job, image.as_ref(), stores), Ok))
+        .collect();
+    staged.into_iter().collect()
 }
 
-impl Encoding {
-    fn is_lossy(self) -> bool {
-        !matches!(self, Encoding::Plain(format) if !format.is_lossy())
-    }
-
-    fn stage(self) -> &'static str {
-        if let Encoding::Plain(format) = self { format.name() } else { Format::Astc.name() }
-    }
-}
-
-impl Texture<'_> {
-    fn kind(&self) -> Map {
-        self.job.recipe.look.maps[self.map]
-    }
-
-    fn files(&self) -> Vec<(Encoding, Vec<String>)> {
-        texture_files(self.job.recipe, self.page, self.kind())
-    }
-
-    /// A cell's id is a digest of its pixels, so only compressed blocks depend on how they were made.
-    fn key(&self, encoding: Encoding) -> Key {
-        let (recipe, cells) = (self.job.recipe, &self.layout.pages[self.page].cells);
-        let blocks = encoding.is_lossy().then_some((
-            recipe.quality,
-            self.maker,
-            &recipe.look,
-            recipe.packing.mip_levels,
-        ));
-        Key::new("page", (encoding, &recipe.look.maps, self.map, self.layout.side, cells, blocks))
-    }
-
-    fn recall(&self, encoding: Encoding, names: &[String]) -> Option<Vec<Staged>> {
-        let (staging, mut entry) = (self.job.staging, self.job.cache.read(self.key(encoding))?);
+impl PageFile<'_> {
+    /// It reads the content only if the output folder does not already have it.
+    fn recall(&self, Job { staging, cache, .. }: Job) -> Option<Vec<Staged>> {
+        let mut entry = cache.read(&self.key)?;
         let content: Content = entry.value()?;
-        let kept: Option<_> = names.iter().map(|name| staging.keep(name, &content)).collect();
-        kept.or_else(|| staging.stage_copies(names, &entry.bytes()?).ok())
+        let kept: Option<_> = self.names.iter().map(|name| staging.keep(name, &content)).collect();
+        kept.or_else(|| staging.stage_copies(&self.names, &entry.bytes()?).ok())
     }
 
-    fn make(&self, store: &Store) -> Result<Vec<Staged>, Problem> {
-        let (Job { progress, staging, cache, .. }, files) = (self.job, self.files());
-        let failed = |error: io::Error| write_failed(staging.destination(), &error);
-        let recall = |(encoding, names): &(Encoding, Vec<String>)| self.recall(*encoding, names);
-        let recalled: Vec<_> = progress.time("cache", || files.iter().map(recall).collect());
-        let needs_pixels = files
-            .iter()
-            .zip(&recalled)
-            .any(|((encoding, _), staged)| staged.is_none() && !encoding.is_lossy());
-        let pixels = match needs_pixels {
-            true => progress
-                .time("pack", || self.assemble(store, 0, 1, self.kind().background()))
-                .map_err(failed)?,
-            false => Vec::new(),
+    fn make(&self, job: Job, image: Option<&Image>, stores: Stores) -> Result<Vec<Staged>, Problem> {
+        let Job { staging, cache, progress } = job;
+        let bytes = progress.time(self.key.encoding.format().name(), || self.key.encode(image, stores))?;
+        let staged = progress.time("write", || staging.stage_copies(&self.names, &bytes))?;
+        let save = || {
+            cache.write(&self.key, |entry| entry.value(&staged[0].content).and_then(|()| entry.bytes(&bytes)))
         };
-        let image = Image { size: Size::new(self.layout.side, self.layout.side), pixels };
-        let write = |&(encoding, ref names): &(Encoding, Vec<String>)| {
-            let bytes =
-                progress.time(encoding.stage(), || self.encode(encoding, &image, store)).map_err(failed)?;
-            let staged = progress.time("write", || staging.stage_copies(names, &bytes))?;
-            let save = || {
-                cache.write(self.key(encoding), |entry| {
-                    entry.value(&staged[0].content).and_then(|()| entry.bytes(&bytes))
-                })
-            };
-            progress.time("cache", save);
-            Ok(staged)
-        };
-        // PNG is first, and keeps to one thread. The others then share what remains of the WebP.
-        let staged: Vec<Result<_, Problem>> = (files.par_iter().zip(recalled))
-            .map(|(file, staged)| staged.map_or_else(|| write(file), Ok))
-            .collect();
-        Ok(staged.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+        progress.time("cache", save);
+        Ok(staged)
     }
+}
 
-    /// `image` has its pixels only if the encoding is lossless.
-    fn encode(&self, encoding: Encoding, image: &Image, store: &Store) -> io::Result<Vec<u8>> {
-        let (recipe, map) = (self.job.recipe, self.kind());
-        let blocks =
-            |level: u32| self.assemble(store, 1 + level, 4 << level, astc::constant_block(map.background()));
-        let levels = || (0..=recipe.packing.mip_levels).map(blocks).collect::<io::Result<Vec<_>>>();
-        let alpha = if map == Map::Albedo { recipe.look.alpha } else { Alpha::Straight };
-        Ok(match encoding {
-            Encoding::Plain(Format::Png) => codec::png::encode(image),
-            Encoding::Plain(Format::Webp) => codec::webp::encode(image),
-            Encoding::Plain(Format::Bgra) => codec::bgra(image),
-            Encoding::Plain(Format::Astc) => astc::file(image.size, &blocks(0)?),
-            Encoding::Plain(Format::Ktx2) => ktx2::encode(image.size, &levels()?, map.color_space(), alpha),
-            Encoding::CocosMipChain => cocos::mip_chain(image.size, &levels()?),
+impl PageKey<'_> {
+    fn encode(&self, image: Option<&Image>, stores: Stores) -> Result<Vec<u8>, Problem> {
+        Ok(match (self.encoding, self.encoding.format().storage()) {
+            (Encoding::CocosMipChain, _) => cocos::mip_chain(&self.compressed(stores, true)?),
+            (_, Storage::Pixels { encode, .. }) => encode(image.expect("a lossless file is given its image")),
+            (_, Storage::Blocks { container, .. }) => {
+                container.write(&self.compressed(stores, container.holds_mip_levels())?)
+            }
         })
     }
 
-    /// `grid` counts among this map's.
-    fn assemble<T: Pod>(&self, store: &Store, grid: u32, scale: u32, background: T) -> io::Result<Vec<T>> {
-        let grid = self.map * self.job.recipe.packing.grids_per_map() + grid as usize;
-        store.assemble(&self.layout.pages[self.page], self.layout.side, grid, scale, background)
+    fn compressed(&self, stores: Stores, with_mip_levels: bool) -> Result<Compressed, Problem> {
+        let (Texture { page, size, map, .. }, settings) =
+            (self.texture, self.blocks.expect("it is a block format"));
+        let codec = settings.compression.codec;
+        let store =
+            stores.blocks.iter().find(|store| store.codec == codec).expect("each codec has had its stage");
+        let last = if with_mip_levels { settings.mip_levels } else { 0 };
+        let levels = (0..=last).map(|level| store.page(page, size, map, level)).collect::<Result<_, _>>()?;
+        Ok(Compressed { codec, size, space: map.color_space(), alpha: settings.look.alpha_of(map), levels })
     }
 }

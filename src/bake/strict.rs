@@ -1,11 +1,25 @@
 //! Runs the gate on files that are not yet published.
 
+use serde::Serialize;
+
 use crate::atlas::manifest::Manifest;
 use crate::base::problem::Problem;
 use crate::check::baked::Baked;
-use crate::check::gate::{self, Expected};
+use crate::check::gate::{self, Criteria, Expected};
 use crate::files::cache::{Cache, Key};
-use crate::files::staging::{Staged, Staging};
+use crate::files::staging::{Content, Staged, Staging};
+
+/// Whether an atlas passes the gate.
+#[derive(Serialize)]
+struct VerdictKey<'a> {
+    /// It has the digest of every other file.
+    manifest: Option<&'a Content>,
+    criteria: Vec<&'a Criteria>,
+}
+
+impl Key for VerdictKey<'_> {
+    const KIND: &'static str = "verdict";
+}
 
 pub(super) fn failures(
     manifest: Manifest,
@@ -14,9 +28,8 @@ pub(super) fn failures(
     staging: &Staging,
     cache: &Cache,
 ) -> Vec<Problem> {
-    // The manifest is last, and has the digest of every other file.
     let criteria = Vec::from_iter(expected.values().map(|(criteria, _)| criteria));
-    let key = Key::new("passed", (files.last().map(|manifest| &manifest.content), criteria));
+    let key = &VerdictKey { manifest: files.last().map(|manifest| &manifest.content), criteria };
     if cache.read(key).and_then(|mut entry| entry.value()) == Some(true) {
         return Vec::new();
     }

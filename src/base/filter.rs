@@ -1,6 +1,6 @@
 //! Averages pixels. Filtering is premultiplied and in linear light, so clear pixels lend no colour.
 
-use super::maps::Map;
+use super::maps::{Channels, Map};
 use super::raster::{
     Image, Pixel, Size, byte_to_normal, linear_to_srgb, normal_to_byte, srgb_to_linear, unit_to_byte,
 };
@@ -52,24 +52,27 @@ fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
 pub(crate) fn to_sample(pixel: Pixel, map: Map) -> Sample {
     let [red, green, blue, alpha] = pixel.to_le_bytes();
     let alpha = f32::from(alpha) / 255.0;
-    let [red, green, blue] = [red, green, blue].map(|byte| match map {
-        Map::Albedo | Map::Emissive => srgb_to_linear(byte),
-        Map::Normal => byte_to_normal(byte),
-        Map::Orm => f32::from(byte) / 255.0,
+    let [red, green, blue] = [red, green, blue].map(|byte| match map.channels() {
+        Channels::Color => srgb_to_linear(byte),
+        Channels::Direction => byte_to_normal(byte),
+        Channels::Data => f32::from(byte) / 255.0,
     } * alpha);
     [red, green, blue, alpha]
 }
 
 pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
-    let scale = if map == Map::Normal { (red * red + green * green + blue * blue).sqrt() } else { alpha };
-    if map == Map::Normal && scale < 1e-6 {
+    let is_direction = map.channels() == Channels::Direction;
+    let scale = if is_direction { (red * red + green * green + blue * blue).sqrt() } else { alpha };
+    if is_direction && scale < 1e-6 {
         return map.background();
     }
     let [red, green, blue] =
-        [red, green, blue].map(|channel| channel / scale.max(f32::MIN_POSITIVE)).map(|value| match map {
-            Map::Albedo | Map::Emissive => linear_to_srgb(value),
-            Map::Normal => normal_to_byte(value),
-            Map::Orm => unit_to_byte(value),
+        [red, green, blue].map(|channel| channel / scale.max(f32::MIN_POSITIVE)).map(|value| {
+            match map.channels() {
+                Channels::Color => linear_to_srgb(value),
+                Channels::Direction => normal_to_byte(value),
+                Channels::Data => unit_to_byte(value),
+            }
         });
     Pixel::from_le_bytes([red, green, blue, unit_to_byte(alpha)])
 }

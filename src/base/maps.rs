@@ -1,39 +1,91 @@
-//! The kinds of texture that a bake makes.
+//! The kinds of texture that a bake makes. All that the rest of the program needs to know of one is its row here.
 
+use serde::Serialize;
+
+use self::Channels::{Color, Data, Direction};
+use self::Shows::{AsLight, ByOwnAlpha, OnSurface};
 use super::raster::{ColorSpace, OPAQUE, Pixel};
 use super::table::{Named, table};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Map {
-    Albedo,
-    Normal,
-    Emissive,
-    /// Occlusion, roughness and metallic.
-    Orm,
+/// What a map's colour bytes stand for. It decides how they are averaged, and how they are compressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Channels {
+    /// sRGB colour, which is averaged in linear light.
+    Color,
+    /// A unit vector, whose length is restored after averaging.
+    Direction,
+    /// Separate numbers from 0 to 1.
+    Data,
 }
 
-impl Named for Map {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("albedo", Map::Albedo), ("normal", Map::Normal), ("emissive", Map::Emissive), ("orm", Map::Orm)];
+/// Where a map's pixels count. It decides how they are weighted in mip levels, trimmed and judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shows {
+    /// By its own alpha. Its colour is dilated into clear pixels, or premultiplied.
+    ByOwnAlpha,
+    /// By the albedo's alpha, as it describes that surface.
+    OnSurface,
+    /// Wherever it is not black, as a game adds it to the scene.
+    AsLight,
+}
+
+struct MapFacts {
+    channels: Channels,
+    shows: Shows,
+    /// The unused area of a page, as R, G, B and A.
+    background: [u8; 4],
+    /// A frame whose source says nothing of this map.
+    plain: [u8; 4],
+}
+
+const CLEAR: [u8; 4] = [0; 4];
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+const FACING_VIEWER: [u8; 4] = [128, 128, 255, 255];
+/// Unoccluded, rough and not metallic, as `fx_sample` is.
+const MATT: [u8; 4] = [255, 255, 0, 255];
+
+table! {
+    pub(crate) enum Map: MapFacts {
+        Albedo = "albedo" => MapFacts { channels: Color, shows: ByOwnAlpha, background: CLEAR, plain: CLEAR },
+        Normal = "normal" =>
+            MapFacts { channels: Direction, shows: OnSurface, background: FACING_VIEWER, plain: FACING_VIEWER },
+        Emissive = "emissive" => MapFacts { channels: Color, shows: AsLight, background: BLACK, plain: BLACK },
+        /// Occlusion, roughness and metallic.
+        Orm = "orm" => MapFacts { channels: Data, shows: OnSurface, background: BLACK, plain: MATT },
+    }
 }
 
 impl Map {
-    pub(crate) const ALL: [Map; 4] = [Map::Albedo, Map::Normal, Map::Emissive, Map::Orm];
+    pub(crate) const COUNT: usize = Map::NAMES.len();
 
-    /// What the unused area of a page holds.
+    #[inline]
+    pub(crate) fn channels(self) -> Channels {
+        self.row().channels
+    }
+
+    pub(crate) fn shows(self) -> Shows {
+        self.row().shows
+    }
+
     pub(crate) fn background(self) -> Pixel {
-        match self {
-            Map::Albedo => 0,
-            Map::Normal => Pixel::from_le_bytes([128, 128, 255, 255]),
-            Map::Emissive | Map::Orm => OPAQUE,
+        Pixel::from_le_bytes(self.row().background)
+    }
+
+    pub(crate) fn plain(self) -> Pixel {
+        Pixel::from_le_bytes(self.row().plain)
+    }
+
+    /// The bits of a pixel that, if any is set, make it visible. A trimmed frame keeps all such pixels.
+    pub(crate) fn visible_bits(self) -> Pixel {
+        match self.shows() {
+            ByOwnAlpha => OPAQUE,
+            OnSurface => 0,
+            AsLight => !OPAQUE,
         }
     }
 
     pub(crate) fn color_space(self) -> ColorSpace {
-        match self {
-            Map::Albedo | Map::Emissive => ColorSpace::Srgb,
-            Map::Normal | Map::Orm => ColorSpace::Linear,
-        }
+        if self.channels() == Color { ColorSpace::Srgb } else { ColorSpace::Linear }
     }
 }
 
@@ -46,7 +98,7 @@ table! {
 }
 
 /// What every frame of a bake is turned into.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Look {
     /// In the order of [`Map`].
     pub(crate) maps: Vec<Map>,
@@ -67,13 +119,22 @@ impl Look {
         Look { maps: vec![Map::Albedo], ..Look::default() }
     }
 
+    /// The maps that a finished frame holds: the look's, and first the albedo in any case, as trimming needs it.
+    pub(crate) fn frame_maps(&self) -> impl Iterator<Item = Map> {
+        Map::all().filter(|&map| map == Map::Albedo || self.has(map))
+    }
+
+    pub(crate) fn alpha_of(&self, map: Map) -> Alpha {
+        if map.shows() == ByOwnAlpha { self.alpha } else { Alpha::Straight }
+    }
+
     pub(crate) fn has(&self, map: Map) -> bool {
         self.maps.contains(&map)
     }
 }
 
 /// Something for each map that an artist may paint.
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Painted<T> {
     pub(crate) color: T,
     pub(crate) normal: Option<T>,

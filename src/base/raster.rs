@@ -115,12 +115,16 @@ impl Image {
         let inside = |at: i32, side: u32| {
             if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) }
         };
-        let columns: Vec<usize> =
-            (left..left + size.width as i32).map(|x| inside(x, self.size.width) as usize).collect();
+        // The columns within the image are copied as one run.
+        let right = left + size.width as i32;
+        let [start, end] = [0, self.size.width as i32].map(|edge| edge.clamp(left, right));
         let mut pixels = Vec::with_capacity(size.area());
         for y in top..top + size.height as i32 {
             let row = self.row(inside(y, self.size.height) as u32);
-            pixels.extend(columns.iter().map(|&x| row[x]));
+            let outside = |x: i32| row[inside(x, self.size.width) as usize];
+            pixels.extend((left..start).map(outside));
+            pixels.extend_from_slice(row.get(start as usize..end as usize).unwrap_or_default());
+            pixels.extend((end..right).map(outside));
         }
         Image { size, pixels }
     }

@@ -66,7 +66,7 @@ impl Glow {
 /// Declares each setting once: its field, type, key, default and parser.
 macro_rules! settings {
     ($($field:ident: $ty:ty, $key:literal, $default:expr, $parse:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
         pub(crate) struct Settings { $(pub(crate) $field: $ty),* }
 
         /// The settings that one place gives.

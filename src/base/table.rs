@@ -18,6 +18,11 @@ pub(crate) trait Named: Copy + PartialEq + 'static {
     }
 }
 
+/// For `#[serde(serialize_with)]`, on a public type: deriving the trait would make serde part of its API.
+pub(crate) fn by_name<S: serde::Serializer>(member: &impl Named, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(member.name())
+}
+
 /// Declares an enum with a row for each member, so that a new member is one new row.
 ///
 /// ```text

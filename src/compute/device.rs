@@ -1,4 +1,4 @@
-//! Chooses a backend, and runs plans on it.
+//! Chooses a backend, and falls back to the CPU when a GPU fails.
 
 use std::sync::OnceLock;
 
@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::cpu::{Cpu, Executor};
 use super::gpu::Gpu;
 use super::kernel::Kernel;
-use super::plan::{Outcome, Plan};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::table::Named;
@@ -149,13 +148,6 @@ impl Device {
             Device::Cpu(cpu) => cpu.prepare(kernel),
             // Its compiler's errors are caught by a run.
             Device::Gpu(_) => {}
-        }
-    }
-
-    pub(crate) fn run(&self, plan: &Plan) -> Result<Outcome, Problem> {
-        match self {
-            Device::Cpu(cpu) => Ok(cpu.run(plan)),
-            Device::Gpu(gpu) => gpu.run(plan),
         }
     }
 }

@@ -7,11 +7,10 @@
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{
-    AddressSpace, ArraySize, Function, GlobalVariable, Handle, Module, Span, StorageAccess, TypeInner,
-};
+use naga::{ArraySize, Function, GlobalVariable, Handle, Module, Span, TypeInner};
 
 use super::diagnose::ShaderError;
+use super::interface::Interface;
 use super::library;
 use crate::base::workers::lock;
 
@@ -26,8 +25,7 @@ pub(crate) struct Kernel {
     /// If the kernel declares `fx_iterations`, each backend adds every loop iteration to it, and ends loops
     /// once it passes the limit.
     pub(crate) iteration_counter: Option<Handle<GlobalVariable>>,
-    /// For each storage buffer, whether the kernel may write it.
-    pub(crate) writable: Vec<bool>,
+    pub(super) interface: Interface,
 }
 
 /// Only what every device has.
@@ -63,9 +61,9 @@ pub(crate) fn on_deep_stack<T: Send>(source_bytes: usize, work: impl FnOnce() ->
 }
 
 impl Kernel {
-    /// From files in `shaders/passes`, and named after the first.
-    pub(crate) fn pass(files: &[&str]) -> Kernel {
-        Kernel::trusted(files[0], &files.iter().copied().map(library::pass_source).collect::<String>())
+    /// From a file in `shaders/passes`.
+    pub(crate) fn pass(name: &str) -> Kernel {
+        Kernel::trusted(name, &library::pass_source(name))
     }
 
     /// Panics on an error, so it is for this crate's own WGSL.
@@ -84,15 +82,6 @@ impl Kernel {
 
     pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, ShaderError> {
         let module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
-        let mut buffers: Vec<_> = (module.global_variables.iter())
-            .filter_map(|(_, global)| match global.space {
-                AddressSpace::Storage { access } => {
-                    Some((global.binding?.binding, access.contains(StorageAccess::STORE)))
-                }
-                _ => None,
-            })
-            .collect();
-        buffers.sort_unstable();
         Ok(Kernel {
             life: Arc::default(),
             name: name.to_owned(),
@@ -102,11 +91,24 @@ impl Kernel {
             iteration_counter: module
                 .global_variables
                 .fetch_if(|global| global.name.as_deref() == Some("fx_iterations")),
-            writable: buffers.into_iter().map(|(_, writable)| writable).collect(),
+            interface: Interface::reflect(&module),
             module,
         })
     }
 }
+
+/// The kernel of a file in `shaders/passes`, which is parsed on first use: `pass!("dilate")`.
+macro_rules! pass {
+    ($name:literal) => {{
+        use std::sync::LazyLock;
+
+        use $crate::compute::kernel::Kernel;
+        static KERNEL: LazyLock<Kernel> = LazyLock::new(|| Kernel::pass($name));
+        &*KERNEL
+    }};
+}
+
+pub(crate) use pass;
 
 /// What a backend has made of each kernel that still exists.
 pub(crate) struct KernelCache<T>(Mutex<Vec<(Weak<()>, Compilation<T>)>>);

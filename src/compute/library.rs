@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::files::digest::Digest;
-
 #[derive(rust_embed::Embed)]
 #[folder = "shaders"]
 struct Shaders;
@@ -19,19 +17,19 @@ fn names_in(folder: &str) -> impl Iterator<Item = String> {
     Shaders::iter().filter_map(move |path| Some(path.strip_prefix(folder)?.strip_suffix(".wgsl")?.to_owned()))
 }
 
-/// Of the library and the passes.
-pub(crate) fn library_digest() -> Digest {
-    static DIGEST: LazyLock<Digest> = LazyLock::new(|| {
-        let mut paths: Vec<_> =
-            Shaders::iter().filter(|path| path.starts_with("lib/") || path.starts_with("passes/")).collect();
-        paths.sort();
-        Digest::of(paths.iter().filter_map(|path| read(path)).collect::<String>().as_bytes())
-    });
-    *DIGEST
+/// A file of `shaders/passes`, followed by the files that its `// @include NAME...` lines name.
+pub(crate) fn pass_source(name: &str) -> String {
+    let own = read(&format!("passes/{name}.wgsl")).unwrap_or_else(|| panic!("there is no pass `{name}`"));
+    let included =
+        own.lines().filter_map(|line| line.strip_prefix("// @include ")).flat_map(str::split_whitespace);
+    let included: String = included.map(pass_source).collect();
+    own + &included
 }
 
-pub(crate) fn pass_source(name: &str) -> String {
-    read(&format!("passes/{name}.wgsl")).unwrap_or_else(|| panic!("there is no pass `{name}`"))
+/// The files of `shaders/passes` that define a kernel.
+#[cfg(test)]
+pub(crate) fn pass_names() -> impl Iterator<Item = String> {
+    names_in("passes/").filter(|name| pass_source(name).contains("fn fx_run("))
 }
 
 /// Effects that each stress the compiler in one way.
@@ -56,17 +54,19 @@ static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     for file in names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl"))) {
         let mut name = "";
         for line in file.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            if let Some(rest) = ["fn ", "const ", "struct ", "@group(0) @binding(5) var<storage> "]
-                .iter()
-                .find_map(|start| line.strip_prefix(start))
-            {
-                name = identifiers(rest).next().unwrap_or_default();
-            }
+            name = declared_name(line).unwrap_or(name);
             declarations.entry(name.to_owned()).or_default().extend([line, "\n"]);
         }
     }
     declarations
 });
+
+/// The name that a line declares, if it starts a declaration. Attributes and an address space may come first.
+fn declared_name(line: &str) -> Option<&str> {
+    let mut words = line.split(' ').skip_while(|word| word.starts_with('@'));
+    let keyword = words.next()?.split('<').next()?;
+    ["fn", "const", "struct", "var"].contains(&keyword).then(|| identifiers(words.next()?).next())?
+}
 
 /// Marks the helpers that only the library may call, so that they are free to change.
 pub(crate) const PRIVATE_PREFIX: &str = "fx__";

@@ -1,83 +1,44 @@
-//! Compute work as plain data: buffers of words, and kernels to run over them in order.
+//! Compute work as plain data: what to upload, and which kernels to run in order. A session runs it.
 
 use std::borrow::Cow;
 
+use super::buffer::{Buffer, BufferId, Element};
+use super::interface::{Argument, BoundArguments};
 use super::kernel::Kernel;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BufferId(pub(crate) usize);
-
-/// Never empty.
-pub(crate) enum Buffer<'a> {
-    Input(Cow<'a, [u32]>),
-    Zeroed(usize),
-}
-
-pub(crate) struct Dispatch<'a> {
-    pub(crate) kernel: &'a Kernel,
-    pub(crate) grid: [u32; 3],
-    /// The words of the kernel's uniform struct.
-    pub(crate) arguments: Vec<u32>,
-    pub(crate) buffers: Vec<BufferId>,
-}
-
-impl Dispatch<'_> {
-    pub(crate) fn writes(&self, buffer: usize) -> bool {
-        self.buffers.iter().zip(&self.kernel.writable).any(|(id, &writable)| writable && id.0 == buffer)
-    }
+/// One kernel, run at each point of a grid.
+pub(super) struct Dispatch<'a> {
+    pub(super) kernel: &'a Kernel,
+    pub(super) grid: [u32; 3],
+    pub(super) arguments: BoundArguments,
 }
 
 #[derive(Default)]
 pub(crate) struct Plan<'a> {
-    pub(crate) buffers: Vec<Buffer<'a>>,
-    pub(crate) dispatches: Vec<Dispatch<'a>>,
-    /// The buffers that are read back.
-    pub(crate) outputs: Vec<BufferId>,
+    pub(super) uploads: Vec<(BufferId, Cow<'a, [u32]>)>,
+    pub(super) dispatches: Vec<Dispatch<'a>>,
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn input(&mut self, words: impl Into<Cow<'a, [u32]>>) -> BufferId {
-        let words = words.into();
-        self.add(if words.is_empty() { Buffer::Zeroed(1) } else { Buffer::Input(words) })
-    }
-
-    pub(crate) fn zeroed(&mut self, words: usize) -> BufferId {
-        self.add(Buffer::Zeroed(words.max(1)))
-    }
-
-    fn add(&mut self, buffer: Buffer<'a>) -> BufferId {
-        self.buffers.push(buffer);
-        BufferId(self.buffers.len() - 1)
-    }
-
-    /// `arguments` must be laid out as the kernel's uniform struct is.
-    pub(crate) fn dispatch(
-        &mut self,
-        kernel: &'a Kernel,
-        grid: [u32; 3],
-        arguments: impl bytemuck::Pod,
-        buffers: &[BufferId],
-    ) {
-        assert_eq!(buffers.len(), kernel.writable.len(), "the buffers of `{}`", kernel.name);
-        let mut arguments: Vec<u32> = bytemuck::pod_collect_to_vec(bytemuck::bytes_of(&arguments));
-        arguments.resize(arguments.len().max(1), 0);
-        self.dispatches.push(Dispatch { kernel, grid, arguments, buffers: buffers.to_vec() });
-    }
-
-    pub(crate) fn read_back(&mut self, buffer: BufferId) -> BufferId {
-        self.outputs.push(buffer);
+    /// A new buffer that starts with these elements. The CPU backend reads borrowed ones in place.
+    pub(crate) fn upload<T: Element>(&mut self, elements: impl Into<Cow<'a, [T]>>) -> Buffer<T> {
+        let elements = elements.into();
+        let buffer = Buffer::zeroed(elements.len());
+        let words = match elements {
+            _ if elements.is_empty() => return buffer,
+            Cow::Borrowed(elements) => Cow::Borrowed(bytemuck::cast_slice(elements)),
+            Cow::Owned(elements) => Cow::Owned(bytemuck::cast_vec(elements)),
+        };
+        self.uploads.push((buffer.id(), words));
         buffer
     }
-}
 
-pub(crate) struct Outcome {
-    pub(crate) outputs: Vec<(BufferId, Vec<u32>)>,
-}
-
-impl Outcome {
-    pub(crate) fn take(&mut self, buffer: BufferId) -> Vec<u32> {
-        let (_, words) =
-            self.outputs.iter_mut().find(|(id, _)| *id == buffer).expect("the plan reads it back");
-        std::mem::take(words)
+    /// Write `arguments` with the `arguments!` macro. Panics unless they are just what the kernel declares.
+    #[track_caller]
+    pub(crate) fn dispatch(&mut self, kernel: &'a Kernel, grid: [u32; 3], arguments: &[(&str, Argument)]) {
+        match kernel.interface.bind(arguments) {
+            Ok(arguments) => self.dispatches.push(Dispatch { kernel, grid, arguments }),
+            Err(fault) => panic!("in a dispatch of `{}`, {fault}", kernel.name),
+        }
     }
 }

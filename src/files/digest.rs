@@ -1,7 +1,8 @@
 //! SHA-256, which names inputs, outputs and cache entries.
 
-use std::fmt::{self, Write as _};
+use std::fmt::{self};
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
@@ -24,11 +25,9 @@ impl Digest {
         Ok(Digest(hasher.finalize().into()))
     }
 
-    /// Of a value as `Debug` prints it, so that a field that is added later counts without being asked to.
-    pub(crate) fn of_value(value: impl fmt::Debug) -> Digest {
-        let mut text = String::new();
-        write!(text, "{value:?}").expect("memory takes any text");
-        Digest::of(text.as_bytes())
+    /// Of everything that a value serialises.
+    pub(crate) fn of_value(value: impl Serialize) -> Digest {
+        Digest::of(&serde_json::to_vec(&value).expect("it is plain data"))
     }
 }
 
@@ -48,4 +47,9 @@ impl Serialize for Digest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// For `#[serde(serialize_with)]`: serialises what an `Arc` points at.
+pub(crate) fn pointee<S: Serializer>(shared: &Arc<impl Serialize>, serializer: S) -> Result<S::Ok, S::Error> {
+    (**shared).serialize(serializer)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::json::{Fields, Located};
@@ -44,8 +45,18 @@ pub(super) fn compile_all(
     names.into_par_iter().map(compile).collect()
 }
 
+/// An effect's parameters and header, which a bake needs even when its frames are cached.
+#[derive(Serialize)]
+struct SummaryKey {
+    text: Digest,
+}
+
+impl Key for SummaryKey {
+    const KIND: &'static str = "summary";
+}
+
 fn recall_or_compile(text: &Text, cache: &Cache) -> Result<Arc<Effect>> {
-    let key = Key::new("effect", Digest::of(text.content.as_bytes()));
+    let key = &SummaryKey { text: Digest::of(text.content.as_bytes()) };
     if let Some(summary) = cache.read(key).and_then(|mut entry| entry.value()) {
         return Ok(Arc::new(Effect::from_summary(text, summary)));
     }

@@ -31,8 +31,8 @@ use crate::base::limits::RECIPE_BYTES;
 use crate::base::problem::{Problem, Remarks, Result};
 use crate::base::settings::Given;
 use crate::base::values::{choice, relative_path, whole};
-use crate::codec::Format;
-use crate::codec::astc::Quality;
+use crate::codec::block::Quality;
+use crate::codec::format::Format;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
@@ -101,15 +101,17 @@ impl Recipe {
         let folder = file.parent().unwrap_or(Path::new(""));
         let atlas = reader.fields(top.get("atlas"), ATLAS_KEYS);
         let given = reader.settings(&top);
+        let formats = reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec());
         let mut recipe = Recipe {
             file: file.to_owned(),
             name: reader.read(top.get("name"), file_stem).unwrap_or_default(),
             out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
             look: reader.look(&top, &atlas),
-            formats: reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec()),
+
             exports: Vec::new(),
             quality: reader.read(top.get("quality"), choice::<Quality>).unwrap_or_default(),
-            packing: reader.packing(&atlas),
+            packing: reader.packing(&atlas, &formats),
+            formats,
             max_pages: reader.read(atlas.get("maxPages"), |value| whole(value, 1..=100_000)).unwrap_or(1)
                 as usize,
             settings: given.or_defaults(),

@@ -14,7 +14,7 @@ use crate::base::maps::{Alpha, Look};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::base::values::{boolean, choice, quoted, string, whole};
-use crate::codec::Format;
+use crate::codec::format::Format;
 
 pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
 
@@ -53,14 +53,15 @@ impl<'a> Reader<'a> {
         Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
     }
 
-    pub(super) fn packing(&mut self, atlas: &Fields) -> Packing {
+    pub(super) fn packing(&mut self, atlas: &Fields, formats: &[Format]) -> Packing {
         let packing = Packing {
             side: self.read(atlas.get("size"), page_side).flatten(),
             padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
             trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
             mip_levels: 0,
+            block_step: Packing::block_step_for(formats),
         };
-        let most = (packing.largest_side() / packing.cell_step()).ilog2();
+        let most = (packing.largest_side() / packing.cell_step()).max(1).ilog2();
         let hint = format!("a {0}x{0} page is one block at level {most}", packing.largest_side());
         let levels = |value: &Value| whole(value, 0..=most).map_err(|problem| problem.with_hint(hint));
         Packing { mip_levels: self.read(atlas.get("mipLevels"), levels).unwrap_or(0), ..packing }
@@ -69,7 +70,7 @@ impl<'a> Reader<'a> {
 
 impl Recipe {
     pub(super) fn unused_mip_levels(&self) -> Option<Problem> {
-        let are_held = self.formats.contains(&Format::Ktx2)
+        let are_held = self.formats.iter().any(|format| format.holds_mip_levels())
             || (self.formats.contains(&Format::Astc) && self.exports.contains(&Export::Cocos));
         (self.packing.mip_levels > 0 && !are_held).then(|| {
             Problem::new(Code::UnusedMipLevels, "no file of this atlas holds mip levels")

@@ -13,8 +13,9 @@ use crate::base::maps::Look;
 use crate::base::problem::{Error, Problem, Remarks, Result};
 use crate::base::settings::Settings;
 use crate::check::gate::Waiver;
-use crate::codec::Format;
-use crate::codec::astc::Quality;
+use crate::codec::block::Quality;
+use crate::codec::compress::Compression;
+use crate::codec::format::Format;
 use crate::files::inputs::Inputs;
 use crate::frames::source::Clip;
 
@@ -63,9 +64,10 @@ impl Recipe {
         self.remarks.notes()
     }
 
-    /// How cells are compressed, if a format needs them to be.
-    pub(crate) fn compression(&self) -> Option<Quality> {
-        self.formats.iter().any(|format| format.is_lossy()).then_some(self.quality)
+    /// One for each codec that its formats need.
+    pub(crate) fn compressions(&self) -> Vec<Compression> {
+        let codecs = Format::codecs(self.formats.iter().copied());
+        codecs.into_iter().map(|codec| Compression { codec, quality: self.quality }).collect()
     }
 
     pub(crate) fn checked(self) -> Result<Recipe> {

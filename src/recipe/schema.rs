@@ -11,7 +11,7 @@ mod tests {
     use crate::base::maps::Map;
     use crate::base::settings::Given;
     use crate::base::table::Named;
-    use crate::codec::Format;
+    use crate::codec::format::Format;
     use crate::compute::library::built_in_effect_ids;
     use crate::frames::passes::Blend;
     use crate::recipe::output::ATLAS_KEYS;

@@ -13,11 +13,15 @@ mod portability;
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
+use crate::base::problem::Problem;
 use crate::base::raster::{Image, Pixel, Size};
+use crate::compute::buffer::Buffer;
 use crate::compute::cpu::Executor;
 use crate::compute::device::Device;
+use crate::compute::interface::arguments;
 use crate::compute::kernel::Kernel;
 use crate::compute::plan::Plan;
+use crate::compute::session::Session;
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -83,9 +87,18 @@ pub(crate) fn run(
     input: &[u32],
     results: usize,
 ) -> Vec<u32> {
+    try_run(device, probe, [width, height, 1], input, results).unwrap()
+}
+
+pub(crate) fn try_run(
+    device: &Device,
+    probe: &Kernel,
+    grid: [u32; 3],
+    input: &[u32],
+    results: usize,
+) -> Result<Vec<u32>, Problem> {
     let mut plan = Plan::default();
-    let buffers = [plan.input(input), plan.zeroed((width * height) as usize * results)];
-    plan.dispatch(probe, [width, height, 1], (), &buffers);
-    plan.read_back(buffers[1]);
-    device.run(&plan).unwrap().take(buffers[1])
+    let (input, output) = (&plan.upload(input), &Buffer::zeroed((grid[0] * grid[1]) as usize * results));
+    plan.dispatch(probe, grid, &arguments! { input, output });
+    Ok(Session::start(device, plan)?.read(&[output.id()])?.get(output).to_vec())
 }

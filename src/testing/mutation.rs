@@ -16,7 +16,8 @@ use crate::base::maps::Look;
 use crate::base::raster::Size;
 use crate::codec::animation;
 use crate::compute::library::built_in_effect;
-use crate::files::cache::{Cache, EntryReader, EntryWriter, Key};
+use crate::files::cache::{Cache, EntryReader, EntryWriter};
+use crate::files::digest::Digest;
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{self, Synthesis};
@@ -235,7 +236,7 @@ fn apng_composition() {
 
 #[test]
 fn cache_entries() {
-    let keys = [1, 2].map(|number| Key::new("test", number));
+    let keys = [1, 2].map(|number| Digest::of(&[number]));
     fuzz(2000, |random| {
         let records = [(); 4].map(|()| vec![random.random_range(0..2); random.random_range(0..20)]);
         let mut file = Vec::new();

@@ -97,7 +97,7 @@ fn check(device: &Device) {
             } else {
                 premultiplied(image)
             };
-            assert!(frame.albedo.pixels == albedo, "albedo, seed {seed}, {}", device.name());
+            assert!(frame.maps[0].1.pixels == albedo, "albedo, seed {seed}, {}", device.name());
             let share =
                 share_within_one(&frame.map(Map::Normal).unwrap().pixels, &normals(image, &settings), false);
             assert_eq!(share, 1.0, "normals, seed {seed}, {}", device.name());

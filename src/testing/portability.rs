@@ -4,13 +4,16 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rayon::prelude::*;
 
-use super::{cpus, fastest_cpu, gpu, probe};
+use super::{cpus, fastest_cpu, gpu, probe, try_run};
+use crate::base::code::Code;
 use crate::base::maps::{Look, Map};
 use crate::base::raster::{Pixel, share_within_one};
+use crate::base::table::Named;
+use crate::codec::block::Quality;
+use crate::codec::format::Format;
 use crate::compute::device::Device;
 use crate::compute::kernel::Kernel;
-use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids};
-use crate::compute::plan::Plan;
+use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids, pass_names};
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{self, Synthesis};
@@ -25,7 +28,7 @@ fn effects() -> Vec<(String, Synthesis)> {
 
 /// The pixels of each map, for every `step`th frame.
 fn maps(device: &Device, job: &Synthesis, step: usize) -> Vec<Vec<Pixel>> {
-    let look = Look { maps: vec![Map::Albedo, Map::Normal, Map::Emissive, Map::Orm], ..Look::default() };
+    let look = Look { maps: Map::all().collect(), ..Look::default() };
     let chosen = (job.settings.frames / 3 % step as u32..job.settings.frames).step_by(step);
     let frames: Vec<_> =
         chosen.flat_map(|frame| passes::render(device, job, frame..frame + 1, &look).unwrap()).collect();
@@ -62,9 +65,14 @@ fn every_effect_has_parity() {
 
 #[test]
 fn every_kernel_translates_to_msl_hlsl_and_spirv() {
-    let (effects, mark) = (effects(), Kernel::pass(&["mark"]));
+    let effects = effects();
     let effects = effects.iter().map(|(_, job)| job.layers[0].effect.kernel());
-    for kernel in effects.chain(passes::kernels()).chain(crate::codec::astc::kernels()).chain([&mark]) {
+    // These two are completed by an effect, and by a codec's constants.
+    let is_whole = |name: &String| name != "synthesize" && !name.ends_with("/search");
+    let passes = Vec::from_iter(pass_names().filter(is_whole).map(|name| Kernel::pass(&name)));
+    let searches =
+        Format::codecs(Format::all()).into_iter().flat_map(|codec| codec.kernels(Quality::Balanced));
+    for kernel in effects.chain(&passes).chain(searches.map(|kernel| kernel as &Kernel)) {
         let module = crate::compute::gpu::for_driver(kernel);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
@@ -85,20 +93,12 @@ fn every_kernel_translates_to_msl_hlsl_and_spirv() {
 #[ignore = "needs a GPU adapter"]
 fn a_failed_dispatch_is_an_error_and_never_zeros() {
     let kernel = probe("fn main() { put(0u, input[0]); }", 1);
-    let attempt = |device: &Device, grid| {
-        let mut plan = Plan::default();
-        let buffers = [plan.input(vec![7]), plan.zeroed(1)];
-        plan.dispatch(&kernel, grid, (), &buffers);
-        plan.read_back(buffers[1]);
-        device
-            .run(&plan)
-            .map(|mut outcome| outcome.take(buffers[1]))
-            .map_err(|problem| problem.code().to_owned())
-    };
+    let attempt =
+        |device: &Device, grid| try_run(device, &kernel, grid, &[7], 1).map_err(|problem| problem.kind());
     let device = gpu();
-    assert_eq!(attempt(&device, [1, 1, 1 << 20]), Err("gpu-failed".to_owned()), "too many workgroups");
+    assert_eq!(attempt(&device, [1, 1, 1 << 20]), Err(Code::GpuFailed), "too many workgroups");
     assert_eq!(attempt(&device, [1; 3]), Ok(vec![7]));
     let Device::Gpu(gpu) = &device else { unreachable!() };
     gpu.destroy();
-    assert_eq!(attempt(&device, [1; 3]), Err("gpu-failed".to_owned()), "a lost device");
+    assert_eq!(attempt(&device, [1; 3]), Err(Code::GpuFailed), "a lost device");
 }

@@ -35,7 +35,7 @@ fn rank_patterns(scatter: mat4x4f) -> vec4u {
     }
 
     var ranking = UNRANKED;
-    for (var number = 0u; number < min(args.patterns, arrayLength(&patterns)); number++) {
+    for (var number = 0u; number < min(args.ranked_patterns, arrayLength(&patterns)); number++) {
         ranking = ranked_with(ranking, key_of(split_error(seen, patterns[number]), number));
     }
     return ranking;

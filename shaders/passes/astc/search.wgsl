@@ -1,33 +1,48 @@
-// Looks for a better ASTC encoding of one 4x4 block. The host packs the bits.
+// Looks for a better ASTC encoding of one 4x4 block. The host then packs the bits.
 //
-// An encoding draws lines through colour space, and gives each texel a weight along its line. An *arrangement* says
-// what the lines cover: the whole block, one channel apart from the others (dual plane), or each of several
-// partitions of the texels. The bits are then shared between weights and endpoints: a *rate*.
+// An encoding draws lines through colour space, each between two endpoints, and gives each texel a weight along
+// its line. An *arrangement* says what the lines cover: the whole block, one channel apart from the others (dual
+// plane), or each of several partitions of the texels. A *rate* says how many bits the weights get; the endpoints
+// get the rest. A *trial* is a rate with an endpoint mode for each partition.
 //
-// The host compiles this once for each kind of arrangement, by defining `PARTS` and `DUAL`. For each promising
-// arrangement, a cheap model ranks the rates and endpoint modes (`estimate.wgsl`), and the best few are fitted
-// and measured (`fit.wgsl`). Choices are selects, so blocks that choose differently still run side by side.
+// The host compiles this once for each family of arrangements, by defining `PARTS` and `DUAL`. For one block:
+//
+//   1. rank the family's arrangements                                    arrangements.wgsl
+//   2. for each of the best few, rank its trials with a cheap model      estimate.wgsl
+//   3. for each of the best few, fit it and measure its true error       fit.wgsl
+//   4. save the best, if it beats what earlier passes found
+//
+// Choices are made with `select` rather than `if`, so SIMD lanes that choose differently still run together.
+
+// @include astc/arrangements astc/spread astc/estimate astc/fit astc/weights astc/endpoints
 
 struct Search {
-    plane_stride: u32,
+    // Where in the queue this dispatch starts.
+    first: u32,
+    is_first_pass: u32,
     // The decoder shows an endpoint `e` as `e * gain + offset`, then rounds to nearest.
     gain: f32,
     offset: f32,
-    // The arrangements that are tried, the trials of each that are fitted, and the times a fit moves its ends.
+    // How hard to search. `Pass` in `presets.rs` describes these.
+    ranked_patterns: u32,
     arrangements: u32,
     fits: u32,
     rounds: u32,
-    // A trial is fitted only if its estimate is under the best error so far, times this.
     optimism: f32,
-    // How many patterns are ranked.
-    patterns: u32,
 }
 
 @group(0) @binding(1) var<uniform> args: Search;
-// A plane for each texel, then one for the squared error to beat.
+// 16 texels for each block.
 @group(0) @binding(2) var<storage> blocks: array<u32>;
-// A plane for each word of `Found` in `search.rs`.
+// 16 words for each block, which `found.rs` describes.
 @group(0) @binding(3) var<storage, read_write> found: array<u32>;
+// How many blocks to search, and then their numbers.
+@group(0) @binding(8) var<storage> queue: array<u32>;
+
+// 0 for a single line, 1 for dual plane, and else the number of partitions.
+const FAMILY = select(PARTS, u32(DUAL), PARTS == 1u);
+// More than any block's squared error.
+const UNSEARCHED = 1e8;
 
 struct Arrangement {
     // The channel that is apart, or the number of the pattern.
@@ -42,6 +57,7 @@ struct Encoding {
     rate: u32,
     // Four bits for each partition.
     modes: u32,
+    // The endpoints of each partition, as `endpoints.wgsl` holds them.
     stored: array<vec2u, 3>,
 }
 
@@ -52,10 +68,17 @@ var<private> centre: vec4f;
 var<private> keeps_alpha: bool;
 
 fn fx_run(id: vec3u) {
-    let block = id.y * fx_grid.x + id.x;
+    let turn = args.first + id.y * fx_grid.x + id.x;
+    if turn < queue[0] {
+        search(queue[1u + turn]);
+    }
+}
+
+fn search(block: u32) {
     load(block);
+    let to_beat = select(bitcast<f32>(found[16u * block]), UNSEARCHED, args.is_first_pass != 0u);
     var best: Encoding;
-    best.error = bitcast<f32>(blocks[16u * args.plane_stride + block]);
+    best.error = to_beat;
 
     var arrangements = vec4u(0u);
     if DUAL {
@@ -69,14 +92,16 @@ fn fx_run(id: vec3u) {
         }
         arrangements = arrangements.yzww;
     }
-    save(block, best);
+    if best.error < to_beat {
+        save(block, best);
+    }
 }
 
 fn load(block: u32) {
     var all_bits = 0xffffffffu;
     var any_bits = 0u;
     for (var i = 0u; i < 16u; i++) {
-        let word = blocks[i * args.plane_stride + block];
+        let word = blocks[16u * block + i];
         texels[i] = from_word(word);
         centre += texels[i];
         all_bits &= word;
@@ -89,6 +114,7 @@ fn load(block: u32) {
     keeps_alpha = (all_bits >> 24u == 255u) | (any_bits >> 24u == 0u);
 }
 
+// Returns `so_far`, or a better encoding that has this arrangement.
 fn improve(so_far: Encoding, arrangement: Arrangement) -> Encoding {
     var best = so_far;
     let ideal = analyse(arrangement);
@@ -105,6 +131,7 @@ fn improve(so_far: Encoding, arrangement: Arrangement) -> Encoding {
     return best;
 }
 
+// A fit keeps only its endpoints, so the weights are chosen again here.
 fn save(block: u32, best: Encoding) {
     var places: Weights;
     for (var part = 0u; part < PARTS; part++) {
@@ -116,7 +143,7 @@ fn save(block: u32, best: Encoding) {
     let steps = to_steps(places, rates[best.rate]);
     var words = array<u32, 16>();
     words[0] = bitcast<u32>(best.error);
-    words[1] = best.rate | (best.modes << 8u) | (best.arrangement.number << 20u);
+    words[1] = best.rate | (best.modes << 8u) | (best.arrangement.number << 20u) | (FAMILY << 30u);
     for (var i = 0u; i < 6u; i++) {
         words[2u + i] = best.stored[i / 2u][i % 2u];
     }
@@ -125,10 +152,11 @@ fn save(block: u32, best: Encoding) {
         words[8u + i / 2u] |= (planes.x | select(0u, planes.y << 8u, DUAL)) << (i % 2u * 16u);
     }
     for (var i = 0u; i < 16u; i++) {
-        found[i * args.plane_stride + block] = words[i];
+        found[16u * block + i] = words[i];
     }
 }
 
+// `members` has a bit for each texel of a partition.
 fn has(members: u32, texel: u32) -> bool {
     return (members & (1u << texel)) == (1u << texel);
 }
@@ -156,7 +184,8 @@ fn to_word(bytes: vec4f) -> u32 {
     return pack4xU8(vec4u(vec4i(bytes)));
 }
 
-// A ranking holds the four lowest keys. A key is a score with an item's number in its lowest bits.
+// A *ranking* holds the four best items so far, as sorted keys. A key is the bits of a float score, lower being
+// better, with the item's number in place of the lowest ones. So `min` and `max` on keys sort the items.
 const UNRANKED = vec4u(0x7f000000u);
 const ITEM_BITS = 0x7ffu;
 

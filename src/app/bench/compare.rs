@@ -2,12 +2,12 @@
 
 use super::stage::{Stage, StageOutput};
 use crate::base::raster::{Pixel, psnr, share_within_one};
-use crate::codec::astc;
+use crate::codec::format::Format;
 
 impl Stage {
     fn decoded(&self, made: &StageOutput) -> Option<Vec<Pixel>> {
         let (StageOutput::File(file), Some(original)) = (made, &self.original) else { return None };
-        Some(astc::decode_file(file, original.size)?.pixels)
+        Some(Format::Astc.decode(file, original.size)?.pixels)
     }
 
     /// Over all four channels, for a lossy stage.
@@ -23,7 +23,7 @@ impl Stage {
     /// The share of bytes that are within 1 in two results.
     pub(crate) fn parity(&self, a: &StageOutput, b: &StageOutput) -> Option<f64> {
         match (a, b) {
-            (StageOutput::Pixels(a, hides_clear), StageOutput::Pixels(b, _)) => {
+            (StageOutput::Pixels { pixels: a, hides_clear }, StageOutput::Pixels { pixels: b, .. }) => {
                 Some(share_within_one(a, b, *hides_clear))
             }
             _ => Some(share_within_one(&self.decoded(a)?, &self.decoded(b)?, false)),

@@ -25,8 +25,13 @@ impl Runner {
 
 /// What a stage made.
 pub enum StageOutput {
-    /// Pixels, and whether the colour of clear ones means nothing.
-    Pixels(Vec<Pixel>, bool),
+    /// An image.
+    Pixels {
+        /// Its rows, from the top.
+        pixels: Vec<Pixel>,
+        /// Whether the colour of clear pixels means nothing.
+        hides_clear: bool,
+    },
     /// A whole file.
     File(Vec<u8>),
 }

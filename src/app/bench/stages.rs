@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use super::stage::{Stage, StageOutput};
-use crate::base::maps::Look;
+use crate::base::maps::{Look, Map};
 use crate::base::problem::Result;
-use crate::base::raster::{ColorSpace, Image, Size};
+use crate::base::raster::{ColorSpace, Image, Pixel, Size};
 use crate::base::settings::Given;
 use crate::base::table::Named;
-use crate::codec::astc::{self, Quality};
+use crate::codec::block::Quality;
+use crate::codec::format::Format;
 use crate::codec::{png, webp};
+use crate::compute::buffer::Buffer;
 use crate::compute::cpu::Executor;
 use crate::compute::device::Device;
 use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids};
-use crate::compute::plan::{BufferId, Plan};
+use crate::compute::plan::Plan;
+use crate::compute::session::Session;
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{self, BatchShape, Synthesis};
@@ -32,19 +35,16 @@ pub fn stages() -> Result<Vec<Stage>> {
 
     let sample = Arc::new(sample()?);
     let batch = BatchShape { size: sample.size, count: 1 };
-    let normals = move |plan: &mut Plan, albedo| {
+    let normals = move |plan: &mut Plan, albedo: &Buffer<Pixel>| {
         let heights = passes::luma(plan, batch, albedo);
-        passes::normals(plan, batch, heights, &Given::default().or_defaults())
+        passes::normals(plan, batch, &heights, &Given::default().or_defaults())
     };
-    let dilate = move |plan: &mut Plan, albedo| passes::dilate(plan, batch, albedo, 8, false);
+    let dilate = move |plan: &mut Plan, albedo: &Buffer<Pixel>| passes::dilate(plan, batch, albedo, 8, false);
     stages.push(on_image("normals", &sample, move |device, image| filter(device, image, normals)));
     stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
     for &(name, quality) in Quality::NAMES {
         let work = move |device: &Device, image: &Image| {
-            Ok(StageOutput::File(astc::file(
-                image.size,
-                &astc::encode_image(device, image, ColorSpace::Srgb, quality)?,
-            )))
+            Ok(StageOutput::File(Format::Astc.encode(device, image, ColorSpace::Srgb, quality)?))
         };
         stages.push(Stage {
             original: Some(Arc::clone(&sample)),
@@ -82,8 +82,7 @@ fn effect(name: &str, source: String) -> Result<Stage> {
         let (mut plan, look) = (Plan::default(), Look::sprite());
         let (sourced, _) =
             passes::synthesize(&mut plan, &job, 0..job.settings.frames, &look, device.is_gpu());
-        plan.read_back(sourced.albedo);
-        Ok(StageOutput::Pixels(device.run(&plan)?.take(sourced.albedo), true))
+        Ok(StageOutput::Pixels { pixels: run(device, plan, &sourced.maps[&Map::Albedo])?, hides_clear: true })
     };
     Ok(Stage {
         name: format!("effect/{name}"),
@@ -97,13 +96,16 @@ fn effect(name: &str, source: String) -> Result<Stage> {
 fn filter(
     device: &Device,
     image: &Image,
-    pass: impl Fn(&mut Plan, BufferId) -> BufferId,
+    pass: impl Fn(&mut Plan, &Buffer<Pixel>) -> Buffer<Pixel>,
 ) -> Result<StageOutput> {
     let mut plan = Plan::default();
-    let input = plan.input(&image.pixels[..]);
-    let output = pass(&mut plan, input);
-    plan.read_back(output);
-    Ok(StageOutput::Pixels(device.run(&plan)?.take(output), false))
+    let input = plan.upload(&image.pixels[..]);
+    let output = pass(&mut plan, &input);
+    Ok(StageOutput::Pixels { pixels: run(device, plan, &output)?, hides_clear: false })
+}
+
+fn run<'a>(device: &'a Device, plan: Plan<'a>, output: &Buffer<Pixel>) -> Result<Vec<Pixel>> {
+    Ok(Session::start(device, plan)?.read(&[output.id()])?.get(output).to_vec())
 }
 
 /// A page of 32 dilated frames.
@@ -117,7 +119,7 @@ fn sample() -> Result<Image> {
         let mut frames = Vec::new();
         for frame in 0..8 {
             job.layers[0].seed = frame;
-            frames.push(passes::render(&device, &job, frame..frame + 1, &look)?.remove(0).albedo);
+            frames.push(passes::render(&device, &job, frame..frame + 1, &look)?.remove(0).into_albedo());
         }
         pixels.extend(Image::strip(&frames).pixels);
     }

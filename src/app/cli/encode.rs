@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::flags::{Machine, one_of};
 use super::report::{Report, one_file, usage};
 use crate::bake::Baker;
-use crate::base::maps::Alpha;
 use crate::base::problem::Result;
 use crate::base::raster::ColorSpace;
-use crate::codec::astc::{self, Quality};
-use crate::codec::ktx2;
-use crate::files::inputs::Inputs;
+use crate::base::table::Named;
+use crate::codec::block::Quality;
+use crate::codec::format::Format;
+use crate::files::inputs::{Inputs, name_of};
 use crate::frames::source::ImageFile;
 
 #[derive(clap::Args)]
@@ -30,18 +30,26 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments) -> Result<Report> {
-    let ends_in = |wanted| out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    if !ends_in("astc") && !ends_in("ktx2") {
-        return Err(usage(format!("`{}` must end in `.astc` or `.ktx2`", out.display())).into());
-    }
+    // A name such as `a.bc.ktx2` may end in two formats, and the longer is meant.
+    let name = name_of(&out).to_lowercase();
+    let block_formats = || Format::all().filter(|format| format.is_lossy());
+    let named = block_formats().filter(|format| name.ends_with(&format!(".{}", format.name())));
+    let Some((format, codec)) =
+        named.max_by_key(|format| format.name().len()).and_then(|format| Some((format, format.codec()?)))
+    else {
+        let endings = Vec::from_iter(block_formats().map(|format| format!("`.{}`", format.name())));
+        return Err(usage(format!("`{}` must end in {}", out.display(), endings.join(" or "))).into());
+    };
     let space = if linear { ColorSpace::Linear } else { ColorSpace::Srgb };
     let read = ImageFile::open_still(image.clone(), &Inputs::default()).and_then(|file| file.read(space));
     let image = read.map_err(|problem| problem.in_file(&image))?.color;
     let baker = Baker::new(machine.options())?;
-    let blocks = baker.compute(|device| astc::encode_image(device, &image, space, quality))?;
-    let file = match ends_in("ktx2") {
-        true => ktx2::encode(image.size, &[blocks], space, Alpha::Straight),
-        false => astc::file(image.size, &blocks),
-    };
-    one_file(&out, &file, &format!("{} in ASTC 4x4", image.size), &baker.devices, Vec::new())
+    let file = baker.compute(|device| format.encode(device, &image, space, quality))?;
+    one_file(
+        &out,
+        &file,
+        &format!("{} in {} {}", image.size, codec.family().to_uppercase(), codec.footprint()),
+        &baker.devices,
+        Vec::new(),
+    )
 }

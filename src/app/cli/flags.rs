@@ -76,7 +76,7 @@ impl Machine {
 pub(super) struct Baking {
     #[command(flatten)]
     project: Project,
-    /// Where finished clips and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
+    /// Where frames, blocks and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     /// The most that the cache holds [default: VFXBAKE_CACHE_LIMIT, else 2048]

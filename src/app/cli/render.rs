@@ -19,7 +19,7 @@ use crate::base::workers;
 use crate::codec::{animation, png};
 use crate::files::inputs::Inputs;
 use crate::frames::effect::Effect;
-use crate::frames::passes::{Layer, Synthesis};
+use crate::frames::passes::{Frame, Layer, Synthesis};
 use crate::frames::source::{Clip, Effects, ImageFile, Source, check_inputs, effect_text};
 
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
                 .compute(|device| workers::run(clip.batches(), usize::MAX, |batch| batch.make(device, &look)))
         })
         .map_err(|problem| Error::from(problem).after(&warnings))?;
-    let frames: Vec<Image> = batches.into_iter().flatten().map(|frame| frame.albedo).collect();
+    let frames: Vec<Image> = batches.into_iter().flatten().map(Frame::into_albedo).collect();
     let what = format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame);
     one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.devices, warnings)
 }

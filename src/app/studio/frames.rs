@@ -11,7 +11,8 @@ use crate::atlas::Cell;
 use crate::base::problem::Problem;
 use crate::base::raster::Rect;
 use crate::base::table::Named;
-use crate::codec::astc;
+use crate::codec::compress::Compression;
+use crate::codec::format::ASTC;
 use crate::compute::device::Device;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
@@ -51,9 +52,9 @@ pub(super) fn render(
             let (kept, [left, top], whole) = (cell.cut.kept, cell.cut.inset, cell.cut.frame);
             for (map, mut image) in maps.iter().zip(cell.images) {
                 if wanted.astc {
-                    let blocks = astc::encode(device, &[&image], map.color_space(), recipe.quality)?.concat();
-                    image = astc::decode(blocks.as_flattened(), image.size)
-                        .expect("the encoder's blocks are legal");
+                    let compression = Compression { codec: ASTC, quality: recipe.quality };
+                    let blocks = compression.encode(device, vec![(image, map.color_space())])?.concat();
+                    image = ASTC.decode(&blocks, cell.cut.cell.size).expect("the encoder's blocks are legal");
                 }
                 let shown = image.crop(Rect { x: left, y: top, ..kept });
                 planes.extend_from_slice(shown.uncrop(kept, whole, map.background()).bytes());

@@ -4,8 +4,9 @@ use super::common::{TextFile, stem};
 use crate::atlas::manifest::Manifest;
 use crate::base::raster::Size;
 use crate::base::table::Named;
-use crate::codec::Format;
-use crate::codec::astc::{self, Block};
+use crate::codec::astc_file::AstcFile;
+use crate::codec::block::Compressed;
+use crate::codec::format::Format;
 
 const ROOT: &str = "cocos/";
 const RESOURCES: &str = "cocos/resources/vfx/";
@@ -22,15 +23,15 @@ pub(crate) fn texture_path(stem: &str, format: Format) -> Option<String> {
         Format::Png => ".png",
         Format::Webp => "_webp.webp",
         Format::Astc => "_astc.bin",
-        Format::Ktx2 | Format::Bgra => return None,
+        _ => return None,
     };
     Some(format!("{RESOURCES}{stem}{ending}"))
 }
 
 /// The engine's wrapper for mip levels: their count, their lengths, and a whole `.astc` file for each.
-pub(crate) fn mip_chain(size: Size, levels: &[Vec<Block>]) -> Vec<u8> {
-    let file = |(level, blocks): (u32, &Vec<_>)| {
-        astc::file(Size::new(size.width >> level, size.height >> level), blocks)
+pub(crate) fn mip_chain(Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8> {
+    let file = |(level, blocks): (u32, &Vec<u8>)| {
+        [&AstcFile::header(*codec, Size::new(size.width >> level, size.height >> level))[..], blocks].concat()
     };
     let files: Vec<_> = (0..).zip(levels).map(file).collect();
     let lengths = [files.len()].into_iter().chain(files.iter().map(Vec::len));

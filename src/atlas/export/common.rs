@@ -3,7 +3,7 @@
 use crate::atlas::manifest::{FrameEntry, Manifest};
 use crate::base::maps::Map;
 use crate::base::table::Named;
-use crate::codec::Format;
+use crate::codec::format::Format;
 
 /// A path inside the output folder, and its text.
 pub(crate) type TextFile = (String, String);

@@ -12,7 +12,7 @@ use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::table::{Named, table};
-use crate::codec::Format;
+use crate::codec::format::Format;
 
 table! {
     pub(crate) enum Export {

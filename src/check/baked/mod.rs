@@ -15,10 +15,10 @@ use crate::base::code::Code;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
-use crate::base::raster::Image;
+use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
 use crate::base::workers::lock;
-use crate::codec::Format;
+use crate::codec::format::Format;
 use crate::files::inputs::unreadable;
 use crate::files::staging::{folder_of, is_inside};
 
@@ -110,10 +110,12 @@ impl<'a> Baked<'a> {
 
     /// What the maps of one page take on a GPU, in the format that a game would choose.
     pub(crate) fn page_bytes(&self) -> usize {
-        let bytes_per_pixel = if self.formats().any(Format::is_lossy) { 1 } else { 4 };
-        let levels = (0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2()))
-            .map(|level| self.manifest.page_size().area() >> (2 * level));
-        levels.sum::<usize>() * bytes_per_pixel * self.manifest.pages.first().map_or(0, |maps| maps.len())
+        let Some(&format) = self.versions().last() else { return 0 };
+        let Size { width, height } = self.manifest.page_size();
+        let levels = 0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2());
+        let map_bytes: usize =
+            levels.map(|level| format.gpu_bytes(Size::new(width >> level, height >> level))).sum();
+        map_bytes * self.manifest.pages.first().map_or(0, |maps| maps.len())
     }
 
     /// `None` if the atlas has no such map.
@@ -123,7 +125,7 @@ impl<'a> Baked<'a> {
         let place = {
             let mut decoded = lock(&self.decoded);
             let known = decoded.iter().position(|(known, _)| known == name).and_then(|at| decoded.remove(at));
-            decoded.truncate((MAX_KEPT_PIXELS / size.area().max(1)).clamp(2 * Map::ALL.len(), 256));
+            decoded.truncate((MAX_KEPT_PIXELS / size.area().max(1)).clamp(2 * Map::COUNT, 256));
             decoded.push_front(known.unwrap_or_else(|| (name.clone(), Arc::default())));
             Arc::clone(&decoded[0].1)
         };
@@ -140,8 +142,8 @@ impl<'a> Baked<'a> {
     }
 
     pub(crate) fn sprite<'f>(&self, frame: &'f FrameEntry, format: Format) -> Result<Sprite<'f>, Problem> {
-        let mut textures = [const { None }; Map::ALL.len()];
-        for map in Map::ALL {
+        let mut textures = [const { None }; Map::COUNT];
+        for map in Map::all() {
             textures[map as usize] = self.texture(frame.page, map, format).transpose()?;
         }
         Ok(Sprite { frame, textures, is_premultiplied: self.manifest.alpha == Alpha::Premultiplied.name() })
@@ -159,7 +161,7 @@ impl<'a> Baked<'a> {
         let mut results = Vec::new();
         for together in clips.chunk_by(|a, b| page_of(a) == page_of(b)) {
             let textures: Vec<_> =
-                formats.iter().flat_map(|&format| Map::ALL.map(|map| (map, format))).collect();
+                formats.iter().flat_map(|&format| Map::all().map(move |map| (map, format))).collect();
             textures
                 .par_iter()
                 .for_each(|&(map, format)| drop(self.texture(page_of(&together[0]), map, format)));

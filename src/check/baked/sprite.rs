@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::atlas::manifest::FrameEntry;
-use crate::base::maps::Map;
+use crate::base::maps::{Map, Shows};
 use crate::base::raster::{Image, OPAQUE, Pixel, Size, distance};
 
 /// Coordinates are from the top left of the stored rectangle.
 #[derive(Clone)]
 pub(crate) struct Sprite<'a> {
     pub(crate) frame: &'a FrameEntry,
-    pub(super) textures: [Option<Arc<Image>>; Map::ALL.len()],
+    pub(super) textures: [Option<Arc<Image>>; Map::COUNT],
     pub(crate) is_premultiplied: bool,
 }
 
@@ -56,11 +56,11 @@ impl Sprite<'_> {
     pub(crate) fn drawn(&self, map: Map, y: i32) -> Vec<Pixel> {
         let (own, albedo) = (self.row(map, y), self.row(Map::Albedo, y));
         let pairs = own.iter().zip(&*albedo);
-        match map {
-            Map::Albedo if self.is_premultiplied => own.to_vec(),
-            Map::Albedo => own.iter().map(|&own| own & OPAQUE | covered(own, own >> 24)).collect(),
-            Map::Emissive => own.iter().map(|own| own & !OPAQUE).collect(),
-            Map::Normal | Map::Orm => pairs.map(|(&own, albedo)| covered(own, albedo >> 24)).collect(),
+        match map.shows() {
+            Shows::ByOwnAlpha if self.is_premultiplied => own.to_vec(),
+            Shows::ByOwnAlpha => own.iter().map(|&own| own & OPAQUE | covered(own, own >> 24)).collect(),
+            Shows::AsLight => own.iter().map(|own| own & !OPAQUE).collect(),
+            Shows::OnSurface => pairs.map(|(&own, albedo)| covered(own, albedo >> 24)).collect(),
         }
     }
 

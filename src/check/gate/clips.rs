@@ -8,8 +8,9 @@ use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::psnr;
+use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
-use crate::codec::Format;
+use crate::codec::format::Format;
 
 pub(super) fn measure(
     baked: &Baked,
@@ -44,10 +45,10 @@ pub(super) fn measure(
         }
     }
     let &[lossless, compressed] = versions else { return Ok(()) };
-    let mut errors = [[0.0; 2]; Map::ALL.len()];
+    let mut errors = [[0.0; 2]; Map::COUNT];
     for frame in &clip.frames {
         let (source, shipped) = (baked.sprite(frame, lossless)?, baked.sprite(frame, compressed)?);
-        for map in Map::ALL.into_iter().filter(|&map| source.has(map)) {
+        for map in Map::all().filter(|&map| source.has(map)) {
             let ([squares, bytes], sum) =
                 (stills::compression_error(&source, &shipped, map), &mut errors[map as usize]);
             *sum = [sum[0] + squares, sum[1] + bytes];
@@ -61,8 +62,7 @@ pub(super) fn measure(
 
 fn measure_frame(sprite: &Sprite, clip: &ClipEntry, values: &mut Values) {
     if clip.tile {
-        Map::ALL
-            .into_iter()
+        Map::all()
             .filter(|&map| sprite.has(map))
             .for_each(|map| values.note(Check::Seam, stills::seam(sprite, map)));
     } else if sprite.has(Map::Albedo) {

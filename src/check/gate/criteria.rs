@@ -65,7 +65,7 @@ impl std::fmt::Display for Finding {
 }
 
 /// For each check that is made, its limit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Criteria([Option<f64>; Check::NAMES.len()]);
 
 impl Default for Criteria {

@@ -2,6 +2,7 @@
 
 use crate::base::maps::Map;
 use crate::base::raster::distance;
+use crate::base::table::Named;
 use crate::check::baked::{Sprite, overlay};
 
 #[derive(Clone, Copy, Default)]
@@ -30,7 +31,7 @@ fn centre(sprite: &Sprite) -> Option<[f64; 2]> {
 impl FrameChange {
     pub(super) fn between(from: &Sprite, to: &Sprite) -> FrameChange {
         let (mut largest, mut total) = (0, 0u64);
-        let maps = Map::ALL.into_iter().filter(|&map| from.has(map));
+        let maps = Map::all().filter(|&map| from.has(map));
         for [before, after] in maps.flat_map(|map| overlay([from, to], map)) {
             let changes: Vec<u8> = before.into_iter().zip(after).map(|(a, b)| distance(a, b)).collect();
             largest = changes.iter().copied().fold(largest, u8::max);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::maps::Map;
+use crate::base::maps::{Map, Shows};
 use crate::base::raster::{OPAQUE, Pixel, byte_to_normal, distance, squared_distance};
 use crate::check::baked::Sprite;
 
@@ -111,5 +111,5 @@ pub(super) fn compression_error(source: &Sprite, compressed: &Sprite, map: Map) 
                 (squares + u64::from(shows * squared_distance(a, b)), pixels + u64::from(shows));
         }
     }
-    [squares as f64, (pixels * if map == Map::Albedo { 4 } else { 3 }) as f64]
+    [squares as f64, (pixels * if map.shows() == Shows::ByOwnAlpha { 4 } else { 3 }) as f64]
 }

@@ -12,7 +12,7 @@ use crate::base::problem::Problem;
 use crate::base::raster::{Image, distance, psnr, squared_distance};
 use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite, overlay};
-use crate::codec::Format;
+use crate::codec::format::Format;
 
 /// `frames` is the count before and after.
 #[derive(Serialize)]
@@ -80,15 +80,14 @@ fn compare_clip(
         ("size", pairs().any(|(a, b)| a.source_size != b.source_size)),
         ("pivot", pairs().any(|(a, b)| (0..2).any(|axis| (pivot(a, axis) - pivot(b, axis)).abs() > 1e-6))),
     ];
-    let (mut maps, mut pixels, mut largest, mut squares, mut bytes) =
-        ([false; Map::ALL.len()], 0, 0, 0.0, 0.0);
+    let (mut maps, mut pixels, mut largest, mut squares, mut bytes) = ([false; Map::COUNT], 0, 0, 0.0, 0.0);
     for index in 0..pairs().len() {
         let [old, new] = [0, 1].map(|side| atlases[side].sprite(&clips[side].frames[index], formats[side]));
         let (old, new) = (old?, new?);
-        Map::ALL.into_iter().for_each(|map| maps[map as usize] |= old.has(map) != new.has(map));
+        Map::all().for_each(|map| maps[map as usize] |= old.has(map) != new.has(map));
         // For each pixel of the overlay, its largest difference in any map.
         let mut apart: Vec<u8> = Vec::new();
-        for map in Map::ALL.into_iter().filter(|&map| old.has(map) && new.has(map)) {
+        for map in Map::all().filter(|&map| old.has(map) && new.has(map)) {
             let pairs = overlay([&old, &new], map).flat_map(|[before, after]| before.into_iter().zip(after));
             for (at, (a, b)) in pairs.enumerate() {
                 maps[map as usize] |= a != b;
@@ -101,7 +100,7 @@ fn compare_clip(
         pixels += apart.iter().filter(|&&apart| apart > 0).count();
         largest = apart.into_iter().fold(largest, u8::max);
     }
-    let differing = properties.into_iter().chain(Map::ALL.map(|map| (map.name(), maps[map as usize])));
+    let differing = properties.into_iter().chain(Map::all().map(|map| (map.name(), maps[map as usize])));
     let what: Vec<_> = differing.filter(|(_, differs)| *differs).map(|(name, _)| name).collect();
     let (frames, psnr) = (clips.map(|clip| clip.frames.len()), (pixels > 0).then(|| psnr(squares, bytes)));
     Ok(if what.is_empty() {
@@ -178,7 +177,7 @@ fn heat(sprites: [&Sprite; 2], window: Window) -> Image {
     let color = |apart: u8| [apart.saturating_mul(16), apart.saturating_mul(2), apart / 2];
     window.draw(|y| {
         let mut apart = vec![0; window.width()];
-        for map in Map::ALL.into_iter().filter(|&map| sprites.iter().all(|sprite| sprite.has(map))) {
+        for map in Map::all().filter(|&map| sprites.iter().all(|sprite| sprite.has(map))) {
             let [old, new] = sprites.map(|sprite| window.line(sprite, y, |y| sprite.drawn(map, y)));
             apart
                 .iter_mut()

@@ -1,129 +1,89 @@
-//! ASTC 4x4, LDR.
+//! ASTC 4x4, LDR: 16 pixels in 128 bits.
 //!
-//! Constant blocks are written at once. The rest are made distinct, sorted so that neighbouring lanes take
-//! the same branches, searched by the kernel in `shaders/passes/astc`, and packed into bits here.
+//! A block holds two *endpoint* colours, and for each texel a *weight* that mixes them. It may also split its texels
+//! into partitions that each have their own endpoints, or give one channel weights of its own (dual plane). There
+//! are thousands of ways to share the bits, so encoding is a search.
+//!
+//! ```text
+//! search.rs -> shaders/passes/astc -> found.rs -> pack.rs
+//! plans the    searches each block,   is what it   lays that out
+//! passes       on the device          chose        as 128 bits
+//! ```
+//!
+//! The other files build the tables that the search and the packing share.
 
 mod alphabet;
 mod family;
+mod found;
 mod pack;
 mod patterns;
 mod precision;
+mod presets;
 mod rates;
 mod search;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-#[cfg(test)]
-pub(crate) use self::family::kernels;
-pub(crate) use self::pack::constant_block;
+use self::family::Family;
+use self::found::Found;
+use super::block::{BlockCodec, KhronosNames, Quality};
 use crate::base::guard::guarded;
-use crate::base::problem::Problem;
-use crate::base::raster::{ColorSpace, Image, Pixel, Rect, Size, swap_red_and_blue};
-use crate::base::table::Named;
-use crate::base::workers;
-use crate::compute::device::Device;
+use crate::base::raster::{ColorSpace, Image, Pixel, Size, swap_red_and_blue};
+use crate::compute::buffer::Buffer;
+use crate::compute::kernel::Kernel;
+use crate::compute::plan::Plan;
 
-/// Sixteen pixels, row by row.
-type Texels = [Pixel; 16];
-pub(crate) type Block = [u8; 16];
+pub(super) struct Astc4x4;
 
-/// How hard the ASTC encoder searches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Quality {
-    /// For iterating.
-    Fast,
-    /// For shipping.
-    #[default]
-    Balanced,
-}
+impl BlockCodec for Astc4x4 {
+    fn family(&self) -> &'static str {
+        "astc"
+    }
 
-impl Named for Quality {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
-}
+    fn footprint(&self) -> Size {
+        Size::new(4, 4)
+    }
 
-/// Runs `work` while a spare thread compiles the search's kernels, the longest first.
-pub(crate) fn while_compiling<T: Send>(
-    device: &Device,
-    quality: Quality,
-    work: impl FnOnce() -> T + Send,
-) -> T {
-    let compile =
-        || family::passes(quality).iter().rev().for_each(|pass| device.prepare(&pass.family.kernel));
-    rayon::join(compile, work).1
-}
+    fn block_bytes(&self) -> usize {
+        16
+    }
 
-/// The blocks of each image, row by row. A block's encoding depends on its own pixels alone.
-pub(crate) fn encode(
-    device: &Device,
-    images: &[&Image],
-    space: ColorSpace,
-    quality: Quality,
-) -> Result<Vec<Vec<Block>>, Problem> {
-    let mut distinct = IndexSet::<Texels, FxBuildHasher>::default();
-    let mut classify = |texels: Texels| {
-        if texels == [texels[0]; 16] { Err(texels[0]) } else { Ok(distinct.insert_full(texels).0) }
-    };
-    let kinds: Vec<Vec<Result<usize, Pixel>>> =
-        images.iter().map(|image| blocks_of(image).map(&mut classify).collect()).collect();
-    let searched = search::search(device, &Vec::from_iter(&distinct), space, quality)?;
-    let block = |kind: &Result<usize, Pixel>| kind.map_or_else(constant_block, |position| searched[position]);
-    Ok(kinds.iter().map(|kinds| kinds.iter().map(block).collect()).collect())
-}
+    fn constant(&self, pixel: Pixel) -> Vec<u8> {
+        pack::constant_block(pixel).to_vec()
+    }
 
-/// A block that passes the image's edge repeats it.
-fn blocks_of(image: &Image) -> impl Iterator<Item = Texels> {
-    let Size { width, height } = image.size;
-    (0..height).step_by(4).flat_map(move |top| {
-        let rows = [0, 1, 2, 3].map(|row| image.row((top + row).min(height - 1)));
-        (0..width as usize).step_by(4).map(move |left| {
-            let four = |row: &[Pixel]| match row[left..].first_chunk() {
-                Some(&four) => four,
-                None => [0, 1, 2, 3].map(|x| row[(left + x).min(row.len() - 1)]),
-            };
-            bytemuck::cast(rows.map(four))
-        })
-    })
-}
+    fn kernels(&self, quality: Quality) -> Vec<&'static Kernel> {
+        search::kernels(quality)
+    }
 
-pub(crate) fn file(size: Size, blocks: &[Block]) -> Vec<u8> {
-    const MAGIC_AND_BLOCK_SIZE: [u8; 7] = [0x13, 0xab, 0xa1, 0x5c, 4, 4, 1];
-    let sides = [size.width, size.height, 1].map(|side| side.to_le_bytes()[..3].to_vec());
-    [&MAGIC_AND_BLOCK_SIZE[..], &sides.concat(), blocks.as_flattened()].concat()
-}
+    fn search<'a>(
+        &self,
+        plan: &mut Plan<'a>,
+        texels: &'a [Pixel],
+        space: ColorSpace,
+        quality: Quality,
+    ) -> Buffer<u32> {
+        search::plan(plan, texels, space, quality)
+    }
 
-/// The blocks of one image of any size, which is spread over the threads.
-pub(crate) fn encode_image(
-    device: &Device,
-    image: &Image,
-    space: ColorSpace,
-    quality: Quality,
-) -> Result<Vec<Block>, Problem> {
-    const BAND_PIXELS: u32 = 1 << 18;
-    let Size { width, height } = image.size;
-    let rows = (BAND_PIXELS / width).next_multiple_of(4);
-    let encode_band = |y| {
-        let band = image.crop(Rect { x: 0, y, size: Size::new(width, rows.min(height - y)) });
-        encode(device, &[&band], space, quality).map(|blocks| blocks.concat())
-    };
-    let tops = (0..height).step_by(rows as usize);
-    let bands = while_compiling(device, quality, || workers::run(tops, usize::MAX, encode_band))?;
-    Ok(bands.concat())
-}
+    fn pack(&self, found: &[u32], blocks: &mut Vec<u8>) {
+        for found in bytemuck::cast_slice::<_, Found>(found) {
+            blocks.extend_from_slice(&pack::pack(Family::numbered(found.family()), found));
+        }
+    }
 
-/// By a decoder that shares no code with the encoder. `None` if the blocks are too few, or not legal.
-pub(crate) fn decode(blocks: &[u8], size: Size) -> Option<Image> {
-    let mut pixels = vec![0; size.area()];
-    guarded(|| {
-        texture2ddecoder::decode_astc_4_4(blocks, size.width as usize, size.height as usize, &mut pixels)
-    })?
-    .ok()?;
-    Some(Image { size, pixels: pixels.into_iter().map(swap_red_and_blue).collect() })
-}
+    fn decode(&self, blocks: &[u8], size: Size) -> Option<Image> {
+        let (mut pixels, [width, height]) = (vec![0; size.area()], size.to_array().map(|side| side as usize));
+        guarded(|| texture2ddecoder::decode_astc_4_4(blocks, width, height, &mut pixels))?.ok()?;
+        Some(Image { size, pixels: pixels.into_iter().map(swap_red_and_blue).collect() })
+    }
 
-/// `None` unless it is a 4x4 file of this size.
-pub(crate) fn decode_file(bytes: &[u8], size: Size) -> Option<Image> {
-    decode(bytes.strip_prefix(&file(size, &[])[..])?, size)
+    fn khronos_names(&self, space: ColorSpace) -> KhronosNames {
+        const VK_FORMAT_ASTC_4X4_UNORM_BLOCK: u32 = 157;
+        const VK_FORMAT_ASTC_4X4_SRGB_BLOCK: u32 = 158;
+        const KHR_DF_MODEL_ASTC: u8 = 162;
+        let vk_format = match space {
+            ColorSpace::Linear => VK_FORMAT_ASTC_4X4_UNORM_BLOCK,
+            ColorSpace::Srgb => VK_FORMAT_ASTC_4X4_SRGB_BLOCK,
+        };
+        KhronosNames { vk_format, color_model: KHR_DF_MODEL_ASTC }
+    }
 }

@@ -1,13 +1,12 @@
 //! Lays an encoding out as the 128 bits of a block. Fields run up from bit 0, and weights down from bit 127.
 
-use super::Block;
 use super::family::Family;
+use super::found::Found;
 use super::precision::precision;
-use super::search::Found;
 use crate::base::raster::Pixel;
 
 /// A *void-extent* block, which holds one colour exactly.
-pub(crate) fn constant_block(pixel: Pixel) -> Block {
+pub(super) fn constant_block(pixel: Pixel) -> [u8; 16] {
     let [red, green, blue, alpha] = pixel.to_le_bytes();
     [0xfc, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, red, red, green, green, blue, blue, alpha, alpha]
 }
@@ -31,9 +30,9 @@ fn mixed_modes(modes: &[u32]) -> u32 {
     lower + 1 + modes.iter().enumerate().map(own).sum::<u32>()
 }
 
-pub(super) fn pack(family: &Family, found: &Found) -> Block {
-    let (rate, arrangement) = (&family.rates[found.choices as u8 as usize], found.choices >> 20);
-    let modes = &[8, 12, 16].map(|low| found.choices >> low & 15)[..family.parts as usize];
+pub(super) fn pack(family: &Family, found: &Found) -> [u8; 16] {
+    let (rate, arrangement) = (&family.rates[found.rate()], found.arrangement());
+    let modes = &found.modes()[..family.parts as usize];
     let modes_differ = modes.iter().any(|&mode| mode != modes[0]);
     // What does not fit in the header sits just under the weights.
     let (header, color_start, overflow) = if family.parts == 1 {

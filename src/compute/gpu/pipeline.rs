@@ -1,10 +1,12 @@
-//! A kernel compiled for the device.
+//! A kernel compiled for the device, and how fast it has run there.
 
 use std::borrow::Cow;
+use std::sync::Mutex;
 
 use wgpu::{BindGroupLayoutEntry, BindingType, BufferBindingType, Device, ShaderRuntimeChecks};
 
 use super::rewrite;
+use crate::base::workers::lock;
 use crate::compute::kernel::Kernel;
 
 /// As `shaders/passes/entry.wgsl` declares.
@@ -13,12 +15,24 @@ pub(super) const WORKGROUP: [u32; 3] = [8, 8, 1];
 pub(super) struct Pipeline {
     pub(super) layout: wgpu::BindGroupLayout,
     pub(super) pipeline: wgpu::ComputePipeline,
+    measured: Mutex<Measured>,
+}
+
+/// Totals over every timed dispatch of a kernel. Large dispatches count most, so fixed overheads fade.
+#[derive(Default)]
+struct Measured {
+    points: f64,
+    seconds: f64,
+}
+
+fn points(grid: [u32; 3]) -> f64 {
+    grid.into_iter().map(f64::from).product()
 }
 
 impl Pipeline {
     pub(super) fn new(device: &Device, kernel: &Kernel) -> Self {
         let storage =
-            kernel.writable.iter().map(|writable| BufferBindingType::Storage { read_only: !writable });
+            kernel.interface.writable().map(|writable| BufferBindingType::Storage { read_only: !writable });
         let entries: Vec<_> = (0..)
             .zip([BufferBindingType::Uniform; 2].into_iter().chain(storage))
             .map(|(binding, ty)| BindGroupLayoutEntry {
@@ -41,7 +55,19 @@ impl Pipeline {
             compilation_options: wgpu::PipelineCompilationOptions::default(),
             cache: None,
         });
-        Pipeline { layout, pipeline }
+        Pipeline { layout, pipeline, measured: Mutex::default() }
+    }
+
+    pub(super) fn record(&self, grid: [u32; 3], seconds: f64) {
+        let mut measured = lock(&self.measured);
+        measured.points += points(grid);
+        measured.seconds += seconds;
+    }
+
+    /// `None` until a dispatch of it has been timed.
+    pub(super) fn expected_seconds(&self, grid: [u32; 3]) -> Option<f64> {
+        let measured = lock(&self.measured);
+        (measured.seconds > 0.0).then(|| points(grid) * measured.seconds / measured.points)
     }
 }
 

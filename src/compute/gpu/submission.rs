@@ -1,176 +1,181 @@
-//! Runs one plan on the device: upload, dispatch, and a single readback.
+//! One command buffer: some dispatches, copies of what is to be read back, and a completion mark.
+//!
+//! The mark is a number that no other submission has, written by a last dispatch and read back. It is the only
+//! sign of a command buffer that the system killed, which wgpu does not report on Metal.
 
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::{BindingResource, BufferAsyncError, BufferUsages, CommandEncoder};
 
-use super::Gpu;
+use super::context::Gpu;
 use super::pipeline::{Pipeline, WORKGROUP};
 use crate::base::workers::lock;
-use crate::compute::plan::{Buffer, BufferId, Dispatch, Outcome, Plan};
+use crate::compute::interface::MAX_ARGUMENT_WORDS;
 
-/// The alignment of a uniform binding that every device accepts, and room for any kernel's arguments.
-const UNIFORM_WORDS: usize = 64;
+pub(super) const STORAGE: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::COPY_SRC);
 const CALLBACK_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(super) fn run(gpu: &Gpu, plan: &Plan) -> Result<Outcome, String> {
-    let mark = gpu.next_mark.fetch_add(1, Ordering::Relaxed);
-    let mark_buffer = BufferId(plan.buffers.len());
-    let marking = Dispatch {
-        kernel: &gpu.mark_kernel,
-        grid: [1; 3],
-        arguments: vec![mark],
-        buffers: vec![mark_buffer],
-    };
-    let dispatches: Vec<&Dispatch> = plan.dispatches.iter().chain([&marking]).collect();
-    let mut buffers: Vec<_> =
-        plan.buffers.iter().chain([&Buffer::Zeroed(1)]).map(|buffer| upload(gpu, buffer)).collect();
+/// A dispatch, with its kernel compiled and its buffers allocated.
+pub(super) struct Queued {
+    pub(super) pipeline: Arc<Pipeline>,
+    pub(super) grid: [u32; 3],
+    pub(super) uniform: [u32; MAX_ARGUMENT_WORDS],
+    pub(super) buffers: Vec<wgpu::Buffer>,
+}
 
-    let mut uniforms = vec![0; dispatches.len() * 2 * UNIFORM_WORDS];
-    let contents = dispatches.iter().flat_map(|dispatch| [&dispatch.grid[..], &dispatch.arguments]);
-    for (slot, words) in uniforms.chunks_mut(UNIFORM_WORDS).zip(contents) {
-        slot[..words.len()].copy_from_slice(words);
-    }
-    let uniforms = filled(gpu, &uniforms, BufferUsages::UNIFORM);
-    let query_count = 2 * dispatches.len() as u32;
-    let timed = lock(&gpu.busy_seconds).is_some() && query_count <= wgpu::QUERY_SET_MAX_QUERIES;
-    let queries = timed.then(|| {
-        gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
-            label: None,
-            ty: wgpu::QueryType::Timestamp,
-            count: query_count,
-        })
-    });
-    for (index, dispatch) in (0..).zip(&dispatches) {
-        submit(gpu, dispatch, index, &uniforms, &buffers, queries.as_ref());
+pub(super) struct Submission {
+    index: Option<wgpu::SubmissionIndex>,
+    mark: u32,
+    /// The pipeline and the grid of each dispatch that has timestamps.
+    timed: Vec<(Arc<Pipeline>, [u32; 3])>,
+    wanted: Vec<Download>,
+    ticks: Option<Download>,
+    proof: Download,
+}
+
+impl Submission {
+    /// Returns at once. `wanted` are read back after the dispatches.
+    pub(super) fn send(gpu: &Gpu, mut dispatches: Vec<Queued>, wanted: &[wgpu::Buffer]) -> Submission {
+        let (mark, proof) = (gpu.next_mark.fetch_add(1, Relaxed), gpu.zeroed(1, STORAGE));
+        let (count, mut uniform) = (dispatches.len(), [0; MAX_ARGUMENT_WORDS]);
+        uniform[0] = mark;
+        let pipeline = gpu.pipeline(&gpu.mark_kernel);
+        dispatches.push(Queued { pipeline, grid: [1; 3], uniform, buffers: vec![proof.clone()] });
+
+        let mut recorder = Recorder::new(gpu, &dispatches);
+        let timestamps = gpu.timestamps.as_ref().filter(|_| count > 0);
+        (0..count).for_each(|position| recorder.dispatch(position, timestamps));
+        let wanted = wanted.iter().map(|buffer| recorder.download(buffer)).collect();
+        let ticks = timestamps.map(|timestamps| recorder.download_ticks(timestamps, 2 * count));
+        recorder.dispatch(count, None);
+        let proof = recorder.download(&proof);
+
+        lock(&gpu.traffic).submissions += 1;
+        let index = gpu.queue.submit([recorder.encoder.finish()]);
+        let timed = dispatches.into_iter().take(count).map(|queued| (queued.pipeline, queued.grid)).collect();
+        Submission { index, mark, timed, wanted, ticks, proof }
     }
 
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut wanted: Vec<usize> = plan.outputs.iter().chain([&mark_buffer]).map(|id| id.0).collect();
-    if let Some(queries) = &queries {
-        wanted.push(buffers.len());
-        buffers.push(empty(
+    pub(super) fn has_ended(&self) -> bool {
+        self.proof.is_mapped.load(Relaxed)
+    }
+
+    /// Waits for it, checks its mark, records its timings, and returns what was wanted.
+    pub(super) fn finish(self, gpu: &Gpu) -> Result<Vec<Vec<u32>>, String> {
+        if !self.has_ended() {
+            lock(&gpu.traffic).stalls += 1;
+            let wait = wgpu::PollType::Wait { submission_index: self.index, timeout: None };
+            gpu.device.poll(wait).map_err(|error| error.to_string())?;
+        }
+        if self.proof.words()? != [self.mark] {
+            return Err("the work did not complete".to_owned());
+        }
+        let ticks: Vec<[u64; 2]> = match self.ticks {
+            Some(ticks) => bytemuck::pod_collect_to_vec(&ticks.words()?),
+            None => Vec::new(),
+        };
+        for ([start, end], (pipeline, grid)) in ticks.into_iter().zip(self.timed) {
+            let seconds =
+                end.saturating_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
+            pipeline.record(grid, seconds);
+            lock(&gpu.traffic).busy_seconds += seconds;
+        }
+        self.wanted.into_iter().map(Download::words).collect()
+    }
+}
+
+/// Writes the commands of one submission.
+struct Recorder<'a> {
+    gpu: &'a Gpu,
+    encoder: CommandEncoder,
+    dispatches: &'a [Queued],
+    /// For each dispatch, its grid and then its arguments, each padded to [`MAX_ARGUMENT_WORDS`].
+    uniforms: wgpu::Buffer,
+}
+
+impl<'a> Recorder<'a> {
+    fn new(gpu: &'a Gpu, dispatches: &'a [Queued]) -> Self {
+        let padded = |grid: [u32; 3]| std::array::from_fn(|word| grid.get(word).copied().unwrap_or(0));
+        let uniforms =
+            Vec::from_iter(dispatches.iter().flat_map(|queued| [padded(queued.grid), queued.uniform]));
+        let uniforms = gpu.filled(uniforms.as_flattened(), BufferUsages::UNIFORM);
+        Recorder {
             gpu,
-            2 * query_count as usize,
-            BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
-        ));
-        encoder.resolve_query_set(queries, 0..query_count, &buffers[buffers.len() - 1], 0);
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            dispatches,
+            uniforms,
+        }
     }
-    let mut read = read_back(gpu, encoder, wanted.iter().map(|&index| &buffers[index]).collect())?;
-    if let Some(ticks) = queries.and_then(|_| read.pop()) {
-        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&ticks);
-        let busy: f64 = ticks.iter().map(|[start, end]| end.saturating_sub(*start) as f64).sum();
-        let seconds = busy * f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
-        lock(&gpu.busy_seconds).iter_mut().for_each(|total| *total += seconds);
+
+    fn dispatch(&mut self, position: usize, timestamps: Option<&wgpu::QuerySet>) {
+        const UNIFORM_BYTES: u64 = 4 * MAX_ARGUMENT_WORDS as u64;
+        let Queued { pipeline, grid, buffers, .. } = &self.dispatches[position];
+        let pair = [0, 1].map(|half| 2 * position as u32 + half);
+        let uniforms = pair.map(|number| {
+            let (offset, size) = (u64::from(number) * UNIFORM_BYTES, UNIFORM_BYTES.try_into().ok());
+            BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.uniforms, offset, size })
+        });
+        let resources = uniforms.into_iter().chain(buffers.iter().map(wgpu::Buffer::as_entire_binding));
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let bindings = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
+        let bindings = self.gpu.device.create_bind_group(&bindings);
+
+        // Every API can take timestamps at the ends of a pass, but not all can inside one.
+        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: None,
+            timestamp_writes: timestamps.map(|query_set| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(pair[0]),
+                end_of_pass_write_index: Some(pair[1]),
+            }),
+        });
+        pass.set_pipeline(&pipeline.pipeline);
+        pass.set_bind_group(0, &bindings, &[]);
+        let [x, y, z] = [0, 1, 2].map(|axis| grid[axis].div_ceil(WORKGROUP[axis]));
+        pass.dispatch_workgroups(x, y, z);
     }
-    if read.pop() != Some(vec![mark]) {
-        return Err("the work did not complete".to_owned());
+
+    /// Each buffer has a copy of its own, as together they may pass the device's limit on a buffer's size.
+    fn download(&mut self, buffer: &wgpu::Buffer) -> Download {
+        let copy =
+            self.gpu.zeroed(buffer.size() as usize / 4, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        self.encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, buffer.size());
+        let ((sender, outcome), is_mapped) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+        let flag = Arc::clone(&is_mapped);
+        self.encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., move |mapped| {
+            let _ = sender.send(mapped);
+            flag.store(true, Relaxed);
+        });
+        Download { copy, outcome, is_mapped }
     }
-    Ok(Outcome { outputs: plan.outputs.iter().copied().zip(read).collect() })
+
+    fn download_ticks(&mut self, timestamps: &wgpu::QuerySet, count: usize) -> Download {
+        let ticks = self.gpu.zeroed(2 * count, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        self.encoder.resolve_query_set(timestamps, 0..count as u32, &ticks, 0);
+        self.download(&ticks)
+    }
 }
 
-fn empty(gpu: &Gpu, words: usize, usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size: words as u64 * 4,
-        usage,
-        mapped_at_creation: false,
-    })
+/// A buffer on its way to the host.
+struct Download {
+    copy: wgpu::Buffer,
+    outcome: Receiver<Result<(), BufferAsyncError>>,
+    is_mapped: Arc<AtomicBool>,
 }
 
-fn filled(gpu: &Gpu, words: &[u32], usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(words),
-        usage,
-    })
-}
-
-fn upload(gpu: &Gpu, buffer: &Buffer) -> wgpu::Buffer {
-    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-    match buffer {
-        Buffer::Input(words) => filled(gpu, words, usage),
-        Buffer::Zeroed(words) => empty(gpu, *words, usage),
-    }
-}
-
-/// Each dispatch is a submission of its own, as Windows resets a GPU that is busy with one for two seconds.
-fn submit(
-    gpu: &Gpu,
-    dispatch: &Dispatch,
-    index: u32,
-    uniforms: &wgpu::Buffer,
-    buffers: &[wgpu::Buffer],
-    queries: Option<&wgpu::QuerySet>,
-) {
-    let compiled = gpu.pipelines.get(dispatch.kernel, || Pipeline::new(&gpu.device, dispatch.kernel));
-    let slot_bytes = UNIFORM_WORDS as u64 * 4;
-    let header = [0, 1].map(|slot| {
-        let offset = u64::from(2 * index + slot) * slot_bytes;
-        BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: uniforms,
-            offset,
-            size: slot_bytes.try_into().ok(),
-        })
-    });
-    let resources =
-        header.into_iter().chain(dispatch.buffers.iter().map(|id| buffers[id.0].as_entire_binding()));
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &compiled.layout,
-        entries: &entries,
-    });
-
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: Some(&dispatch.kernel.name),
-        timestamp_writes: queries.map(|query_set| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(2 * index),
-            end_of_pass_write_index: Some(2 * index + 1),
-        }),
-    });
-    pass.set_pipeline(&compiled.pipeline);
-    pass.set_bind_group(0, &bindings, &[]);
-    let [x, y, z] = [0, 1, 2].map(|axis| dispatch.grid[axis].div_ceil(WORKGROUP[axis]));
-    pass.dispatch_workgroups(x, y, z);
-    drop(pass);
-    gpu.queue.submit([encoder.finish()]);
-}
-
-fn read_back(
-    gpu: &Gpu,
-    mut encoder: wgpu::CommandEncoder,
-    buffers: Vec<&wgpu::Buffer>,
-) -> Result<Vec<Vec<u32>>, String> {
-    let (sender, receiver) = std::sync::mpsc::channel();
-    // One staging buffer each, as together they may pass the device's limit on a buffer.
-    let stage = |buffer: &wgpu::Buffer| {
-        let staging = empty(gpu, buffer.size() as usize / 4, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, buffer.size());
-        staging
-    };
-    let staged: Vec<_> = buffers.into_iter().map(stage).collect();
-    let submission_index = gpu.queue.submit([encoder.finish()]);
-    for staging in &staged {
-        let sender = sender.clone();
-        staging.map_async(wgpu::MapMode::Read, .., move |mapped| drop(sender.send(mapped)));
-    }
-    gpu.device
-        .poll(wgpu::PollType::Wait { submission_index, timeout: None })
-        .map_err(|error| error.to_string())?;
-    // Another thread's poll may be the one that runs the callbacks.
-    for _ in &staged {
-        let mapped = receiver.recv_timeout(CALLBACK_TIMEOUT).map_err(|_| "the readback never arrived")?;
+impl Download {
+    /// The device must have been polled past its submission. Another thread's poll may be what runs the callback.
+    fn words(self) -> Result<Vec<u32>, String> {
+        let mapped = self.outcome.recv_timeout(CALLBACK_TIMEOUT).map_err(|_| "the readback never arrived")?;
         mapped.map_err(|error| error.to_string())?;
-    }
-    let copy = |staging: wgpu::Buffer| {
-        let view = staging.get_mapped_range(..).map_err(|error| error.to_string())?;
+        let view = self.copy.get_mapped_range(..).map_err(|error| error.to_string())?;
         Ok(bytemuck::pod_collect_to_vec(&view))
-    };
-    staged.into_iter().map(copy).collect()
+    }
 }

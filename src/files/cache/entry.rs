@@ -9,21 +9,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_128;
 
-use super::Key;
+use crate::files::digest::Digest;
 
-fn checksum(key: Key, number: u64, content: &[u8]) -> [u8; 16] {
-    let place = XxHash3_128::oneshot_with_seed(number, &key.0.0);
+fn checksum(key: Digest, number: u64, content: &[u8]) -> [u8; 16] {
+    let place = XxHash3_128::oneshot_with_seed(number, &key.0);
     (place ^ XxHash3_128::oneshot(content)).to_le_bytes()
 }
 
 pub(crate) struct EntryWriter<W> {
     stream: W,
-    key: Key,
+    key: Digest,
     written: u64,
 }
 
 impl<W: Write> EntryWriter<W> {
-    pub(crate) fn new(stream: W, key: Key) -> Self {
+    pub(crate) fn new(stream: W, key: Digest) -> Self {
         EntryWriter { stream, key, written: 0 }
     }
 
@@ -45,12 +45,12 @@ impl<W: Write> EntryWriter<W> {
 
 pub(crate) struct EntryReader<R> {
     stream: R,
-    key: Key,
+    key: Digest,
     read: u64,
 }
 
 impl<R: Read> EntryReader<R> {
-    pub(crate) fn new(stream: R, key: Key) -> Self {
+    pub(crate) fn new(stream: R, key: Digest) -> Self {
         EntryReader { stream, key, read: 0 }
     }
 

@@ -4,8 +4,8 @@
 //! path, so it can be moved. Whatever cannot be read is a miss.
 
 mod entry;
+mod key;
 
-use std::fmt::Debug;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
@@ -15,9 +15,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
 pub(crate) use self::entry::{EntryReader, EntryWriter};
+pub(crate) use self::key::Key;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
-use crate::compute::library::library_digest;
 use crate::files::digest::Digest;
 use crate::files::inputs::name_of;
 
@@ -25,14 +25,8 @@ use crate::files::inputs::name_of;
 const FINISHED: &str = ".vfxcache";
 const UNFINISHED: &str = ".vfxcache-part";
 
-#[derive(Clone, Copy)]
-pub(crate) struct Key(Digest);
-
-impl Key {
-    /// The tool's own code is part of every key, so no other build's entry is ever read.
-    pub(crate) fn new(kind: &str, shaped_by: impl Debug) -> Key {
-        Key(Digest::of_value((env!("VFXBAKE_SOURCE_DIGEST"), library_digest(), kind, shaped_by)))
-    }
+fn path_of(folder: &Path, key: Digest) -> PathBuf {
+    folder.join(format!("{key}{FINISHED}"))
 }
 
 /// One bake's use of the folder.
@@ -50,30 +44,31 @@ impl<'a> Cache<'a> {
         Cache { folder, max_bytes, has_grown: AtomicBool::new(false), failure: OnceLock::new() }
     }
 
-    fn path(&self, key: Key) -> Option<PathBuf> {
-        self.folder.map(|folder| folder.join(format!("{}{FINISHED}", key.0)))
-    }
-
-    pub(crate) fn read(&self, key: Key) -> Option<EntryReader<BufReader<File>>> {
-        let path = self.path(key)?;
+    pub(crate) fn read(&self, key: &impl Key) -> Option<EntryReader<BufReader<File>>> {
+        let (folder, key) = (self.folder?, key.digest());
+        let path = path_of(folder, key);
         let file = File::options().read(true).write(true).open(&path).or_else(|_| File::open(&path)).ok()?;
-        // The time is that of the last use. A folder that is read-only still serves.
+        // An entry's time records its last use. Failing to set it is harmless: a read-only cache still works.
         let _ = file.set_modified(SystemTime::now());
         Some(EntryReader::new(BufReader::new(file), key))
     }
 
+    /// Marks an entry as used, so that it is among the last to be removed.
+    pub(crate) fn keep_fresh(&self, key: &impl Key) {
+        drop(self.read(key));
+    }
+
     pub(crate) fn write(
         &self,
-        key: Key,
+        key: &impl Key,
         fill: impl FnOnce(&mut EntryWriter<BufWriter<&File>>) -> io::Result<()>,
     ) {
-        let Some((folder, path)) = self.folder.zip(self.path(key)).filter(|_| self.failure.get().is_none())
-        else {
-            return;
-        };
+        let Some(folder) = self.folder.filter(|_| self.failure.get().is_none()) else { return };
+        let key = key.digest();
+        let path = path_of(folder, key);
         let write = || {
             fs::create_dir_all(folder)?;
-            // A temporary file's usual mode would hide it from a farm's other users.
+            // A temporary file is usually private to its owner, and other users may share the cache.
             let part = tempfile::Builder::new()
                 .prefix("")
                 .suffix(UNFINISHED)

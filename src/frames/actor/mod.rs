@@ -16,6 +16,7 @@ mod surface;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
+use serde::Serialize;
 
 pub(crate) use self::direction::Direction;
 pub(crate) use self::fit::{Room, fit};
@@ -24,11 +25,13 @@ pub(crate) use self::names::{USUAL_ACTIONS, like_action, like_bone};
 pub(crate) use self::role::Role;
 use crate::base::maps::Look;
 use crate::base::settings::Settings;
+use crate::files::digest::pointee;
 use crate::frames::passes::Rendered;
 
 /// One clip of an actor.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Shot {
+    #[serde(serialize_with = "pointee")]
     pub(crate) motion: Arc<Motion>,
     /// From the model's space to one with x right, y up and z toward the viewer.
     pub(crate) view: Affine3A,

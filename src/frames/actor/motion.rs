@@ -3,20 +3,24 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use serde::Serialize;
 
 use crate::base::settings::Settings;
+use crate::files::digest::pointee;
 use crate::frames::model::{Model, Moment, Part};
 
 /// A body, with what it carries.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Rig {
+    #[serde(serialize_with = "pointee")]
     pub(crate) body: Arc<Model>,
     pub(crate) hidden: Vec<usize>,
     pub(crate) attached: Vec<Attachment>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Attachment {
+    #[serde(serialize_with = "pointee")]
     pub(crate) model: Arc<Model>,
     /// A node of the body.
     pub(crate) bone: usize,
@@ -25,8 +29,9 @@ pub(crate) struct Attachment {
 }
 
 /// A rig in the poses of one action.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Motion {
+    #[serde(serialize_with = "pointee")]
     rig: Arc<Rig>,
     animation: Option<usize>,
     /// Of each frame.

@@ -42,10 +42,10 @@ pub(crate) struct Summary {
     offset: usize,
 }
 
-/// A cache key holds what an effect says, and not where.
-impl std::fmt::Debug for Effect {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.digest.fmt(f)
+/// In a cache key an effect is its content's digest, so its path and its time do not count.
+impl Serialize for Effect {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.digest.serialize(serializer)
     }
 }
 

@@ -72,7 +72,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn digest(&self) -> Digest {
-        Digest::of_value(self.digests.borrow())
+        Digest::of_value(&*self.digests.borrow())
     }
 
     pub(super) fn view(&self, view: &buffer::View) -> Result<&[u8], Problem> {

@@ -1,7 +1,8 @@
 //! A whole model: its nodes, meshes, materials and animations, checked against each other.
 
-use std::fmt;
 use std::path::Path;
+
+use serde::Serialize;
 
 use super::animation::Animation;
 use super::document::Document;
@@ -31,10 +32,10 @@ pub(crate) struct Model {
     pub(crate) triangles: usize,
 }
 
-/// A cache key holds what a model is, and not where.
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.digest.fmt(f)
+/// In a cache key a model is its content's digest, so its path and its time do not count.
+impl Serialize for Model {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.digest.serialize(serializer)
     }
 }
 

@@ -1,69 +1,86 @@
-//! The passes that follow any source.
+//! Takes what any source has made the rest of the way: plans each map, runs the plan, and reads the frames back.
 
-use super::{BatchShape, DILATE, LUMA, NORMALS, PREMULTIPLY};
+use std::collections::BTreeMap;
+
+use super::filters::{dilate, normals, premultiply};
+use super::frame::{BatchShape, Frame};
+use crate::base::maps::{Alpha, Look, Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::Image;
-use crate::base::settings::{NormalY, Settings};
+use crate::base::raster::{Image, Pixel, swap_red_and_blue};
+use crate::base::settings::Settings;
+use crate::compute::buffer::{Buffer, BufferId};
 use crate::compute::device::Device;
-use crate::compute::plan::{BufferId, Plan};
+use crate::compute::plan::Plan;
+use crate::compute::session::{Readback, Session};
 
-pub(crate) fn luma(plan: &mut Plan, batch: BatchShape, albedo: BufferId) -> BufferId {
-    let heights = plan.zeroed(batch.pixels());
-    plan.dispatch(&LUMA, batch.grid(), (), &[albedo, heights]);
-    heights
+/// What a source leaves on the device.
+pub(crate) struct Sourced {
+    pub(super) batch: BatchShape,
+    /// By map. The albedo is always there, with straight alpha and not yet dilated. Normals are B, G, R, A.
+    pub(crate) maps: BTreeMap<Map, Buffer<Pixel>>,
+    /// From 0 to 1.
+    pub(super) heights: Option<Buffer<f32>>,
 }
 
-/// The result is in B, G, R, A order.
-pub(crate) fn normals(
-    plan: &mut Plan,
-    batch: BatchShape,
-    heights: BufferId,
-    settings: &Settings,
-) -> BufferId {
-    const SOBEL_GAIN: f64 = 8.0;
-    let slope = (settings.depth * f64::from(batch.size.height) / SOBEL_GAIN) as f32;
-    let green = if settings.normal_y == NormalY::Up { slope } else { -slope };
-    let normals = plan.zeroed(batch.pixels());
-    plan.dispatch(
-        &NORMALS,
-        batch.grid(),
-        [(-slope).to_bits(), green.to_bits(), settings.tile.into()],
-        &[heights, normals],
-    );
-    normals
-}
-
-pub(crate) fn dilate(
-    plan: &mut Plan,
-    batch: BatchShape,
-    albedo: BufferId,
-    rounds: u32,
-    wraps: bool,
-) -> BufferId {
-    let passes = rounds.max(1) as usize;
-    let targets: Vec<_> = (0..passes.min(2)).map(|_| plan.zeroed(batch.pixels())).collect();
-    (0..passes).fold(albedo, |before, pass| {
-        let arguments = [wraps, pass + 1 == passes, rounds > 0].map(u32::from);
-        plan.dispatch(&DILATE, batch.grid(), arguments, &[albedo, before, targets[pass % 2]]);
-        targets[pass % 2]
-    })
-}
-
-/// The images may differ in size.
-pub(crate) fn dilate_each(device: &Device, images: &[Image], rounds: u32) -> Result<Vec<Image>, Problem> {
-    let mut plan = Plan::default();
-    for image in images {
-        let albedo = plan.input(&image.pixels);
-        let dilated = dilate(&mut plan, BatchShape { size: image.size, count: 1 }, albedo, rounds, false);
-        plan.read_back(dilated);
+impl Sourced {
+    pub(super) fn new(batch: BatchShape, albedo: Buffer<Pixel>) -> Self {
+        Sourced { batch, maps: [(Map::Albedo, albedo)].into(), heights: None }
     }
-    let mut outcome = device.run(&plan)?;
-    let taken = |(image, &buffer): (&Image, _)| Image { size: image.size, pixels: outcome.take(buffer) };
-    Ok(images.iter().zip(&plan.outputs).map(taken).collect())
+
+    /// Whether the look has a map of the surface that the source did not give, which may come from heights.
+    pub(super) fn needs_heights(&self, look: &Look) -> bool {
+        look.maps.iter().any(|map| map.shows() == Shows::OnSurface && !self.maps.contains_key(map))
+    }
+
+    /// Plans the passes that finish one map. `None` means that it is [plain](Map::plain) everywhere.
+    fn plan_map(&self, plan: &mut Plan, map: Map, settings: &Settings, look: &Look) -> Option<Buffer<Pixel>> {
+        match (map, self.maps.get(&map)) {
+            (Map::Albedo, Some(albedo)) => Some(match look.alpha {
+                Alpha::Straight => dilate(plan, self.batch, albedo, look.dilate, settings.tile),
+                Alpha::Premultiplied => premultiply(plan, self.batch, albedo),
+            }),
+            (Map::Normal, None) => Some(normals(plan, self.batch, self.heights.as_ref()?, settings)),
+            (_, given) => given.cloned(),
+        }
+    }
+
+    pub(super) fn finish(self, plan: &mut Plan, settings: &Settings, look: &Look) -> Finished {
+        let maps = look.frame_maps().map(|map| (map, self.plan_map(plan, map, settings, look))).collect();
+        Finished { batch: self.batch, maps }
+    }
 }
 
-pub(super) fn premultiply(plan: &mut Plan, batch: BatchShape, albedo: BufferId) -> BufferId {
-    let premultiplied = plan.zeroed(batch.pixels());
-    plan.dispatch(&PREMULTIPLY, batch.grid(), (), &[albedo, premultiplied]);
-    premultiplied
+/// The buffers that hold a batch's frames once its plan has run.
+pub(super) struct Finished {
+    batch: BatchShape,
+    maps: Vec<(Map, Option<Buffer<Pixel>>)>,
+}
+
+impl Finished {
+    pub(super) fn buffers(&self) -> impl Iterator<Item = BufferId> {
+        self.maps.iter().filter_map(|(_, buffer)| buffer.as_ref().map(Buffer::id))
+    }
+
+    /// Runs a plan from which nothing but the frames is wanted.
+    pub(super) fn run<'a>(&self, device: &'a Device, plan: Plan<'a>) -> Result<Vec<Frame>, Problem> {
+        Ok(self.frames(&Session::start(device, plan)?.read(&Vec::from_iter(self.buffers()))?))
+    }
+
+    pub(super) fn frames(&self, readback: &Readback) -> Vec<Frame> {
+        let size = self.batch.size;
+        let image = |frame: usize, map: Map, buffer: Option<&Buffer<Pixel>>| {
+            let Some(buffer) = buffer else { return Image::filled(size, map.plain()) };
+            let pixels = &readback.get(buffer)[frame * size.area()..][..size.area()];
+            match map {
+                Map::Normal => {
+                    Image { size, pixels: pixels.iter().copied().map(swap_red_and_blue).collect() }
+                }
+                _ => Image { size, pixels: pixels.to_vec() },
+            }
+        };
+        let frame = |frame| Frame {
+            maps: self.maps.iter().map(|(map, buffer)| (*map, image(frame, *map, buffer.as_ref()))).collect(),
+        };
+        (0..self.batch.count as usize).map(frame).collect()
+    }
 }

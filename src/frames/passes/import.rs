@@ -1,15 +1,22 @@
 //! Gives imported art the light and the height that an effect would give itself.
 
-use super::light::{self, Light};
-use super::{BEVEL, BatchShape, EMIT, Frame, Sourced, plan_maps, split};
+use serde::Serialize;
+
+use super::filters::luma;
+use super::finish::Sourced;
+use super::frame::{BatchShape, Frame};
+use super::light::{Blur, Light, add_blurred};
 use crate::base::maps::{Look, Map, Painted};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Pixel, swap_red_and_blue};
 use crate::base::settings::Settings;
+use crate::compute::buffer::Buffer;
 use crate::compute::device::Device;
-use crate::compute::plan::{BufferId, Plan};
+use crate::compute::interface::arguments;
+use crate::compute::kernel::pass;
+use crate::compute::plan::Plan;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Import {
     /// The art is light, painted on black.
     pub(crate) is_additive: bool,
@@ -36,24 +43,22 @@ pub(crate) fn import(
             .map(|all| all.concat())
     };
     let mut plan = Plan::default();
-    let color = plan.input(all(|frame| Some(&frame.color)).unwrap_or_default());
-    let painted = all(|frame| frame.emissive.as_ref()).map(|pixels| plan.input(pixels));
-    let mut sourced = Sourced { albedo: color, heights: None, normals: None, emissive: None, orm: None };
+    let color = plan.upload(all(|frame| Some(&frame.color)).unwrap_or_default());
+    let painted = all(|frame| frame.emissive.as_ref()).map(|pixels| plan.upload(pixels));
+    let mut sourced = Sourced::new(batch, color.clone());
     if options.is_additive || options.emission_threshold.is_some() || painted.is_some() {
-        let (albedo, emitted) = emit(&mut plan, batch, color, painted, options);
-        (sourced.albedo, sourced.emissive) = light::finish(&mut plan, batch, emitted, albedo, settings, look);
+        let (albedo, emitted) = emit(&mut plan, batch, &color, painted.as_ref(), options);
+        sourced = Sourced::new(batch, albedo);
+        sourced.add_light(&mut plan, &emitted, settings, look);
     }
-    if look.has(Map::Normal) {
-        let normals = all(|frame| frame.normal.as_ref());
-        sourced.normals =
-            normals.map(|pixels| plan.input(Vec::from_iter(pixels.into_iter().map(stored_normal))));
-        sourced.heights = Some(match options.bevel {
-            Some(width) => bevel(&mut plan, batch, color, width, settings.tile),
-            None => super::luma(&mut plan, batch, color),
-        });
+    if let Some(normals) = all(|frame| frame.normal.as_ref()).filter(|_| look.has(Map::Normal)) {
+        sourced.maps.insert(Map::Normal, plan.upload(Vec::from_iter(normals.into_iter().map(stored_normal))));
     }
-    let maps = plan_maps(&mut plan, batch, &sourced, settings, look);
-    Ok(split(device.run(&plan)?, batch, &maps))
+    sourced.heights = sourced.needs_heights(look).then(|| match options.bevel {
+        Some(width) => bevel(&mut plan, batch, &color, width, settings.tile),
+        None => luma(&mut plan, batch, &color),
+    });
+    sourced.finish(&mut plan, settings, look).run(device, plan)
 }
 
 /// In the order that the normal pass writes, and flat where the artist painted nothing.
@@ -62,32 +67,37 @@ fn stored_normal(painted: Pixel) -> Pixel {
     swap_red_and_blue(if is_painted { painted | OPAQUE } else { Map::Normal.background() })
 }
 
+/// Splits art into the albedo that is left, and the light that it emits.
 fn emit(
     plan: &mut Plan,
     batch: BatchShape,
-    color: BufferId,
-    painted: Option<BufferId>,
+    color: &Buffer<Pixel>,
+    painted: Option<&Buffer<Pixel>>,
     options: Import,
-) -> (BufferId, Light) {
-    let [albedo, red, green, blue] = [(); 4].map(|()| plan.zeroed(batch.pixels()));
-    let threshold = options.emission_threshold.unwrap_or(1.0) as f32;
-    let arguments = [options.is_additive.into(), threshold.to_bits(), painted.is_some().into()];
-    plan.dispatch(
-        &EMIT,
-        batch.grid(),
-        arguments,
-        &[color, painted.unwrap_or(color), albedo, red, green, blue],
-    );
-    (albedo, [red, green, blue])
+) -> (Buffer<Pixel>, Light) {
+    let (albedo, light): (_, Light) = (batch.buffer(), std::array::from_fn(|_| batch.buffer()));
+    let [red, green, blue] = &light;
+    let given = arguments! {
+        is_additive: options.is_additive,
+        threshold: options.emission_threshold.unwrap_or(1.0) as f32,
+        has_painted: painted.is_some(),
+        painted: painted.unwrap_or(color),
+        albedo: &albedo,
+        color, red, green, blue,
+    };
+    plan.dispatch(pass!("emit"), batch.grid(), &given);
+    (albedo, light)
 }
 
-fn bevel(plan: &mut Plan, batch: BatchShape, color: BufferId, width: f64, wraps: bool) -> BufferId {
+/// Heights that rise from the art's outline over `width` pixels.
+fn bevel(plan: &mut Plan, batch: BatchShape, color: &Buffer<Pixel>, width: f64, wraps: bool) -> Buffer<f32> {
     /// Distances between whole pixels make steps that normals would show.
     const SMOOTHING_PIXELS: f64 = 2.5;
-    let [across, heights, smooth] = [(); 3].map(|()| plan.zeroed(batch.pixels()));
-    for (axis, buffers) in (0..).zip([[color, across], [across, heights]]) {
-        plan.dispatch(&BEVEL, batch.grid(), [axis, u32::from(wraps), (width as f32).to_bits()], &buffers);
+    let [across, heights, smooth] = [(); 3].map(|()| batch.buffer::<f32>());
+    for (is_second_axis, before, after) in [(false, color, &across), (true, &across.cast(), &heights)] {
+        let given = arguments! { is_second_axis, wraps, width: width as f32, before, after };
+        plan.dispatch(pass!("bevel"), batch.grid(), &given);
     }
-    light::add_blurred(plan, batch, &[[heights, smooth]], SMOOTHING_PIXELS, 1.0, wraps);
+    add_blurred(plan, batch, &[[&heights, &smooth]], Blur { radius: SMOOTHING_PIXELS, strength: 1.0, wraps });
     smooth
 }

@@ -1,12 +1,16 @@
-//! One effect in a clip: its arguments, and where, when and how it is laid over those before it.
+//! The effects of a clip: the arguments of each, and where, when and how it is laid over those before it.
 
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use crate::base::code::Code;
 use crate::base::limits::LOOP_ITERATIONS;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
+use crate::base::settings::Settings;
 use crate::base::table::table;
+use crate::files::digest::pointee;
 use crate::frames::effect::Effect;
 
 table! {
@@ -20,7 +24,7 @@ table! {
 }
 
 /// Scaled, then turned about the pivot, then moved.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Serialize, PartialEq)]
 pub(crate) struct Placement {
     /// In frame heights, y up.
     pub(crate) offset: [f64; 2],
@@ -50,8 +54,9 @@ impl Placement {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Layer {
+    #[serde(serialize_with = "pointee")]
     pub(crate) effect: Arc<Effect>,
     pub(crate) parameters: Vec<u32>,
     pub(crate) seed: u32,
@@ -95,5 +100,22 @@ impl Layer {
                 .with_hint("look for a loop that never ends; the limit is summed over all loops"),
         };
         Err(problem.at(&self.effect.origin))
+    }
+}
+
+/// Everything that shapes the frames of a clip that shaders draw.
+#[derive(Clone, Serialize)]
+pub(crate) struct Synthesis {
+    /// From the bottom up.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) settings: Settings,
+}
+
+impl Synthesis {
+    /// With the effect's own settings and defaults.
+    pub(crate) fn plain(effect: Effect) -> Self {
+        let (parameters, settings) =
+            (effect.arguments([], &mut Vec::new()), effect.summary.settings.or_defaults());
+        Synthesis { layers: vec![Layer::new(effect.into(), parameters, 1)], settings }
     }
 }

@@ -1,11 +1,15 @@
 //! Finishes the frames of a model, which come with true normals.
 
-use super::{BatchShape, Frame, RENORMALISE, Sourced, dilate, light, plan_maps, split};
+use super::filters::dilate;
+use super::finish::Sourced;
+use super::frame::{BatchShape, Frame};
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, Pixel, Rect, Size, bounds};
+use crate::base::raster::{Pixel, Rect, Size, bounds};
 use crate::base::settings::Settings;
 use crate::compute::device::Device;
+use crate::compute::interface::arguments;
+use crate::compute::kernel::pass;
 use crate::compute::plan::Plan;
 
 /// One frame. Clear pixels are zero, but for the orm.
@@ -21,7 +25,7 @@ pub(crate) struct Rendered {
 
 impl Rendered {
     pub(crate) fn clear(size: Size, has_orm: bool) -> Rendered {
-        let orm = vec![super::PLAIN_SURFACE; if has_orm { size.area() } else { 0 }];
+        let orm = vec![Map::Orm.plain(); if has_orm { size.area() } else { 0 }];
         Rendered { albedo: vec![0; size.area()], normals: vec![0; size.area()], light: Vec::new(), orm }
     }
 }
@@ -53,38 +57,28 @@ pub(crate) fn finish_rendered(
     };
     let all =
         |map: fn(&Rendered) -> &[Pixel]| Vec::from_iter(rows().map(|(frame, row)| &map(frame)[row])).concat();
-    let albedo = plan.input(all(|frame| &frame.albedo));
-    let orm = look.has(Map::Orm).then(|| plan.input(all(|frame| &frame.orm)));
-    let mut sourced = Sourced { albedo, heights: None, normals: None, emissive: None, orm };
+    let mut sourced = Sourced::new(batch, plan.upload(all(|frame| &frame.albedo)));
+    if look.has(Map::Orm) {
+        sourced.maps.insert(Map::Orm, plan.upload(all(|frame| &frame.orm)));
+    }
     if frames.iter().any(|frame| !frame.light.is_empty()) {
-        let channel = |channel: usize| {
-            let word =
-                |frame: &Rendered, at: usize| frame.light.get(at).map_or(0, |light| light[channel].to_bits());
-            plan.input(Vec::from_iter(rows().flat_map(|(frame, row)| row.map(move |at| word(frame, at)))))
-        };
-        let light = [0, 1, 2].map(channel);
-        (sourced.albedo, sourced.emissive) = light::finish(
-            &mut plan,
-            batch,
-            light,
-            albedo,
-            &Settings { glow: settings.glow.in_pixels(whole.height), ..*settings },
-            look,
-        );
+        let light = [0, 1, 2].map(|channel| {
+            let value = |frame: &Rendered, at: usize| frame.light.get(at).map_or(0.0, |light| light[channel]);
+            plan.upload(Vec::from_iter(rows().flat_map(|(frame, row)| row.map(move |at| value(frame, at)))))
+        });
+        // A radius in frame heights must not shrink with the crop.
+        let settings = Settings { glow: settings.glow.in_pixels(whole.height), ..*settings };
+        sourced.add_light(&mut plan, &light, &settings, look);
     }
     if look.has(Map::Normal) {
-        let (rendered, normals) = (plan.input(all(|frame| &frame.normals)), plan.zeroed(batch.pixels()));
-        let dilated = dilate(&mut plan, batch, rendered, look.dilate, false);
-        plan.dispatch(&RENORMALISE, batch.grid(), (), &[dilated, normals]);
-        sourced.normals = Some(normals);
+        let (rendered, normals) = (plan.upload(all(|frame| &frame.normals)), batch.buffer());
+        let dilated = &dilate(&mut plan, batch, &rendered, look.dilate, false);
+        plan.dispatch(pass!("renormalise"), batch.grid(), &arguments! { dilated, normals: &normals });
+        sourced.maps.insert(Map::Normal, normals);
     }
-    let maps = plan_maps(&mut plan, batch, &sourced, settings, look);
-    let uncrop = |map: Map, image: &Image| {
-        image.uncrop(part, whole, if map == Map::Orm { super::PLAIN_SURFACE } else { map.background() })
-    };
-    let restore = |Frame { albedo, others }: &Frame| Frame {
-        albedo: uncrop(Map::Albedo, albedo),
-        others: others.iter().map(|(map, image)| (*map, uncrop(*map, image))).collect(),
-    };
-    Ok(split(device.run(&plan)?, batch, &maps).iter().map(restore).collect())
+    let mut finished = sourced.finish(&mut plan, settings, look).run(device, plan)?;
+    for (map, image) in finished.iter_mut().flat_map(|frame| &mut frame.maps) {
+        *image = image.uncrop(part, whole, map.plain());
+    }
+    Ok(finished)
 }

@@ -1,47 +1,12 @@
 //! Takes one sample in each pixel of a band: every layer in turn, each blended over those before it.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::{BLEND, BatchShape, Layer, Placement, Synthesis};
+use super::frame::BatchShape;
+use super::layer::{Layer, Placement, Synthesis};
 use crate::base::limits::LOOP_ITERATIONS;
-use crate::compute::plan::{BufferId, Plan};
-
-/// `fx__Synthesis` in `synthesize.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct SampleArguments {
-    size: [u32; 2],
-    pivot: [f32; 2],
-    jitter: [f32; 2],
-    offset: [f32; 2],
-    to_layer: [f32; 4],
-    window: [f32; 2],
-    first_row: u32,
-    first_in_batch: u32,
-    first_frame: u32,
-    frames: u32,
-    seed: u32,
-    fps: f32,
-    moment: f32,
-    plane_stride: u32,
-    overwrites: u32,
-    has_surface: u32,
-    iteration_limit: u32,
-    two: u32,
-}
-
-/// `Blend` in `blend.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct BlendArguments {
-    plane_stride: u32,
-    mode: u32,
-    opacity: f32,
-    is_bottom: u32,
-    is_top: u32,
-    is_first_sample: u32,
-    has_surface: u32,
-}
+use crate::compute::buffer::Buffer;
+use crate::compute::interface::arguments;
+use crate::compute::kernel::pass;
+use crate::compute::plan::Plan;
 
 /// Where and when a sample falls: x, y and time. No two share a row, a column or a moment, and time is not
 /// a slope across the pixel.
@@ -64,18 +29,18 @@ pub(super) struct Band {
 }
 
 struct LayerBuffers {
-    parameters: BufferId,
-    faults: BufferId,
-    inputs: BufferId,
+    parameters: Buffer<u32>,
+    faults: Buffer<u32>,
+    inputs: Buffer<u32>,
 }
 
 /// Adds samples to the sums of a band.
 pub(super) struct Sampler<'a> {
     job: &'a Synthesis,
     layers: Vec<LayerBuffers>,
-    pub(super) sums: BufferId,
+    pub(super) sums: Buffer<f32>,
     /// One sample of the current layer, and of those below it. A lone plain layer needs neither.
-    blending: Option<[BufferId; 2]>,
+    blending: Option<[Buffer<f32>; 2]>,
     pub(super) plane_stride: u32,
     has_surface: bool,
 }
@@ -90,13 +55,13 @@ impl<'a> Sampler<'a> {
     ) -> Self {
         // The odd cache line keeps the planes out of each other's cache sets.
         let plane_stride = band_pixels.next_multiple_of(32) + 16;
-        let mut planes = || plan.zeroed(plane_stride as usize * if has_surface { 12 } else { 8 });
+        let planes = || Buffer::zeroed(plane_stride as usize * if has_surface { 12 } else { 8 });
         let is_plain = matches!(&job.layers[..], [only] if only.placement == Placement::PLAIN);
         let (sums, blending) = (planes(), (!is_plain).then(|| [planes(), planes()]));
         let buffers = |layer: &'a Layer| LayerBuffers {
-            parameters: plan.input(&layer.parameters[..]),
-            faults: plan.zeroed(batch.pixels() + 1),
-            inputs: plan.input(&layer.inputs[..]),
+            parameters: plan.upload(&layer.parameters[..]),
+            faults: Buffer::zeroed(batch.pixels() + 1),
+            inputs: plan.upload(&layer.inputs[..]),
         };
         Sampler {
             job,
@@ -108,8 +73,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    pub(super) fn faults(&self) -> Vec<BufferId> {
-        self.layers.iter().map(|buffers| buffers.faults).collect()
+    pub(super) fn faults(&self) -> Vec<Buffer<u32>> {
+        self.layers.iter().map(|buffers| buffers.faults.clone()).collect()
     }
 
     pub(super) fn take(&self, plan: &mut Plan<'a>, band: &Band, sample: u32) {
@@ -117,7 +82,7 @@ impl<'a> Sampler<'a> {
         let narrow = |pair: [f64; 2]| pair.map(|number| number as f32);
         for (position, (layer, buffers)) in self.job.layers.iter().zip(&self.layers).enumerate() {
             let Placement { offset, time, opacity, blend, .. } = layer.placement;
-            let arguments = SampleArguments {
+            let given = arguments! {
                 size: settings.frame.to_array(),
                 pivot: narrow(settings.pivot),
                 jitter: [x, y],
@@ -132,29 +97,30 @@ impl<'a> Sampler<'a> {
                 fps: settings.fps as f32,
                 moment: 0.5 + (when - 0.5) * settings.shutter as f32,
                 plane_stride: self.plane_stride,
-                overwrites: (sample == 0 || self.blending.is_some()).into(),
-                has_surface: self.has_surface.into(),
+                overwrites: sample == 0 || self.blending.is_some(),
+                has_surface: self.has_surface,
                 iteration_limit: LOOP_ITERATIONS,
-                two: 2,
+                two: 2u32,
+                parameters: &buffers.parameters,
+                sums: self.blending.as_ref().map_or(&self.sums, |[own, _]| own),
+                faults: &buffers.faults,
+                inputs: &buffers.inputs,
             };
-            let target = self.blending.map_or(self.sums, |[own, _]| own);
-            plan.dispatch(
-                layer.effect.kernel(),
-                band.grid,
-                arguments,
-                &[buffers.parameters, target, buffers.faults, buffers.inputs],
-            );
-            if let Some([own, stack]) = self.blending {
-                let arguments = BlendArguments {
+            plan.dispatch(layer.effect.kernel(), band.grid, &given);
+            if let Some([own, stack]) = &self.blending {
+                let given = arguments! {
                     plane_stride: self.plane_stride,
                     mode: blend as u32,
                     opacity: opacity as f32,
-                    is_bottom: (position == 0).into(),
-                    is_top: (position + 1 == self.layers.len()).into(),
-                    is_first_sample: (sample == 0).into(),
-                    has_surface: self.has_surface.into(),
+                    is_bottom: position == 0,
+                    is_top: position + 1 == self.layers.len(),
+                    is_first_sample: sample == 0,
+                    has_surface: self.has_surface,
+                    layer: own,
+                    stack,
+                    sums: &self.sums,
                 };
-                plan.dispatch(&BLEND, band.grid, arguments, &[own, stack, self.sums]);
+                plan.dispatch(pass!("blend"), band.grid, &given);
             }
         }
     }

@@ -1,49 +1,45 @@
 //! Renders an effect: one dispatch for each sample of each band of pixels, then one to resolve the band.
 //!
-//! A sample per dispatch keeps submissions short and makes its time uniform, so motion blur costs the CPU
+//! A sample per dispatch keeps each dispatch short and makes its time uniform, so motion blur costs the CPU
 //! backend none of its per-frame hoisting. Bands keep the float sums small whatever the frame's size.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-
+use super::finish::Sourced;
+use super::frame::{BatchShape, Frame};
+use super::layer::Synthesis;
+use super::light::Light;
 use super::sampler::{Band, Sampler};
-use super::{BatchShape, Layer, RESOLVE, Sourced, light};
 use crate::base::maps::{Look, Map};
-use crate::base::settings::Settings;
-use crate::compute::plan::{BufferId, Plan};
-use crate::frames::effect::Effect;
+use crate::base::problem::Problem;
+use crate::base::raster::Pixel;
+use crate::compute::buffer::Buffer;
+use crate::compute::device::Device;
+use crate::compute::interface::arguments;
+use crate::compute::kernel::pass;
+use crate::compute::plan::Plan;
+use crate::compute::session::Session;
 
 /// A band's sums fit a core's cache; a GPU wants more at a time.
 const CPU_BAND_PIXELS: u32 = 1 << 15;
 const GPU_BAND_PIXELS: u32 = 1 << 18;
 
-/// Everything that shapes the frames of a clip that shaders draw.
-#[derive(Clone, Debug)]
-pub(crate) struct Synthesis {
-    /// From the bottom up.
-    pub(crate) layers: Vec<Layer>,
-    pub(crate) settings: Settings,
-}
-
-impl Synthesis {
-    /// With the effect's own settings and defaults.
-    pub(crate) fn plain(effect: Effect) -> Self {
-        let (parameters, settings) =
-            (effect.arguments([], &mut Vec::new()), effect.summary.settings.or_defaults());
-        Synthesis { layers: vec![Layer::new(effect.into(), parameters, 1)], settings }
+/// The finished frames of one batch.
+pub(crate) fn render(
+    device: &Device,
+    job: &Synthesis,
+    frames: Range<u32>,
+    look: &Look,
+) -> Result<Vec<Frame>, Problem> {
+    let mut plan = Plan::default();
+    let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
+    let (batch, finished) = (sourced.batch, sourced.finish(&mut plan, &job.settings, look));
+    let mut session = Session::start(device, plan)?;
+    let readback = session.read(&Vec::from_iter(finished.buffers().chain(faults.iter().map(Buffer::id))))?;
+    for (layer, faults) in job.layers.iter().zip(&faults) {
+        layer.check(&readback.get(faults)[..batch.pixels()], batch.size, frames.start)?;
     }
-}
-
-/// `Resolve` in `resolve.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct ResolveArguments {
-    first_pixel: u32,
-    frame_pixels: u32,
-    plane_stride: u32,
-    sample_weight: f32,
-    has_surface: u32,
+    Ok(finished.frames(&readback))
 }
 
 /// Also returns each layer's buffer of faults.
@@ -53,7 +49,7 @@ pub(crate) fn synthesize<'a>(
     frames: Range<u32>,
     look: &Look,
     on_gpu: bool,
-) -> (Sourced, Vec<BufferId>) {
+) -> (Sourced, Vec<Buffer<u32>>) {
     let size = job.settings.frame;
     let batch = BatchShape { size, count: frames.len() as u32 };
     let band_pixels = if on_gpu { GPU_BAND_PIXELS } else { CPU_BAND_PIXELS };
@@ -62,8 +58,10 @@ pub(crate) fn synthesize<'a>(
     let has_surface = look.has(Map::Orm);
     let sampler = Sampler::new(plan, job, batch, size.width * band_rows * band_frames, has_surface);
 
-    let [albedo, heights, red, green, blue] = [(); 5].map(|()| plan.zeroed(batch.pixels()));
-    let orm = plan.zeroed(if has_surface { batch.pixels() } else { 0 });
+    let (albedo, heights) = (batch.buffer::<Pixel>(), batch.buffer::<f32>());
+    let light: Light = std::array::from_fn(|_| batch.buffer());
+    let [red, green, blue] = &light;
+    let orm = Buffer::<Pixel>::zeroed(if has_surface { batch.pixels() } else { 0 });
     for first_in_batch in (0..batch.count).step_by(band_frames as usize) {
         for first_row in (0..size.height).step_by(band_rows as usize) {
             let grid = [
@@ -73,20 +71,22 @@ pub(crate) fn synthesize<'a>(
             ];
             let band = Band { grid, first_row, first_in_batch, first_frame: frames.start + first_in_batch };
             (0..job.settings.samples).for_each(|sample| sampler.take(plan, &band, sample));
-            let arguments = ResolveArguments {
+            let given = arguments! {
                 first_pixel: (first_in_batch * size.height + first_row) * size.width,
                 frame_pixels: size.area() as u32,
                 plane_stride: sampler.plane_stride,
                 sample_weight: 1.0 / job.settings.samples as f32,
-                has_surface: has_surface.into(),
+                sums: &sampler.sums,
+                albedo: &albedo,
+                orm: &orm,
+                heights: &heights,
+                has_surface, red, green, blue,
             };
-            plan.dispatch(&RESOLVE, grid, arguments, &[sampler.sums, albedo, orm, heights, red, green, blue]);
+            plan.dispatch(pass!("resolve"), grid, &given);
         }
     }
-    let (albedo, emissive) = light::finish(plan, batch, [red, green, blue], albedo, &job.settings, look);
-    let faults = sampler.faults();
-    (
-        Sourced { albedo, heights: Some(heights), normals: None, emissive, orm: has_surface.then_some(orm) },
-        faults,
-    )
+    let mut sourced = Sourced { heights: Some(heights), ..Sourced::new(batch, albedo) };
+    sourced.maps.extend(has_surface.then_some((Map::Orm, orm)));
+    sourced.add_light(plan, &light, &job.settings, look);
+    (sourced, sampler.faults())
 }

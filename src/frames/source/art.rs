@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::decode::{ImageFile, Reel, Timing};
 use super::shared::Shared;
 use super::{companions, sequence};
@@ -13,7 +15,7 @@ use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Rect, Size};
 use crate::files::inputs::Inputs;
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) enum Art {
     Sequence(Vec<Painted<ImageFile>>),
     Sheet { files: Painted<ImageFile>, columns: u32, rows: u32 },

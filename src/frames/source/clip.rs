@@ -1,9 +1,9 @@
 //! A clip, and the batches in which its frames are made.
 
-use std::fmt::Debug;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::art;
 use super::art::Art;
@@ -32,11 +32,18 @@ pub(crate) struct Clip {
     pub(crate) role: Option<Role>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) enum Source {
     Effects(Effects),
     Art { art: Box<Art>, resize: Option<Size>, import: Import, is_mirrored: bool },
     Model(Shot),
+}
+
+/// Everything in a clip that shapes its pixels.
+#[derive(Serialize)]
+pub(crate) struct Identity<'a> {
+    source: &'a Source,
+    settings: Settings,
 }
 
 /// Consecutive frames of a clip that one thread makes together.
@@ -62,9 +69,12 @@ impl Clip {
         Clip { name: name.to_owned(), origin, source, settings, durations: None, replaced: None, role: None }
     }
 
-    /// Everything that shapes its pixels. An effect has its own copy of the settings that art can do without.
-    pub(crate) fn identity(&self) -> impl Debug {
-        (&self.source, Settings { pivot: [0.0; 2], fps: 0.0, looping: false, ..self.settings })
+    pub(crate) fn identity(&self) -> Identity<'_> {
+        // These three are only written to the manifest. An effect, which can read them, has its own copy.
+        Identity {
+            source: &self.source,
+            settings: Settings { pivot: [0.0; 2], fps: 0.0, looping: false, ..self.settings },
+        }
     }
 
     /// If a broken override is to blame: what it replaced, and a warning.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::decode::ImageFile;
 use crate::base::code::Code;
 use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
@@ -16,7 +18,7 @@ use crate::frames::passes::Synthesis;
 /// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
 pub(crate) const EFFECTS_FOLDER: &str = "effects";
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Effects {
     /// Without its input images, which are read only while the clip is baked.
     pub(crate) synthesis: Synthesis,

@@ -9,7 +9,7 @@ mod sequence;
 mod shared;
 
 pub(crate) use self::art::Art;
-pub(crate) use self::clip::{Batch, Clip, Source, unused_override};
+pub(crate) use self::clip::{Batch, Clip, Identity, Source, unused_override};
 pub(crate) use self::companions::pair as pair_companions;
 pub(crate) use self::decode::ImageFile;
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};

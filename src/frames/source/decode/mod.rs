@@ -11,6 +11,7 @@ use std::{fmt, fs};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use serde::Serialize;
 
 pub(super) use self::animation::Timing;
 use crate::base::code::Code;
@@ -41,10 +42,10 @@ pub(crate) struct ImageFile {
     digest: Digest,
 }
 
-/// A cache key holds what a file is, and not where.
-impl fmt::Debug for ImageFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.digest.fmt(f)
+/// In a cache key a file is its content's digest, so its path and its time do not count.
+impl Serialize for ImageFile {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.digest.serialize(serializer)
     }
 }
 

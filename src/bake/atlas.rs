@@ -1,0 +1,131 @@
+//! Takes a recipe through the stages until its pages are staged, and gives each stage its own settings.
+
+use std::ffi::OsString;
+
+use serde::Serialize;
+
+use super::blocks::{BlockSettings, BlockStage};
+use super::frames::{CutClip, FrameSettings, FrameStage};
+use super::job::Job;
+use super::outputs::{Encoding, texture_files};
+use super::pages::{self, PageFile, PageKey, Stores, Texture};
+use crate::atlas::Layout;
+use crate::base::problem::Problem;
+use crate::base::raster::Size;
+use crate::base::table::Named;
+use crate::compute::device::{Backend, Device, Devices, Maker};
+use crate::files::cache::Key;
+use crate::files::scratch::Scratch;
+use crate::files::staging::Staged;
+use crate::recipe::Recipe;
+
+/// The device that a backend last stood for. To ask again would start the GPU, which a cached bake does not need.
+#[derive(Serialize)]
+struct DeviceKey {
+    backend: &'static str,
+    adapter_variables: [Option<OsString>; 2],
+}
+
+impl Key for DeviceKey {
+    const KIND: &'static str = "device";
+}
+
+pub(super) struct Atlas<'r> {
+    pub(super) clips: Vec<CutClip<'r>>,
+    pub(super) layout: Layout,
+    /// By page, then by map, then by encoding.
+    pub(super) files: Vec<Staged>,
+    pub(super) maker: Maker,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl<'r> Atlas<'r> {
+    /// Wholly from the cache if it can, and else with a device.
+    pub(super) fn new(job: Job, recipe: &'r Recipe, devices: &Devices) -> Result<Self, Problem> {
+        let adapter_variables = ["WGPU_BACKEND", "WGPU_ADAPTER_NAME"].map(std::env::var_os);
+        let key = DeviceKey { backend: devices.backend.name(), adapter_variables };
+        let likely = match devices.backend {
+            Backend::Cpu => Some(Maker::Cpu),
+            _ => job.cache.read(&key).and_then(|mut entry| entry.value()),
+        };
+        if let Some(atlas) = job.progress.time("cache", || Atlas::recall(job, recipe, likely.clone()?)) {
+            return Ok(atlas);
+        }
+        let atlas = devices.with(|device| Atlas::make(job, recipe, device))?;
+        if likely.as_ref() != Some(&atlas.maker) {
+            job.cache.write(&key, |entry| entry.value(&atlas.maker));
+        }
+        Ok(atlas)
+    }
+
+    /// It reads no frame and no block, and no page that the output folder already has.
+    fn recall(job: Job, recipe: &'r Recipe, maker: Maker) -> Option<Self> {
+        let (frame_settings, block_settings) = settings(recipe, &maker);
+        let clips: Vec<_> =
+            recipe.clips.iter().map(|clip| frame_settings.recall(job, clip)).collect::<Option<_>>()?;
+        let layout = lay_out(recipe, &clips);
+        let files = pages::recall(job, &page_files(recipe, &layout, &block_settings))?;
+        for settings in block_settings {
+            clips.iter().for_each(|clip| settings.keep_fresh(job, clip));
+        }
+        Some(Atlas { clips, layout, files, maker, warnings: Vec::new() })
+    }
+
+    fn make(job: Job, recipe: &'r Recipe, device: &Device) -> Result<Self, Problem> {
+        let (scratch, maker, mut warnings) = (&Scratch::new(job.staging)?, device.maker(), Vec::new());
+        let (frame_settings, block_settings) = settings(recipe, &maker);
+        // New frames will need new blocks, so the codecs' kernels are compiled beside them.
+        let meanwhile = &|| block_settings.iter().for_each(|settings| settings.compression.prepare(device));
+        let (clips, pixels) = FrameStage { job, settings: frame_settings, device, scratch, meanwhile }
+            .run(&recipe.clips, &mut warnings)?;
+
+        let compress = |&settings| BlockStage { job, settings, device, pixels: &pixels }.run(&clips);
+        let blocks = block_settings.iter().map(compress).collect::<Result<Vec<_>, _>>()?;
+
+        let layout = job.progress.time("pack", || lay_out(recipe, &clips));
+        let stores = Stores { pixels: &pixels, blocks: &blocks };
+        let files = pages::make(job, &page_files(recipe, &layout, &block_settings), stores)?;
+        Ok(Atlas { clips, layout, files, maker, warnings })
+    }
+}
+
+/// Those of the first stage, and those of the second for each codec.
+fn settings<'a>(recipe: &'a Recipe, maker: &'a Maker) -> (FrameSettings<'a>, Vec<BlockSettings<'a>>) {
+    let Recipe { look, packing, .. } = recipe;
+    let blocks = |compression| BlockSettings { compression, look, mip_levels: packing.mip_levels, maker };
+    (
+        FrameSettings { look, packing: *packing, maker },
+        recipe.compressions().into_iter().map(blocks).collect(),
+    )
+}
+
+fn lay_out(recipe: &Recipe, clips: &[CutClip]) -> Layout {
+    let cells: Vec<Vec<_>> =
+        clips.iter().map(|clip| clip.cuts.iter().map(|cut| cut.cell).collect()).collect();
+    Layout::new(&cells, recipe.packing)
+}
+
+/// The files of each map of each page.
+fn page_files<'a>(
+    recipe: &'a Recipe,
+    layout: &'a Layout,
+    settings: &[BlockSettings<'a>],
+) -> Vec<Vec<PageFile<'a>>> {
+    let (size, maps, mut textures) = (Size::new(layout.side, layout.side), &recipe.look.maps, Vec::new());
+    for (number, page) in layout.pages.iter().enumerate() {
+        for &map in maps {
+            let file = |(encoding, names): (Encoding, _)| {
+                let blocks = settings
+                    .iter()
+                    .find(|own| Some(own.compression.codec) == encoding.format().codec())
+                    .copied();
+                PageFile {
+                    key: PageKey { texture: Texture { page, size, maps, map }, encoding, blocks },
+                    names,
+                }
+            };
+            textures.push(texture_files(recipe, number, map).into_iter().map(file).collect());
+        }
+    }
+    textures
+}

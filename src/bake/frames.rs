@@ -1,0 +1,204 @@
+//! The first stage of a bake: each clip's frames go into the scratch file, from the cache or from its source, and
+//! each frame is cut to a cell.
+//!
+//! A thread takes a batch of frames all the way, so one thread's host work overlaps another's time on the device.
+
+use std::sync::Mutex;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::job::Job;
+use crate::atlas::{Cell, CellId, Cut, Packing, PixelStore, StoredFrame};
+use crate::base::maps::Look;
+use crate::base::problem::Problem;
+use crate::base::workers::{self, lock};
+use crate::compute::device::{Device, Maker};
+use crate::files::cache::Key;
+use crate::files::scratch::Scratch;
+use crate::frames::passes::Frame;
+use crate::frames::source::{Batch, Clip, Identity};
+
+/// More batches than this add memory and no speed, as each spreads over threads by itself.
+const MAX_BATCHES_AT_ONCE: usize = 12;
+
+/// The settings of this stage that all clips share.
+#[derive(Clone, Copy)]
+pub(super) struct FrameSettings<'a> {
+    pub(super) look: &'a Look,
+    pub(super) packing: Packing,
+    pub(super) maker: &'a Maker,
+}
+
+/// A clip's whole frames: a record for each map of each. Nothing about the atlas or its formats shapes them.
+#[derive(Serialize)]
+struct FramesKey<'a> {
+    clip: Identity<'a>,
+    look: &'a Look,
+    maker: &'a Maker,
+}
+
+impl Key for FramesKey<'_> {
+    const KIND: &'static str = "frames";
+}
+
+/// How each of a clip's frames is cut. It is all that a layout needs.
+#[derive(Serialize)]
+struct CutsKey<'a> {
+    frames: FramesKey<'a>,
+    packing: Packing,
+}
+
+impl Key for CutsKey<'_> {
+    const KIND: &'static str = "cuts";
+}
+
+/// A clip, and how each of its frames was cut.
+pub(super) struct CutClip<'r> {
+    pub(super) clip: &'r Clip,
+    pub(super) cuts: Vec<Cut>,
+    /// Whether its frames came from the cache.
+    pub(super) is_cached: bool,
+}
+
+impl CutClip<'_> {
+    pub(super) fn distinct_cells(&self) -> IndexSet<CellId> {
+        self.cuts.iter().map(|cut| cut.cell).collect()
+    }
+}
+
+impl<'a> FrameSettings<'a> {
+    fn key(self, clip: &'a Clip) -> CutsKey<'a> {
+        // Without `..`, a new setting does not compile until it is in a key.
+        let FrameSettings { look, packing, maker } = self;
+        CutsKey { frames: FramesKey { clip: clip.identity(), look, maker }, packing }
+    }
+
+    fn cut(self, clip: &Clip, frame: &Frame) -> Result<Cut, Problem> {
+        let cell = Cell::new(frame, &self.look.maps, self.packing, clip.settings.tile);
+        cell.map(|cell| cell.cut).map_err(|problem| problem.at(&clip.origin))
+    }
+
+    /// The cuts alone, if the cache has them.
+    pub(super) fn recall<'r>(self, job: Job, clip: &'r Clip) -> Option<CutClip<'r>> {
+        let key = self.key(clip);
+        job.cache.keep_fresh(&key.frames);
+        Some(CutClip { clip, cuts: job.cache.read(&key)?.value()?, is_cached: true })
+    }
+}
+
+/// A clip whose frames arrive in any order.
+struct Unfinished<'r> {
+    clip: &'r Clip,
+    frames: Mutex<Vec<Option<(Cut, StoredFrame)>>>,
+    is_cached: bool,
+}
+
+pub(super) struct FrameStage<'a, 's> {
+    pub(super) job: Job<'a>,
+    pub(super) settings: FrameSettings<'a>,
+    pub(super) device: &'a Device,
+    pub(super) scratch: &'s Scratch,
+    /// Runs on a spare thread if any frame has to be made.
+    pub(super) meanwhile: &'a (dyn Fn() + Sync),
+}
+
+impl<'s> FrameStage<'_, 's> {
+    /// An override that fails gives way to the clip that it replaced, with a warning.
+    pub(super) fn run<'r>(
+        &self,
+        clips: &'r [Clip],
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(Vec<CutClip<'r>>, PixelStore<'s>), Problem> {
+        let mut clips: Vec<Unfinished> = clips.par_iter().map(|clip| self.start(clip)).collect();
+        while let Err((position, problem)) = self.make_missing(&clips) {
+            let (replaced, warning) = clips[position].clip.fall_back(&problem).ok_or(problem)?;
+            warnings.push(warning);
+            clips[position] = self.start(replaced);
+        }
+        let mut store = PixelStore { scratch: self.scratch, cells: Default::default() };
+        let finish = |Unfinished { clip, frames, is_cached }| {
+            let mut cuts = Vec::new();
+            for (cut, frame) in lock(&frames).drain(..).flatten() {
+                cuts.push(cut);
+                store.cells.entry(cut.cell).or_insert((cut, frame));
+            }
+            CutClip { clip, cuts, is_cached }
+        };
+        Ok((clips.into_iter().map(finish).collect(), store))
+    }
+
+    fn start<'r>(&self, clip: &'r Clip) -> Unfinished<'r> {
+        let loaded = self.job.progress.time("cache", || self.load(clip));
+        let is_cached = loaded.is_some();
+        let mut frames = Vec::from_iter(loaded.into_iter().flatten().map(Some));
+        frames.resize(clip.settings.frames as usize, None);
+        Unfinished { clip, frames: Mutex::new(frames), is_cached }
+    }
+
+    /// Cached frames are cut again if the packing has changed.
+    fn load(&self, clip: &Clip) -> Option<Vec<(Cut, StoredFrame)>> {
+        let (key, cache) = (self.settings.key(clip), self.job.cache);
+        let mut entry = cache.read(&key.frames)?;
+        let load = |frame| {
+            let maps = self.settings.look.frame_maps().map(|map| Some((map, self.scratch.load(&mut entry)?)));
+            Some(StoredFrame { size: clip.frame_size(frame), maps: maps.collect::<Option<_>>()? })
+        };
+        let frames: Vec<StoredFrame> = (0..clip.settings.frames).map(load).collect::<Option<_>>()?;
+        let cut_again = || {
+            let cut = |frame: &StoredFrame| self.settings.cut(clip, &frame.read(self.scratch).ok()?).ok();
+            let cuts: Vec<Cut> = frames.iter().map(cut).collect::<Option<_>>()?;
+            cache.write(&key, |entry| entry.value(&cuts));
+            Some(cuts)
+        };
+        let cuts = cache.read(&key).and_then(|mut entry| entry.value()).or_else(cut_again)?;
+        Some(cuts.into_iter().zip(frames).collect())
+    }
+
+    fn save(&self, clip: &Clip, frames: &[(Cut, StoredFrame)]) {
+        let (key, mut maps) = (self.settings.key(clip), frames.iter().flat_map(|(_, frame)| &frame.maps));
+        self.job
+            .cache
+            .write(&key.frames, |entry| maps.try_for_each(|&(_, blob)| self.scratch.save(blob, entry)));
+        self.job.cache.write(&key, |entry| entry.value(&Vec::from_iter(frames.iter().map(|(cut, _)| cut))));
+    }
+
+    /// An error comes with the position of its clip.
+    fn make_missing(&self, clips: &[Unfinished]) -> Result<(), (usize, Problem)> {
+        let progress = self.job.progress;
+        let open = Vec::from_iter(
+            clips.iter().enumerate().filter(|(_, open)| lock(&open.frames).iter().any(Option::is_none)),
+        );
+        let total = open.iter().map(|(_, open)| open.clip.settings.frames as usize).sum();
+        progress.start("frames", total);
+        let batches =
+            open.iter().flat_map(|&(position, open)| open.clip.batches().map(move |batch| (position, batch)));
+        let make = |(position, batch): (usize, Batch)| {
+            let (clip, first) = (batch.clip, batch.frames.start as usize);
+            let made = self.make(batch).map_err(|problem| (position, problem))?;
+            progress.advance("frames", made.len(), total);
+            let whole: Option<Vec<_>> = {
+                let mut frames = lock(&clips[position].frames);
+                frames.splice(first..first + made.len(), made.into_iter().map(Some));
+                frames.iter().all(Option::is_some).then(|| frames.iter().flatten().cloned().collect())
+            };
+            // A clip is saved as soon as it is whole, so that a bake that fails or is stopped keeps it.
+            whole.inspect(|frames| progress.time("cache", || self.save(clip, frames)));
+            Ok(())
+        };
+        rayon::join(
+            || (total > 0).then(self.meanwhile),
+            || workers::run(batches, MAX_BATCHES_AT_ONCE, make).map(drop),
+        )
+        .1
+    }
+
+    fn make(&self, batch: Batch) -> Result<Vec<(Cut, StoredFrame)>, Problem> {
+        let (progress, clip) = (self.job.progress, batch.clip);
+        let frames = progress.time("frames", || batch.make(self.device, self.settings.look))?;
+        let store =
+            |frame: Frame| Ok((self.settings.cut(clip, &frame)?, StoredFrame::new(&frame, self.scratch)?));
+        progress.time("pack", || frames.into_iter().map(store).collect())
+    }
+}

@@ -1,0 +1,138 @@
+//! The table of formats that a page can be written in.
+
+use super::astc::Astc4x4;
+use super::astc_file::AstcFile;
+use super::block::{Codec, Compressed, Container, Quality};
+use super::compress::Compression;
+use super::ktx2::Ktx2;
+use super::{png, webp};
+use crate::base::guard::guarded;
+use crate::base::maps::Alpha;
+use crate::base::problem::Problem;
+use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
+use crate::base::table::table;
+use crate::compute::device::Device;
+
+/// How a format's files hold an image.
+#[derive(Clone, Copy)]
+pub(crate) enum Storage {
+    /// Without loss. `decode` gives `None` unless the bytes are an image of that size.
+    Pixels {
+        encode: fn(&Image) -> Vec<u8>,
+        decode: fn(&[u8], Size) -> Option<Image>,
+    },
+    Blocks {
+        codec: Codec,
+        container: &'static dyn Container,
+    },
+}
+
+pub(crate) const ASTC: Codec = Codec(&Astc4x4);
+
+table! {
+    /// A format's name is also its files' extension.
+    pub(crate) enum Format: Storage {
+        Png = "png" => Storage::Pixels { encode: png::encode, decode: decode_png },
+        Webp = "webp" => Storage::Pixels { encode: webp::encode, decode: decode_webp },
+        Astc = "astc" => Storage::Blocks { codec: ASTC, container: &AstcFile },
+        Ktx2 = "ktx2" => Storage::Blocks { codec: ASTC, container: &Ktx2 },
+        Bgra = "bgra" => Storage::Pixels { encode: encode_bgra, decode: decode_bgra },
+    }
+}
+
+impl Format {
+    pub(crate) const DEFAULT: [Format; 3] = [Format::Png, Format::Webp, Format::Astc];
+
+    pub(crate) fn storage(self) -> Storage {
+        self.row()
+    }
+
+    pub(crate) fn codec(self) -> Option<Codec> {
+        if let Storage::Blocks { codec, .. } = self.storage() { Some(codec) } else { None }
+    }
+
+    /// The codecs of some formats, each once.
+    pub(crate) fn codecs(formats: impl IntoIterator<Item = Format>) -> Vec<Codec> {
+        let mut codecs = Vec::new();
+        for codec in formats.into_iter().filter_map(Format::codec) {
+            if !codecs.contains(&codec) {
+                codecs.push(codec);
+            }
+        }
+        codecs
+    }
+
+    pub(crate) fn is_lossy(self) -> bool {
+        self.codec().is_some()
+    }
+
+    pub(crate) fn holds_mip_levels(self) -> bool {
+        matches!(self.storage(), Storage::Blocks { container, .. } if container.holds_mip_levels())
+    }
+
+    /// What an image of this format takes on a GPU.
+    pub(crate) fn gpu_bytes(self, size: Size) -> usize {
+        self.codec().map_or(4 * size.area(), |codec| codec.blocks_in(size).area() * codec.block_bytes())
+    }
+
+    /// `None` unless the bytes are an image of this format and size.
+    pub(crate) fn decode(self, bytes: &[u8], size: Size) -> Option<Image> {
+        match self.storage() {
+            Storage::Pixels { decode, .. } => decode(bytes, size),
+            Storage::Blocks { codec, container } => {
+                codec.decode(container.first_level(bytes, codec, size)?, size)
+            }
+        }
+    }
+
+    /// The whole file of one image, with no mip levels and straight alpha.
+    pub(crate) fn encode(
+        self,
+        device: &Device,
+        image: &Image,
+        space: ColorSpace,
+        quality: Quality,
+    ) -> Result<Vec<u8>, Problem> {
+        Ok(match self.storage() {
+            Storage::Pixels { encode, .. } => encode(image),
+            Storage::Blocks { codec, container } => {
+                let levels = vec![Compression { codec, quality }.encode_image(device, image, space)?];
+                container.write(&Compressed {
+                    codec,
+                    size: image.size,
+                    space,
+                    alpha: Alpha::Straight,
+                    levels,
+                })
+            }
+        })
+    }
+}
+
+fn decode_png(bytes: &[u8], size: Size) -> Option<Image> {
+    decode_with_library(bytes, size, image::ImageFormat::Png)
+}
+
+fn decode_webp(bytes: &[u8], size: Size) -> Option<Image> {
+    decode_with_library(bytes, size, image::ImageFormat::WebP)
+}
+
+fn decode_with_library(bytes: &[u8], size: Size, format: image::ImageFormat) -> Option<Image> {
+    let mut limits = image::Limits::no_limits();
+    (limits.max_image_width, limits.max_image_height) = (Some(size.width), Some(size.height));
+    let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
+    reader.limits(limits);
+    let image = guarded(|| reader.decode())?.ok()?.into_rgba8();
+    (<[u32; 2]>::from(image.dimensions()) == size.to_array()).then(|| Image::from_bytes(size, &image))
+}
+
+/// Raw rows, with no header.
+fn encode_bgra(image: &Image) -> Vec<u8> {
+    image.pixels.iter().flat_map(|&pixel| swap_red_and_blue(pixel).to_le_bytes()).collect()
+}
+
+fn decode_bgra(bytes: &[u8], size: Size) -> Option<Image> {
+    // Swapping red and blue is its own inverse.
+    (bytes.len() == 4 * size.area())
+        .then(|| Image::from_bytes(size, &encode_bgra(&Image::from_bytes(size, bytes))))
+}
