@@ -1,5 +1,26 @@
-//! Flattens the pixel code into a [`Program`], giving slots out by linear scan. Wherever it is safe, a value
-//! lives in the slot of the carrier that it is read from or written to, which saves the copy.
+//! Flattens the pixel code into a [`Program`], and assigns slots by linear scan.
+//!
+//! 1. The nested statements become a list of numbered *lines*. Each varying value and each carrier gets a *span*,
+//!    from the first line that needs it to the last.
+//! 2. Where it is safe, a value shares the slot of the carrier that it is read from or written to, so that the `get`
+//!    or `set` needs no copy.
+//! 3. One pass gives out the slots and emits the steps. A slot is reused once its holder's span has ended. There is
+//!    no limit on slots, so nothing is spilled here: machine registers are the JIT's concern.
+//!
+//! Constants and uniform values need no slot, as an operand can be a constant or a word of the table. In the example
+//! loop of `ssa.rs`, `sum`, `total` and `result` all share the slot of `SUM`:
+//!
+//! ```text
+//! lines                                  steps
+//! set SUM, 0.0                           Copy    SUM <- 0.0
+//! loop #0                                Loop    first row: a word of the root row
+//!   sum = get SUM
+//!   exit if any lane of done             Exit    if any lane of row[1]
+//!   total = mul_add(u, weight, sum)      Pure    SUM <- MulAdd(U, row[2], SUM)
+//!   set SUM, total
+//! end                                    Repeat  with the next row
+//! result = get SUM
+//! ```
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,17 +34,17 @@ use super::ssa::{Carrier, Holder, Inst, Ssa, Statement, Supplied, Value, Variabi
 #[derive(Clone, Copy)]
 enum Line<'a> {
     Start(&'a Statement),
-    /// Closes the `If` or `Loop` that starts at this line.
+    /// Closes the `If` or `Loop` that starts at the given line.
     End(usize),
 }
 
-/// The program in order, with how long everything lives.
+/// The pixel code as a list of lines, with the live range of every holder.
 #[derive(Default)]
 struct Flattened<'a> {
     lines: Vec<Line<'a>>,
     /// The last line of the `If` or `Loop` that starts at a line.
     ends: FxHashMap<usize, usize>,
-    /// The first and last lines that need an holder.
+    /// The first and last lines that need each holder.
     spans: FxHashMap<Holder, (usize, usize)>,
     /// The lines that get or set a carrier.
     accesses: FxHashMap<Carrier, Vec<usize>>,
@@ -33,6 +54,7 @@ impl<'a> Flattened<'a> {
     fn new(ssa: &'a Ssa) -> Self {
         let mut flattened = Flattened::default();
         flattened.flatten(&ssa.body);
+        // The first and last lines of the loops around the current line, outermost first.
         let mut loops: Vec<(usize, usize)> = Vec::new();
         for (at, line) in flattened.lines.iter().enumerate() {
             let Line::Start(statement) = *line else { continue };
@@ -50,7 +72,7 @@ impl<'a> Flattened<'a> {
                 .filter(|&value| ssa[value].variability == Variability::Varying);
             for holder in values.map(Holder::Value).chain(carrier.map(Holder::Carrier)) {
                 let (first, last) = flattened.spans.entry(holder).or_insert((at, at));
-                // What comes into a loop from outside is needed by every iteration.
+                // A holder from before a loop is needed by every iteration, so it lives past the loop's end.
                 let entered = loops.iter().find(|(start, _)| start > first);
                 *last = entered.map_or(at, |(_, end)| end + 1).max(*last);
             }
@@ -81,14 +103,16 @@ impl<'a> Flattened<'a> {
         &all[all.partition_point(|&access| access <= line)..]
     }
 
+    /// Both bounds are exclusive.
     fn is_set_between(&self, carrier: Carrier, after: usize, before: usize) -> bool {
         let mut between = self.accesses_after(carrier, after).iter().take_while(|&&at| at < before);
         between.any(|&at| matches!(self.lines[at], Line::Start(Statement::Set(..))))
     }
 
-    /// Finds the values that can live in a carrier, and lengthens those carriers' lives to suit.
+    /// Finds the values that can share a carrier's slot, and extends the carriers' spans to cover them.
     fn share_carriers(&mut self, ssa: &Ssa) -> FxHashMap<Value, Carrier> {
-        // For each value, the first `Set` of it with no control flow between the two.
+        // For each value, the carrier and line of its first `Set`, if no control flow lies between that and the
+        // value's definition. `run_start` is the latest line of control flow.
         let mut destinations = FxHashMap::default();
         let mut run_start = 0;
         for (at, line) in self.lines.iter().enumerate() {
@@ -103,12 +127,14 @@ impl<'a> Flattened<'a> {
             }
         }
 
+        // `busy_until` is the last line that needs a value already sharing the carrier's slot.
         let (mut shared, mut busy_until) = (FxHashMap::default(), FxHashMap::<Carrier, usize>::default());
         for (at, line) in self.lines.iter().enumerate() {
             let Line::Start(&Statement::Define(value)) = *line else { continue };
             let last = self.spans[&Holder::Value(value)].1;
             let (carrier, holds_from) = match (ssa[value].inst, destinations.get(&value)) {
                 (Inst::Get(carrier), _) => (carrier, at),
+                // Computing straight into the slot writes it early, so nothing may still need its old content.
                 (Inst::Pure(..) | Inst::Load(..), Some(&(carrier, set)))
                     if self.accesses_after(carrier, at)[0] == set
                         && busy_until.get(&carrier).is_none_or(|&busy| busy <= at) =>
@@ -117,6 +143,7 @@ impl<'a> Flattened<'a> {
                 }
                 _ => continue,
             };
+            // The carrier must keep the value for as long as the value is needed.
             if !self.is_set_between(carrier, holds_from, last) {
                 shared.insert(value, carrier);
                 busy_until.entry(carrier).and_modify(|busy| *busy = last.max(*busy)).or_insert(last);
@@ -133,6 +160,7 @@ struct SlotAllocator<'a> {
     spans: &'a FxHashMap<Holder, (usize, usize)>,
     shared: FxHashMap<Value, Carrier>,
     assigned: FxHashMap<Holder, u32>,
+    /// The slots in use, as (last line of the holder's span, slot), earliest first.
     expiring: BinaryHeap<Reverse<(usize, u32)>>,
     free: Vec<u32>,
     count: u32,
@@ -154,7 +182,8 @@ impl SlotAllocator<'_> {
         }
     }
 
-    /// `live_until` is still a line here, not yet a step.
+    /// The holder's slot, which is assigned at its first write. `live_until` is a line number here, and
+    /// [`allocate`] converts it to a step number.
     fn target(&mut self, holder: Holder, line: usize) -> Target {
         let last = self.spans[&holder].1;
         let slot = *self.assigned.entry(holder).or_insert_with(|| {
@@ -172,7 +201,8 @@ impl SlotAllocator<'_> {
         Target { slot, live_until: last as u32 }
     }
 
-    /// A slot that passes to a new holder is still copied onto itself, as the step carries its new lifetime.
+    /// No step is needed if both sides have the same holder. Different holders that happen to get the same slot
+    /// still need one, because the JIT must learn that the slot's content now lives longer.
     fn copy(&mut self, from: Operand, from_holder: Holder, holder: Holder, line: usize) -> Option<Step> {
         let to = self.target(holder, line);
         (from_holder != holder).then_some(Step::Copy { to, from })
@@ -260,6 +290,7 @@ pub(super) fn allocate(ssa: &Ssa, layout: &TableLayout) -> Program {
     }
     step_at.push(steps.len() as u32);
 
+    // The steps refer to lines so far. Some lines gave no step, so convert the line numbers to step numbers.
     for step in &mut steps {
         let line = match step {
             Step::Pure { to, .. } | Step::Copy { to, .. } | Step::Load { to, .. } => &mut to.live_until,

@@ -1,5 +1,22 @@
-//! Builds [`Ssa`]. Each instruction is simplified, shared with an equal one if that is in scope, and placed
-//! as far out as its operands allow: a uniform one in the prelude, a loop invariant before its loop.
+//! Builds [`Ssa`], optimising each instruction as the lowering asks for it.
+//!
+//! An operation is folded if its operands are constants, simplified (`simplify.rs`), and replaced by an equal one if
+//! that is in scope. Otherwise it is appended to the outermost open block that its operands allow.
+//!
+//! The open blocks are a stack, and a block's *level* is its position there. The root and each tabled loop collect
+//! two lists of statements: uniform ones for the prelude, and varying ones for the pixel code. This is where a
+//! kernel is split in two. Inside the example loop of `ssa.rs`:
+//!
+//! ```text
+//! instruction     variability   goes to
+//! load p.count    uniform       the root's prelude, as its index is a constant
+//! f32(i)          uniform       the loop's prelude, as `i` is defined there
+//! u * f32(i)      varying       the loop's body
+//! u * u           varying       would go just before the loop, as it is loop invariant
+//! ```
+//!
+//! A varying instruction is never hoisted out of a [`BlockKind::Plain`] block, which may become a branch that is
+//! skipped. The lowering wraps each WGSL loop in such a block, so a varying invariant leaves one loop at most.
 
 use rustc_hash::FxHashMap;
 
@@ -13,11 +30,14 @@ use super::ssa::{
 pub(super) enum BlockKind {
     /// Becomes a skippable branch, is merged into its parent, or is discarded.
     Plain,
+    /// A loop in the pixel code only.
     Loop,
+    /// A loop in both the prelude and the pixel code. The root has this kind too, since it has both halves.
     TabledLoop,
 }
 
 struct OpenBlock {
+    /// An index into [`Builder::blocks`].
     id: usize,
     kind: BlockKind,
     body: Vec<Statement>,
@@ -25,6 +45,7 @@ struct OpenBlock {
     prelude: Vec<Statement>,
 }
 
+/// Whether a block's values are in scope. Those of a merged block are in scope as long as its parent's are.
 #[derive(Clone, Copy)]
 enum BlockState {
     Open { level: usize },
@@ -34,15 +55,19 @@ enum BlockState {
 
 pub(super) struct Builder {
     definitions: Vec<Definition>,
-    /// The block that defines each definition.
+    /// For each value, the id of the block that defines it.
     homes: Vec<usize>,
+    /// Every block ever opened, by id.
     blocks: Vec<BlockState>,
+    /// The root first, and the current block last.
     open: Vec<OpenBlock>,
+    /// The latest value of each shareable instruction, which may have gone out of scope.
     known: FxHashMap<Inst, Value>,
     constants: Vec<u32>,
     carriers: u32,
-    /// Instructions asked for, folded or not, and varying ones made: the measures that bound unrolling.
+    /// Operations and statements asked for, folded or not: a measure of compile time, which bounds unrolling.
     pub(super) requested: usize,
+    /// Varying values defined: a measure of code size, which bounds unrolling.
     pub(super) varying: usize,
 }
 
@@ -54,6 +79,7 @@ impl Builder {
             blocks: Vec::new(),
             open: Vec::new(),
             known: FxHashMap::default(),
+            // A memory must not be empty.
             constants: vec![0],
             carriers: 0,
             requested: 0,
@@ -105,7 +131,8 @@ impl Builder {
         if let [Some(a), Some(b), Some(c)] = all.map(|value| self.as_constant(value)) {
             return self.word(op.apply(a, b, c));
         }
-        // The rarer operand goes second, where an x86 instruction can take it from memory.
+        // The less variable operand goes second, where `simplify` looks for a constant. Ties go by value number, so
+        // that `a + b` and `b + a` are shared.
         let order = |value: Value| (std::cmp::Reverse(self.variability(value)), value);
         if op.commutes() && order(all[1]) < order(all[0]) {
             all.swap(0, 1);
@@ -120,12 +147,13 @@ impl Builder {
         })
     }
 
-    /// Reads memory that no kernel invocation writes.
+    /// Reads memory that no kernel invocation writes, so the load may be shared and hoisted.
     pub(super) fn load(&mut self, memory: Memory, index: Value) -> Value {
         self.shared(Inst::Load(memory, index), self.variability(index).max(Variability::Uniform))
     }
 
-    /// Reads memory in order with the stores to it.
+    /// Reads memory that the kernel may write. The load is neither shared nor hoisted, so it stays in order with
+    /// the stores.
     pub(super) fn load_mutable(&mut self, memory: Memory, index: Value) -> Value {
         self.define(Inst::Load(memory, index), Variability::Varying, self.open.len() - 1)
     }
@@ -134,7 +162,7 @@ impl Builder {
         self.push(Variability::Varying, Statement::Store { memory, index, value, mask });
     }
 
-    /// Where `words` start in [`Memory::Constants`].
+    /// Adds `words` to [`Memory::Constants`] unless they are there already, and returns where they start.
     pub(super) fn intern(&mut self, words: &[u32]) -> u32 {
         let start = self.constants.windows(words.len()).position(|window| window == words);
         start.unwrap_or_else(|| {
@@ -148,7 +176,7 @@ impl Builder {
         Carrier(self.carriers - 1)
     }
 
-    /// A carrier is used at one variability only.
+    /// `variability` picks the half that holds the carrier, so it must be the same in every `get` and `set` of it.
     pub(super) fn get(&mut self, carrier: Carrier, variability: Variability) -> Value {
         self.define(Inst::Get(carrier), variability, self.level_for(variability))
     }
@@ -157,10 +185,13 @@ impl Builder {
         self.push(variability, Statement::Set(carrier, value));
     }
 
+    /// Asserts a lane pattern that cannot be inferred, as the value has come through a carrier.
     pub(super) fn mark_counting(&mut self, value: Value) {
         self.definitions[value.0 as usize].pattern = LanePattern::Counting;
     }
 
+    /// Adds an exit to the current loop. A uniform exit from a tabled loop goes in both halves. The prelude ignores
+    /// `when`, so such an exit must be [`ExitWhen::AnyLane`].
     pub(super) fn exit(&mut self, when: ExitWhen, mask: Value) {
         let tabled = self.open.last().is_some_and(|block| block.kind == BlockKind::TabledLoop);
         if tabled && self.variability(mask) < Variability::Varying {
@@ -181,6 +212,7 @@ impl Builder {
 
     /// Whether the current block does enough work to be worth a branch around it.
     pub(super) fn worth_skipping(&self) -> bool {
+        // Costs are rough counts of simple instructions. Any statement but a definition is worth a branch by itself.
         const BRANCH_COST: usize = 20;
         let cost = |statement: &Statement| match statement {
             Statement::Define(value) => match self.inst(*value) {
@@ -199,6 +231,7 @@ impl Builder {
         self.open.push(block);
     }
 
+    /// Closes the current block as a branch that is skipped when no lane of `mask` is true.
     pub(super) fn close_if(&mut self, mask: Value) {
         let body = self.close().body;
         self.push(Variability::Varying, Statement::If { mask, body });
@@ -213,6 +246,7 @@ impl Builder {
         self.push(Variability::Varying, Statement::Loop { table, body });
     }
 
+    /// Closes the current block by appending its statements to its parent. Its values stay in scope.
     pub(super) fn merge_into_parent(&mut self) {
         let block = self.close();
         let parent = self.open.last_mut().expect("the root stays open");
@@ -220,7 +254,7 @@ impl Builder {
         self.blocks[block.id] = BlockState::MergedInto(parent.id);
     }
 
-    /// Whatever the block had placed further out stays there, as dead code.
+    /// Drops the current block. Instructions that were hoisted out of it remain, for dead code removal.
     pub(super) fn discard(&mut self) {
         self.close();
     }
@@ -231,6 +265,7 @@ impl Builder {
         block
     }
 
+    /// Where a statement goes without hoisting: the current block if varying, else the innermost with a prelude.
     fn level_for(&self, variability: Variability) -> usize {
         match variability {
             Variability::Varying => self.open.len() - 1,
@@ -253,6 +288,7 @@ impl Builder {
         let mut block = self.homes[value.0 as usize];
         loop {
             match self.blocks[block] {
+                // During `before_block`, the current block is open but off the stack.
                 BlockState::Open { level } => return (level < self.open.len()).then_some(level),
                 BlockState::MergedInto(parent) => block = parent,
                 BlockState::Closed => return None,
@@ -260,6 +296,7 @@ impl Builder {
         }
     }
 
+    /// Reuses an equal instruction that is in scope, or defines this one as far out as it can go.
     fn shared(&mut self, inst: Inst, variability: Variability) -> Value {
         if let Some(&value) = self.known.get(&inst)
             && self.level_of(value).is_some()

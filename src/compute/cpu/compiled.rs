@@ -1,4 +1,28 @@
 //! A kernel compiled for one executor, and the driver that spreads a dispatch of it over threads.
+//!
+//! [`Variant::new`] runs the compiler's stages. To follow one WGSL loop through them, start with the example in
+//! `ssa.rs`, then read the openings of these files:
+//!
+//! ```text
+//! lower/mod.rs, lower/loops.rs    naga IR to SSA, which builder.rs splits into a prelude and pixel code
+//! optimise.rs                     dead code removal and fused multiply-adds
+//! prelude.rs                      the prelude to scalar code that writes a table
+//! allocate.rs                     the pixel code to a flat program over slots
+//! jit/translate.rs                the program to x86 code; without a JIT, vm.rs interprets the program
+//! ```
+//!
+//! A dispatch covers a grid of width x height x layers. For each layer, the driver runs the prelude once to get a
+//! table. It then cuts the layer into *tiles*, with one SIMD lane for each point. One run of the program does a whole
+//! row of tiles, from left to right. Layers and rows of tiles run in parallel.
+//!
+//! ```text
+//! a 20 x 8 layer, with tiles of 8 x 4
+//! +--------+--------+----....+
+//! | tile 0 | tile 1 | tile 2 |    one run of the program
+//! +--------+--------+----....+
+//! | tile 0 | tile 1 | tile 2 |    another run; the lanes past x = 19 are masked off
+//! +--------+--------+----....+
+//! ```
 
 use std::sync::OnceLock;
 
@@ -19,13 +43,15 @@ const MIN_PIXELS_PER_TASK: u32 = 512;
 pub(super) struct CompiledKernel {
     executor: Executor,
     tabled: Variant,
-    /// For the frames whose tables would be too large.
+    /// Has no tabled loops. Compiled when a layer's table first proves too large.
     untabled: OnceLock<Variant>,
 }
 
+/// One compilation of a kernel.
 struct Variant {
     prelude: Prelude,
     program: Program,
+    /// `None` if the VM runs the program.
     machine_code: Option<jit::Function>,
     constants: Vec<u32>,
     scratch_words: u32,
@@ -49,6 +75,7 @@ impl CompiledKernel {
 }
 
 impl Variant {
+    /// `tables` allows tabled loops.
     fn new(kernel: &Kernel, executor: Executor, tables: bool) -> Self {
         on_deep_stack(kernel.source_bytes, || {
             let mut ssa = lower::lower(kernel, tables);
@@ -78,7 +105,8 @@ impl Variant {
         let vm_tile = [vm::TILE_WIDTH as u32, vm::TILE_HEIGHT as u32];
         let [tile_width, tile_height] = self.machine_code.as_ref().map_or(vm_tile, jit::Function::tile);
         let lanes = tile_width * tile_height;
-        // Scratch memory differs by thread, and the prelude never reads it.
+        // The memories, in the order of `Memory::index`. The second is a placeholder for scratch memory, which each
+        // task has for itself and the prelude never reads.
         let shared = [&[View::shared(&self.constants); 2], bindings].concat();
         let supplied = |supplied| match supplied {
             Supplied::Z => z,
@@ -91,6 +119,7 @@ impl Variant {
         };
         let table = self.prelude.run(&supplied, &|memory, index| shared[memory.index()].read(index))?;
 
+        // One task's slots and scratch memory. A cache line is 16 words.
         let allot = || {
             let lines = (self.program.slot_count + vm::SPARE_SLOTS) * lanes as usize / 16;
             (bytemuck::zeroed_vec::<CacheLine>(lines), vec![0; (self.scratch_words * lanes).max(1) as usize])
@@ -98,6 +127,7 @@ impl Variant {
         let rows_per_task = MIN_PIXELS_PER_TASK.div_ceil(width.max(1) * tile_height) as usize;
         let rows = (0..height.div_ceil(tile_height)).into_par_iter().with_min_len(rows_per_task);
         rows.for_each_init(allot, |(slots, scratch), row| {
+            // Fill the first slots with each lane's x, y and number.
             let supplied_slots = bytemuck::cast_slice_mut::<CacheLine, u32>(slots).chunks_mut(lanes as usize);
             for (supplied, slot) in Supplied::VARYING.into_iter().zip(supplied_slots) {
                 for (line, words) in (0..).zip(slot.chunks_mut(tile_width as usize)) {

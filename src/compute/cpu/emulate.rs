@@ -1,7 +1,8 @@
 //! Exact fused multiply-add and rounding for processors that lack the instructions. These have no branches, so
 //! they vectorise. The C library would cost a call for each lane, and MinGW's `fmaf` rounds wrongly.
 
-/// Rounding to a double and then to a float can go wrong at a tie, unless the first rounds to odd.
+/// The product is exact as a double. Rounding the sum to a double and then to a float could go wrong at a tie, so
+/// the first rounding is to odd: towards zero, with the last bit set if anything was lost.
 #[inline(always)]
 pub(super) fn mul_add(x: f32, y: f32, z: f32) -> f32 {
     let (product, z) = (f64::from(x) * f64::from(y), f64::from(z));
@@ -15,7 +16,7 @@ pub(super) fn mul_add(x: f32, y: f32, z: f32) -> f32 {
 
 #[inline(always)]
 pub(super) fn round_ties_even(x: f32) -> f32 {
-    /// Floats from here on have no fraction.
+    /// 2^23. Floats from here on have no fraction, so adding it rounds to an integer.
     const WHOLE: f32 = 8_388_608.0;
     let shift = if x.abs() < WHOLE { WHOLE } else { 0.0 };
     (x.abs() + shift - shift).copysign(x)

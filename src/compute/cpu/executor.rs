@@ -23,7 +23,7 @@ impl Executor {
         vms.chain(jits).collect()
     }
 
-    /// The fastest executor within a value of `VFXBAKE_CPU`.
+    /// The fastest executor that `cap`, the value of `VFXBAKE_CPU`, allows.
     pub(crate) fn capped(cap: &str) -> Result<Executor, Problem> {
         let allowed: fn(&Executor) -> bool = match cap.to_ascii_lowercase().as_str() {
             "" | "avx512" => |_| true,

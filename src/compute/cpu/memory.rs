@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// A buffer that is never empty. Machine code reads the first two fields.
+/// A borrowed buffer, which is never empty. The JIT's machine code reads the first two fields.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct View<'a> {
@@ -46,7 +46,7 @@ impl<'a> View<'a> {
         self.writable
     }
 
-    /// The words, if nothing writes them.
+    /// The words of a read-only view.
     #[inline(always)]
     pub(super) fn frozen(self) -> Option<&'a [u32]> {
         // SAFETY: the view was made from this very slice.
@@ -54,7 +54,7 @@ impl<'a> View<'a> {
             .then(|| unsafe { std::slice::from_raw_parts(self.words.cast(), self.len() as usize) })
     }
 
-    /// The words of a writable view. Any other has none.
+    /// The words of a writable view, or an empty slice for a read-only one.
     #[inline(always)]
     pub(super) fn atomics(self) -> &'a [AtomicU32] {
         let length = if self.writable { self.len() as usize } else { 0 };

@@ -7,6 +7,7 @@
 use super::emulate;
 
 pub(super) const TRUE: u32 = u32::MAX;
+/// The sign bit, of a float or an integer.
 pub(super) const SIGN: u32 = 1 << 31;
 
 /// Expands `$then! { Name, Name, ... }` over every operation.
@@ -31,6 +32,7 @@ macro_rules! declare {
 with_every_op!(declare);
 
 impl Op {
+    /// Operands past the arity are ignored.
     #[inline(always)]
     pub(super) fn apply(self, a: u32, b: u32, c: u32) -> u32 {
         self.apply_with::<false>(a, b, c)
@@ -51,6 +53,7 @@ impl Op {
             Op::MulAdd => fused::<HAS_FMA>(x, y, z).to_bits(),
             Op::MulSub => fused::<HAS_FMA>(x, y, -z).to_bits(),
             Op::NegMulAdd => fused::<HAS_FMA>(-x, y, z).to_bits(),
+            // As on x86, a NaN in either operand gives the second operand.
             Op::FMin => (if x < y { x } else { y }).to_bits(),
             Op::FMax => (if x > y { x } else { y }).to_bits(),
             Op::FEq => mask(x == y),

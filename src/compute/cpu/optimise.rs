@@ -1,4 +1,18 @@
-//! The passes that need the whole program: removing dead code, and fusing multiplies into adds.
+//! The passes that need the whole program: removing dead code, and fusing multiplies into adds. The builder has
+//! already folded, shared and hoisted instructions.
+//!
+//! Dead code removal is mark and sweep. Stores are live, and so is everything that a live statement reads. A live
+//! `get` makes every `set` of its carrier live. A loop's exits are needed only if something else in the loop is, so a
+//! loop that computes nothing useful disappears. Marking repeats until it finds nothing new, because a `set` at the
+//! bottom of a loop feeds the `get` at the top.
+//!
+//! Fusing rewrites an add in place, and the second round of removal drops the multiply. In the example loop of
+//! `ssa.rs`:
+//!
+//! ```text
+//! product = u * weight
+//! total = sum + product      becomes      total = mul_add(u, weight, sum)
+//! ```
 
 use rustc_hash::FxHashSet;
 
@@ -34,6 +48,7 @@ impl Live {
                 Statement::Store { .. } => true,
                 Statement::If { body, .. } => self.mark(ssa, body, in_prelude),
                 Statement::Loop { table, body } => {
+                    // The prelude must run a loop whose rows the pixel code walks, even if the rows hold no values.
                     let walked = in_prelude && table.is_some_and(|table| self.tables.contains(&table));
                     self.mark(ssa, body, in_prelude) || walked
                 }
@@ -61,6 +76,7 @@ impl Live {
         any
     }
 
+    /// Removes the statements that were not marked.
     fn sweep(&self, block: &mut Vec<Statement>, in_prelude: bool) {
         block.retain_mut(|statement| match statement {
             Statement::Define(value) => self.values.contains(value),
@@ -71,7 +87,7 @@ impl Live {
                 self.tables.contains(table)
             }
             Statement::If { body, .. } | Statement::Loop { body, .. } => {
-                // What is defined only for an exit does not keep its loop, as it was never marked.
+                // A dead loop's exit conditions were never marked, so sweeping leaves only its exits.
                 self.sweep(body, in_prelude);
                 body.iter().any(|statement| !matches!(statement, Statement::Exit(..)))
             }
@@ -93,8 +109,9 @@ fn remove_dead_code(ssa: &mut Ssa) {
     live.sweep(&mut ssa.prelude, true);
 }
 
-/// Fusing is decided here, once, so that every executor rounds alike. A product with other uses stays
-/// apart: `x * k - floor(x * k)` must subtract from the very number that it floored.
+/// Fusing is decided here, once, so that every executor rounds alike. A product with other uses is not fused:
+/// `x * k - floor(x * k)` must subtract from the same rounded number that it floored. Nor is a uniform product
+/// fused into a varying add, which would move the multiply into the pixel code.
 fn fuse_multiplies(ssa: &mut Ssa) {
     let mut uses = vec![0u32; ssa.definitions.len()];
     for block in [&ssa.prelude, &ssa.body] {

@@ -1,15 +1,34 @@
-//! Runs the uniform half of a kernel, once a frame, and writes the table that the pixel code reads.
+//! Runs the uniform half of a kernel, once for each layer of the grid, and writes the table that the pixel code
+//! reads. The prelude is always interpreted, one scalar at a time.
 //!
-//! The table starts with the root row. A tabled loop adds one row per iteration, whose first word is where
-//! the next row starts. Where its first row starts is a word in the row of whatever encloses the loop.
+//! The table is an array of words, divided into *rows*. A uniform value that the pixel code reads is *exported* to a
+//! fixed offset in a row. Values defined outside any tabled loop go in the root row, which comes first. A tabled loop
+//! adds a row for each iteration that it starts.
+//!
+//! A loop's rows form a linked list, because the rows of nested loops come between them. Word 0 of a row is the index
+//! of the next row. The index of the first is a word in the enclosing row. This is the table for the example loop of
+//! `ssa.rs` when `p.count` is 2, leaving out the root row's other values:
+//!
+//! ```text
+//! index   row      word 0      word 1          word 2
+//! 0       root     unused      first row: 2
+//! 2       i = 0    next: 5     done: false     weight: 0.0
+//! 5       i = 1    next: 8     done: false     weight: 1.0
+//! 8       i = 2    unused      done: true      unused
+//! ```
+//!
+//! The pixel code keeps one current row for each depth of nesting. It reads its exit condition from the row, so it
+//! never follows the last link. The prelude knows nothing of masks: it runs each loop to a uniform exit, even if every
+//! lane will leave earlier or skip the loop.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ssa::{Holder, Inst, Memory, Ssa, Statement, Supplied, TableId, Value, Variability, walk};
 
-/// The JIT keeps the current row of each depth in a register.
+/// How deeply tabled loops may nest. The JIT keeps the current row of each depth in a register.
 pub(super) const MAX_TABLE_DEPTH: usize = 5;
-/// Past this a table falls out of the cache, or comes from a loop that the pixels leave long before its end.
+/// A larger table is abandoned, and the layer runs without tabled loops. Such a table would not stay in the
+/// processor's cache, or comes from a loop that the lanes leave long before its uniform exit.
 const MAX_TABLE_WORDS: usize = 1 << 18;
 
 /// A word in the current row at some depth of tabled loops. Depth 0 is the root.
@@ -19,7 +38,9 @@ pub(super) struct RowWord {
     pub(super) offset: u32,
 }
 
-/// Scalar code. Registers are numbered densely, and hold values and carriers alike.
+/// Scalar code. `to`, `from`, `index` and the operand of `ExitIf` are registers, which hold values and carriers
+/// alike. `Export` writes a word of the current row. A `Loop` writes the index of its first row at `start_offset` in
+/// the enclosing row.
 enum Instruction {
     Pure { op: super::op::Op, to: u32, from: [u32; 3] },
     Supplied { supplied: Supplied, to: u32 },
@@ -37,17 +58,20 @@ pub(super) struct Prelude {
     root_words: u32,
 }
 
-/// Where the pixel code finds what the prelude has left for it.
+/// Where in the table the pixel code finds what the prelude wrote.
 #[derive(Default)]
 pub(super) struct TableLayout {
     pub(super) values: FxHashMap<Value, RowWord>,
+    /// For each tabled loop, the word that holds the index of its first row.
     pub(super) loop_starts: FxHashMap<TableId, RowWord>,
 }
 
 struct Compiler<'a> {
     ssa: &'a Ssa,
+    /// The uniform values that the pixel code reads.
     exported: FxHashSet<Value>,
     registers: Vec<u32>,
+    /// The register of each value and carrier.
     numbers: FxHashMap<Holder, u32>,
     layout: TableLayout,
 }
@@ -64,8 +88,9 @@ impl Compiler<'_> {
         })
     }
 
-    /// Returns the code and the size of its row.
+    /// Compiles the root or a loop's body. Returns the code, and the size of its row in words.
     fn block(&mut self, block: &[Statement], depth: u8) -> (Vec<Instruction>, u32) {
+        // Word 0 is reserved for the link to the next row.
         let (mut code, mut row_words) = (Vec::new(), 1);
         let mut next_word = || {
             row_words += 1;
@@ -162,7 +187,8 @@ struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    /// Returns whether the block reached its end.
+    /// Runs `block` once, exporting to the row that starts at index `row`. Returns `Some(true)` if it reached its
+    /// end, `Some(false)` if it took an exit, and `None` if the table grew too large.
     fn block(&mut self, block: &[Instruction], row: usize) -> Option<bool> {
         for instruction in block {
             let registers = &mut self.registers;
@@ -182,6 +208,7 @@ impl Evaluation<'_> {
                 Instruction::ExitIf(condition) if registers[condition as usize] != 0 => return Some(false),
                 Instruction::ExitIf(_) => {}
                 Instruction::Loop { start_offset, row_words, ref body } => {
+                    // The word that will receive the index of the next row.
                     let mut link = row + start_offset as usize;
                     loop {
                         let row = self.table.len();

@@ -1,5 +1,5 @@
-//! The pixel code as a flat list of steps over numbered slots, each a word per lane. The VM interprets it
-//! and the JIT translates it.
+//! The pixel code as a flat list of steps over numbered *slots*, each of which holds one word per SIMD lane. The VM
+//! interprets it and the JIT translates it. `allocate.rs` has an example.
 
 use super::op::Op;
 use super::prelude::RowWord;
@@ -8,18 +8,22 @@ use super::ssa::{ExitWhen, LanePattern, Memory};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operand {
     Slot(u32),
+    /// The same bits in every lane.
     Const(u32),
+    /// A uniform value, which the prelude computed.
     Table(RowWord),
 }
 
+/// Where a step writes its result.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
     pub(super) slot: u32,
-    /// No step after this one reads what is written.
+    /// The index of a step after which nothing reads the result.
     pub(super) live_until: u32,
 }
 
-/// A target may be the slot of one of its step's operands.
+/// A target may be the slot of one of its step's operands. `end`, `repeat` and `start` are indices of steps, and a
+/// `pattern` is that of the `index`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
     Pure {
@@ -44,23 +48,23 @@ pub(super) enum Step {
         value: Operand,
         mask: Operand,
     },
-    /// Jumps to its `EndIf` when no lane of the mask is set.
+    /// Jumps past its `EndIf`, at `end`, when no lane of the mask is true.
     If {
         mask: Operand,
         end: u32,
     },
     EndIf,
-    /// A tabled loop starts on the row that `first_row` names.
+    /// The top of a loop. For a tabled loop, `first_row` is the table word that holds the index of its first row.
     Loop {
         first_row: Option<RowWord>,
     },
-    /// Jumps past the loop's `Repeat`.
+    /// Jumps past the loop's `Repeat` if the mask satisfies `when`.
     Exit {
         when: ExitWhen,
         mask: Operand,
         repeat: u32,
     },
-    /// Jumps back to just after its `Loop`, moving the row at `depth` on.
+    /// Jumps back to just after its `Loop`, at `start`. A tabled loop first moves to its next row, at `depth`.
     Repeat {
         depth: Option<u8>,
         start: u32,

@@ -8,6 +8,7 @@ use super::ssa::{Inst, Value, Variability};
 const ONE: u32 = 1f32.to_bits();
 
 impl Builder {
+    /// A cheaper equivalent of the operation, if there is one.
     pub(super) fn simplify(&mut self, op: Op, [a, b, c]: [Value; 3]) -> Option<Value> {
         use Op::*;
         if op == Select {
@@ -23,6 +24,7 @@ impl Builder {
             (AndNot, Some(TRUE)) => self.not(a),
             (And | Or | FMin | FMax | IMin | IMax | UMin | UMax, _) if a == b => a,
             (Xor | ISub | AndNot, _) if a == b => self.word(0),
+            // `(x + 1) + 2` becomes `x + 3`.
             (IAdd | Xor | And, Some(outer)) => match self.inst(a) {
                 Inst::Pure(inner_op, [x, inner, _]) if inner_op == op => {
                     let merged = self.word(op.apply(self.as_constant(inner)?, outer, 0));
@@ -34,12 +36,14 @@ impl Builder {
                 let reciprocal = self.fdiv(1.0, b);
                 self.fmul(a, reciprocal)
             }
+            // Negation is an xor with `SIGN`: `a + -b` becomes `a - b`.
             (FAdd, None) => match (self.flipped(a, SIGN), self.flipped(b, SIGN)) {
                 (_, Some(negated)) => self.fsub(a, negated),
                 (Some(negated), _) => self.fsub(b, negated),
                 _ => return None,
             },
             (FSub, None) => self.fadd(a, self.flipped(b, SIGN)?),
+            // `-x * k` becomes `x * -k`, which moves the negation out of the pixel code.
             (FMul, _)
                 if self.variability(b) < Variability::Varying
                     && self.variability(a) == Variability::Varying =>
@@ -48,6 +52,7 @@ impl Builder {
                 let factor = self.xor(b, SIGN);
                 self.fmul(negated, factor)
             }
+            // Logical not is an xor with `TRUE`.
             (And, None) => match (self.flipped(a, TRUE), self.flipped(b, TRUE)) {
                 (Some(inverse), _) => self.and_not(inverse, b),
                 (_, Some(inverse)) => self.and_not(inverse, a),
@@ -57,6 +62,7 @@ impl Builder {
                 Some(bits) => self.and(b, !bits),
                 None => self.and(self.flipped(a, TRUE)?, b),
             },
+            // Rounding a whole number changes nothing.
             (Floor | Ceil | Trunc | Round, _) => match self.inst(a) {
                 Inst::Pure(Floor | Ceil | Trunc | Round | ToFloat, _) => a,
                 _ => return None,
@@ -95,10 +101,12 @@ impl Builder {
         }
     }
 
-    /// Other reciprocals would break `floor(x / n)` and `x % n` at exact multiples.
+    /// Whether `divisor` is a constant power of two. Multiplying by an inexact reciprocal would break
+    /// `floor(x / n)` and `x % n` at exact multiples.
     fn has_exact_reciprocal(&self, divisor: Value) -> bool {
         self.as_constant(divisor).is_some_and(|bits| {
             let divisor = f32::from_bits(bits);
+            // The shift drops the sign and the exponent, leaving the mantissa.
             bits << 9 == 0 && divisor.is_normal() && divisor.recip().is_normal()
         })
     }

@@ -1,68 +1,86 @@
 //! The compiler's intermediate form: scalar SSA values in structured blocks.
 //!
-//! Every value has a [`Variability`]. Uniform values are the same for all pixels of a frame, so they live in a
-//! separate *prelude* that runs once a frame. A loop whose trip count is uniform appears in both halves:
-//! the prelude runs it first and leaves one table row per iteration, which the pixel code then walks.
+//! A value is one 32-bit word in each SIMD lane, and a lane is one point of the dispatch's grid, usually a pixel.
+//! Every value has a [`Variability`]. A *uniform* value is the same throughout one layer of the grid (one `z`), so
+//! it is computed in the *prelude*: scalar code that runs once for each layer. A *varying* value is computed in the
+//! *body*, or pixel code, which runs in SIMD lanes.
+//!
+//! A loop with a uniform exit condition can appear in both halves, and is then called *tabled*. The prelude runs it
+//! first and leaves one table row per iteration, which the pixel code then walks. Here `p.count` is uniform and `u`
+//! is varying. The listing is slightly simplified, and the other stages use the same loop as their example.
 //!
 //! ```text
-//! for (var i = 0u; i < p.count; i++) { sum += glow(px.pos - place(i)); }
+//! var sum = 0.0;
+//! for (var i = 0; i < p.count; i++) { sum += u * f32(i); }
 //!
 //! prelude                              body
-//!   set I, 0                             set SUM, 0
-//!   loop #0                              loop over table #0
+//!   set I, 0                             set SUM, 0.0
+//!   loop #0                              loop #0
 //!     i = get I                            sum = get SUM
-//!     more = i < count   -> row            exit unless row.more
-//!     exit unless more                     g = glow(pos - row.at)
-//!     at = place(i)      -> row            set SUM, sum + g
-//!     set I, i + 1
+//!     done = !(i < count)  -> row          exit if any lane of row.done
+//!     exit if done                         product = u * row.weight
+//!     weight = f32(i)      -> row          total = sum + product
+//!     set I, i + 1                         set SUM, total
+//!                                        result = get SUM
 //! ```
 //!
-//! There are no phi definitions. A value that crosses the edge of a loop or of a skippable branch goes through
-//! a mutable [`Carrier`], which keeps register allocation local.
+//! There are no phi nodes. A value that goes round a loop, or leaves a loop or a skippable branch, passes through a
+//! mutable [`Carrier`]: `I` and `SUM` above.
 
 use super::op::Op;
 
+/// An index into [`Ssa::definitions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Value(pub(super) u32);
 
+/// A mutable place that carries a value across control flow. [`Statement::Set`] writes every lane of it, whatever
+/// the mask, and [`Inst::Get`] reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Carrier(pub(super) u32);
 
-/// Something that needs a place to live: a register in the prelude, or a slot in the pixel code.
+/// Something that needs storage: a register in the prelude, or a slot in the pixel code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
     Value(Value),
     Carrier(Carrier),
 }
 
+/// Pairs a tabled loop in the prelude with the same loop in the pixel code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TableId(pub(super) u32);
 
-/// How often a value changes.
+/// How much a value varies, least first. An operation varies as much as its most variable operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Variability {
+    /// Known at compile time.
     Constant,
-    /// The same in every lane.
+    /// The same in every lane of a layer of the grid. It may still change between iterations of a tabled loop.
     Uniform,
+    /// May differ between lanes.
     Varying,
 }
 
-/// What the driver supplies.
+/// An input that the driver, in `compiled.rs`, supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Supplied {
     /// The lane's column in the first tile of a row of tiles.
     X,
+    /// The lane's `y` in the grid.
     Y,
+    /// The lane's number within its tile, counted row by row.
     Lane,
+    /// The layer of the grid.
     Z,
     Width,
     Height,
     TileWidth,
     LaneCount,
+    /// In words.
     Length(Memory),
 }
 
 impl Supplied {
+    /// The inputs that differ between lanes, in the order of the slots that hold them.
     pub(super) const VARYING: [Supplied; 3] = [Supplied::X, Supplied::Y, Supplied::Lane];
 }
 
@@ -72,11 +90,12 @@ pub(super) enum Memory {
     Constants,
     /// Large variables, private to each lane.
     Scratch,
+    /// A buffer, by its `@binding` number.
     Binding(u32),
 }
 
 impl Memory {
-    /// Its place in the list of memories that an executor is given.
+    /// The position in the list of memories that an executor is given.
     pub(super) fn index(self) -> usize {
         match self {
             Memory::Constants => 0,
@@ -86,13 +105,14 @@ impl Memory {
     }
 }
 
+/// An instruction that produces a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Inst {
     Const(u32),
     Supplied(Supplied),
     /// Operands past the arity repeat the first.
     Pure(Op, [Value; 3]),
-    /// The index is clamped to the memory's length.
+    /// Reads the word at an index. An index past the end reads the last word.
     Load(Memory, Value),
     Get(Carrier),
 }
@@ -118,10 +138,12 @@ pub(super) struct Definition {
     pub(super) pattern: LanePattern,
 }
 
-/// How a value runs along one row of a tile. An address that counts up needs no gather.
+/// How a value changes from lane to lane along one row of a tile. The JIT accesses memory at an index that counts
+/// up with one vector move, rather than a gather or a scatter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LanePattern {
     Same,
+    /// Each lane is one more than the lane before.
     Counting,
     /// Probably counting, as a clamped coordinate is: worth a test at run time.
     MostlyCounting,
@@ -129,6 +151,7 @@ pub(super) enum LanePattern {
 }
 
 impl LanePattern {
+    /// The pattern of an operation's result.
     pub(super) fn of(op: Op, operands: [LanePattern; 3]) -> LanePattern {
         use LanePattern::*;
         match (op, operands) {
@@ -144,6 +167,7 @@ impl LanePattern {
     }
 }
 
+/// Whether an exit is taken when no lane of its mask is true, or when any lane is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ExitWhen {
     NoLane,
@@ -152,6 +176,7 @@ pub(super) enum ExitWhen {
 
 #[derive(Clone, Debug)]
 pub(super) enum Statement {
+    /// Computes the value's [`Inst`]. Constants have no statement.
     Define(Value),
     Set(Carrier, Value),
     /// Lanes that are masked off or out of range write nothing.
@@ -166,11 +191,12 @@ pub(super) enum Statement {
         mask: Value,
         body: Vec<Statement>,
     },
+    /// Repeats until an `Exit` is taken. Only a tabled loop has a `table`.
     Loop {
         table: Option<TableId>,
         body: Vec<Statement>,
     },
-    /// Leaves the enclosing loop. Never inside an `If` of that loop.
+    /// Tests a mask, and leaves the enclosing loop with all lanes at once. Never inside an `If` of that loop.
     Exit(ExitWhen, Value),
 }
 
@@ -178,8 +204,9 @@ pub(super) struct Ssa {
     pub(super) definitions: Vec<Definition>,
     pub(super) prelude: Vec<Statement>,
     pub(super) body: Vec<Statement>,
+    /// The contents of [`Memory::Constants`].
     pub(super) constants: Vec<u32>,
-    /// Per lane.
+    /// The size of [`Memory::Scratch`] for one lane.
     pub(super) scratch_words: u32,
 }
 
@@ -202,7 +229,7 @@ pub(super) fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statem
 }
 
 impl Ssa {
-    /// The values that `statement` itself reads.
+    /// The values that `statement` reads, not counting those that its nested statements read.
     pub(super) fn operands(&self, statement: &Statement) -> impl Iterator<Item = Value> + use<> {
         let mut all = [None; 3];
         match *statement {

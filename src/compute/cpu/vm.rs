@@ -1,5 +1,5 @@
-//! The portable executor: an interpreter whose every step is a loop over 128 lanes, which the compiler
-//! vectorises. It is the oracle for the JIT.
+//! The portable executor: an interpreter whose every step is a loop over 128 lanes, which the Rust compiler
+//! vectorises. It is also the reference that the JIT must match.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -24,6 +24,7 @@ pub(super) struct CacheLine([u32; 16]);
 /// The VM needs this many slots beyond the program's: one for each operand that it splats, one for a result.
 pub(super) const SPARE_SLOTS: usize = 4;
 
+/// Runs the program along one row of tiles.
 pub(super) fn run(program: &Program, isa: Isa, slots: &mut [CacheLine], table: &[u32], memories: &[View]) {
     let storage = bytemuck::cast_slice_mut(slots);
     if !isa.has_fma() {
@@ -35,10 +36,13 @@ pub(super) fn run(program: &Program, isa: Isa, slots: &mut [CacheLine], table: &
     );
 }
 
-/// Gives each step a result that overlaps none of its operands, by swapping slots instead of copying them.
+/// A step writes into `result`, which overlaps none of its operands. `commit` then swaps that reference with the
+/// target slot's, so no lanes are copied.
 struct SlotStorage<'a> {
+    /// The program's slots, by number.
     named: Vec<&'a mut Lanes>,
     result: &'a mut Lanes,
+    /// Room to repeat a scalar operand across all lanes.
     splats: [&'a mut Lanes; 3],
 }
 
@@ -60,6 +64,7 @@ fn interpret<const HAS_FMA: bool>(
         unreachable!("the driver allots the spare slots");
     };
     let mut slots = SlotStorage { named: named.iter_mut().collect(), result, splats: [a, b, c] };
+    // The index in the table of the current row at each depth.
     let mut rows = [0; MAX_TABLE_DEPTH + 1];
     let mut next = 0;
     while let Some(step) = program.steps.get(next) {

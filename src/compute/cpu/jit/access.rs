@@ -1,5 +1,15 @@
-//! Loads and stores of one vector. Indices that count up within the buffer move as a block. Others are
-//! clamped and gathered, or stored one at a time.
+//! Loads and stores of one vector.
+//!
+//! Each lane has its own index. If the indices are consecutive and all inside the buffer, one vector move accesses
+//! them as a *block*. Otherwise a load clamps the indices and gathers, and a store calls a routine that writes lane
+//! by lane. The index's [`LanePattern`] says which tests to emit:
+//!
+//! ```text
+//! pattern           example index        tested at run time
+//! Counting          y * width + x        that the block is inside the buffer
+//! MostlyCounting    min(x, width - 1)    that the indices are consecutive, and then as above
+//! Same, Scattered   a hash of x          nothing: there is no block path
+//! ```
 
 use iced_x86::Code::*;
 use iced_x86::{Instruction, MemoryOperand, Register};
@@ -11,6 +21,7 @@ use crate::compute::cpu::memory::View;
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::ssa::{LanePattern, Memory};
 
+/// The address of the first word of the memory that is being accessed.
 const WORDS: Register = Register::R8;
 /// The address of the view that is being accessed.
 const VIEW: Register = Register::R9;
@@ -20,14 +31,17 @@ fn last_index() -> MemoryOperand {
 }
 
 impl Assembler {
+    /// Points [`VIEW`] and [`WORDS`] at `memory`, for the loads or stores that follow.
     pub(super) fn select_memory(&mut self, memory: Memory) {
         self.emit(Instruction::with2(Lea_r64_m, VIEW, at(MEMORIES, memory.index() * size_of::<View>())));
         self.emit(Instruction::with2(Mov_r64_rm64, WORDS, at(VIEW, 0)));
     }
 
-    /// Falls through, with the first index in `rax`, if the indices name a block inside the buffer.
+    /// Emits code that falls through, with the first index in `rax`, if the indices are a block inside the buffer.
+    /// Returns the jumps that are taken otherwise. May overwrite `spare`.
     fn unless_block(&mut self, pattern: LanePattern, index: Vector, spare: Vector) -> Vec<Jump> {
         let (low, mut jumps) = (Register::XMM0 + index.0, Vec::new());
+        // Compare the indices with the first index plus 0, 1, 2 ...
         if pattern != LanePattern::Counting {
             self.emit(Instruction::with2(self.code(BROADCAST), self.register(spare), low));
             self.operate(Op::IAdd, spare, &[Location::Register(spare), self.lane_numbers()]);
@@ -43,7 +57,7 @@ impl Assembler {
         jumps
     }
 
-    /// Emits `block` for indices that count up, if they may, and `general` for the rest.
+    /// Emits `block` behind the tests that `pattern` calls for, and `general` for all other indices.
     fn access(
         &mut self,
         pattern: LanePattern,
@@ -68,8 +82,9 @@ impl Assembler {
         let gather = |this: &mut Self| {
             this.two(BROADCAST, clamped, Location::Memory(last_index()));
             this.operate(Op::UMin, clamped, &[clamped, index].map(Location::Register));
-            // A gather merges into its target, so it would wait for the old value.
+            // A gather merges into its target. Zeroing the target breaks the dependency on its old value.
             this.operate(Op::Xor, to, &[Location::Register(to); 2]);
+            // A gather needs a mask of all ones, and clears it: `k1` with AVX-512, and `spare` with AVX2.
             let (to, address) = (this.register(to), word(WORDS, this.register(clamped)));
             if this.wide {
                 this.emit(Instruction::with3(VEX_Kxnorw_kr_kr_kr, Register::K1, Register::K0, Register::K0));
@@ -113,7 +128,8 @@ impl Assembler {
             }
             this.jump_back(Call_rel32_64, scatter);
         };
-        // Testing the indices needs a register, and only the mask's can be free.
+        // Testing for consecutive indices needs a spare register, and only the mask's temporary can be free. If a
+        // broadcast mask occupies it, the block path is left out.
         let mask_holds_it = matches!(mask, Location::Register(vector) if vector == mask_register);
         let pattern = if mask_holds_it && pattern == LanePattern::MostlyCounting {
             LanePattern::Scattered
@@ -123,8 +139,10 @@ impl Assembler {
         self.access(pattern, [first, mask_register], block, one_by_one);
     }
 
-    /// A subroutine that stores lane by lane, with the indices, values and mask in the temporaries.
+    /// Emits a subroutine that stores lane by lane, skipping lanes that are masked off or out of range. It takes
+    /// the indices, the values and the mask in the temporaries, in that order.
     pub(super) fn scatter_routine(&mut self) {
+        // Room for the three temporaries, at the 64 bytes of an AVX-512 vector.
         const STACK: u32 = 3 * 64;
         let (lane, stack) = (Register::R10, Register::RSP);
         let spilled =

@@ -6,7 +6,7 @@ use iced_x86::{Instruction, Register};
 use super::assembler::{Assembler, Location, Mnemonic, TEMPORARIES, Vector};
 use crate::compute::cpu::op::Op;
 
-/// The 132, 213 and 231 forms, which differ in the operand that is added.
+/// The 132, 213 and 231 forms, which add their second, third and first operand respectively.
 type Fused = [Mnemonic; 3];
 
 const MUL_ADD: Fused = [
@@ -64,7 +64,8 @@ fn mnemonic(op: Op) -> Mnemonic {
 }
 
 impl Assembler {
-    /// Writes nothing but `to` and the temporaries of operands that are in memory.
+    /// Emits `op` for one vector. Of the vector registers, it overwrites only `to` and the temporaries of operands
+    /// that are in memory.
     pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Location]) {
         match (op, from) {
             (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
@@ -77,6 +78,8 @@ impl Assembler {
     }
 
     fn round(&mut self, op: Op, to: Vector, x: Location) {
+        // In the immediate, bit 3 suppresses the inexact exception, and the low bits are the direction: 0 to
+        // nearest, 1 down, 2 up, 3 towards zero.
         const QUIET: u32 = 8;
         let direction =
             [Op::Round, Op::Floor, Op::Ceil].iter().take_while(|&&other| other != op).count() as u32;
@@ -86,10 +89,11 @@ impl Assembler {
     }
 
     fn binary(&mut self, op: Op, to: Vector, a: Location, b: Location) {
-        // The instruction for `ILt` is "greater than".
+        // The instruction for `ILt` is "greater than". And only the second operand can come from memory.
         let swapped = op == Op::ILt || (op.commutes() && matches!(a, Location::Memory(_)));
         let (a, b) = if swapped { (b, a) } else { (a, b) };
         let a = self.in_register(a, TEMPORARIES[usize::from(swapped)]);
+        // The immediate of `vcmpps`: 0 equal, 1 less, 2 less or equal.
         let predicate =
             [Op::FEq, Op::FLt, Op::FLe].iter().position(|&other| other == op).map(|code| code as u32);
         if self.wide && (predicate.is_some() || matches!(op, Op::IEq | Op::ILt)) {
@@ -111,9 +115,10 @@ impl Assembler {
         });
     }
 
-    /// These instructions overwrite their first operand and can read only their third from memory, but have
-    /// a form for every order.
+    /// Emits a fused multiply-add, or AVX-512's select. These instructions overwrite their first operand and can
+    /// read only their third from memory, but have a form for every order of operands.
     fn ternary(&mut self, op: Op, to: Vector, from: [Location; 3]) {
+        // `order[n]` is the index in `from` of the instruction's operand `n`.
         let mut order = [0, 1, 2];
         let in_memory = |operand: usize| matches!(from[operand], Location::Memory(_));
         let in_place = |operand: usize| matches!(from[operand], Location::Register(vector) if vector == to);
@@ -124,12 +129,14 @@ impl Assembler {
         self.copy(to, from[order[0]]);
         let second = self.in_register(from[order[1]], TEMPORARIES[order[1]]);
         let place = |operand: usize| order.iter().take_while(|&&other| other != operand).count();
+        // The position of the addend, `from[2]`, picks the form.
         let form = [2, 0, 1][place(2)];
         let (mnemonic, truth_table) = match op {
             Op::MulAdd => (MUL_ADD[form], None),
             Op::MulSub => (MUL_SUB[form], None),
             Op::NegMulAdd => (NEG_MUL_ADD[form], None),
             _ => {
+                // `vpternlogd` takes a truth table. These bytes are the tables of its three operands alone.
                 let [a, b, c] = [0, 1, 2].map(|operand| [0xf0, 0xcc, 0xaa][place(operand)]);
                 (mnemonic(op), Some(op.apply(a, b, c)))
             }

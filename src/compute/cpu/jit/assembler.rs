@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 
 use crate::compute::cpu::prelude::{MAX_TABLE_DEPTH, RowWord};
 
+// These three, and `ROWS[0]`, hold the arguments of the generated function throughout.
 pub(super) const SLOTS: Register = Register::RDI;
 pub(super) const MEMORIES: Register = Register::RDX;
 const POOL: Register = Register::RCX;
-/// The current row at each depth. The first is the table itself; the callee must preserve the others.
+/// The address of the current table row at each depth. The first is the root row, and so the table itself. The
+/// others are callee-saved, so the generated function pushes and pops them.
 pub(super) const ROWS: [Register; MAX_TABLE_DEPTH + 1] =
     [Register::RSI, Register::RBX, Register::R12, Register::R13, Register::R14, Register::R15];
 
@@ -16,9 +18,10 @@ pub(super) const ROWS: [Register; MAX_TABLE_DEPTH + 1] =
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Vector(pub(super) u32);
 
-/// Never hold slots. Operand `n` of a step may use `TEMPORARIES[n]`.
+/// Registers that never cache a slot. Operand `n` of a step may use `TEMPORARIES[n]`.
 pub(super) const TEMPORARIES: [Vector; 3] = [Vector(0), Vector(1), Vector(2)];
 
+/// Where an instruction finds one vector.
 #[derive(Clone, Copy)]
 pub(super) enum Location {
     Register(Vector),
@@ -35,13 +38,15 @@ pub(super) const STORE: Mnemonic =
 pub(super) const BROADCAST: Mnemonic =
     Mnemonic(Code::VEX_Vpbroadcastd_ymm_xmmm32, Code::EVEX_Vpbroadcastd_zmm_k1z_xmmm32);
 
-/// A jump whose target is not yet known.
+/// A forward jump, as the position of its end. [`Assembler::land`] gives it its target.
 #[must_use]
 pub(super) struct Jump(usize);
 
 pub(super) struct Assembled {
     pub(super) code: Vec<u8>,
+    /// The constants that the code reads.
     pub(super) pool: Vec<u32>,
+    /// Width and height, in lanes.
     pub(super) tile: [u32; 2],
 }
 
@@ -52,10 +57,11 @@ pub(super) struct Assembler {
     pub(super) parts: u32,
     encoder: Encoder,
     position: usize,
-    /// The end of each jump, and its target.
+    /// The position of the end of each jump, and of its target.
     jumps: Vec<(usize, usize)>,
-    /// Starts with 0, 1, 2 ... 15.
+    /// The constant pool. It starts with the lane numbers, 0 to 15.
     pool: Vec<u32>,
+    /// The index in the pool of each constant that has been added.
     pooled: FxHashMap<u32, usize>,
 }
 
@@ -80,13 +86,14 @@ impl Assembler {
 
     pub(super) fn finish(mut self) -> Assembled {
         let mut code = self.encoder.take_buffer();
+        // A jump's last four bytes are its displacement, measured from its end.
         for &(end, target) in &self.jumps {
             code[end - 4..end].copy_from_slice(&(target as i32 - end as i32).to_le_bytes());
         }
         Assembled { code, tile: [self.lanes(), self.parts], pool: self.pool }
     }
 
-    /// Per vector.
+    /// The lanes in one vector.
     pub(super) fn lanes(&self) -> u32 {
         if self.wide { 16 } else { 8 }
     }
@@ -99,6 +106,7 @@ impl Assembler {
         if self.wide { mnemonic.1 } else { mnemonic.0 }
     }
 
+    /// The memory of one part of a slot.
     pub(super) fn slot(&self, slot: u32, part: u32) -> MemoryOperand {
         at(SLOTS, ((slot * self.parts + part) * self.lanes() * 4) as usize)
     }
@@ -138,6 +146,7 @@ impl Assembler {
         Jump(self.position)
     }
 
+    /// Makes `jump` go to the next instruction that is emitted.
     pub(super) fn land(&mut self, jump: Jump) {
         self.jumps.push((jump.0, self.position));
     }
@@ -147,6 +156,7 @@ impl Assembler {
         self.jumps.push((end, target));
     }
 
+    /// Emits an instruction with two operands.
     pub(super) fn two(&mut self, mnemonic: Mnemonic, to: Vector, from: Location) {
         let (code, to) = (self.code(mnemonic), self.register(to));
         self.emit(match from {
@@ -155,6 +165,7 @@ impl Assembler {
         });
     }
 
+    /// Emits an instruction with three operands and perhaps an immediate byte. `to` may be a mask register.
     pub(super) fn three(
         &mut self,
         mnemonic: Mnemonic,

@@ -8,7 +8,8 @@ use crate::compute::cpu::memory::View;
 use crate::compute::cpu::program::{Program, Step};
 use crate::compute::cpu::vm::CacheLine;
 
-/// The System V convention on every system: it has no vector registers to preserve.
+/// Uses the System V convention even on Windows, because it has no vector registers to preserve. The arguments
+/// arrive in `rdi`, `rsi`, `rdx` and `rcx`.
 type EntryPoint = unsafe extern "sysv64" fn(
     slots: *mut CacheLine,
     table: *const u32,
@@ -20,11 +21,13 @@ pub(in crate::compute::cpu) struct Function {
     code: Mmap,
     pool: Vec<u32>,
     tile: [u32; 2],
+    /// The cache lines that the program's slots take up.
     slot_lines: usize,
-    /// Each memory that the code touches, and whether it writes it.
+    /// The `Memory::index` of each memory that the code accesses, with true for a store and false for a load.
     memories: Vec<(usize, bool)>,
 }
 
+/// Copies `code` into executable memory, if the system allows that.
 pub(super) fn executable(code: &[u8]) -> Option<Mmap> {
     let mut memory = MmapMut::map_anon(code.len()).ok()?;
     memory.copy_from_slice(code);

@@ -1,7 +1,20 @@
 //! Translates a [`Program`] to AVX2 or AVX-512 code that gives the same bits as the VM.
 //!
-//! A slot is several vectors, one per row of the tile, and each step is emitted once for each. Those copies
-//! are independent, which hides the latency of shader maths. Registers cache slots in groups of that size.
+//! A vector has 8 lanes with AVX2, and 16 with AVX-512. A tile is one vector wide and two or four rows high, so a slot
+//! is two or four vectors, called its *parts*. Each step is emitted once for each part. Those copies are independent,
+//! so the processor overlaps them, which hides the latency of shader maths. With four parts, and all three slots in
+//! registers, one step `c <- FAdd(a, b)` is:
+//!
+//! ```text
+//! vaddps ymm11, ymm3, ymm7
+//! vaddps ymm12, ymm4, ymm8
+//! vaddps ymm13, ymm5, ymm9
+//! vaddps ymm14, ymm6, ymm10
+//! ```
+//!
+//! Translation is one pass over the steps. `translate.rs` drives it and lays out loops and branches, `registers.rs`
+//! decides which slots are in registers, `arithmetic.rs` and `access.rs` choose the instructions, and `assembler.rs`
+//! encodes them. `function.rs` makes the result executable and calls it.
 
 mod access;
 mod arithmetic;
@@ -19,6 +32,7 @@ pub(super) fn works(isa: Isa) -> bool {
     isa.level() >= Level::Avx2 && function::executable(&[0]).is_some()
 }
 
+/// `None` if there is no JIT for `isa`, or the system refuses executable memory.
 pub(super) fn compile(program: &Program, isa: Isa) -> Option<Function> {
     let wide = match isa.level() {
         Level::Baseline => return None,

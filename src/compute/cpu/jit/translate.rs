@@ -1,4 +1,38 @@
 //! Walks a program's steps, finding each operand and laying out the control flow.
+//!
+//! This is the example loop of `allocate.rs`, with AVX2. `rdi` points at the slots, `rsi` at the table, and `rbx` at
+//! the loop's current row. Instructions marked `*` are emitted once for each part of the tile.
+//!
+//! ```text
+//!         ...                                         Loop: spill the live registers,
+//!         mov   eax, [rsi + FIRST_ROW]                and point rbx at the first row
+//!         lea   rbx, [rsi + rax*4]
+//! top:    cmp   dword [rbx + 4], 0                    Exit: test row[1], which is `done`
+//!         jne   after
+//!         vpbroadcastd ymm1, [rbx + 8]                Pure: row[2], which is `weight`, in every lane
+//!       * vmovups      ymm11, [rdi + U]
+//!       * vfmadd213ps  ymm11, ymm1, [rdi + SUM]       u * weight + sum
+//!       * vmovups      [rdi + SUM], ymm11             Repeat: spill the live registers,
+//!         mov   eax, [rbx]                            follow the link to the next row,
+//!         lea   rbx, [rsi + rax*4]
+//!         jmp   top                                   and take the back edge
+//! after:
+//! ```
+//!
+//! The counter `i` and its comparison do not appear, because the prelude has run them. An untabled loop has the same
+//! shape without the `mov` and `lea` pairs. An exit on a varying mask, as in a divergent loop, ors the mask's parts
+//! together and tests all the lanes at once:
+//!
+//! ```text
+//!         vpor   ymm2, ymm3, ymm4
+//!         vpor   ymm2, ymm2, ymm5
+//!         vpor   ymm2, ymm2, ymm6
+//!         vptest ymm2, ymm2
+//!         je     after                                no lane is still in the loop
+//! ```
+//!
+//! No slot is in a register at the top of a loop or just after it, and every exit first spills what is live after
+//! the loop. So all the paths that meet at those two points agree on where each slot is.
 
 use iced_x86::Code::*;
 use iced_x86::{Instruction, Register};
@@ -16,18 +50,20 @@ struct Translator {
     registers: Registers,
     /// Where the routine for scattered stores starts.
     scatter: usize,
-    /// For each open `If`: its jump, and the registers on that path.
+    /// For each open `If`: the jump that skips it, and what the registers hold if it is skipped.
     branches: Vec<(Jump, Snapshot)>,
-    /// For each open loop: its top, and its exits.
+    /// For each open loop: the position of its top, and the jumps of its exits.
     loops: Vec<(usize, Vec<Jump>)>,
 }
 
+/// `wide` chooses AVX-512 rather than AVX2.
 pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
-    // Effects are long chains with few live values, and gain a quarter from four vectors over two. The ASTC
-    // search has hundreds of live values, which must stay in the cache, and loses as much. That is with AVX2;
-    // with AVX-512 no other count is clearly better.
+    // Measured with AVX2: effects have long dependency chains and few live values, and gain a quarter from four
+    // parts over two. The ASTC search has hundreds of live values, which must stay in the processor's cache, and
+    // loses as much. With AVX-512 no other count is clearly better.
     let parts = if program.slot_count <= 128 { 4 } else { 2 };
     let mut asm = Assembler::new(wide, parts);
+    // The scatter routine comes first, so that stores know its address. The entry point jumps over it.
     let entry = asm.jump(Jmp_rel32_64);
     let scatter = asm.position();
     asm.scatter_routine();
@@ -46,6 +82,7 @@ pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
 }
 
 impl Translator {
+    /// `now` is the index of the step.
     fn step(&mut self, now: u32, step: &Step) {
         let operands: Vec<Operand> = step.operands().collect();
         match *step {
@@ -56,7 +93,8 @@ impl Translator {
                 self.asm.select_memory(memory);
                 self.compute(now, to, &operands, |asm, to, from| asm.load(pattern, to, from[0]));
             }
-            // A copy is to a carrier, or saves a carrier's old value. Either way it is not needed soon.
+            // A copy sets a carrier or saves a carrier's old value. The result is seldom needed soon, so it goes
+            // straight to memory.
             Step::Copy { to, from } => {
                 self.broadcast(&operands);
                 for part in 0..self.asm.parts {
@@ -106,6 +144,7 @@ impl Translator {
         }
     }
 
+    /// Chooses registers for a step's result, and calls `emit` for each part with its target and its operands.
     fn compute(
         &mut self,
         now: u32,
@@ -126,7 +165,7 @@ impl Translator {
         self.registers.assign(group, now, to);
     }
 
-    /// Puts each uniform operand in its temporary, where it serves every part.
+    /// Broadcasts each constant or table operand into its temporary, where it serves every part.
     fn broadcast(&mut self, operands: &[Operand]) {
         for (&operand, temporary) in operands.iter().zip(TEMPORARIES) {
             let scalar = match operand {
@@ -138,6 +177,7 @@ impl Translator {
         }
     }
 
+    /// Where one part of the operand at `position` is. A scalar operand must have been broadcast already.
     fn source(&self, operand: Operand, position: usize, part: u32) -> Location {
         let Operand::Slot(slot) = operand else { return Location::Register(TEMPORARIES[position]) };
         match self.registers.find(slot) {
@@ -146,7 +186,8 @@ impl Translator {
         }
     }
 
-    /// A jump to just after step `end`.
+    /// Emits a test of `mask` and a conditional jump, which the caller must land just after step `end`. First
+    /// spills what is live there.
     fn jump_when(&mut self, when: ExitWhen, mask: Operand, end: u32) -> Jump {
         self.registers.save_live_after(&mut self.asm, end);
         match mask {
@@ -168,12 +209,13 @@ impl Translator {
         self.asm.jump(if when == ExitWhen::NoLane { Je_rel32_64 } else { Jne_rel32_64 })
     }
 
-    /// At the top and the bottom of a loop, everything is in memory.
+    /// Spills what is live after step `now`, and empties the registers.
     fn leave_registers(&mut self, now: u32) {
         self.registers.save_live_after(&mut self.asm, now);
         self.registers.clear();
     }
 
+    /// Makes the current row at `depth` the one whose index is in the table word `link`.
     fn follow_link(&mut self, link: iced_x86::MemoryOperand, depth: u8) {
         self.asm.emit(Instruction::with2(Mov_r32_rm32, Register::EAX, link));
         self.asm.emit(Instruction::with2(Lea_r64_m, ROWS[depth as usize], word(ROWS[0], Register::RAX)));

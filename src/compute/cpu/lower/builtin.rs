@@ -126,7 +126,7 @@ fn length(b: &mut Builder, vector: &[Value]) -> Value {
     b.unary(Op::Sqrt, square)
 }
 
-/// Expands along the first column.
+/// The determinant of a column-major matrix, by cofactor expansion along the first column.
 fn determinant(b: &mut Builder, matrix: &[Value], size: usize) -> Value {
     if size == 1 {
         return matrix[0];
@@ -177,6 +177,7 @@ fn pack(b: &mut Builder, components: &[Value], packing: PackedFormat) -> Words {
     [packed].into()
 }
 
+/// Splits a word into fields of `bits` bits, lowest first.
 fn unpack(b: &mut Builder, packed: Value, bits: u32, packing: PackedFormat) -> Words {
     let largest = (1u32 << bits) - 1;
     (0..32 / bits)
@@ -272,6 +273,7 @@ fn integer_builtin(b: &mut Builder, function: MathFunction, signed: bool, [x, y,
             b.op(min, &[raised, z])
         }
         Sign => {
+            // `TRUE` is -1, here and in `FirstTrailingBit`.
             let raised = b.imax(x, TRUE);
             b.imin(raised, 1)
         }

@@ -9,6 +9,7 @@ use crate::compute::cpu::ssa::{Memory, Value};
 const MAX_SPLIT_WORDS: u32 = 64;
 
 impl Lowering<'_> {
+    /// Makes room for a WGSL variable, and gives it its initial value.
     fn declare(&mut self, initial: &[Value]) -> Place {
         let count = initial.len() as u32;
         if count <= MAX_SPLIT_WORDS {
@@ -46,6 +47,8 @@ impl Lowering<'_> {
         }
     }
 
+    /// Inlines a call, and returns its result. The call pushes variables for its result, its `returned` flag and
+    /// its locals, in that order, and pops them all at the end.
     pub(super) fn call(&mut self, handle: Handle<Function>, arguments: Vec<Evaluated>) -> Words {
         let function = &self.module.functions[handle];
         let (result, scratch_top) = (self.variables.len(), self.scratch_top);

@@ -16,12 +16,14 @@ impl<'a> Lowering<'a> {
         self.type_of(expression).scalar_kind().expect("naga checks operand types")
     }
 
+    /// Evaluates an expression where naga's `Emit` statement puts it, and keeps the result for its uses.
     pub(super) fn emit(&mut self, handle: Handle<Expression>) {
         let evaluated = self.evaluate(handle);
         self.current_call().expressions[handle.index()] = Some(evaluated);
     }
 
-    /// Constants, arguments and variables are never emitted, so they are evaluated on first use.
+    /// An expression's result. naga never emits constants, arguments or pointers to variables, so those are
+    /// evaluated at each use.
     pub(super) fn evaluated(&mut self, handle: Handle<Expression>) -> Evaluated {
         self.current_call().expressions[handle.index()].clone().unwrap_or_else(|| self.evaluate(handle))
     }
@@ -33,7 +35,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Evaluates an expression of the module's own arena.
+    /// Evaluates one of the module's global expressions, which are all constant.
     pub(super) fn constant(&mut self, handle: Handle<Expression>) -> Words {
         if let Some(words) = &self.constants[handle.index()] {
             return words.clone();
@@ -42,7 +44,7 @@ impl<'a> Lowering<'a> {
         self.constants[handle.index()].insert(words).clone()
     }
 
-    /// The expressions that both arenas have.
+    /// Evaluates the kinds of expression that occur both globally and in functions. `operand` evaluates their parts.
     fn construct(
         &mut self,
         expression: &Expression,

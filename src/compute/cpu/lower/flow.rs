@@ -1,8 +1,25 @@
 //! Statements and branches.
 //!
-//! Lanes cannot jump, so `return`, `break` and `continue` only raise a flag, and whatever follows them in a
-//! block is lowered as `if !flag { ... }`. Both arms of a branch run, and each variable then selects its
-//! new value. An arm that does real work is skipped when no lane takes it.
+//! SIMD lanes cannot branch separately. So each arm of a branch runs in all lanes, and a variable that the arm
+//! changed then selects between its new value and its old one. Stores in the arm are masked. An arm that does
+//! enough work also gets a real branch, which skips it when no lane takes it. Its results then leave through
+//! carriers:
+//!
+//! ```text
+//! if (u < 0.5) { sum = f(u); }
+//!
+//! f is cheap                             f is expensive
+//!   taken = u < 0.5                        taken = u < 0.5
+//!   new = f(u)                             set SUM, sum
+//!   result = select(taken, new, sum)       if any lane of (mask & taken)
+//!                                            new = f(u)
+//!                                            set SUM, select(taken, new, sum)
+//!                                          result = get SUM
+//! ```
+//!
+//! `return`, `break` and `continue` do not jump. Each raises a *flag*: a boolean variable, which is merged like any
+//! other and so ends up true in the lanes that jumped. The rest of the block is lowered as `if !flag { ... }`.
+//! `loops.rs` turns the flags into a loop's exits.
 
 use naga::{Statement, SwitchCase, SwitchValue};
 
@@ -42,6 +59,7 @@ impl<'a> Lowering<'a> {
                 let running = self.b.not(jumped);
                 let before = self.variables.clone();
                 return self.arm(running, &before, |this| {
+                    // The flags are false in every lane that takes this arm.
                     jumps.flags().for_each(|flag| this.set_flag(flag, false));
                     this.block(&statements[position..]);
                 });
@@ -100,6 +118,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn switch(&mut self, selector: Value, cases: &'a [SwitchCase]) {
+        // The lanes that match each case, or `None` for the default.
         let matches: Vec<Option<Value>> = cases
             .iter()
             .map(|case| match case.value {
@@ -129,8 +148,8 @@ impl<'a> Lowering<'a> {
         self.variables.truncate(broke);
     }
 
-    /// Runs `body` from the variables in `start`, and keeps what it changes in the lanes where `condition`
-    /// holds. Those lanes must have had no other arm applied since `start`.
+    /// Lowers one arm of a branch. `body` sees the variables as they were in `start`, before the branch, and its
+    /// changes are kept in the lanes where `condition` holds. Those lanes must not have taken an earlier arm.
     fn arm(&mut self, condition: Value, start: &[Variable], body: impl FnOnce(&mut Self)) {
         match self.b.as_constant(condition) {
             Some(0) => return,
@@ -139,9 +158,11 @@ impl<'a> Lowering<'a> {
         }
         let outer_mask = self.mask;
         let mask = self.b.and(outer_mask, condition);
+        // The values for the lanes that do not take this arm, with the results of earlier arms.
         let mut merged = self.variables.clone();
         for (variable, start) in self.variables.iter_mut().zip(start) {
-            // The carrier may yet be given the outer value before the arm runs.
+            // The `before_block` call below may set the carrier to the outer value ahead of the arm, so that is the
+            // only content that the arm may rely on.
             variable.stored = variable.stored.filter(|&stored| stored == variable.value);
             variable.value = start.value;
         }
@@ -158,6 +179,7 @@ impl<'a> Lowering<'a> {
             inner.value =
                 if changed { self.b.select(condition, inner.value, outer.value) } else { outer.value };
             if skippable && changed && self.b.variability(inner.value) == Variability::Varying {
+                // The carrier gets the outer value before the branch, and the selected value inside it.
                 self.b.before_block(|b| Self::flush(b, outer));
                 inner.stored = None;
                 Self::flush(&mut self.b, inner);
@@ -170,6 +192,7 @@ impl<'a> Lowering<'a> {
             self.b.close_if(mask);
             carried.into_iter().for_each(|variable| self.reload(variable));
         } else {
+            // There is no branch, so the selected values stay in scope.
             self.b.merge_into_parent();
         }
     }

@@ -1,8 +1,58 @@
-//! Loops. A short one with a constant trip count is unrolled. Any other is lowered on the most hopeful
-//! [`Assumptions`], and again on a weaker one whenever its body proves the hope wrong.
+//! Lowers loops.
 //!
-//! A lane that leaves a loop early has its variables copied aside, and then idles along on garbage. So
-//! nothing inside needs masking, and a counter stays uniform even when lanes leave at different times.
+//! naga has only `loop { body; continuing { ...; break if c; } }`. A `for` or a `while` is such a loop whose body
+//! starts with `if condition {} else { break; }`. A `break` or a `return` raises a flag (see `flow.rs`), and after
+//! each top-level statement of the body, a flag that may be raised becomes an exit.
+//!
+//! # Unrolling
+//!
+//! This is tried first. Iterations are lowered one after another until the exit condition folds to true. If it does
+//! not fold to a constant, or the code grows too large, the work is discarded and a real loop is built.
+//!
+//! # Assumptions
+//!
+//! To lower the body, we must know which variables change between iterations and which of those stay uniform, but
+//! only lowering the body shows that. So the first attempt makes the strongest [`Assumptions`], and an attempt that
+//! contradicts its assumptions is discarded and repeated with weaker ones.
+//!
+//! ```text
+//! var sum = 0.0;
+//! for (var i = 0; i < p.count; i++) { sum += u * f32(i); }
+//!
+//! attempt   assumes                          sees
+//! 1         nothing changes                  `i` changes but is not varying; `sum` becomes varying
+//! 2         `i` uniform, `sum` varying       the same, so this attempt is kept
+//! ```
+//!
+//! The variables that change are *carried*: set in a carrier before the loop and at the end of each iteration, and
+//! read back at the top and after the loop. The exit is uniform, so this loop is tabled and `i` exists only in the
+//! prelude. `ssa.rs` shows the result.
+//!
+//! An *untabled* loop runs wholly in the pixel code, and everything that it carries is varying, even a counter. A
+//! loop is untabled if it has no uniform exit, if [`MAX_TABLE_DEPTH`] tabled loops already enclose it, or if the
+//! kernel is being compiled again because its table was too large.
+//!
+//! # Divergent loops
+//!
+//! If an exit condition is varying, lanes leave at different times, and the loop runs until the last has left. A lane
+//! that leaves has its carried variables saved, and is removed from the mask. It goes on computing values that
+//! nothing uses. So assignments need no select, and a tabled loop's counter stays uniform. With
+//! `if (sum > 1.0) { break; }` at the end of the example's body, the pixel code is:
+//!
+//! ```text
+//! set SUM, 0.0;  set ALIVE, mask;  set LEFT, 0
+//! loop #0
+//!   sum = get SUM;  alive = get ALIVE
+//!   exit if any lane of row.done                    the uniform exit
+//!   total = sum + u * row.weight
+//!   leaving = alive & (total > 1.0)
+//!   set LEFT, select(leaving, total, get LEFT)      save `sum` in the lanes that leave
+//!   staying = alive ^ leaving
+//!   set ALIVE, staying
+//!   exit if no lane of staying                      the divergent exit
+//!   set SUM, total
+//! result = select(get ALIVE, get SUM, get LEFT)
+//! ```
 
 use naga::{Block, Expression, Handle};
 
@@ -14,11 +64,14 @@ use crate::compute::cpu::prelude::MAX_TABLE_DEPTH;
 use crate::compute::cpu::ssa::{Carrier, ExitWhen, Value, Variability};
 
 const MAX_UNROLLED_ITERATIONS: usize = 32;
+/// The varying instructions that unrolling one loop may add.
 const MAX_UNROLLED_INSTRUCTIONS: usize = 1500;
+/// The work that unrolling one loop may take, as `Builder::requested` counts it.
 const MAX_UNROLLING_WORK: usize = 30_000;
 /// Past this much work on the whole kernel, nothing more is unrolled.
 const MAX_KERNEL_WORK: usize = 1_000_000;
 
+/// The fields of naga's loop statement.
 #[derive(Clone, Copy)]
 pub(super) struct LoopParts<'a> {
     pub(super) body: &'a Block,
@@ -33,16 +86,18 @@ struct Attempt {
     seen: Assumptions,
     /// The variables as an iteration starts.
     start: Vec<Variable>,
-    /// Per carried variable: the carrier for its uniform value, and the carrier for its value in lanes that have left.
+    /// For each carried variable: its index, its carrier in the prelude (used if it is uniform and the loop is
+    /// tabled), and the carrier that saves its value in lanes that have left (used if the loop is divergent).
     carriers: Vec<(usize, Carrier, Carrier)>,
-    /// The lanes still in a divergent loop.
+    /// The mask of the lanes still in a divergent loop.
     alive: Carrier,
     has_uniform_exit: bool,
 }
 
 impl<'a> Lowering<'a> {
     pub(super) fn lower_loop(&mut self, parts: LoopParts<'a>) {
-        // Each loop counts from zero, so that its count stays uniform whatever came before it.
+        // Each loop counts its iterations from zero, so that the count can be uniform even if the total so far is
+        // varying. The earlier total is added back below.
         let earlier = self
             .iterations
             .map(|variable| std::mem::replace(&mut self.variables[variable].value, self.b.word(0)));
@@ -50,9 +105,12 @@ impl<'a> Lowering<'a> {
         let (broke, continued) = (self.push_flag(), self.push_flag());
         self.current_call().jumps = Jumps { broke: Some(broke), continued: Some(continued), ..outer };
 
+        // A nested loop is lowered again for each attempt at the loop around it. Resuming from its last
+        // assumptions keeps the retries from multiplying with depth.
         let known = self.loop_assumptions.remove(&self.path);
         if known.is_some() || !self.unroll(parts) {
             let mut assumed = known.unwrap_or_else(|| Assumptions {
+                // `broke` is also the number of variables that were declared before the loop.
                 carried: vec![Variability::Constant; broke],
                 divergent: false,
                 tabled: self.tables,
@@ -71,8 +129,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Lowers one iteration. Wherever some lanes may leave, it calls `leave` with them, and stops at once
-    /// if that returns false.
+    /// Lowers one iteration. At each point where lanes may leave the loop, calls `leave` with their mask. Stops
+    /// and returns false as soon as `leave` returns false.
     fn iteration(&mut self, parts: LoopParts<'a>, mut leave: impl FnMut(&mut Self, Value) -> bool) -> bool {
         let Jumps { returned, broke: Some(broke), continued: Some(continued) } = self.current_call().jumps
         else {
@@ -83,10 +141,12 @@ impl<'a> Lowering<'a> {
             if this.b.as_constant(leaving) != Some(0) && !leave(this, leaving) {
                 return false;
             }
+            // What follows matters only in the lanes that stayed, where these flags are false.
             [returned, broke].into_iter().for_each(|flag| this.set_flag(flag, false));
             true
         };
         for (position, statement) in parts.body.iter().enumerate() {
+            // Lanes that have continued stay in the loop, so the rest of the body becomes one masked block.
             let some_continued = self.b.as_constant(self.variables[continued].value) != Some(0);
             if some_continued {
                 self.block(&parts.body[position..]);
@@ -111,6 +171,7 @@ impl<'a> Lowering<'a> {
         goes_on(self)
     }
 
+    /// Returns whether the loop was unrolled completely. If not, the variables are left as they were.
     fn unroll(&mut self, parts: LoopParts<'a>) -> bool {
         let before = self.variables.clone();
         let (requested, varying) = (self.b.requested, self.b.varying);
@@ -119,6 +180,7 @@ impl<'a> Lowering<'a> {
         for _ in 0..=MAX_UNROLLED_ITERATIONS {
             let affordable = self.b.varying - varying < MAX_UNROLLED_INSTRUCTIONS
                 && self.b.requested < MAX_KERNEL_WORK.min(requested + MAX_UNROLLING_WORK);
+            // The first possible exit ends the unrolling, which has succeeded only if every lane is sure to take it.
             let note_exit = |this: &mut Self, leaving| {
                 finished = this.b.as_constant(leaving) == Some(TRUE);
                 false
@@ -136,9 +198,11 @@ impl<'a> Lowering<'a> {
         finished
     }
 
+    /// Lowers the loop under `assumed`. If the body contradicts that, discards the code and returns weaker
+    /// assumptions to try next.
     fn attempt(&mut self, parts: LoopParts<'a>, assumed: &Assumptions) -> Result<(), Assumptions> {
         let (before, outer_mask, varying) = (self.variables.clone(), self.mask, self.b.varying);
-        // Holds the stores that set the loop up, so that a failure can drop them too.
+        // This block holds the `set`s that come before the loop, so that a failed attempt can drop them too.
         self.b.open(BlockKind::Plain);
         let mut attempt = self.enter(assumed);
         self.iteration(parts, |this, leaving| this.leave(&mut attempt, leaving));
@@ -146,9 +210,12 @@ impl<'a> Lowering<'a> {
         self.mask = outer_mask;
 
         let Attempt { mut seen, has_uniform_exit, carriers, alive, .. } = attempt;
+        // Judged only once the rest has settled: while a counter is assumed not to change, its exit test may fold
+        // to false and so go unseen.
         if seen == *assumed {
             seen.tabled &= has_uniform_exit;
         }
+        // A failure discards two blocks: the loop, and the plain block around it.
         if seen != *assumed {
             self.b.discard();
             self.b.discard();
@@ -158,8 +225,10 @@ impl<'a> Lowering<'a> {
         self.b.close_loop();
         self.b.merge_into_parent();
 
+        // Values defined in the loop are now out of scope, so the carried variables are read from their carriers.
         self.variables = before;
         self.variables.iter_mut().for_each(|variable| variable.stored = None);
+        // The lanes that were still in the loop at a uniform exit. All others take the values saved as they left.
         let stayed = (assumed.divergent && has_uniform_exit).then(|| self.b.get(alive, Variability::Varying));
         for (variable, uniform, left) in carriers {
             match assumed.carried[variable] {
@@ -171,7 +240,7 @@ impl<'a> Lowering<'a> {
             if assumed.divergent {
                 let left = self.b.get(left, Variability::Varying);
                 let last = self.variables[variable].value;
-                // A runaway loop ends with lanes still in it, and they must keep their count.
+                // The iteration limit also ends a loop with lanes still in it, and they must keep their count.
                 let stayed = stayed.or_else(|| {
                     (Some(variable) == self.iterations).then(|| self.b.get(alive, Variability::Varying))
                 });
@@ -182,7 +251,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// Opens the loop, with its variables read from their carriers.
+    /// Sets the carriers to their initial values, opens the loop, and reads the carried variables back.
     fn enter(&mut self, assumed: &Assumptions) -> Attempt {
         let carriers = (0..assumed.carried.len())
             .filter(|&variable| assumed.carried[variable] != Variability::Constant)
@@ -222,7 +291,7 @@ impl<'a> Lowering<'a> {
             self.mask = self.b.get(attempt.alive, Variability::Varying);
         }
         if let Some(variable) = self.iterations {
-            // The whole tile gives up: one runaway lane fails the bake anyway.
+            // One lane over the iteration limit ends the loop for the whole tile, as that lane fails the bake anyway.
             let mut runaway = self.b.ilt(LOOP_ITERATIONS, self.variables[variable].value);
             if self.b.variability(runaway) == Variability::Varying {
                 runaway = self.b.and(runaway, self.mask);
@@ -232,7 +301,7 @@ impl<'a> Lowering<'a> {
         attempt
     }
 
-    /// Notes every variable that has changed since the iteration began.
+    /// Weakens `attempt.seen` for every variable that has changed since the iteration began.
     fn observe(&self, attempt: &mut Attempt) {
         for ((seen, now), start) in attempt.seen.carried.iter_mut().zip(&self.variables).zip(&attempt.start) {
             if now.value != start.value {
@@ -256,6 +325,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Emits an exit for the lanes in `leaving`. Returns false if the exit is always taken, which makes the rest
+    /// of the iteration unreachable.
     fn leave(&mut self, attempt: &mut Attempt, leaving: Value) -> bool {
         if self.b.variability(leaving) < Variability::Varying {
             attempt.has_uniform_exit = true;
@@ -263,6 +334,7 @@ impl<'a> Lowering<'a> {
             self.b.exit(ExitWhen::AnyLane, leaving);
             return self.b.variability(leaving) != Variability::Constant;
         }
+        // The exit is divergent: save the leaving lanes' variables, and go on until no lane remains.
         attempt.seen.divergent = true;
         self.observe(attempt);
         let leaving = self.b.and(self.mask, leaving);

@@ -41,6 +41,7 @@ impl Lowering<'_> {
         right: Handle<Expression>,
     ) -> Words {
         let operands = [self.words(left), self.words(right)];
+        // The rows of the left factor of a matrix product, where a vector is one row. Matrices are column-major.
         let rows = match (op, self.type_of(left), self.type_of(right)) {
             (BinaryOperator::Multiply, TypeInner::Vector { .. }, TypeInner::Matrix { .. }) => 1,
             (

@@ -9,10 +9,13 @@ use crate::compute::cpu::ssa::{Memory, Supplied, Value};
 struct Elements {
     /// `None` for an array that is as long as its buffer.
     count: Option<u32>,
+    /// In variables and scratch memory, which have no padding.
     size: u32,
+    /// In a buffer.
     padded_size: u32,
 }
 
+/// WGSL pads a matrix column of three words to four.
 fn padded_column(rows: VectorSize) -> u32 {
     (rows as u32).next_power_of_two()
 }
@@ -33,7 +36,7 @@ impl Lowering<'_> {
         Elements { count, size, padded_size }
     }
 
-    /// The type of an expression, or of what it points at.
+    /// The type that an expression points at, or its own type if it is not a pointer.
     fn pointee(&mut self, expression: Handle<Expression>) -> TypeInner {
         let ty = self.type_of(expression);
         match ty.pointer_base_type() {
@@ -42,6 +45,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// `base[index]` or a struct's member. A pointer gives a pointer, and a value gives a value.
     pub(super) fn access(&mut self, base: Handle<Expression>, index: Value) -> Evaluated {
         let ty = self.pointee(base);
         if let TypeInner::Struct { members, .. } = &ty {
@@ -69,6 +73,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Moves a pointer on by `padded_offset` words in a buffer, and by `offset` words elsewhere.
     fn advance(&mut self, place: Place, offset: u32, padded_offset: u32) -> Place {
         match place {
             Place::Variables(choices) => Place::Variables(
@@ -109,6 +114,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Indexes a value whose elements are `size` words each.
     fn element_of(&mut self, words: &[Value], index: Value, size: usize) -> Words {
         /// Up to this many elements, a chain of selects beats a gather.
         const MAX_CHAIN: usize = 6;
@@ -174,7 +180,7 @@ impl Lowering<'_> {
         offsets.into_iter().map(|offset| self.b.iadd(index, offset)).collect()
     }
 
-    /// Lanes are interleaved, so that a uniform index reads consecutive words.
+    /// The lanes' words are interleaved, so that a uniform index reads consecutive words and needs no gather.
     fn scratch_address(&mut self, first: Value, offset: u32) -> Value {
         let (lanes, lane) = (self.b.supplied(Supplied::LaneCount), self.b.supplied(Supplied::Lane));
         let word = self.b.iadd(first, offset);
@@ -224,6 +230,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Writes to variables or scratch memory. Variables ignore the mask: branches and loops merge them afterwards.
     pub(super) fn store_unpadded(&mut self, place: &Place, words: &[Value]) {
         for (offset, &word) in words.iter().enumerate() {
             match place {

@@ -1,4 +1,4 @@
-//! What the lowering knows as it walks a kernel: its variables, the calls that it is inside, and the live lanes.
+//! What the lowering knows as it walks a kernel: its variables, the calls that it is inside, and the active lanes.
 
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ use crate::compute::kernel::Kernel;
 /// The scalars of a value, in declaration order and without padding.
 pub(super) type Words = Rc<[Value]>;
 
+/// The result of a naga expression.
 #[derive(Clone)]
 pub(super) enum Evaluated {
     Words(Words),
@@ -22,25 +23,28 @@ pub(super) enum Evaluated {
 /// What a pointer points at.
 #[derive(Clone)]
 pub(super) enum Place {
-    /// Each first variable that it may be, with the lanes in which it is.
+    /// Pairs of a mask and an index into [`Lowering::variables`]: in the mask's lanes, the pointee starts at that
+    /// variable. A dynamic index gives one pair for each element that it may choose.
     Variables(Vec<(Value, usize)>),
-    /// A word of the lane's own scratch memory.
+    /// The index of a word in the lane's own scratch memory.
     Scratch(Value),
     /// A word of a bound buffer, which is laid out by WGSL's rules.
     Buffer { memory: Memory, mutable: bool, index: Value },
 }
 
-/// One word of a variable.
+/// One 32-bit word of a WGSL variable or of a return value, or a flag.
 #[derive(Clone, Copy)]
 pub(super) struct Variable {
+    /// The word's value at the statement being lowered.
     pub(super) value: Value,
-    /// Carries the word across control flow when it is varying.
+    /// Carries the word across control flow in the pixel code.
     pub(super) carrier: Carrier,
-    /// What the carrier is known to hold.
+    /// The value that the carrier is known to hold, which saves setting it again.
     pub(super) stored: Option<Value>,
 }
 
-/// The variables of the flags that the current statement can raise.
+/// The flags that `return`, `break` and `continue` raise at the current statement, as indices of variables. A flag
+/// is true in the lanes that have jumped.
 #[derive(Clone, Copy)]
 pub(super) struct Jumps {
     pub(super) returned: usize,
@@ -54,20 +58,22 @@ pub(super) struct Call<'a> {
     pub(super) info: &'a FunctionInfo,
     pub(super) arguments: Vec<Evaluated>,
     pub(super) locals: Vec<Place>,
+    /// The results so far, by naga expression handle.
     pub(super) expressions: Vec<Option<Evaluated>>,
     /// The first variable of the return value.
     pub(super) result: usize,
     pub(super) jumps: Jumps,
 }
 
-/// What is assumed of a loop. It only ever weakens, so lowering ends.
+/// What is assumed of a loop while its body is lowered. Assumptions only ever weaken, so the retries end.
 #[derive(Clone, PartialEq)]
 pub(super) struct Assumptions {
-    /// For each variable, how it changes between iterations. `Constant` means not at all.
+    /// For each variable, the variability of what it carries between iterations. `Constant` means that the loop
+    /// does not change the variable, whatever its value is.
     pub(super) carried: Vec<Variability>,
-    /// Lanes leave at different times.
+    /// Lanes may leave at different times.
     pub(super) divergent: bool,
-    /// The prelude can run the loop, as it has a uniform way out.
+    /// The prelude runs the loop too, which needs a uniform exit.
     pub(super) tabled: bool,
 }
 
@@ -77,18 +83,24 @@ pub(super) struct Lowering<'a> {
     pub(super) module: &'a Module,
     /// Whether uniform loops may be tabled.
     pub(super) tables: bool,
+    /// A stack: the globals, then the variables and flags of each enclosing call, loop and switch.
     pub(super) variables: Vec<Variable>,
     pub(super) calls: Vec<Call<'a>>,
+    /// By naga handle. `None` for a global that the kernel does not use.
     pub(super) globals: Vec<Option<Place>>,
+    /// The module's constant expressions that have been evaluated, by naga handle.
     pub(super) constants: Vec<Option<Words>>,
     /// The lanes that reach the current statement.
     pub(super) mask: Value,
-    /// The variable that counts loop iterations, in a kernel that limits them.
+    /// The variable for `fx_iterations`, in a kernel that declares it to limit its loops.
     pub(super) iterations: Option<usize>,
+    /// The words of scratch memory that each lane is using now.
     pub(super) scratch_top: u32,
+    /// The highest that `scratch_top` has been.
     pub(super) scratch_words: u32,
-    /// The addresses of the calls that led here. With a loop's own, they name one inlined copy of it.
+    /// The addresses of the enclosing call and loop statements, which identify one inlined copy of a loop.
     pub(super) path: Vec<usize>,
+    /// The assumptions that each loop settled on, by `path`.
     pub(super) loop_assumptions: FxHashMap<Vec<usize>, Assumptions>,
 }
 
@@ -105,7 +117,7 @@ impl<'a> Lowering<'a> {
         vec![self.b.word(0); self.word_count(&self.module.types[ty].inner) as usize].into()
     }
 
-    /// Pushes a variable for each word, and returns the first.
+    /// Pushes a variable for each word, and returns the index of the first.
     pub(super) fn push_variables(&mut self, words: &[Value]) -> usize {
         for &value in words {
             self.variables.push(Variable { value, carrier: self.b.carrier(), stored: None });
@@ -113,7 +125,7 @@ impl<'a> Lowering<'a> {
         self.variables.len() - words.len()
     }
 
-    /// Makes a variable's carrier hold its value.
+    /// Sets a variable's carrier to its value, unless the carrier holds that already.
     pub(super) fn flush(b: &mut Builder, variable: &mut Variable) {
         if variable.stored != Some(variable.value) {
             b.set(variable.carrier, Variability::Varying, variable.value);
@@ -121,7 +133,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Makes a variable's value whatever its carrier holds.
+    /// Reads a variable's value back from its carrier.
     pub(super) fn reload(&mut self, variable: usize) {
         let variable = &mut self.variables[variable];
         variable.value = self.b.get(variable.carrier, Variability::Varying);

@@ -38,7 +38,7 @@ impl Builder {
         self.fmin(raised, high)
     }
 
-    /// A NaN stays one.
+    /// Clamps like `fclamp`, except that a NaN stays a NaN.
     pub(super) fn bound(&mut self, x: Value, low: f32, high: f32) -> Value {
         let raised = self.fmax(low, x);
         self.fmin(high, raised)
@@ -115,6 +115,7 @@ impl Builder {
     pub(in crate::compute::cpu) fn ldexp(&mut self, x: Value, exponent: Value) -> Value {
         let raised = self.imax(exponent, -252i32 as u32);
         let exponent = self.imin(raised, 254);
+        // Scale in two steps, since one power of two covers only half of this range.
         let half = self.sar(exponent, 1);
         [half, self.isub(exponent, half)].into_iter().fold(x, |x, n| {
             let scale = self.power_of_two(n);
@@ -127,6 +128,7 @@ impl Builder {
         let magnitude = self.fabs(x);
         let field = self.shr(magnitude, 23);
         let (zero, exponent) = (self.ieq(field, 0), self.isub(field, 126));
+        // Keep the sign and the mantissa, and take the exponent of 0.5.
         let digits = self.and(x, 0x807f_ffff);
         let fraction = self.or(digits, 0.5);
         (self.select(zero, 0.0, fraction), self.select(zero, 0, exponent))
@@ -138,11 +140,14 @@ impl Builder {
         // Adding 0.5 leaves a subnormal half's digits, rounded, at the bottom of the word.
         let aligned = self.fadd(magnitude, 0.5);
         let subnormal = self.isub(aligned, 0.5);
+        // A half has 13 fewer mantissa bits, and an exponent bias that is 112 lower. Adding 0xfff and the lowest
+        // kept bit rounds to nearest, with ties to even. 0x7c00 is a half's infinity.
         let odd = self.field(magnitude, 13, 1);
         let rebiased = self.iadd(magnitude, 0xfff_u32.wrapping_sub(112 << 23));
         let rounded = self.iadd(rebiased, odd);
         let normal = self.shr(rounded, 13);
         let normal = self.umin(normal, 0x7c00);
+        // Below 2^-14, the smallest normal half.
         let is_small = self.ilt(magnitude, 113 << 23);
         let half = self.select(is_small, subnormal, normal);
         let top = self.shr(x, 16);
@@ -156,6 +161,7 @@ impl Builder {
         let moved = self.shl(digits, 13);
         let (normal, special) = (self.iadd(moved, 112 << 23), self.or(moved, f32::INFINITY));
         let count = self.unary(Op::ToFloat, digits);
+        // A subnormal half, whose digits are below 0x400, counts units of 2^-24.
         let subnormal = self.fmul(count, 1.0 / 16_777_216.0);
         let (is_small, is_finite) = (self.ilt(digits, 0x400), self.ilt(digits, 0x7c00));
         let finite = self.select(is_small, subnormal, normal);

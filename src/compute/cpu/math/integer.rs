@@ -5,7 +5,7 @@ use crate::compute::cpu::op::{Op, SIGN, TRUE};
 use crate::compute::cpu::ssa::{Inst, Value};
 
 impl Builder {
-    /// A number that `x`, read as unsigned, plainly does not exceed.
+    /// An upper bound on `x` as an unsigned number, judged only from the instruction that defines `x`.
     pub(in crate::compute::cpu) fn upper_bound(&self, x: Value) -> u32 {
         match self.inst(x) {
             Inst::Const(bits) => bits,
@@ -15,6 +15,7 @@ impl Builder {
         }
     }
 
+    /// Unsigned less-than. Flipping both sign bits turns it into the signed comparison.
     pub(in crate::compute::cpu) fn ult(&mut self, a: Value, b: Value) -> Value {
         if self.upper_bound(a).max(self.upper_bound(b)) < SIGN {
             return self.ilt(a, b);
@@ -60,7 +61,8 @@ impl Builder {
         if let Some(constant) = self.as_constant(y).filter(|constant| constant.is_power_of_two()) {
             return (self.shr(x, constant.trailing_zeros()), self.and(x, constant - 1));
         }
-        // 2^32 / y from below, sharpened by a Newton step, leaves the quotient at most 2 too small.
+        // There is no SIMD integer division, so multiply by 2^32 / y. That reciprocal is estimated from below (the
+        // constant is 2^32 - 512) and refined by one Newton step, which leaves the quotient at most 2 too small.
         let as_float = self.u32_to_float(y);
         let estimate = self.fdiv(4_294_966_784.0, as_float);
         let rough = self.float_to_u32(estimate);
@@ -76,11 +78,13 @@ impl Builder {
             let smaller = self.umin(remainder, y);
             let fits = self.ieq(smaller, y);
             let taken = self.and(fits, y);
+            // True is -1, so subtracting `fits` adds one.
             (quotient, remainder) = (self.isub(quotient, fits), self.isub(remainder, taken));
         }
         (quotient, remainder)
     }
 
+    /// The quotient, rounded towards zero, and the remainder, which has the sign of `x`.
     pub(in crate::compute::cpu) fn idivide(&mut self, x: Value, y: Value) -> (Value, Value) {
         let (x_size, y_size) = (self.iabs(x), self.iabs(y));
         let (quotient, remainder) = self.udivide(x_size, y_size);
@@ -95,6 +99,7 @@ impl Builder {
     }
 
     pub(in crate::compute::cpu) fn count_ones(&mut self, x: Value) -> Value {
+        // Add neighbouring fields of 1, 2 and 4 bits. The multiply then sums the four bytes into the top one.
         let bytes =
             [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)].into_iter().fold(x, |x, (by, mask)| {
                 let shifted = self.shr(x, by);
@@ -129,7 +134,7 @@ impl Builder {
         self.count_ones(trailing)
     }
 
-    /// Cuts a bit range off at the end of the word.
+    /// The offset and count of a bit range, cut off at the end of the word.
     fn clip_range(&mut self, offset: Value, count: Value) -> (Value, Value) {
         let offset = self.umin(offset, 32);
         let room = self.isub(32, offset);

@@ -27,8 +27,9 @@ const LOG2: [f32; 8] = [
 const ATAN: [f32; 7] =
     [-0.333_324_64, 0.199_756_09, -0.140_503_75, 0.099_954_545, -0.060_609_76, 0.025_035_435, -0.004_909_848];
 
-/// Adding this rounds a small float to an integer, and leaves that integer in the low bits.
+/// 1.5 * 2^23. Adding this rounds a small float to an integer, and leaves that integer in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
+/// The part of π that rounding it to a float loses.
 const PI_REST: f32 = (std::f64::consts::PI - PI as f64) as f32;
 
 impl Builder {
@@ -110,6 +111,7 @@ impl Builder {
     /// Results under 2^-126 are zero: subnormals are slow, and WGSL lets them be flushed.
     pub(in crate::compute::cpu) fn exp2(&mut self, x: Value) -> Value {
         let x = self.bound(x, -127.0, 128.0);
+        // 127 is the exponent bias, so shifting `rounded` into the exponent field gives 2^whole.
         let rounded = self.fadd(x, ROUNDER + 127.0);
         let whole = self.fsub(rounded, ROUNDER + 127.0);
         let fraction = self.fsub(x, whole);
@@ -125,6 +127,7 @@ impl Builder {
     }
 
     pub(in crate::compute::cpu) fn log2(&mut self, x: Value) -> Value {
+        // Integer arithmetic on the bits splits x into 2^exponent * near_one, with near_one between √½ and √2.
         let from_root_half = self.isub(x, FRAC_1_SQRT_2);
         let exponent = self.sar(from_root_half, 23);
         let scale = self.shl(exponent, 23);
@@ -145,7 +148,7 @@ impl Builder {
     }
 
     pub(in crate::compute::cpu) fn pow(&mut self, x: Value, y: Value) -> Value {
-        // GPU compilers do the same, so `pow(x, 2.0)` of a negative works there too.
+        // GPU compilers special-case constant exponents too, so `pow(x, 2.0)` of a negative `x` works on both.
         match self.as_constant(y).map(f32::from_bits) {
             Some(0.5) => self.unary(Op::Sqrt, x),
             Some(1.0) => x,
@@ -172,6 +175,7 @@ impl Builder {
     }
 
     pub(in crate::compute::cpu) fn tanh(&mut self, x: Value) -> Value {
+        // Beyond this range the result rounds to ±1, and the bound keeps `growth` finite.
         let x = self.bound(x, -10.0, 10.0);
         let exponent = self.fmul(x, 2.0 * LOG2_E);
         let growth = self.exp2(exponent);
