@@ -1,14 +1,23 @@
-//! The ranges that ASTC stores numbers in, and its integer sequence encoding.
+//! Quantisation levels, and the integer sequence encoding that packs endpoints and weights into bits.
 //!
-//! A symbol is some low bits under an optional digit of base 3 or 5. Digits are packed five or three to a
-//! group. The specification gives only how to read all this, so the tables for writing are its inverses.
+//! ASTC stores each number as one of 2^n, 3 * 2^n or 5 * 2^n levels. We call such a range an *alphabet*, and a stored
+//! number a *symbol*. A symbol is n plain bits under an optional *digit*: a trit (base 3) or a quint (base 5). With 12
+//! levels, for example, symbol 9 is the trit 2 over the bits `01`. Digits are packed in groups, five trits to 8 bits or
+//! three quints to 7, so a symbol of 12 levels costs 3.6 bits rather than 4.
+//!
+//! The decoder *unquantises* a symbol to an endpoint's byte or to a weight. With a digit and plain bits, the results
+//! are not in order: the six symbols of 6 levels stand for the bytes 0, 255, 51, 204, 102 and 153.
+//!
+//! The specification defines only decoding, so our tables for encoding are made by decoding every code. Titles in
+//! quotes are from the ASTC chapter of the Khronos Data Format Specification.
 
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Alphabet {
-    /// 1, 3 or 5.
+    /// 3 for a trit, 5 for a quint, or 1 for no digit.
     base: u32,
+    /// How many plain bits a symbol has.
     bits: u32,
 }
 
@@ -21,11 +30,13 @@ impl Alphabet {
         self.base << self.bits
     }
 
+    /// The length of `count` symbols once they are packed.
     pub(super) fn sequence_bits(self, count: u32) -> u32 {
         count * self.bits + self.digit_bits().iter().cycle().take(count as usize).sum::<u32>()
     }
 
-    /// How many bits of a packed group follow each of its symbols.
+    /// How many bits of a group's packed digits follow each of its symbols. With no digits, the size of a group is
+    /// arbitrary.
     fn digit_bits(self) -> &'static [u32] {
         match self.base {
             3 => &[2, 2, 1, 2, 1],
@@ -34,7 +45,16 @@ impl Alphabet {
         }
     }
 
-    /// The first symbol is in the lowest bits.
+    /// Packs symbols as in "Integer Sequence Encoding", the first in the lowest bits.
+    ///
+    /// A group's digits become one code, whose bits are dealt out between the symbols' plain bits, `s0` to `s4` here
+    /// (tables "ASTC trit-based packing" and "ASTC quint-based packing"). A short last group just stops early.
+    ///
+    /// ```text
+    ///         high                                                                      low
+    /// trits   | code 7 | s4 | code 6-5 | s3 | code 4 | s2 | code 3-2 | s1 | code 1-0 | s0 |
+    /// quints                              | code 6-5 | s2 | code 4-3 | s1 | code 2-0 | s0 |
+    /// ```
     pub(super) fn sequence(self, symbols: &[u8]) -> u128 {
         let groups: &[u8] = if self.base == 3 { &TRIT_GROUPS } else { &QUINT_GROUPS };
         let (mut sequence, mut length) = (0, 0);
@@ -55,7 +75,8 @@ impl Alphabet {
         sequence
     }
 
-    /// The byte that a colour symbol stands for.
+    /// The byte that an endpoint's symbol stands for. The pairs are columns C and B of the table "ASTC color
+    /// unquantization parameters".
     pub(super) fn color(self, symbol: u32) -> u32 {
         let (scale, layout) = match self.levels() {
             6 => (204, "000000000"),
@@ -74,7 +95,8 @@ impl Alphabet {
         self.unscramble(symbol, scale, layout)
     }
 
-    /// The weight, of 64, that a symbol stands for.
+    /// The weight, 0 to 64, that a symbol stands for. The lists are from the table "ASTC weight unquantization values",
+    /// and the pairs are columns C and B of "ASTC weight unquantization parameters".
     pub(super) fn weight(self, symbol: u32) -> u32 {
         let of_63 = match self.levels() {
             3 => [0, 32, 63][symbol as usize],
@@ -86,15 +108,27 @@ impl Alphabet {
             24 => self.unscramble(symbol, 11, "cb000cb"),
             _ => self.replicate(symbol, 6),
         };
+        // Skips 33, so that the heaviest weight is 64.
         of_63 + u32::from(of_63 > 32)
     }
 
+    /// Unquantises a symbol that has no digit, by repeating its bits to fill `width`: `xyz` becomes `xyzxyzxy`.
     fn replicate(self, symbol: u32, width: u32) -> u32 {
         let copies = width.div_ceil(self.bits);
         (0..copies).fold(0, |all, _| all << self.bits | symbol) >> (copies * self.bits - width)
     }
 
-    /// In `layout`, `b` is the symbol's bit 1, `c` its bit 2, and so on. Bit 0 mirrors the result.
+    /// Unquantises a symbol that has a digit and plain bits ("Endpoint Unquantization", "Weight Unquantization").
+    ///
+    /// `layout` says where the plain bits go in a number two bits wider than the result: `b` is the symbol's bit 1, `c`
+    /// its bit 2, and so on. Bit 0, `a`, mirrors the result into the upper half of the range. For 24 colour levels:
+    ///
+    /// ```text
+    /// symbol   digit c b a
+    /// spread   c b 0 0 0 c b c b
+    /// sum      s s s s s s s - -   digit * scale + spread, with every bit flipped if a is 1
+    /// result   a s s s s s s s
+    /// ```
     fn unscramble(self, symbol: u32, scale: u32, layout: &str) -> u32 {
         let bit = |letter: u8| if letter == b'0' { 0 } else { symbol >> (letter - b'a') & 1 };
         let spread = layout.bytes().fold(0, |spread, letter| spread << 1 | bit(letter));
@@ -103,10 +137,15 @@ impl Alphabet {
     }
 }
 
+/// The 8-bit code of each five trits.
 static TRIT_GROUPS: LazyLock<Vec<u8>> = LazyLock::new(|| invert(3, 256, read_trits));
+/// The 7-bit code of each three quints.
 static QUINT_GROUPS: LazyLock<Vec<u8>> = LazyLock::new(|| invert(5, 128, read_quints));
 
-/// The lowest code wins, so that the bits cut from a short group are zeros.
+/// The code of each group, indexed by its digits as one number in `base`, the first digit lowest.
+///
+/// Some groups have several codes. The lowest wins, because a short last group loses its code's top bits, and the
+/// decoder takes those to be zeros.
 fn invert<const N: usize>(base: u32, codes: u32, read: fn(u32) -> [u32; N]) -> Vec<u8> {
     let mut table = vec![0; base.pow(N as u32) as usize];
     for code in (0..codes).rev() {
@@ -115,10 +154,20 @@ fn invert<const N: usize>(base: u32, codes: u32, read: fn(u32) -> [u32; N]) -> V
     table
 }
 
+/// Both `high` and `low` are included.
 fn bits(word: u32, high: u32, low: u32) -> u32 {
     word >> low & ((2 << (high - low)) - 1)
 }
 
+/// Decodes a group of trits, as in "Integer Sequence Encoding". The code gives the last two and a five-bit `c`, which
+/// gives the first three. In each picture, the first row that matches applies.
+///
+/// ```text
+/// t: 7 6 5 4 3 2 1 0   fourth  fifth      c: 4 3 2 1 0   first       second  third
+///    c c c 1 1 1 c c   2       2             y x x 1 1   min(xx, 2)  y       2
+///    x 1 1 c c c c c   x       2             - 1 1 x x   xx          2       2
+///    y x x c c c c c   xx      y             z y y x x   xx          yy      z
+/// ```
 fn read_trits(t: u32) -> [u32; 5] {
     let (c, fourth, fifth) = match (bits(t, 4, 2), bits(t, 6, 5)) {
         (7, _) => (bits(t, 7, 5) << 2 | bits(t, 1, 0), 2, 2),
@@ -132,6 +181,16 @@ fn read_trits(t: u32) -> [u32; 5] {
     }
 }
 
+/// Decodes a group of quints, as in "Integer Sequence Encoding". The code gives the third and a five-bit `c`, which
+/// gives the first two. In each picture, the first row that matches applies.
+///
+/// ```text
+/// q: 6 5 4 3 2 1 0   third                     c: 4 3 2 1 0   first  second
+///    0 0 - - 1 1 1   4    the others are 4        x x 1 0 1   xx     4
+///    0 0 z z 1 1 0   zz   the others are 4        y y x x x   xxx    yy
+///    n n h h 1 1 l   4    c is hh !nn l
+///    z z c c c c c   zz
+/// ```
 fn read_quints(q: u32) -> [u32; 3] {
     let (c, third) = match (bits(q, 2, 1), bits(q, 6, 5)) {
         (3, 0) => return [4, 4, if q & 1 == 1 { 4 } else { bits(q, 4, 3) }],
