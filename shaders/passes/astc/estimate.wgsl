@@ -1,18 +1,35 @@
-// An error model that ranks the trials of an arrangement without fitting them. A trial is a rate, and for each
-// partition a class of endpoint modes: those that store 1, 2, 3 or 4 pairs of values.
+// Ranks the trials of an arrangement by an estimate of their error, so that only the best few need be fitted.
+//
+// A *trial* is a rate (a weight grid and its levels), and a class for each partition. A *class* is the colour endpoint
+// modes that store the same number of values: class 0 stores one pair, and class 3 four. A higher class can express
+// more, but its values share the same bits, so each is coarser.
+//
+// `analyse` draws the ideal, unquantised line through each partition, and picks the best mode of each class for it.
+// `rank_trials` then adds up three squared errors:
+//
+//   bias       what is left with exact endpoints and weights: the texels' distance from the line, and what the mode
+//              cannot express, such as colour in a grey mode
+//   noise      from quantising the endpoints
+//   stepping   from quantising the weights, and from shrinking their grid
+//
+// The estimate only decides what is fitted. Its factors are tuned, and none comes from the specification.
 
-// The shares of the variance from quantising endpoints and weights that survive a fit.
+// The shares of the variance from quantising endpoints, and from quantising weights, that survive a fit.
 const NOISE_REACH = 0.5;
 const STEP_REACH = 0.8;
+// On a shrunk grid, rounding is not measured. Each texel is charged this share of a step's squared length.
 const SHRUNK_STEP_REACH = 0.06;
 
+// More than any real error, to rule a choice out.
 const FORBIDDEN = 1e12;
 
+// What is known of one partition before a rate is chosen.
 struct Part {
+    // The number of its texels and their sum, for `solve`.
     count: f32,
     sum: vec4f,
-    // For each class: its best mode (four bits each), its error with exact endpoints, and how many times the
-    // variance of an endpoint is added to that.
+    // For each class: its best mode (four bits each, class 0 lowest), its bias, and the factor that turns the variance
+    // of an endpoint value (`Rate.noise`) into error.
     modes: u32,
     bias: vec4f,
     noise: vec4f,
@@ -26,6 +43,8 @@ struct Ideal {
     lengths: Weights,
 }
 
+// A partition's line runs through its mean along its principal axis, just far enough to cover its texels. In a
+// dual-plane block, the channel that is apart has a line of its own, from its lowest value to its highest.
 fn analyse(arrangement: Arrangement) -> Ideal {
     var parts: array<Part, PARTS>;
     var places: Weights;
@@ -54,18 +73,29 @@ fn analyse(arrangement: Arrangement) -> Ideal {
         let mean = spread.mean + centre;
         var part = weigh_modes(Line(mean + axes * low, mean + axes * high), spread.count);
         part.sum = spread.mean * spread.count;
+        // The texels' squared distance from the line, which every mode pays.
         part.bias += max(trace(scatter) - dot(axis, scatter * axis), 0.0);
         parts[index] = part;
     }
     return Ideal(parts, places, lengths);
 }
 
+// Picks the mode of each class for a line, and estimates its bias and noise. Here `ends` are plain colours from 0 to
+// 255, not relative to `centre`. The choices are:
+//
+//   class 0   grey
+//   class 1   grey with alpha, or scaled
+//   class 2   RGB, or scaled with alpha
+//   class 3   RGBA
+//
+// RGB and RGBA take their offset form if the line is short enough.
 fn weigh_modes(ends: Line, count: f32) -> Part {
     let middle = 0.5 * (ends.start + ends.end);
-    // How far a typical texel is from the middle.
+    // How far a typical texel is from the middle. Evenly spread texels would give 0.29, and two flat colours 0.5.
     let reach = 0.33 * (ends.end - ends.start);
 
-    // What each restriction costs a texel.
+    // The squared error of a texel if the mode has no alpha (`opaque`), has no colour (`grey`), or needs a line that
+    // points at black (`scaled`). A wholly clear block may not lose its alpha at any price.
     let sheer = (255.0 - middle.a) * (255.0 - middle.a) + reach.a * reach.a;
     let is_opaque = sheer < 0.01;
     let opaque = select(select(sheer, FORBIDDEN, keeps_alpha), 0.0, is_opaque);
@@ -74,9 +104,11 @@ fn weigh_modes(ends: Line, count: f32) -> Part {
     let scaled = dot(skew, skew) / (dot(middle.rgb, middle.rgb) + dot(reach.rgb, reach.rgb) + 1e-3);
 
     let is_short = all(abs(ends.end - ends.start) < vec4f(OFFSET_REACH));
+    // Noise is counted in channels, so plain RGB has 3. Blue contraction and offsets store values more finely, and so
+    // have less.
     let offset_gain = select(1.0, 0.3, is_short);
     let direct_noise = select(3.0, 1.7, can_contract(ends)) * offset_gain;
-    // 0 and 255 are exact at any precision.
+    // An alpha of 0 or 255 is exact at any precision, so only an end between them adds noise.
     let alpha_noise = 0.5 * (f32(abs(ends.start.a - 127.5) < 126.0) + f32(abs(ends.end.a - 127.5) < 126.0));
     let prefers_grey = grey < scaled + opaque + 0.5;
     let prefers_scaled = scaled < opaque;
@@ -84,6 +116,7 @@ fn weigh_modes(ends: Line, count: f32) -> Part {
         | (select(SCALED, GREY_ALPHA, prefers_grey) << 4u)
         | (select(RGB + u32(is_short), SCALED_ALPHA, prefers_scaled) << 8u)
         | ((RGBA + u32(is_short)) << 12u);
+    // Class 3 is ruled out for an opaque line, where it would only waste bits on alpha.
     let bias = vec4f(
         grey + opaque,
         select(scaled + opaque, grey, prefers_grey),
@@ -112,7 +145,8 @@ struct Classes {
     noise: f32,
 }
 
-// For each sum of the classes, the best way to share it out. Those of one block may differ by one at most.
+// For each sum of the classes, the way to share it among the partitions that has the least bias. The sum sets how many
+// values are stored, and so their precision. ASTC lets the classes of one block differ by one at most.
 fn share_classes(parts: array<Part, PARTS>) -> array<Classes, CLASS_SUMS> {
     var best: array<Classes, CLASS_SUMS>;
     for (var sum = 0u; sum < CLASS_SUMS; sum++) {
@@ -135,9 +169,13 @@ fn share_classes(parts: array<Part, PARTS>) -> array<Classes, CLASS_SUMS> {
     return best;
 }
 
-// An item is the rate, and then six bits of classes.
+// The four best trials, as keys (see `key_of`). Each rate enters once, with its best classes. A key's item is:
+//
+//   | 10-6             | 5-4                  | 3-2                  | 1-0                  |
+//   | index in `rates` | class of partition 2 | class of partition 1 | class of partition 0 |
 fn rank_trials(ideal: Ideal) -> vec4u {
     let classes = share_classes(ideal.parts);
+    // Only dual-plane blocks shrink. They have one partition, so any texel's `lengths` will do.
     let shrinking = shrinking_errors(ideal.places) * ideal.lengths[0];
     var ranking = UNRANKED;
     for (var index = 0u; index < arrayLength(&rates); index++) {

@@ -1,12 +1,18 @@
-// The statistics of a set of texels.
+// The statistics of a set of texels, and the direction of the best line through their colours.
+//
+// This is principal component analysis. The line with the least squared distance from the texels passes through their
+// mean, along the *principal axis*: the eigenvector of their scatter matrix with the largest eigenvalue. That distance
+// is `trace(scatter) - dot(axis, scatter * axis)`: all the spread, less the part along the line.
 
 struct Spread {
     count: f32,
+    // Relative to `centre`, as `texels` are.
     mean: vec4f,
-    // The sum of the outer products of the texels, about their mean.
+    // The sum of the outer products of the texels, about their mean: their covariance matrix times `count`.
     scatter: mat4x4f,
 }
 
+// `members` has a bit for each texel of the set.
 fn spread_of(members: u32) -> Spread {
     var count = 0.0;
     var sum = vec4f(0.0);
@@ -33,6 +39,7 @@ fn trace(m: mat4x4f) -> f32 {
     return dot(diagonal(m), vec4f(1.0));
 }
 
+// Zeroes these channels' rows and columns, as if they were constant.
 fn without(m: mat4x4f, channels: vec4<bool>) -> mat4x4f {
     const ZERO = vec4f(0.0);
     return mat4x4f(
@@ -43,11 +50,13 @@ fn without(m: mat4x4f, channels: vec4<bool>) -> mat4x4f {
     );
 }
 
-// By power iteration from the strongest channel. It has a length of 1, or 0 if the texels are all alike.
+// By power iteration: each multiplication by the matrix turns a vector towards the axis. It starts from the column of
+// the channel that varies most. The result has a length of 1, or 0 if the texels are all alike.
 fn principal_axis(scatter: mat4x4f) -> vec4f {
     let strength = diagonal(scatter);
     let rg = select(scatter[0], scatter[1], strength.y > strength.x);
     let ba = select(scatter[2], scatter[3], strength.w > strength.z);
+    // Keeps the vector from growing with each multiplication.
     let scale = 1.0 / (abs(trace(scatter)) + 1e-3);
     var axis = select(rg, ba, max(strength.z, strength.w) > max(strength.x, strength.y));
     for (var i = 0; i < 3; i++) {

@@ -1,29 +1,47 @@
-// From each texel's place along its line to the weight that the decoder gives it.
+// Chooses each texel's weight, which says how far its colour is from the line's start towards its end. A weight goes
+// through three forms:
 //
-// A dual-plane block may store three weights in place of four, across or down, and spend the bits on their
-// precision. A shrunk row is held here as four with the middle one twice, so that all grids share one code.
+//   place    where the texel falls along the line, unquantised: 0 at the start and 1 at the end
+//   step     the number of the quantisation level nearest to the place, from 0 to `Rate.top`; the block stores this
+//   weight   what the decoder makes of the steps, from 0 to 64
+//
+// A *rate* is a weight grid and a number of levels. The grid is 4x4, except that our dual-plane blocks may *shrink* it
+// to three weights across, down or both, and spend the bits on precision. A shrunk row is held here as four with the
+// middle one twice, so that all grids share one code. The decoder spreads three weights a, m, b over four texels as:
+//
+//   a    (5a + 11m) / 16    (11m + 5b) / 16    b
+//
+// See "Weight Infill" in the ASTC chapter of the Khronos Data Format Specification.
 
+// Written by `Rate::words` in `rates.rs`.
 struct Rate {
-    // The last step of a weight.
+    // The highest step: one less than the number of levels.
     top: f32,
     // Step `k` of the lower half is `floor(k * spacing)` sixty-fourths. The upper half mirrors it.
     spacing: f32,
-    // 1 for an axis that has three weights.
+    // Across and down: 1 if the grid has three weights that way, or 0 if four.
     shrinks: vec2f,
+    // The bits left for endpoints when all partitions have one endpoint mode.
     color_bits: u32,
-    // The variance that quantising adds to an endpoint, for each sum of classes. Huge where they do not fit.
+    // The variance that quantising adds to an endpoint value, for each sum of the partitions' classes (see
+    // `estimate.wgsl`). Huge where the endpoints do not fit.
     noise: array<f32, 7>,
 }
 
 @group(0) @binding(5) var<storage> rates: array<Rate>;
 
+// How many sums the partitions' classes can have. A class is 0 to 3, and the sum stops at 6, where three partitions
+// reach ASTC's limit of nine pairs of endpoint values.
 const CLASS_SUMS = min(3u * PARTS + 1u, 7u);
-// The one shape of a row that three weights cannot make.
+// The one shape of a row that three weights cannot make: its dot product with a spread row is 0 for any a, m and b.
+// So the error of shrinking a row is exactly the ripple in it.
 const RIPPLE = normalize(vec4f(5.0, -16.0, 16.0, -5.0));
 
-// A number for each plane of each texel.
+// A place, step or weight for each texel, row by row: x for the first plane, and y for the second.
 alias Weights = array<vec2f, 16>;
 
+// Projects every texel onto the line: the channel that is `apart` for the second plane, and the rest for the first.
+// A texel beyond an end has a place outside 0..1.
 fn places_on(line: Line, apart: vec4<bool>) -> Weights {
     let run = line.end - line.start;
     let first = select(run, vec4f(0.0), apart);
@@ -38,12 +56,14 @@ fn places_on(line: Line, apart: vec4<bool>) -> Weights {
     return places;
 }
 
+// The dot product of `RIPPLE` with a row (`stride` 1) or a column (`stride` 4).
 fn ripple_of(grid: Weights, first: u32, stride: u32) -> vec2f {
     let at = first + vec4u(0u, 1u, 2u, 3u) * stride;
     return (grid[at.x] - grid[at.w]) * RIPPLE.x + (grid[at.y] - grid[at.z]) * RIPPLE.y;
 }
 
-// For each plane: the squared error from shrinking across, from shrinking down, and what those share.
+// For each plane: the squared error in places from shrinking across, from shrinking down, and the part that is in both
+// of those. Shrinking both ways costs the first two less the third.
 fn shrinking_errors(places: Weights) -> mat2x3f {
     var errors = mat3x2f();
     var both = vec2f(0.0);
@@ -56,14 +76,17 @@ fn shrinking_errors(places: Weights) -> mat2x3f {
     return transpose(mat3x2f(errors[0], errors[1], both * both));
 }
 
-// The least-squares three weights for each row of four, if `shrinks` is 1.
+// Replaces each row of four with its least-squares three weights, if `shrinks` is 1. With the strides swapped, it does
+// the columns.
 fn shrink(places: Weights, row_stride: u32, stride: u32, shrinks: f32) -> Weights {
     var grid = places;
     for (var first = 0u; first < 4u * row_stride; first += row_stride) {
         let at = first + vec4u(0u, 1u, 2u, 3u) * stride;
+        // With its ripple taken out, a row is one that three weights make exactly, and its ends are a and b.
         let ripple = ripple_of(places, first, stride) * (RIPPLE.x * shrinks);
         grid[at.x] -= ripple;
         grid[at.w] += ripple;
+        // The inner two sum to (5 * (a + b) + 22 * m) / 16, which is solved for m. The ripple cancels in both sums.
         let outer = places[at.x] + places[at.w];
         let middle = (places[at.y] + places[at.z]) * (8.0 / 11.0) - outer * (2.5 / 11.0);
         grid[at.y] = select(places[at.y], middle, shrinks != 0.0);
@@ -72,6 +95,7 @@ fn shrink(places: Weights, row_stride: u32, stride: u32, shrinks: f32) -> Weight
     return grid;
 }
 
+// Fits the places to the rate's grid, and rounds them as if its levels were evenly spaced, which they nearly are.
 fn to_steps(places: Weights, rate: Rate) -> Weights {
     var steps = places;
     if DUAL {
@@ -83,7 +107,7 @@ fn to_steps(places: Weights, rate: Rate) -> Weights {
     return steps;
 }
 
-// In sixty-fourths, and 0 outside the partition.
+// The weights that the decoder gets from these steps, in sixty-fourths. They are 0 outside the partition.
 fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
     var weights: Weights;
     for (var i = 0u; i < 16u; i++) {
@@ -98,11 +122,14 @@ fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
     return weights;
 }
 
-// The decoder's bilinear filter: an inner texel of a shrunk axis takes 5/16 of its outer neighbour.
+// The decoder's bilinear filter: on a shrunk axis, an inner texel takes 5/16 of its outer neighbour. If both axes are
+// shrunk, it takes 2/16 of the nearest corner, which is 5/16 squared as the decoder rounds it, and so 3/16 from each
+// edge.
 fn infill(grid: Weights, shrinks: vec2f) -> Weights {
     var weights: Weights;
     for (var i = 0u; i < 16u; i++) {
         let at = vec2u(i % 4u, i / 4u);
+        // The nearest corner: 0 or 3 on each axis.
         let outer = at / 2u * 3u;
         let share = select(vec2f(0.0), shrinks * (5.0 / 16.0), at != outer);
         let corner = select(0.0, shrinks.x * shrinks.y * (2.0 / 16.0), all(at != outer));
