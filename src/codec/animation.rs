@@ -1,4 +1,4 @@
-//! Previews that play: GIF and lossless WebP. Both repeat for ever, and all frames are of one size.
+//! Encodes animated previews as GIF or lossless WebP. Both loop for ever. All frames must be the same size.
 
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
@@ -6,7 +6,7 @@ use image::{Delay, Frame, RgbaImage};
 use super::webp::{chunk, riff, still};
 use crate::base::raster::Image;
 
-/// How long each frame lasts, in whole ticks whose rounding does not add up.
+/// Each frame's duration in whole ticks. Start times are rounded, not durations, so the error does not accumulate.
 fn delays(fps: f64, ticks_per_second: f64) -> impl Iterator<Item = u32> {
     let start = move |frame: u32| (f64::from(frame) * ticks_per_second / fps).round() as u32;
     (0..).map(move |frame| start(frame + 1).saturating_sub(start(frame)))
@@ -14,7 +14,7 @@ fn delays(fps: f64, ticks_per_second: f64) -> impl Iterator<Item = u32> {
 
 /// GIF has no partial alpha, so the frames are shown over black.
 pub(crate) fn gif(frames: &[Image], fps: f64) -> Vec<u8> {
-    /// Browsers slow any frame shorter than this allows to a tenth of a second, so frames are dropped instead.
+    /// Above this rate, frames are dropped: browsers stretch a delay under 20 ms to 100 ms.
     const MAX_FPS: f64 = 50.0;
     let step = (fps / MAX_FPS).ceil();
     let over_black = |pixel: &u32| {
@@ -43,6 +43,7 @@ pub(crate) fn webp(frames: &[Image], fps: f64) -> Vec<u8> {
     let three_bytes = |number: u32| number.to_le_bytes()[..3].to_vec();
     let size = frames[0].size.to_array().map(|side| three_bytes(side - 1)).concat();
     let mut body = chunk(b"VP8X", &[&[HAS_ALPHA_AND_ANIMATION, 0, 0, 0], &size[..]].concat());
+    // A transparent background, and a loop count of 0, which means for ever.
     body.extend(chunk(b"ANIM", &[0; 6]));
     for (image, delay) in frames.iter().zip(delays(fps, 1000.0)) {
         let still = &still(image);

@@ -1,4 +1,4 @@
-//! A stream of bits, lowest first, and the prefix codes that are written to it.
+//! A bit writer, least significant bit first, and the Huffman codes that WebP calls prefix codes.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 #[derive(Default)]
 pub(super) struct Bits {
     bytes: Vec<u8>,
+    /// The `count` bits, fewer than 32, that are not yet in `bytes`.
     pending: u64,
     count: u32,
 }
@@ -21,6 +22,7 @@ impl Bits {
         }
     }
 
+    /// Writes each `(value, length in bits)` pair.
     #[inline]
     pub(super) fn put_all(&mut self, fields: &[(u32, u32)]) {
         fields.iter().for_each(|&(value, length)| self.put(value, length));
@@ -38,13 +40,18 @@ impl Bits {
     }
 }
 
-/// The bits and the length of each symbol.
+/// A canonical Huffman code: `(code, length in bits)` for each symbol, ready for [`Bits::put`].
 pub(super) struct PrefixCode(Vec<(u32, u32)>);
 
 impl PrefixCode {
-    /// Makes the code for symbols with these counts, and writes its description.
+    /// Builds the code for symbols with these counts, and writes its code lengths for the decoder.
+    ///
+    /// The layout is RFC 9649's "normal code length code". The lengths are run-length coded with an alphabet of 19
+    /// "letters", which has a Huffman code of its own.
     pub(super) fn declare(bits: &mut Bits, counts: &[u32]) -> PrefixCode {
+        // The order in which the format stores the letters' own code lengths.
         const ORDER: [usize; 19] = [17, 18, 0, 1, 2, 3, 4, 5, 16, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        // The letter for a run of 11 to 138 zeros. Seven extra bits give the run's length.
         const MANY_ZEROS: u32 = 18;
         let lengths = code_lengths(counts, 15);
         let runs = lengths.chunk_by(|&a, &b| a == 0 && b == 0).flat_map(|run| run.chunks(138));
@@ -52,19 +59,23 @@ impl PrefixCode {
             zeros @ 11.. => vec![(MANY_ZEROS, (zeros - 11, 7))],
             _ => run.iter().map(|&length| (length, (0, 0))).collect(),
         };
+        // Each is (letter, (extra bits, how many)).
         let spelt: Vec<(u32, (u32, u32))> = runs.flat_map(spelling).collect();
         let mut letter_counts = [0; ORDER.len()];
         spelt.iter().for_each(|&(letter, _)| letter_counts[letter as usize] += 1);
         let letter_lengths = code_lengths(&letter_counts, 7);
 
+        // Not a "simple" code; then the number of letters, less 4.
         bits.put_all(&[(0, 1), (ORDER.len() as u32 - 4, 4)]);
         ORDER.iter().for_each(|&letter| bits.put(letter_lengths[letter], 3));
+        // No `max_symbol`: every symbol's length follows.
         bits.put(0, 1);
         let letters = PrefixCode::canonical(&letter_lengths);
         spelt.into_iter().for_each(|(letter, raw)| bits.put_all(&[letters.of(letter), raw]));
         PrefixCode::canonical(&lengths)
     }
 
+    /// Assigns codes in order of length, then of symbol. They are bit-reversed, as a code is read from its top bit.
     fn canonical(lengths: &[u32]) -> PrefixCode {
         let mut used: Vec<usize> = (0..lengths.len()).filter(|&symbol| lengths[symbol] > 0).collect();
         used.sort_by_key(|&symbol| lengths[symbol]);
@@ -82,7 +93,8 @@ impl PrefixCode {
     }
 }
 
-/// Huffman's, with rare symbols counted as commoner until none is too long. At least one is not 0.
+/// Huffman code lengths of at most `limit` bits. Small counts are raised to a floor, which doubles until the tree is
+/// shallow enough. If no symbol is used, symbol 0 gets length 1, so that the code is never empty.
 fn code_lengths(counts: &[u32], limit: u32) -> Vec<u32> {
     let with_floor = |floor: u32| {
         let leaves = counts.iter().enumerate().filter(|(_, count)| **count > 0);

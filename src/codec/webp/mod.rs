@@ -1,7 +1,8 @@
-//! Lossless WebP (RFC 9649), which keeps the colour of clear pixels.
+//! A lossless WebP (VP8L, RFC 9649) encoder. It keeps the colour of fully transparent pixels.
 //!
-//! The libraries offer files larger than the PNG, or a page in more time than the rest of its bake. This makes
-//! one choice of predictor and of colour mix for each tile, and one greedy pass for matches.
+//! The existing libraries either give files larger than the PNG, or take longer over a page than the rest of its bake.
+//! This encoder picks one predictor and one colour transform for each tile (`transform.rs`), finds LZ77 matches in one
+//! greedy pass (`symbols.rs`), and Huffman-codes the result (`bits.rs`).
 
 mod bits;
 mod symbols;
@@ -24,13 +25,16 @@ pub(super) fn still(image: &Image) -> Vec<u8> {
     let [width, height] = image.size.to_array();
     let has_alpha = image.pixels.iter().any(|&pixel| pixel < OPAQUE);
     let mut bits = Bits::default();
+    // The header. Its last field is the version.
     bits.put_all(&[(SIGNATURE, 8), (width - 1, 14), (height - 1, 14), (has_alpha.into(), 1), (0, 3)]);
 
     let Transformed { predictors, mixes, residuals } = transform::apply(image);
     for (transform, tiles) in [(PREDICTOR, predictors), (COLOR, mixes)] {
+        // A transform is present; its type; its tile size. Its data follows as an image with a pixel per tile.
         bits.put_all(&[(1, 1), (transform, 2), (TILE_BITS - 2, 3)]);
         symbols::write(&mut bits, &tiles, width.div_ceil(1 << TILE_BITS), false);
     }
+    // No more transforms.
     bits.put(0, 1);
     symbols::write(&mut bits, &residuals, width, true);
     chunk(b"VP8L", &bits.finish())
@@ -40,6 +44,7 @@ pub(super) fn riff(chunks: &[u8]) -> Vec<u8> {
     chunk(b"RIFF", &[b"WEBP", chunks].concat())
 }
 
+/// A RIFF chunk: name, length and payload, padded to an even size.
 pub(super) fn chunk(name: &[u8; 4], payload: &[u8]) -> Vec<u8> {
     [name, &(payload.len() as u32).to_le_bytes(), payload, &[0][..payload.len() % 2]].concat()
 }

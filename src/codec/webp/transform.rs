@@ -1,5 +1,7 @@
-//! Turns pixels into small residuals: each is predicted from its neighbours, and then what its green says of its
-//! red and blue is taken out.
+//! VP8L's predictor and colour transforms, which turn pixels into small residuals, in tiles of 16x16.
+//!
+//! The predictor transform subtracts a guess made from each pixel's neighbours. The colour transform then subtracts the
+//! parts of the red and blue residuals that follow green, or of blue that follows red.
 
 use rayon::prelude::*;
 
@@ -8,15 +10,16 @@ use crate::base::raster::{Image, OPAQUE, Pixel};
 pub(super) const TILE_BITS: u32 = 4;
 const TILE: usize = 1 << TILE_BITS;
 
-/// The format's numbers for the predictors that are tried.
+/// The format's numbers for the four predictor modes that are tried.
 const LEFT: u8 = 1;
 const ABOVE: u8 = 2;
 const SELECT: u8 = 11;
 const GRADIENT: u8 = 12;
 
 pub(super) struct Transformed {
-    /// A pixel for each tile, as the format stores them.
+    /// A pixel for each tile, with its predictor mode in green.
     pub(super) predictors: Vec<Pixel>,
+    /// A pixel for each tile, with its colour transform's factors.
     pub(super) mixes: Vec<Pixel>,
     pub(super) residuals: Vec<Pixel>,
 }
@@ -42,10 +45,10 @@ pub(super) fn apply(image: &Image) -> Transformed {
     Transformed { predictors, mixes, residuals }
 }
 
+/// Returns the cheapest predictor mode for the tile at (`left`, `top`), and the tile's residuals under it.
 fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     let [width, height] = image.size.to_array().map(|side| side as usize);
-    // The first row is always predicted from the left, and the first column from above. Giving such a pixel
-    // three equal neighbours makes every predictor do that.
+    // Tiles that overhang the image repeat its last row and column.
     let at = |x: usize, y: usize| image.pixels[y.min(height - 1) * width + x.min(width - 1)];
     let row = |x: usize, y: usize| -> [Pixel; TILE] {
         image.row(y.min(height - 1) as u32)[x..]
@@ -58,11 +61,14 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
         shifted[1..].copy_from_slice(&row(left, y)[..TILE - 1]);
         shifted
     };
+    // The format always predicts the image's first row from the left, and its first column from above. Giving such a
+    // pixel three equal neighbours, here and in the loop below, makes every predictor do that.
     let beside = |y: usize, own: usize| match (left, own) {
         (0, 0) => OPAQUE,
         (0, _) => at(0, own - 1),
         _ => at(left - 1, y),
     };
+    // The tile's pixels, and each pixel's left, upper and upper-left neighbour.
     let mut planes = [[[0; TILE]; TILE]; 4];
     for (line, y) in (top..top + TILE).enumerate() {
         let west = shifted(y, beside(y, y));
@@ -78,6 +84,7 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     let gradient = std::array::from_fn(|i| {
         (i16::from(west[i]) + i16::from(north[i]) - i16::from(corner[i])).clamp(0, 255) as u8
     });
+    // For `SELECT`: the Manhattan distance, over the four channels, from each `side` pixel to the upper-left one.
     let distances = |side: &[u8; 4 * TILE * TILE]| -> [u32; TILE * TILE] {
         let apart: [u32; TILE * TILE] =
             bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| side[i].abs_diff(corner[i])));
@@ -100,13 +107,14 @@ fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
     )
 }
 
-/// Rises as the bits for a miss do: steeply at first.
+/// A rough measure of the bits that the residuals will take. Like a logarithm, it rises fastest for small errors.
 fn cost(own: &[u8], guess: &[u8]) -> u16 {
     let of_miss = |miss: u8| 3 * miss.min(1) + miss.min(4) + miss.min(48) / 4;
     own.iter().zip(guess).map(|(&own, &guess)| u16::from(of_miss(own.abs_diff(guess)))).sum()
 }
 
-/// Returns the three factors, in 32nds, as the format stores them.
+/// Chooses a tile's colour transform and applies it. Returns its three factors, in 32nds, packed as the format stores
+/// them.
 fn unmix(tile: &mut Tile) -> Pixel {
     if *tile == Tile::default() {
         return 0;
@@ -120,7 +128,8 @@ fn unmix(tile: &mut Tile) -> Pixel {
     let [rr, gg, rg, rb, gb] =
         [(&red, &red), (&green, &green), (&red, &green), (&red, &blue), (&green, &blue)]
             .map(|(a, b)| dot(a, b));
-    // Whole factors keep exact relations exact, which is worth more than a close fit.
+    // Each least-squares slope is snapped to 0 or 1. A factor of 1 cancels equal channels exactly, which saves more
+    // than a close fit does.
     let factor = |ratio: f32| if ratio > 0.6 { 32i8 } else { 0 };
     let (red_from_green, blue_from_green) = (factor(rg / gg), factor(gb / gg));
     let blue_from_red = if blue_from_green == 0 { factor(rb / rr) } else { 0 };

@@ -2,16 +2,18 @@
 
 use glam::Affine3A;
 
-/// Clockwise on screen, from facing the viewer.
+/// Compass points, clockwise on screen. South faces the viewer.
 const NAMES: [&str; 16] =
     ["s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw", "n", "nne", "ne", "ene", "e", "ese", "se", "sse"];
 
+/// An index into `NAMES`.
 #[derive(Clone, Copy)]
 pub(crate) struct Direction(usize);
 
 impl Direction {
     pub(crate) const COUNTS: [u32; 4] = [1, 4, 8, 16];
 
+    /// Evenly spaced directions, starting at south. `count` must be one of [`Self::COUNTS`].
     pub(crate) fn all(count: u32) -> impl Iterator<Item = Direction> {
         (0..NAMES.len()).step_by(NAMES.len() / count as usize).map(Direction)
     }
@@ -25,7 +27,10 @@ impl Direction {
         Direction((NAMES.len() - self.0) % NAMES.len())
     }
 
-    /// For a model that faces +z, as glTF has it, once it has been given a `turn` about y. Angles are in degrees.
+    /// The rotation from model space to view space that shows the actor facing this way. Angles are in degrees.
+    ///
+    /// `elevation` is the camera's angle above the ground. `turn` rotates the model about y first, to correct a model
+    /// that does not face +z as glTF specifies.
     pub(crate) fn view(self, elevation: f64, turn: f64) -> Affine3A {
         let yaw = turn - 360.0 * self.0 as f64 / NAMES.len() as f64;
         Affine3A::from_rotation_x(elevation.to_radians() as f32)

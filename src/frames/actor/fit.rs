@@ -1,4 +1,5 @@
-//! Finds one scale, and one height for the pivot, that suit every frame of an actor.
+//! Chooses one scale and one pivot height at which every frame of an actor fits, so that the actor does not change size
+//! or jump between actions.
 
 use glam::{Affine3A, Vec3A, Vec4};
 use rayon::prelude::*;
@@ -6,12 +7,12 @@ use rayon::prelude::*;
 use super::motion::Motion;
 use crate::base::raster::Size;
 
-/// How far something reaches from the origin, in the model's units: left, right, up and down.
+/// How far a model reaches from its origin on screen, in model units: left, right, up and down.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent(Vec4);
 
 impl Motion {
-    /// Over every frame, in every view.
+    /// The largest extent over all frames and all `views`.
     pub(crate) fn extent(&self, views: &[Affine3A]) -> Extent {
         let of_frame = |frame: usize| {
             let parts = self.parts(frame, Affine3A::IDENTITY);
@@ -30,18 +31,20 @@ impl Motion {
 pub(crate) struct Room {
     pub(crate) extent: Extent,
     pub(crate) frame: Size,
-    /// `None` is centred, at a height that is fitted.
+    /// As fractions of the frame. `None` asks for a fitted pivot: centred, at a height that [`Fit::pivot`] chooses.
     pub(crate) pivot: Option<[f64; 2]>,
-    /// The pixels that glow needs around the body.
+    /// The glow radius in pixels, which is added to the margin.
     pub(crate) glow: f32,
 }
 
 pub(crate) struct Fit {
-    /// The most pixels to a unit that leave a clear margin. Not above 0 if a pivot leaves no room.
+    /// The largest scale, in pixels per unit, that leaves a clear margin. It is zero or negative if a pivot leaves no
+    /// room, and infinite if there is nothing to draw.
     pub(crate) roomy: f32,
-    /// The most at which nothing is cut off.
+    /// The largest scale at which nothing is cut off, with no margin.
     pub(crate) tight: f32,
-    /// Above and below the origin, over the frame's height, among the actions whose pivot is fitted.
+    /// The greatest extents above and below the origin, each divided by its frame's height in pixels. Only actions with
+    /// a fitted pivot count.
     reach: [f32; 2],
 }
 
@@ -50,11 +53,12 @@ pub(crate) fn fit(rooms: &[Room]) -> Fit {
     let reach = [2, 3].map(|side| {
         free.clone().map(|room| room.extent.0[side] / room.frame.height as f32).fold(0.0, f32::max)
     });
+    // The largest scale at which one action fits. Each side's limit is a pair: (units needed, pixels available).
     let largest = |room: &Room, margin: f32| {
         let [width, height] = room.frame.to_array().map(|side| side as f32);
         let [x, y] = room.pivot.unwrap_or([0.5; 2]).map(|part| part as f32);
         let [left, right, up, down] = room.extent.0.to_array();
-        // A fitted pivot shares the height out as it is needed, and is then rounded to a pixel.
+        // With a fitted pivot only the total height matters. One pixel is kept spare, as the pivot is rounded.
         let shared = [((reach[0] + reach[1]) * height, height - margin - 1.0); 2];
         let upright =
             if room.pivot.is_some() { [(up, y * height), (down, (1.0 - y) * height)] } else { shared };
@@ -74,7 +78,7 @@ pub(crate) fn fit(rooms: &[Room]) -> Fit {
 }
 
 impl Fit {
-    /// A fitted one leaves as much room above as below.
+    /// The action's given pivot, or else a fitted one, on a whole pixel row, that centres the actor vertically.
     pub(crate) fn pivot(&self, room: &Room, pixels_per_unit: f32) -> [f64; 2] {
         let height = f64::from(room.frame.height);
         let down = 0.5 + f64::from((self.reach[0] - self.reach[1]) * pixels_per_unit) / 2.0;

@@ -1,7 +1,10 @@
-//! Turns a model into frames, as an orthographic camera sees it from each direction.
+//! A software rasteriser that turns a model into sprite frames, seen by an orthographic camera from each direction.
 //!
 //! ```text
-//! rig + moment -> parts, in pixels -> triangles -> the nearest at each sample -> surfaces -> pixels
+//! motion.rs   poses the rig for one frame, and scales it to pixels
+//! raster.rs   culls back faces, and finds the nearest triangle at each sample (z-buffer)
+//! surface.rs  evaluates a triangle's material at a point
+//! resolve.rs  shades the samples, and averages them into pixels
 //! ```
 
 mod direction;
@@ -28,15 +31,15 @@ use crate::base::settings::Settings;
 use crate::files::digest::pointee;
 use crate::frames::passes::Rendered;
 
-/// One clip of an actor.
+/// What is needed to render one clip of an actor: one action, seen from one direction.
 #[derive(Serialize)]
 pub(crate) struct Shot {
     #[serde(serialize_with = "pointee")]
     pub(crate) motion: Arc<Motion>,
-    /// From the model's space to one with x right, y up and z toward the viewer.
+    /// From model space to view space, where x is right, y is up and z is toward the viewer.
     pub(crate) view: Affine3A,
     pub(crate) pixels_per_unit: f32,
-    /// Where the origin lands, in pixels from the top left.
+    /// Where the model's origin lands, in pixels from the frame's top left.
     pub(crate) origin: Vec2,
 }
 

@@ -1,4 +1,4 @@
-//! A body with what it carries, and its pose in each frame of an action.
+//! A model with its attachments, and its pose in each frame of an action.
 
 use std::sync::Arc;
 
@@ -9,11 +9,12 @@ use crate::base::settings::Settings;
 use crate::files::digest::pointee;
 use crate::frames::model::{Model, Moment, Part};
 
-/// A body, with what it carries.
+/// An actor's model, with the models attached to its bones, such as weapons.
 #[derive(Serialize)]
 pub(crate) struct Rig {
     #[serde(serialize_with = "pointee")]
     pub(crate) body: Arc<Model>,
+    /// Nodes of `body` that are not drawn, nor are their descendants.
     pub(crate) hidden: Vec<usize>,
     pub(crate) attached: Vec<Attachment>,
 }
@@ -22,9 +23,9 @@ pub(crate) struct Rig {
 pub(crate) struct Attachment {
     #[serde(serialize_with = "pointee")]
     pub(crate) model: Arc<Model>,
-    /// A node of the body.
+    /// The index of the body's node that the attachment follows.
     pub(crate) bone: usize,
-    /// In that node's space.
+    /// From the attached model's space to the bone's.
     pub(crate) placement: Affine3A,
 }
 
@@ -33,15 +34,17 @@ pub(crate) struct Attachment {
 pub(crate) struct Motion {
     #[serde(serialize_with = "pointee")]
     rig: Arc<Rig>,
+    /// `None` is the rest pose.
     animation: Option<usize>,
-    /// Of each frame.
+    /// The animation time of each frame, in seconds.
     pub(super) times: Vec<f32>,
-    /// A node that is held over the point of the ground where it rests.
+    /// To cancel root motion: the node that travels, and the point on the ground that it is kept above.
     held: Option<(usize, Vec3)>,
 }
 
 impl Motion {
-    /// A loop stops one step short of its end, which is its start. Any other action reaches it.
+    /// Spreads the frames evenly over the animation. A loop stops one step before the end, which would repeat its first
+    /// frame; any other action ends on the last pose.
     pub(crate) fn new(
         rig: &Arc<Rig>,
         animation: Option<usize>,
@@ -58,6 +61,7 @@ impl Motion {
         Motion { rig: Arc::clone(rig), animation, times, held }
     }
 
+    /// The posed primitives of the body and its attachments in one frame, transformed by `view`.
     pub(super) fn parts(&self, frame: usize, view: Affine3A) -> Vec<Part<'_>> {
         let Rig { body, hidden, attached } = &*self.rig;
         let pose = body.pose(self.animation.map(|animation| Moment { animation, time: self.times[frame] }));

@@ -1,10 +1,10 @@
 //! Matches the names that modellers give animations and bones to those that a recipe asks for.
 
-/// What an actor with no `actions` gets, where its model has them, and whether each loops.
+/// The default actions of an actor that lists none, and whether each loops. It gets those that its model has.
 pub(crate) const USUAL_ACTIONS: [(&str, bool); 5] =
     [("idle", true), ("walk", true), ("attack", false), ("hit", false), ("death", false)];
 
-/// An action, and then the other words for it, the best first.
+/// Each row is an action's name, followed by its synonyms from best to worst.
 const ACTIONS: [&[&str]; 7] = [
     &["idle", "stand", "standing", "breathing", "survey", "hover"],
     &["walk", "walking", "run", "running", "move", "jog", "flying", "fly", "swim"],
@@ -26,14 +26,16 @@ const ACTIONS: [&[&str]; 7] = [
     &["death", "die", "dying", "dead"],
     &["cast", "spellcast", "spell", "spellcasting"],
 ];
-/// These make it another action, as in `Block_Attack` or `Jump_Idle`.
+/// Words that mark an animation as a different action: `Block_Attack` is not an attack, nor `Jump_Idle` an idle.
 const OTHER_ACTIONS: [&str; 11] =
     ["idle", "block", "pose", "jump", "back", "backwards", "strafe", "sit", "lie", "crouch", "wheelchair"];
 
-/// A rig with no hand holds things at the root of its middle finger, or in its arm.
+/// Words for a bone that can hold a weapon, best first. A rig with no hand uses its middle finger or its arm.
 const HANDS: [&str; 7] = ["handslot", "weapon", "hand", "palm", "wrist", "middle", "arm"];
+/// Words that mark an inverse kinematics (IK) control, which is not part of the body.
 const OTHER_BONES: [&str; 3] = ["ik", "pole", "target"];
 
+/// Splits a name into lower-case words, without any prefix up to `|` or `:`.
 /// `Armature|HitReact_01` gives hit, react and 01.
 fn words(name: &str) -> Vec<String> {
     let letters = Vec::from_iter(name.rsplit(['|', ':']).next().unwrap_or(name).chars());
@@ -48,7 +50,8 @@ fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// The plainest of the names that have the best of the `wanted` words, and that `fits` accepts.
+/// The index of the best name that contains a `wanted` word and that `fits` accepts. A word earlier in `wanted` wins,
+/// and then the name with fewer words.
 fn best(names: &[&str], wanted: &[&str], fits: impl Fn(&[String]) -> bool) -> Option<usize> {
     let rank = |(number, name): (usize, &&str)| {
         let words = words(name);
@@ -62,6 +65,7 @@ fn same_words(names: &[&str], wanted: &str) -> Option<usize> {
     names.iter().position(|name| words(name) == words(wanted))
 }
 
+/// The index of the animation that best matches an action, by the same words or else by a synonym.
 pub(crate) fn like_action(animations: &[&str], action: &str) -> Option<usize> {
     let action_word = action.to_lowercase();
     let own = [action_word.as_str()];
@@ -70,6 +74,8 @@ pub(crate) fn like_action(animations: &[&str], action: &str) -> Option<usize> {
     same_words(animations, action).or_else(|| best(animations, wanted, |words| !words.iter().any(is_other)))
 }
 
+/// The index of the node with the same words as `bone`. For a hand, it falls back to the most hand-like node on the
+/// same side of the body.
 pub(crate) fn like_bone(nodes: &[&str], bone: &str) -> Option<usize> {
     let side = |words: &[String]| {
         [["l", "left"], ["r", "right"]]

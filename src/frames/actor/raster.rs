@@ -1,7 +1,11 @@
-//! Finds which triangles cover each sample of a frame, four samples at a time.
+//! A multisampled z-buffer rasteriser: finds which triangles are visible at each sample, four samples to a SIMD vector.
 //!
-//! Two triangles that share an edge work it out by the same float operations with the sign turned, so every sample
-//! falls in exactly one of them, however large the frame.
+//! Opaque and alpha-tested ("solid") triangles go into the z-buffer. Alpha-blended triangles are then tested against
+//! it, and their visible samples ("veils") are listed and sorted by depth. Shading is left to `resolve.rs`.
+//!
+//! Coverage comes from edge functions and the top-left fill rule. Two triangles that share an edge evaluate it with the
+//! same float operations and opposite signs, so a sample on the seam belongs to exactly one of them, however large the
+//! frame.
 
 use std::ops::Range;
 
@@ -10,9 +14,9 @@ use wide::f32x4;
 
 use crate::frames::model::{Coverage, Part};
 
-/// The most see-through layers that show at one sample. It bounds their memory.
+/// The most alpha-blended layers kept at one sample. Farther layers are dropped, to bound memory.
 const MAX_VEILS: usize = 64;
-/// The standard patterns of 4 and 16 samples, in sixteenths of a pixel from its centre.
+/// The standard MSAA patterns of 4 and 16 samples, in sixteenths of a pixel from its centre.
 const FOUR: [[i8; 2]; 4] = [[-2, -6], [6, -2], [-6, 2], [2, 6]];
 #[rustfmt::skip]
 const SIXTEEN: [[i8; 2]; 16] = [
@@ -23,14 +27,16 @@ const SIXTEEN: [[i8; 2]; 16] = [
 pub(super) struct Triangle<'a> {
     /// In pixels from the top left, clockwise on screen. z is toward the viewer.
     pub(super) corners: [Vec3A; 3],
+    /// The index of each corner in the part's vertex attributes.
     pub(super) vertices: [u32; 3],
     pub(super) part: &'a Part<'a>,
     /// Twice the area.
     area: f32,
+    /// Whether the viewer sees the back face, which happens only with a double-sided material.
     pub(super) is_back: bool,
 }
 
-/// Those that can be seen from this side.
+/// Projects the parts to the screen. Degenerate triangles are dropped, as are back faces unless they are double-sided.
 pub(super) fn triangles<'a>(parts: &'a [Part], origin: Vec2) -> Vec<Triangle<'a>> {
     let mut triangles = Vec::with_capacity(parts.iter().map(|part| part.primitive.triangles.len()).sum());
     let (flip, origin) = (Vec3A::new(1.0, -1.0, 1.0), Vec3A::new(origin.x, origin.y, 0.0));
@@ -53,14 +59,14 @@ pub(super) fn triangles<'a>(parts: &'a [Part], origin: Vec2) -> Vec<Triangle<'a>
 }
 
 impl Triangle<'_> {
-    /// How much of each corner a point has.
+    /// The barycentric weights of a point, each clamped to 0..=1.
     pub(super) fn weights(&self, point: Vec2) -> Vec3A {
         let [a, b, c] = self.corners.map(|corner| corner.truncate() - point);
         (Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / self.area).clamp(Vec3A::ZERO, Vec3A::ONE)
     }
 }
 
-/// Above `least` on the triangle's side.
+/// An edge function: [`Edge::at`] is greater than `least` for a sample on the triangle's side of the edge.
 struct Edge {
     start: [f32x4; 2],
     step: [f32x4; 2],
@@ -69,8 +75,9 @@ struct Edge {
 
 impl Edge {
     fn new(from: Vec3A, to: Vec3A) -> Edge {
-        // A sample right on the edge goes to the triangle that has it on its top or its left.
+        // The top-left rule: a sample exactly on an edge belongs to the triangle for which that is a top or left edge.
         let is_top_left = (to.y, from.x) < (from.y, to.x);
+        // Both triangles that share the edge measure from the same end, so that they round alike.
         let (start, step) = (if is_top_left { from } else { to }, to - from);
         let least = f32x4::splat(if is_top_left { -f32::MIN_POSITIVE } else { 0.0 });
         Edge { start: [start.x, start.y].map(f32x4::splat), step: [step.x, step.y].map(f32x4::splat), least }
@@ -86,15 +93,17 @@ fn lanes_of(mask: f32x4) -> impl Iterator<Item = usize> {
     (0..4).filter(move |lane| mask.to_bitmask() >> lane & 1 != 0)
 }
 
+/// The position of one sample, from the x and y vectors of four.
 pub(super) fn point(at: [f32x4; 2], lane: usize) -> Vec2 {
     at.map(|axis| axis.as_array()[lane]).into()
 }
 
-/// Four samples of one pixel.
+/// The z-buffer entry for four samples of one pixel. A greater depth is nearer.
 #[derive(Clone, Copy)]
 pub(super) struct Quad {
     depths: f32x4,
-    /// The number of the nearest solid triangle at each, or -1. Floats, so that one mask selects both.
+    /// The index of the nearest solid triangle at each sample, or -1. Stored as floats, so that one mask can select
+    /// both depths and indices.
     pub(super) triangles: f32x4,
 }
 
@@ -104,27 +113,28 @@ impl Quad {
     }
 }
 
-/// A sample of a see-through triangle that is in front of everything solid.
+/// One sample of an alpha-blended triangle that no solid triangle hides.
 pub(super) struct Veil {
-    /// Four times its quad, plus its lane.
+    /// The index in [`CoveredRows::quads`] times four, plus the lane.
     pub(super) sample: u32,
     depth: f32,
     pub(super) triangle: u32,
 }
 
-/// Some rows of a frame.
+/// A rasterised band of a frame's rows: what is visible at each sample.
 pub(super) struct CoveredRows {
     width: u32,
     rows: Range<u32>,
-    /// For each quad of a pixel, the x and the y of its samples within it.
+    /// The sample positions within a pixel, from its top left: an x and a y vector for each of the pixel's quads.
     pub(super) pattern: Vec<[f32x4; 2]>,
-    /// By row, then by pixel.
+    /// The z-buffer, pixel by pixel in row order, with `pattern.len()` quads for each pixel.
     pub(super) quads: Vec<Quad>,
-    /// By sample, and then from the front.
+    /// Sorted by sample, and then front to back.
     pub(super) veils: Vec<Veil>,
 }
 
 impl CoveredRows {
+    /// `samples` is 1, 4 or 16 per pixel. A single sample is repeated in all four lanes.
     pub(super) fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> CoveredRows {
         let offsets: &[[i8; 2]] = match samples {
             1 => &[[0; 2]; 4],
@@ -165,6 +175,7 @@ impl CoveredRows {
         }
     }
 
+    /// Collects the visible samples of alpha-blended triangles. The solid triangles must be in `quads` already.
     fn gather_veils(&self, triangles: &[Triangle], quads: &mut [Quad]) -> Vec<Veil> {
         let keep_nearest = |veils: &mut Vec<Veil>| {
             veils.sort_by(|a, b| {
@@ -196,8 +207,12 @@ impl CoveredRows {
         veils
     }
 
-    /// Visits each quad in the triangle's box. It gives the quad's number, the quad, the triangle's depths there,
-    /// a mask of where it is nearest, and where the samples are.
+    /// Calls `visit` for each quad in the triangle's bounding box, with:
+    ///
+    /// - the quad's index, and the quad;
+    /// - the triangle's depth at the four samples;
+    /// - a mask of the samples that are inside the triangle and pass the depth test;
+    /// - the samples' x and y, in pixels.
     #[inline]
     fn scan(
         &self,

@@ -1,4 +1,7 @@
-//! Turns covered samples into pixels. A solid triangle is shaded once in a pixel, at the centre of its samples there.
+//! Shades the rasterised samples and averages them into pixels (the MSAA resolve).
+//!
+//! Alpha-blended layers are composited front to back at each sample. A solid triangle is shaded only once per pixel, at
+//! the centroid of the samples where it shows.
 
 use glam::{Vec2, Vec3A, Vec4};
 
@@ -10,10 +13,11 @@ use crate::base::settings::{NormalY, Settings};
 use crate::frames::model::Coverage;
 use crate::frames::passes::Rendered;
 
-/// These bound the memory that a large frame takes, without see-through layers and with them.
+/// A frame is drawn in bands of rows, to bound memory. These are the samples per band without alpha blending, and with.
 const BAND_SAMPLES: [u32; 2] = [1 << 18, 1 << 14];
 
-/// What a pixel shows, each part times the share that it covers.
+/// The surfaces in one pixel, summed with the fraction of the pixel that each covers as its weight. `color.w` is the
+/// total coverage, so `color` is premultiplied.
 #[derive(Default)]
 struct Sum {
     color: Vec4,
@@ -33,6 +37,7 @@ impl Sum {
     }
 }
 
+/// Rasterises and shades one frame.
 pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
     let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
     let mut rendered = Rendered::clear(settings.frame, wants_orm);
@@ -50,7 +55,7 @@ pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) ->
             let pixel = (top * width) as usize + number;
             let corner = Vec2::new((pixel as u32 % width) as f32, (pixel as u32 / width) as f32);
             let offset = |sample: usize| point(covered.pattern[sample / 4], sample % 4);
-            // What is left of each sample's share of the pixel.
+            // `open` is each sample's share of the pixel that nearer surfaces have not yet covered.
             let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
             for veil in veils.split_off(..veiled).unwrap_or_default() {
                 let sample = veil.sample as usize % count;
@@ -77,6 +82,7 @@ pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) ->
     rendered
 }
 
+/// Writes one pixel of each map. The albedo is stored as sRGB with straight alpha.
 fn store(sum: &Sum, pixel: usize, green: NormalY, rendered: &mut Rendered) {
     let (cover, alpha) = (sum.color.w, unit_to_byte(sum.color.w));
     if alpha == 0 {
@@ -84,7 +90,7 @@ fn store(sum: &Sum, pixel: usize, green: NormalY, rendered: &mut Rendered) {
     }
     let with_alpha = |[red, green, blue]: [u8; 3], alpha| Pixel::from_le_bytes([red, green, blue, alpha]);
     rendered.albedo[pixel] = with_alpha((sum.color / cover).truncate().to_array().map(linear_to_srgb), alpha);
-    // A smooth normal can lean away from the viewer at an outline.
+    // An interpolated normal can point away from the viewer at the silhouette, so z is clamped.
     let seen = Vec3A::new(
         sum.normal.x,
         if green == NormalY::Up { sum.normal.y } else { -sum.normal.y },

@@ -1,4 +1,4 @@
-//! Which actor, action and direction a clip is of.
+//! The actor, action and direction that a clip shows.
 
 use serde::{Deserialize, Serialize};
 

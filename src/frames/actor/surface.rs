@@ -1,4 +1,4 @@
-//! What a triangle's material gives at one point.
+//! Evaluates a triangle's material at one point: colour, emission, ORM and normal.
 
 use std::ops::{Add, Mul};
 
@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3A, Vec4};
 use super::raster::Triangle;
 use crate::frames::model::TextureUse;
 
+/// A point on a triangle, given by its barycentric weights.
 pub(super) struct Surface<'a> {
     triangle: &'a Triangle<'a>,
     weights: Vec3A,
@@ -19,7 +20,7 @@ impl Triangle<'_> {
 }
 
 impl Surface<'_> {
-    /// `None` if the mesh lacks the attribute.
+    /// A vertex attribute at the three corners. `None` if the mesh lacks the attribute.
     fn corners<T: Copy>(&self, attribute: &[T]) -> Option<[T; 3]> {
         (!attribute.is_empty()).then(|| self.triangle.vertices.map(|vertex| attribute[vertex as usize]))
     }
@@ -28,7 +29,7 @@ impl Surface<'_> {
         a * self.weights.x + b * self.weights.y + c * self.weights.z
     }
 
-    /// From the first corner to the others, in pixels with y up.
+    /// The two edges from the first corner, in pixels with y up.
     fn sides(&self) -> [Vec3A; 2] {
         let [a, b, c] = self.triangle.corners;
         [b - a, c - a].map(|side| side * Vec3A::new(1.0, -1.0, 1.0))
@@ -39,14 +40,17 @@ impl Surface<'_> {
         uvs.unwrap_or_default().map(|uv| usage.transform.transform_point2(uv))
     }
 
-    /// White if there is none. The level goes by the triangle's true area, so one seen edge on does not blur a palette.
+    /// Samples a texture, or gives white if there is none.
+    ///
+    /// The mip level comes from the triangle's area in 3D, not on screen. Otherwise a triangle seen edge on would blur
+    /// the colours of a palette texture together.
     fn texture(&self, usage: Option<&TextureUse>) -> Vec4 {
         let Some(usage) = usage else { return Vec4::ONE };
         let (uvs @ [a, b, c], [first, second]) = (self.uvs(usage), self.sides());
         usage.sample(self.mix(uvs), (b - a).perp_dot(c - a).abs() / first.cross(second).length())
     }
 
-    /// Linear, with alpha.
+    /// The base colour in linear RGB, with straight alpha.
     pub(super) fn color(&self) -> Vec4 {
         let (part, (factor, texture)) = (self.triangle.part, &self.triangle.part.material.color);
         let painted = self.corners(&part.primitive.colors).map_or(Vec4::ONE, |colors| self.mix(colors));
@@ -69,7 +73,7 @@ impl Surface<'_> {
         Vec3A::new(1.0, *roughness, *metal) * Vec3A::from_vec4(self.texture(texture.as_ref())).with_x(open)
     }
 
-    /// Of the side that is seen, with x right, y up and z toward the viewer.
+    /// The normal of the visible face, with any normal map applied. x is right, y is up and z is toward the viewer.
     pub(super) fn normal(&self) -> Vec3A {
         let (part, [first, second]) = (self.triangle.part, self.sides());
         let side = if self.triangle.is_back { -1.0 } else { 1.0 };
@@ -80,7 +84,7 @@ impl Surface<'_> {
         let [a, b, c] = self.uvs(usage);
         let (along, across) = (b - a, c - a);
         let turn = along.perp_dot(across).signum();
-        // Green points up the image, which is against v.
+        // The tangent and bitangent, derived from the UVs. A normal map's green points up the image, toward lower v.
         let [right, up] = [first * across.y - second * along.y, first * across.x - second * along.x]
             .map(|axis| (axis * turn).reject_from_normalized(front).normalize_or_zero());
         let tilt = self.texture(Some(usage)) * 2.0 - 1.0;

@@ -1,4 +1,4 @@
-//! Documentation comments: prose with `@tag value` pairs in it, and the `//!` header of an effect.
+//! Parses an effect's doc comments, which mix prose with `@tag value` pairs, and reads its `//!` header.
 
 use crate::base::code::Code;
 use crate::base::problem::{Problem, choices};
@@ -6,7 +6,7 @@ use crate::base::settings::Given;
 use crate::base::values::loose_value;
 use crate::files::text::Text;
 
-/// Splits one line of a comment into its prose and its tags. A tag starts a word.
+/// Splits one line of a comment into its prose and its `(name, value)` tags. A tag's `@` must start a word.
 pub(super) fn split_tags(line: &str) -> (&str, Vec<(&str, &str)>) {
     let starts_word = |at: &usize| line[..*at].chars().next_back().is_none_or(char::is_whitespace);
     let mut bounds: Vec<usize> = line.match_indices('@').map(|(at, _)| at).filter(starts_word).collect();
@@ -23,7 +23,8 @@ pub(super) fn unknown_tag(name: &str, valid: &[&str]) -> Problem {
     Problem::new(Code::UnknownTag, format!("unknown tag `@{name}`")).with_hint(choices(name, valid))
 }
 
-/// The clip settings that an effect suggests for itself.
+/// Reads the clip settings that an effect's header suggests, such as `@frames 12`. Also reports a `///` comment that
+/// trails a field.
 pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
     let mut given = Given::default();
     for (start, line) in text.lines() {
@@ -51,7 +52,7 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
     given
 }
 
-/// The prose and the tags of an effect's header. The effect need not compile.
+/// Returns the description in an effect's header, and the keywords in its `@tags`. The effect need not compile.
 pub(crate) fn describe(source: &str) -> (String, Vec<String>) {
     let lines: Vec<_> =
         source.lines().filter_map(|line| line.trim_start().strip_prefix("//!")).map(split_tags).collect();

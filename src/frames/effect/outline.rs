@@ -1,4 +1,5 @@
-//! What must be known of an artist's source before naga parses it.
+//! A rough tokeniser for an effect's WGSL, for the work that must be done before naga parses it: refusing private names
+//! and overlong code, and renaming declarations that shadow built-ins.
 
 use rustc_hash::FxHashMap;
 
@@ -9,19 +10,21 @@ use crate::compute::library::{self, PRIVATE_PREFIX};
 use crate::files::text::Text;
 
 struct Token<'a> {
+    /// The byte offset in the source.
     start: usize,
     /// A word, or one other character.
     text: &'a str,
-    /// How many braces it is in.
+    /// The number of braces open before this token.
     depth: u32,
 }
 
+/// An effect's source as tokens, without comments.
 pub(super) struct Outline<'a> {
     source: &'a Text,
     tokens: Vec<Token<'a>>,
 }
 
-/// Each of these ends a comment in WGSL.
+/// Each of these ends a `//` comment in WGSL.
 const LINE_BREAKS: &str = "\n\x0b\x0c\r\u{85}\u{2028}\u{2029}";
 const DECLARING: [&str; 5] = ["fn", "const", "struct", "alias", "var"];
 
@@ -55,10 +58,12 @@ impl<'a> Outline<'a> {
         Outline { source, tokens }
     }
 
+    /// The tokens, split before the keyword of each top-level declaration.
     fn declarations(&self) -> impl Iterator<Item = &[Token<'a>]> {
         self.tokens.chunk_by(|_, next| next.depth > 0 || !DECLARING.contains(&next.text))
     }
 
+    /// Refuses the library's private names, and code over the token limits.
     pub(super) fn check(&self) -> Result<(), Problem> {
         let at = |token: &Token| self.source.origin(token.start);
         if let Some(token) = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX)) {
@@ -66,7 +71,7 @@ impl<'a> Outline<'a> {
                 Problem::new(Code::ReservedName, format!("`{}` is private to the library", token.text));
             return Err(problem.at(&at(token)).with_hint("use a name with one underscore after `fx`"));
         }
-        // naga's time grows with the square of a function's length, and of the constants' together.
+        // naga's time is quadratic in the length of a function, and in the total length of the constants.
         let mut constant_tokens = 0;
         for declaration in self.declarations() {
             let (what, tokens, limit) = if declaration[0].text == "fn" {
@@ -85,8 +90,10 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
-    /// WGSL lets a shader declare its own `saturate` or `step`, which would hide the built-in from the library
-    /// too. This renames such declarations, keeping their length so that every span stays true.
+    /// The source, with each declaration renamed that shadows a built-in which the library calls.
+    ///
+    /// WGSL lets a shader declare its own `saturate` or `step`, and the library would then call that instead. A new
+    /// name is as long as the old one, so that the positions in error messages stay right.
     pub(super) fn without_shadowing(&self) -> String {
         let name_of = |declaration: &'_ [Token<'a>]| {
             declaration

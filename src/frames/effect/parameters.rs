@@ -1,4 +1,5 @@
-//! An effect's `Params`: reflected from its struct, checked against their tags, and passed as plain words.
+//! An effect's parameters. They are reflected from its `Params` struct and the `@default`, `@range` and `@color` tags
+//! on its fields. Values reach the shader as a buffer of 32-bit words.
 
 use std::ops::RangeInclusive;
 
@@ -14,6 +15,7 @@ use crate::base::values::{boolean, expected, loose_value, number};
 use crate::compute::kernel::start_of;
 use crate::files::text::Text;
 
+/// Mirrors naga's `ScalarKind`, so that serde can store it.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "ScalarKind")]
 enum StoredKind {
@@ -25,6 +27,7 @@ enum StoredKind {
     AbstractFloat,
 }
 
+/// One field of `Params`: a scalar or a vector.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Parameter {
     pub(crate) name: String,
@@ -32,7 +35,7 @@ pub(crate) struct Parameter {
     #[serde(with = "StoredKind")]
     kind: ScalarKind,
     is_color: bool,
-    /// One word per component.
+    /// The bits of each component. The length is also the parameter's number of components.
     pub(crate) default: Vec<u32>,
     pub(crate) range: Option<RangeInclusive<f64>>,
 }
@@ -45,7 +48,7 @@ pub(super) fn reflect(
 ) -> Vec<Parameter> {
     let TypeInner::Struct { members, .. } = &module.types[params].inner else { return Vec::new() };
     let mut cursor = start_of(module.types.get_span(params));
-    // naga keeps no spans for members or comments, but they come in order.
+    // naga keeps no spans for members or comments, so each is found by searching on from the previous one.
     let mut locate = |needle: &str| {
         let found = text.content.get(cursor..).and_then(|rest| rest.find(needle));
         let start = cursor + found.unwrap_or(0);
@@ -83,7 +86,7 @@ pub(super) fn reflect(
             default,
             range: None,
         };
-        // The default is checked against the range, wherever that is written.
+        // Apply `@range` first, so that `@default` is checked against it whichever is written first.
         tags.sort_by_key(|((name, _), _)| *name != "range");
         for ((name, value), origin) in tags {
             problems.extend(parameter.apply_tag(name, value).err().map(|problem| problem.at(&origin)));
@@ -147,7 +150,7 @@ impl Parameter {
         Ok(())
     }
 
-    /// What a property panel needs, with the default as a recipe would write it.
+    /// JSON for a property panel, with the default written as it would be in a recipe.
     pub(crate) fn describe(&self) -> Value {
         let (kind, component): (_, fn(u32) -> Value) = match self.kind {
             ScalarKind::Float => ("float", |word| loose_value(&f32::from_bits(word).to_string())),
@@ -175,7 +178,7 @@ impl Parameter {
         })
     }
 
-    /// The words for a value. One number serves every component of a vector.
+    /// Checks a value and converts it to one word per component. A single number fills every component of a vector.
     pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u32>, Problem> {
         let size = self.default.len();
         match value {
@@ -207,7 +210,7 @@ impl Parameter {
     }
 }
 
-/// `#rgb`, `#rrggbb`, or with alpha for four components. The colour is made linear.
+/// Parses an sRGB `#rgb` or `#rrggbb` into the bits of linear floats. Alpha digits are allowed only if `size` is 4.
 fn color(hex: &str, size: usize) -> Option<Vec<u32>> {
     let digits: Vec<u32> =
         hex.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;

@@ -10,7 +10,7 @@ use crate::base::problem::Problem;
 use crate::compute::kernel::{start_of, word_count};
 use crate::files::text::Text;
 
-/// Each type, and all the global variables together. The module need not be valid.
+/// Holds each type, and the global variables in total, to `VARIABLE_WORDS`. The module need not have been validated.
 pub(super) fn check_variables(module: &Module, text: &Text) -> Result<(), Problem> {
     let globals =
         module.global_variables.iter().map(|(_, global)| word_count(module, &module.types[global.ty].inner));
@@ -23,7 +23,8 @@ pub(super) fn check_variables(module: &Module, text: &Text) -> Result<(), Proble
 
 /// Refuses the first function that is too large once its calls are inlined.
 pub(super) fn check_functions(module: &Module, info: &ModuleInfo, text: &Text) -> Result<(), Problem> {
-    // For each function: the scalars that it computes, and those in its variables. Callees come first.
+    // For each function, with its calls inlined: (scalars computed, words of variables held at once). naga lists
+    // callees before their callers, so a callee's entry is always ready.
     let mut sizes: Vec<(u64, u64)> = Vec::new();
     for (handle, function) in module.functions.iter() {
         let (mut values, mut callee_words) = (1, 0);

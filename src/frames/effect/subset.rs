@@ -1,4 +1,5 @@
-//! Holds an effect to the part of WGSL that runs alike on both backends, and warns of what does not travel.
+//! Restricts an effect to the subset of WGSL that runs alike on both backends, and warns about code that gives
+//! different results on different devices.
 
 use naga::{
     AddressSpace, Arena, BinaryOperator, Block, Expression, Handle, Literal, MathFunction, Module, Span,
@@ -31,7 +32,7 @@ pub(super) fn check(module: &Module, text: &Text) -> Vec<Problem> {
 }
 
 impl Checker<'_> {
-    /// Only the effect's own text is judged.
+    /// Ignores a problem whose span is in the library, which follows the effect's own text.
     fn report(&mut self, span: Span, problem: Problem) {
         if let Some(range) = span.to_range().filter(|range| range.start < self.text.content.len()) {
             self.problems.push(problem.at(&self.text.origin(range.start)));
@@ -147,6 +148,7 @@ impl Checker<'_> {
     }
 }
 
+/// Visits every statement in a block, including nested ones.
 pub(super) fn walk(block: &Block, visit: &mut impl FnMut(&Statement, Span)) {
     for (statement, &span) in block.span_iter() {
         visit(statement, span);
@@ -163,6 +165,7 @@ pub(super) fn walk(block: &Block, visit: &mut impl FnMut(&Statement, Span)) {
     }
 }
 
+/// Whether an expression is a sine or cosine times a large literal, as in the hash `fract(sin(x) * 43758.5453)`.
 fn is_amplified_sine(arena: &Arena<Expression>, product: Handle<Expression>) -> bool {
     let Expression::Binary { op: BinaryOperator::Multiply, left, right } = arena[product] else {
         return false;

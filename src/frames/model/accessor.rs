@@ -1,4 +1,4 @@
-//! The numbers behind an accessor: of any type, strided, normalised or sparse.
+//! Reads the numbers of a glTF accessor, which may be of any component type, strided, normalised or sparse.
 
 use gltf::accessor::sparse::IndexType;
 use gltf::accessor::{Accessor, DataType};
@@ -9,11 +9,12 @@ use super::refusal::{bad, over_limit};
 use crate::base::limits::MODEL_NUMBERS;
 use crate::base::problem::Problem;
 
-/// Where some elements are, and what they are made of.
+/// A run of `count` elements in a buffer view, starting `offset` bytes in.
 struct Extract<'a> {
     view: View<'a>,
     offset: usize,
     count: usize,
+    /// Components per element, such as 3 for a `VEC3`.
     width: usize,
     kind: DataType,
 }
@@ -23,7 +24,7 @@ fn out_of_range(accessor: &Accessor) -> Problem {
 }
 
 impl Document<'_> {
-    /// Every component of every element. A double holds any of them exactly.
+    /// The components of all the elements, in one flat list. An `f64` holds every component type exactly.
     pub(super) fn numbers(&self, accessor: &Accessor) -> Result<Vec<f64>, Problem> {
         let (count, width, kind) =
             (accessor.count(), accessor.dimensions().multiplicity(), accessor.data_type());
@@ -69,14 +70,14 @@ impl Document<'_> {
         }
     }
 
-    /// Each element, with ones for the components that it lacks.
+    /// The elements as vectors of `N` components. Missing components are 1, such as the alpha of an RGB colour.
     pub(super) fn vectors<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f32; N]>, Problem> {
         let padded =
             |element: &[f64]| std::array::from_fn(|at| element.get(at).map_or(1.0, |&part| part as f32));
         Ok(self.numbers(accessor)?.chunks(accessor.dimensions().multiplicity()).map(padded).collect())
     }
 
-    /// `None` if it does not fit its view.
+    /// Decodes a run of elements. `None` if the run reaches past the end of its view.
     fn run(
         &self,
         Extract { view, offset, count, width, kind }: Extract,

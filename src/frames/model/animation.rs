@@ -1,4 +1,4 @@
-//! Keyframes, and their value at any time.
+//! Reads glTF animations, and interpolates their keyframes.
 
 use glam::Vec3;
 use gltf::animation::{Interpolation, Property};
@@ -10,19 +10,20 @@ use crate::base::problem::Problem;
 
 pub(crate) struct Animation {
     pub(super) name: String,
-    /// From 0 to its last key.
+    /// The duration: the time of the last keyframe in any channel.
     pub(crate) seconds: f32,
     pub(super) channels: Vec<Channel>,
 }
 
+/// The keyframes of one property of one node.
 pub(super) struct Channel {
     pub(super) node: usize,
     pub(super) property: Property,
     interpolation: Interpolation,
     times: Vec<f32>,
-    /// For each key its value or, if cubic, its in-tangent, value and out-tangent.
+    /// For each keyframe, its value. A cubic spline has three entries instead: in-tangent, value and out-tangent.
     values: Vec<f32>,
-    /// The numbers in one value.
+    /// Components per value: 3, 4, or the number of morph targets.
     width: usize,
 }
 
@@ -69,6 +70,7 @@ impl Channel {
         })
     }
 
+    /// Sets the animated property of `local` to its value at `time`. The first and last keyframes hold beyond the ends.
     pub(super) fn apply(&self, time: f32, local: &mut Local) {
         let after = self.times.partition_point(|&key| key <= time);
         let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
@@ -84,6 +86,7 @@ impl Channel {
                 entry(from, part) * (1.0 - t) + entry(to, part) * t
             }
             Interpolation::CubicSpline => {
+                // The cubic Hermite basis: the weight of the second value, then the weights of the two tangents.
                 let (eased, [leaving, arriving]) =
                     (t * t * (3.0 - 2.0 * t), [t * (t - 1.0) * (t - 1.0), t * t * (t - 1.0)]);
                 let tangents = leaving * entry(3 * from + 2, part) + arriving * entry(3 * to, part);
@@ -100,6 +103,7 @@ impl Channel {
             Property::Rotation => local.rotation = unit_rotation([0, 1, 2, 3].map(value)),
             Property::MorphTargetWeights => local.weights = (0..self.width).map(value).collect(),
         }
+        // A node's fixed matrix would hide the animated translation, rotation or scale.
         local.matrix.take_if(|_| self.property != Property::MorphTargetWeights);
     }
 }

@@ -1,4 +1,4 @@
-//! A model's JSON, checked, and the bytes that it names.
+//! Parses and validates the JSON of a glTF or GLB file, and loads the buffers and files that it refers to.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -23,23 +23,25 @@ const COMPRESSIONS: [(&str, &str); 3] = [
     ("EXT_meshopt_compression", "meshopt"),
     ("KHR_meshopt_compression", "meshopt"),
 ];
-/// The starts of the names of extensions that are read, or that a sprite can do without.
+/// Name prefixes of the extensions that a model may require: each is either supported, or safe to ignore in a sprite.
 const UNDERSTOOD: [&str; 5] =
     ["KHR_texture_transform", "KHR_mesh_quantization", "EXT_texture_webp", "KHR_materials_", "KHR_lights_"];
 
+/// A parsed glTF file with its buffers loaded, from which a `Model` is built.
 pub(super) struct Document<'a> {
     pub(super) gltf: gltf::Document,
     buffers: Vec<Vec<u8>>,
+    /// The model's folder, which relative URIs start from.
     folder: &'a Path,
     inputs: &'a Inputs,
-    /// Of each file that was read.
+    /// The digests of the model file and of each external file read so far.
     digests: RefCell<Vec<Digest>>,
-    /// Accessors may overlap, so a small file can ask for any amount.
+    /// A running total, checked against `MODEL_NUMBERS`. Accessors may overlap, so the file's size does not bound it.
     pub(super) numbers_read: Cell<usize>,
 }
 
 pub(super) fn read_file(path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Problem> {
-    // Opening a pipe would wait for ever.
+    // Only regular files: opening a named pipe would block for ever.
     if inputs.look(path) && !path.is_file() {
         return Err(unreadable(path, &std::io::Error::other("it is not a file")));
     }
@@ -82,6 +84,7 @@ impl<'a> Document<'a> {
         bytes.ok_or_else(|| bad(format_args!("is cut short: bufferViews[{}] is out of range", view.index())))
     }
 
+    /// The bytes behind a URI, which must be a base64 `data:` URI or a relative path.
     pub(super) fn fetch(&self, uri: &str) -> Result<Vec<u8>, Problem> {
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
             return STANDARD_PAD_INDIFFERENT
@@ -89,7 +92,7 @@ impl<'a> Document<'a> {
                 .map_err(|error| bad(format_args!("has bad base64: {error}")));
         }
         let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        // A scheme and a drive letter both end in a colon.
+        // A colon in the first segment means a URL scheme or a Windows drive letter.
         if relative.starts_with('/') || relative.split('/').next().is_some_and(|first| first.contains(':')) {
             let problem = bad(format_args!("names `{uri}`, which is an absolute or a remote URI"));
             return Err(problem
@@ -103,7 +106,8 @@ impl<'a> Document<'a> {
     }
 }
 
-/// glTF lets an integer be written as `1.0` or `1e0`, which the parser refuses.
+/// Parses without validating. glTF lets an integer be written as `1.0` or `1e0`, which the `gltf` crate refuses, so a
+/// failed parse is tried again with such numbers rewritten.
 fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
     let with_plain_integers = || {
         let glb = Glb::from_slice(bytes).ok();
@@ -112,7 +116,7 @@ fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
         let document = gltf::Document::from_json_without_validation(serde_json::from_value(root).ok()?);
         Some(Gltf { document, blob: glb.and_then(|glb| glb.bin).map(Cow::into_owned) })
     };
-    // The first error is the one with a line and a column.
+    // If both attempts fail, report the first error, which has a line and a column.
     Gltf::from_slice_without_validation(bytes).or_else(|error| with_plain_integers().ok_or(error))
 }
 
@@ -128,8 +132,9 @@ fn drop_zero_fractions(value: &mut Value) {
     }
 }
 
+/// Refuses a model that cannot be drawn correctly without an unsupported extension.
 fn check_extensions(root: &Root) -> Result<(), Problem> {
-    // A compressed model may also hold plain data to fall back on.
+    // Optional compression is fine if the model also has uncompressed data to fall back on.
     let lacks_data = root.accessors.iter().any(|accessor| accessor.buffer_view.is_none())
         || root.buffers.iter().skip(1).any(|buffer| buffer.uri.is_none());
     let needed =
@@ -141,7 +146,7 @@ fn check_extensions(root: &Root) -> Result<(), Problem> {
             bad(format_args!("is compressed with {name} ({extension}), which vfxbake does not read"));
         return Err(problem.with_hint("export it with no compression"));
     }
-    // Without it, all but one of each set of copies would be missing.
+    // Instancing counts as required even when it is optional: ignoring it would draw only one of the instances.
     let instancing = root.extensions_used.iter().filter(|own| *own == "EXT_mesh_gpu_instancing");
     let unknown = (root.extensions_required.iter().chain(instancing))
         .find(|own| !UNDERSTOOD.iter().any(|start| own.starts_with(start)));
@@ -151,11 +156,12 @@ fn check_extensions(root: &Root) -> Result<(), Problem> {
     })
 }
 
+/// Reports the first out-of-range index, or missing or invalid value, in the JSON.
 fn check_references(root: &Root) -> Result<(), Problem> {
     let mut first = None;
     let mut report = |path: &dyn Fn() -> json::Path, fault| {
         let path = path().to_string();
-        // Bounds are never read, and an accessor with no view is all zeros.
+        // An accessor's `min` and `max` are never used, and an accessor with no buffer view is all zeros.
         let is_harmless = [".min", ".max", "].bufferView"].iter().any(|end| path.ends_with(end));
         match fault {
             Fault::IndexOutOfBounds => {
@@ -167,7 +173,8 @@ fn check_references(root: &Root) -> Result<(), Problem> {
             _ => {}
         }
     };
-    // The whole check would panic on the first kind, and passes over the second.
+    // Two kinds of index are checked by hand first: `Root::validate` panics on a bad `POSITION` accessor, and does not
+    // check an animation's target node.
     let named = |name: &'static str| move || json::Path::new().field(name);
     for primitive in root.meshes.iter().flat_map(|mesh| &mesh.primitives) {
         primitive

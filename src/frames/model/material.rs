@@ -1,4 +1,4 @@
-//! What a surface is made of. Each property is a factor, times a texture if it has one.
+//! Reads glTF PBR materials. Each property is a constant factor, multiplied by a texture if there is one.
 
 use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
@@ -8,11 +8,12 @@ use super::texture::{Images, TextureUse};
 use crate::base::problem::Problem;
 use crate::base::raster::ColorSpace::{Linear, Srgb};
 
+/// glTF's `alphaMode`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Coverage {
     #[default]
     Opaque,
-    /// Solid where alpha reaches this, and absent elsewhere.
+    /// Alpha test: opaque where alpha is at least this cutoff, and not drawn elsewhere.
     Mask(f32),
     Blend,
 }
@@ -21,16 +22,18 @@ pub(crate) enum Coverage {
 pub(crate) struct Material {
     pub(crate) color: (Vec4, Option<TextureUse>),
     pub(crate) emission: (Vec3, Option<TextureUse>),
-    /// The texture has roughness in green and metal in blue.
+    /// The texture has roughness in green and metalness in blue.
     pub(crate) roughness_and_metal: ([f32; 2], Option<TextureUse>),
-    /// With its strength.
+    /// The strength and the texture of ambient occlusion.
     pub(crate) occlusion: Option<(f32, TextureUse)>,
+    /// The scale and the texture of the tangent-space normal map.
     pub(crate) normals: Option<(f32, TextureUse)>,
     pub(crate) coverage: Coverage,
     pub(crate) is_double_sided: bool,
 }
 
-/// Every material and then the default one. Only those that are `used` are read.
+/// The file's materials in order, followed by a default material. Those whose index is not in `used` become the default
+/// too, so that their textures are not decoded.
 pub(super) fn read(document: &Document, used: impl Iterator<Item = usize>) -> Result<Vec<Material>, Problem> {
     let (used, mut images) = (rustc_hash::FxHashSet::from_iter(used), Images::new(document));
     let plain = || Material {

@@ -1,4 +1,4 @@
-//! Triangles and their vertices.
+//! Reads glTF mesh primitives into indexed triangle lists. Points and lines are skipped.
 
 use glam::{Vec2, Vec3A, Vec4};
 use gltf::mesh::Mode;
@@ -8,17 +8,18 @@ use super::document::Document;
 use super::refusal::bad;
 use crate::base::problem::Problem;
 
-/// It has only the vertices that its triangles use. An attribute that the file lacks is empty.
+/// Triangles that share a material. Unused vertices are dropped, and an attribute that the file lacks is empty.
 pub(crate) struct Primitive {
     pub(crate) triangles: Vec<[u32; 3]>,
+    /// An index into `Model::materials`.
     pub(super) material: usize,
     pub(super) shape: Geometry,
-    /// What each morph target adds.
+    /// Morph targets, as offsets from `shape`.
     pub(super) targets: Vec<Geometry>,
-    /// By set.
+    /// Texture coordinates, indexed by UV set and then by vertex.
     pub(crate) uvs: Vec<Vec<Vec2>>,
     pub(crate) colors: Vec<Vec4>,
-    /// For each vertex in turn, equally many joints and their weights, which sum to 1.
+    /// Skinning `(joint, weight)` pairs, vertex by vertex. Every vertex has equally many, and their weights sum to 1.
     pub(super) influences: Vec<(u32, f32)>,
 }
 
@@ -47,9 +48,10 @@ pub(super) fn read(document: &Document, mesh: &gltf::Mesh) -> Result<Vec<Primiti
     solid.map(|primitive| Primitive::read(document, &primitive)).collect()
 }
 
-/// Reads attributes, and keeps the vertices that are used.
+/// Reads vertex attributes, keeping only the vertices that triangles use.
 struct Picker<'a> {
     document: &'a Document<'a>,
+    /// The file's index for each vertex that is kept.
     used: Vec<usize>,
 }
 
@@ -98,7 +100,7 @@ impl Primitive {
                 .iter()
                 .flat_map(move |[joints, weights]| joints[vertex].into_iter().zip(weights[vertex]));
             let total = all.clone().map(|(_, weight)| weight).sum::<f32>();
-            // With no weight at all, it follows its first joint.
+            // A vertex whose weights are all zero follows its first joint.
             let share =
                 move |at: usize, weight: f32| if total > 0.0 { weight / total } else { f32::from(at == 0) };
             all.enumerate().map(move |(at, (joint, weight))| (joint as u32, share(at, weight)))
@@ -117,6 +119,7 @@ impl Primitive {
         })
     }
 
+    /// Fails if a vertex is weighted to a joint that a skin with this many `joints` does not have.
     pub(super) fn check_joints(&self, joints: usize) -> Result<(), Problem> {
         let stray =
             self.influences.iter().find(|&&(joint, weight)| weight != 0.0 && joint as usize >= joints);

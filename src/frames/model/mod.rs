@@ -1,4 +1,4 @@
-//! A glTF model, read into plain data that is known to be in bounds, and posed.
+//! Reads a glTF model into plain data, and poses it. Indices are checked on loading, so later code can trust them.
 
 mod accessor;
 mod animation;

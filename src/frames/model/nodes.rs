@@ -10,27 +10,29 @@ use crate::base::problem::Problem;
 pub(super) struct Node {
     pub(super) name: String,
     pub(super) parent: Option<usize>,
+    /// The rest pose, before any animation.
     pub(super) rest: Local,
-    /// `None` for a node outside the scene too.
+    /// Also `None` if the node is outside the scene that is drawn.
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
 }
 
-/// What an animation can change.
+/// What an animation can change in a node: its transform relative to its parent, and its morph weights.
 #[derive(Clone)]
 pub(super) struct Local {
     pub(super) translation: Vec3,
     pub(super) rotation: Quat,
     pub(super) scale: Vec3,
-    /// In place of those three. It may shear.
+    /// If present, this is used instead of the translation, rotation and scale, which cannot express a shear.
     pub(super) matrix: Option<Affine3A>,
-    /// Of the mesh's morph targets.
+    /// The weight of each of the mesh's morph targets.
     pub(super) weights: Vec<f32>,
 }
 
 /// Each joint's node, and its inverse bind matrix.
 pub(super) type Skin = Vec<(usize, Affine3A)>;
 
+/// Normalises an `[x, y, z, w]` quaternion, or gives the identity if that is impossible.
 pub(super) fn unit_rotation(parts: [f32; 4]) -> Quat {
     glam::Vec4::from(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
@@ -49,7 +51,7 @@ fn local(node: &gltf::Node) -> Local {
     }
 }
 
-/// The nodes, and an order in which each follows its parent.
+/// Returns the nodes in the file's order, and their indices sorted so that parents come before children.
 pub(super) fn read(Document { gltf, .. }: &Document) -> Result<(Vec<Node>, Vec<usize>), Problem> {
     let (sources, mut nodes) = (Vec::from_iter(gltf.nodes()), Vec::new());
     for node in &sources {

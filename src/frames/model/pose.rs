@@ -1,4 +1,4 @@
-//! Puts a model's nodes where an animation has them, and then its vertices.
+//! Poses a model: animates its nodes, then applies morph targets and skinning to its vertices.
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use gltf::animation::Property;
@@ -15,26 +15,27 @@ pub(crate) struct Moment {
     pub(crate) time: f32,
 }
 
+/// The state of every node of a model at one moment.
 pub(crate) struct Pose<'a> {
     model: &'a Model,
     locals: Vec<Local>,
-    /// From each node to the model.
+    /// Each node's transform from its own space to model space.
     pub(crate) nodes: Vec<Affine3A>,
 }
 
-/// A primitive, in a pose.
+/// A primitive with its vertices morphed, skinned and transformed, ready to rasterise.
 pub(crate) struct Part<'a> {
     pub(crate) primitive: &'a Primitive,
     pub(crate) material: &'a Material,
     pub(crate) positions: Vec<Vec3A>,
-    /// Empty if its faces are flat.
+    /// Empty if the mesh has no normals, and is then flat shaded.
     pub(crate) normals: Vec<Vec3A>,
-    /// If so, its front faces wind clockwise.
+    /// Whether the transform is a reflection, which makes front faces wind clockwise.
     pub(crate) is_mirrored: bool,
 }
 
 impl Model {
-    /// With no moment, it is at rest.
+    /// `None` gives the rest pose.
     pub(crate) fn pose(&self, moment: Option<Moment>) -> Pose<'_> {
         let mut locals = Vec::from_iter(self.nodes.iter().map(|node| node.rest.clone()));
         if let Some(Moment { animation, time }) = moment {
@@ -53,6 +54,7 @@ impl Model {
         Pose { model: self, locals, nodes }
     }
 
+    /// The size of the rest pose's bounding box.
     pub(crate) fn rest_size(&self) -> Vec3 {
         let positions =
             self.pose(None).parts(Affine3A::IDENTITY, &[]).into_iter().flat_map(|part| part.positions);
@@ -61,9 +63,13 @@ impl Model {
         (high - low).into()
     }
 
-    /// The node that an animation moves the body over the ground by: the highest that strays with most of it.
+    /// Finds the node that carries an animation's root motion, if there is any.
+    ///
+    /// That is the node nearest the root that moves more than half of the vertices, has translation keyframes, and
+    /// travels horizontally.
     pub(crate) fn travelling_root(&self, animation: usize) -> Option<usize> {
         const PROBES: u8 = 8;
+        // How many vertices each node moves, directly or through its descendants. Skinned vertices count by weight.
         let mut carried = vec![0.0; self.nodes.len()];
         for (number, node) in self.nodes.iter().enumerate() {
             for primitive in node.mesh.iter().flat_map(|&mesh| &self.meshes[mesh]) {
@@ -96,12 +102,12 @@ impl Model {
 }
 
 impl<'a> Pose<'a> {
-    /// What is under a node.
+    /// A node's position, projected onto the ground plane (y = 0).
     pub(crate) fn ground_point(&self, node: usize) -> Vec3 {
         Vec3::from(self.nodes[node].translation).with_y(0.0)
     }
 
-    /// Every primitive that is not on or under a `hidden` node, moved by `view`.
+    /// Poses every primitive and transforms it by `view`. The `hidden` nodes and their descendants are left out.
     pub(crate) fn parts(&self, view: Affine3A, hidden: &[usize]) -> Vec<Part<'a>> {
         let (model, mut parts, mut is_hidden) = (self.model, Vec::new(), vec![false; self.nodes.len()]);
         hidden.iter().for_each(|&node| is_hidden[node] = true);
@@ -146,6 +152,7 @@ fn morphed(primitive: &Primitive, weights: &[f32]) -> Geometry {
     shape
 }
 
+/// Linear blend skinning: the weighted sum of one vertex's joint matrices.
 fn blend(joints: &[Affine3A], influences: &[(u32, f32)]) -> Affine3A {
     influences.iter().filter(|(_, weight)| *weight != 0.0).fold(Affine3A::ZERO, |sum, &(joint, weight)| {
         let Affine3A { matrix3, translation } = joints[joint as usize];
@@ -157,14 +164,15 @@ fn blend(joints: &[Affine3A], influences: &[(u32, f32)]) -> Affine3A {
 }
 
 impl Geometry {
-    /// Says whether that mirrored it.
+    /// Transforms each vertex by its own matrix. Returns whether the first vertex's matrix is a reflection.
     fn move_by(&mut self, matrix_of: impl Fn(usize) -> Affine3A) -> bool {
         let is_mirrored = matrix_of(0).matrix3.determinant() < 0.0;
         for (vertex, position) in self.positions.iter_mut().enumerate() {
             let matrix = matrix_of(vertex);
             *position = matrix.transform_point3a(*position);
             if let Some(normal) = self.normals.get_mut(vertex) {
-                // The inverse transpose but for its scale, so a flattened node has one too.
+                // The cofactor matrix: the inverse transpose times the determinant. Unlike the inverse, it exists even
+                // when a node is scaled flat.
                 let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix.matrix3;
                 let turned =
                     (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();

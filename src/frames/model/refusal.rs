@@ -5,6 +5,7 @@ use std::fmt;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 
+/// `fault` completes a sentence that starts with "the model".
 pub(super) fn bad(fault: impl fmt::Display) -> Problem {
     Problem::new(Code::BadModel, format!("the model {fault}"))
         .with_hint("export it again, as glTF 2.0 or GLB")

@@ -18,17 +18,19 @@ use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 
 pub(crate) struct Model {
-    /// Of its file and those that it names.
+    /// Covers the model file and the external buffers and images that were read.
     digest: Digest,
-    /// As the file numbers them.
+    /// In the file's order.
     pub(super) nodes: Vec<Node>,
-    /// Every node, each after its parent.
+    /// Node indices, with parents before children.
     pub(super) order: Vec<usize>,
+    /// In the file's order. A mesh that the scene does not use is left empty.
     pub(super) meshes: Vec<Vec<Primitive>>,
     pub(super) skins: Vec<Skin>,
-    /// The last is for primitives that name none.
+    /// The last is the default, for primitives that have no material.
     pub(super) materials: Vec<Material>,
     pub(crate) animations: Vec<Animation>,
+    /// The total in the scene, counting a mesh once for each node that uses it.
     pub(crate) triangles: usize,
 }
 
@@ -49,9 +51,9 @@ impl Model {
         Model::parse(&bytes, path, inputs).map_err(|problem| problem.in_file(path))
     }
 
-    /// `path` is what its URIs are relative to.
+    /// Relative URIs in the model start from the folder of `path`.
     pub(crate) fn parse(bytes: &[u8], path: &Path, inputs: &Inputs) -> Result<Model, Problem> {
-        // The parser's own checks have gaps, and it panics on what passes through them.
+        // The `gltf` crate's validation has gaps, and the crate panics on bad data that slips through them.
         guarded(|| Model::read(&Document::parse(bytes, path, inputs)?)).ok_or_else(|| bad("is damaged"))?
     }
 
@@ -96,6 +98,7 @@ impl Model {
         self.nodes.iter().map(|node| node.name.as_str()).collect()
     }
 
+    /// Whether the node `top`, or any of its descendants, has a mesh.
     pub(crate) fn has_mesh_under(&self, top: usize) -> bool {
         let mut is_under = vec![false; self.nodes.len()];
         self.order.iter().any(|&node| {

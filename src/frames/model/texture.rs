@@ -1,4 +1,4 @@
-//! A model's images, and how a material samples them.
+//! Decodes a model's textures, builds their mipmaps, and samples them.
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -18,24 +18,27 @@ use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
 
 struct MipChain {
-    /// The first is the image. Each of the others is made when a small triangle first needs it.
+    /// Level 0 is the decoded image. The smaller levels are built on first use.
     levels: Vec<OnceLock<Image>>,
     space: ColorSpace,
 }
 
-/// A texture, as one property of a material uses it.
+/// A texture with the sampler settings and the UV transform that one material property gives it.
 pub(crate) struct TextureUse {
     texture: Arc<MipChain>,
     pub(crate) uv_set: usize,
     pub(crate) transform: Affine2,
     wraps: [WrappingMode; 2],
+    /// Whether to magnify with nearest-neighbour filtering instead of bilinear.
     is_blocky: bool,
 }
 
-/// Decodes each image once.
+/// A cache of decoded images, so that materials can share them.
 pub(super) struct Images<'a> {
     document: &'a Document<'a>,
+    /// Keyed by the image's index and whether it is sRGB, as the mipmaps depend on the colour space.
     decoded: FxHashMap<(usize, bool), Arc<MipChain>>,
+    /// The total decoded so far, checked against `MODEL_TEXELS`.
     texels: usize,
 }
 
@@ -44,6 +47,7 @@ impl<'a> Images<'a> {
         Images { document, decoded: FxHashMap::default(), texels: 0 }
     }
 
+    /// Loads a material property's texture, if it has one, with its `KHR_texture_transform`.
     pub(super) fn usage(
         &mut self,
         info: Option<Info>,
@@ -57,7 +61,7 @@ impl<'a> Images<'a> {
         }))
     }
 
-    /// For normals and occlusion, whose transform the parser leaves as JSON.
+    /// Like [`Self::usage`], for normal and occlusion maps, whose transform the `gltf` crate leaves as raw JSON.
     pub(super) fn data(
         &mut self,
         texture: &gltf::Texture,
@@ -73,6 +77,7 @@ impl<'a> Images<'a> {
         ))
     }
 
+    /// Loads a texture with no UV transform.
     fn plain(
         &mut self,
         texture: &gltf::Texture,
@@ -145,7 +150,8 @@ impl MipChain {
         }
     }
 
-    /// Alpha weights nothing, as an opaque material shows the colour under it.
+    /// A mip level, built by a 2x2 box filter in linear space. Colours are not weighted by alpha, because an opaque
+    /// material shows the colour of transparent texels too.
     fn level(&self, level: usize) -> &Image {
         self.levels[level].get_or_init(|| {
             let larger = self.level(level - 1);
@@ -174,12 +180,13 @@ impl TextureUse {
         offset: [f32; 2],
         uv_set: Option<u32>,
     ) -> TextureUse {
-        // The angle is anticlockwise, and v runs down.
+        // glTF's angle is anticlockwise, but v points down, so the sign is flipped.
         let transform = Affine2::from_scale_angle_translation(scale.into(), -rotation, offset.into());
         TextureUse { transform, uv_set: uv_set.map_or(self.uv_set, |set| set as usize), ..self }
     }
 
-    /// Linear. `share` is how much of the texture's area one pixel covers.
+    /// Samples one mip level, and returns linear RGBA. `share` picks the level: it is the fraction of the texture's
+    /// area that one output pixel covers.
     pub(crate) fn sample(&self, uv: Vec2, share: f32) -> Vec4 {
         let texture = &*self.texture;
         let texels = (share * texture.level(0).size.area() as f32) as u32;
@@ -189,14 +196,14 @@ impl TextureUse {
         let texel = |x, y| {
             image.pixels[wrap(y, height, self.wraps[1]) * width as usize + wrap(x, width, self.wraps[0])]
         };
-        // Far enough to be any texel, and near enough for whole numbers.
+        // Clamped so that the texel coordinates below cannot overflow an `i32`.
         let at = (uv * Vec2::new(width as f32, height as f32)).clamp(Vec2::splat(-1e7), Vec2::splat(1e7));
         let floor = |number: f32| number as i32 - i32::from(number < (number as i32) as f32);
         if self.is_blocky && level == 0 {
             return texture.linear(texel(floor(at.x), floor(at.y)));
         }
         let (x, y) = (floor(at.x - 0.5), floor(at.y - 0.5));
-        // A palette's texels are mostly equal to their neighbours.
+        // Skip the interpolation between equal texels, which is the usual case in a palette texture.
         let across = |y| match [texel(x, y), texel(x + 1, y)] {
             [left, right] if left == right => texture.linear(left),
             [left, right] => texture.linear(left).lerp(texture.linear(right), at.x - 0.5 - x as f32),

@@ -1,4 +1,4 @@
-//! Frames that an artist has drawn: a sequence of files, the cells of a sheet, or an animation.
+//! Frames that an artist has drawn: an image sequence, a sprite sheet, or an animated GIF, APNG or WebP.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ pub(crate) enum Art {
     Animation(Painted<ImageFile>),
 }
 
-/// The colour and its companions, which must match it.
+/// Opens a colour image and its normal and emissive companions, which must match it in size and frame count.
 fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, Problem> {
     let files = paths.try_map(|path, _| ImageFile::open(path, inputs))?;
     let shape = |file: &ImageFile| match file.frames() {
@@ -47,15 +47,16 @@ fn open_still(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageF
 fn read(files: &Painted<ImageFile>) -> Result<Painted<Image>, Problem> {
     let Painted { color, normal, emissive } =
         files.as_ref().try_map(|file, map| file.read(map.color_space()))?;
-    // An emissive EXR with no alpha has all its light apart from its colour.
+    // Decoding an EXR can split off an emissive image. For an emissive companion with no alpha, that holds all the
+    // light. The colour file's own emission is used only if there is no companion.
     let emissive = emissive.map(|light| light.emissive.unwrap_or(light.color)).or(color.emissive);
     Ok(Painted { color: color.color, normal: normal.map(|normal| normal.color), emissive })
 }
 
-/// With left and right swapped, in a normal's x too.
+/// Flips an image horizontally. In a normal map, it also negates x.
 pub(super) fn mirrored(mut image: Image, map: Map) -> Image {
     image.pixels.chunks_mut(image.size.width as usize).for_each(<[_]>::reverse);
-    // Black stands for no normal.
+    // Opaque black means "no normal", and must stay so.
     for pixel in image.pixels.iter_mut().filter(|pixel| map == Map::Normal && **pixel != OPAQUE) {
         *pixel = (*pixel & !0xff) | (256 - (*pixel & 0xff)).min(255);
     }
@@ -96,12 +97,14 @@ impl Art {
         if let Art::Animation(files) = self { files.color.timing.as_ref() } else { None }
     }
 
+    /// The files that hold a frame, and the frame's rectangle in them.
     fn locate(&self, frame: u32) -> (&Painted<ImageFile>, Rect) {
         let whole = |files: &Painted<ImageFile>| Rect { x: 0, y: 0, size: files.color.size };
         match self {
             Art::Sequence(files) => (&files[frame as usize], whole(&files[frame as usize])),
             Art::Animation(files) => (files, whole(files)),
             Art::Sheet { files, columns, rows } => {
+                // Rounded to the nearest pixel, as the sheet need not divide evenly.
                 let edges = |cell: u32, count: u32, side: u32| {
                     [cell, cell + 1].map(|i| (2 * i * side + count) / (2 * count))
                 };
@@ -129,13 +132,13 @@ impl Art {
         })
     }
 
-    /// Frames of an animation, which can be read only in order.
+    /// Starts decoding an animation, whose frames can be read only in order. `None` for other kinds of art.
     pub(super) fn play(&self, frames: Range<u32>) -> Option<Result<Painted<Reel<'_>>, Problem>> {
         let Art::Animation(files) = self else { return None };
         Some(files.as_ref().try_map(|file, _| file.play(frames.clone())))
     }
 
-    /// Any frame of other art.
+    /// Reads any one frame of a sequence or a sprite sheet. `sheet` keeps the decoded sheet between calls.
     pub(super) fn read(&self, frame: u32, sheet: &Shared<Painted<Image>>) -> Result<Painted<Image>, Problem> {
         let (files, cell) = self.locate(frame);
         match self {

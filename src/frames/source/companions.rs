@@ -12,7 +12,8 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// For `boom.png`: `boom_normal.png` and `boom_emissive.png`, where they exist.
+/// Finds the companions of one file: for `boom.png`, `boom_normal.png` and `boom_emissive.png`. A companion has the
+/// colour file's extension, or else `.png`.
 pub(super) fn beside(color: &Path, inputs: &Inputs) -> Painted<PathBuf> {
     let find = |map: Map| {
         let mut name = color.file_stem()?.to_owned();
@@ -23,7 +24,8 @@ pub(super) fn beside(color: &Path, inputs: &Inputs) -> Painted<PathBuf> {
     Painted { normal: find(Map::Normal), emissive: find(Map::Emissive), color: color.to_owned() }
 }
 
-/// Both `run_01_normal` and `run_normal_01` go with `run_01`. With no such file, they are colour themselves.
+/// Groups files into frames. Both `run_01_normal` and `run_normal_01` are companions of `run_01`; if there is no
+/// `run_01`, they count as colour frames themselves.
 pub(crate) fn pair(paths: Vec<PathBuf>) -> Vec<Painted<PathBuf>> {
     let positions: FxHashMap<String, usize> = paths.iter().map(|path| stem(path)).zip(0..).collect();
     let mut paired: Vec<_> = paths.iter().map(|path| Some(Painted::plain(path.clone()))).collect();

@@ -1,4 +1,4 @@
-//! Finds the files of an image sequence, puts them in natural order, and questions odd numbering.
+//! Finds the files of an image sequence, sorts them in natural order (2 before 10), and warns about odd numbering.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -40,14 +40,14 @@ pub(super) fn find(
     let matcher = glob.compile_matcher();
 
     let mut files = inputs.list(folder)?;
-    // The folder may hold baked pages too.
+    // Leave out the atlas pages that an earlier bake wrote to this folder.
     let baked: Vec<String> =
         Listing::all_in(folder).into_iter().flat_map(|listing| listing.files.into_keys()).collect();
     files.retain(|file| is_image(file) && !baked.contains(&name_of(file)));
     let mut frames = companions::pair(files.clone());
     frames.retain(|frame| matcher.is_match(name_of(&frame.color)));
     if frames.is_empty() {
-        // The pattern may be asking for the companions themselves.
+        // The pattern may name the companions themselves, as `*_normal.png` does.
         frames.extend(files.into_iter().filter(|file| matcher.is_match(name_of(file))).map(Painted::plain));
     }
     if frames.is_empty() {
@@ -74,6 +74,7 @@ enum NamePart {
     Words(String),
 }
 
+/// The key for natural order: a file's stem, split into runs of digits and runs of other characters.
 fn parts(file: &Path) -> Vec<NamePart> {
     let stem: Vec<char> =
         file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().chars().collect();
@@ -81,7 +82,7 @@ fn parts(file: &Path) -> Vec<NamePart> {
     runs.map(|run| run.parse().map_or(NamePart::Words(run), NamePart::Number)).collect()
 }
 
-/// What is doubtful about `second` playing right after `first`.
+/// A warning, unless `second` is the next file after `first` in one numbered sequence.
 fn oddity(first: &Path, second: &Path) -> Option<Problem> {
     let (before, after) = (parts(first), parts(second));
     let changes: Vec<_> = before.iter().zip(&after).filter(|(before, after)| before != after).collect();

@@ -1,4 +1,5 @@
-//! GIF, APNG and animated WebP, a frame at a time. The `image` crate composes the first two wrongly.
+//! Decodes GIF, APNG and animated WebP one frame at a time. The `image` crate composites GIF and APNG frames wrongly,
+//! so each format's own decoder is used, and `canvas.rs` composites those two.
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::num::NonZero;
@@ -15,20 +16,22 @@ use crate::base::raster::{Image, Pixel, Size};
 pub(super) type DecodeError = Box<dyn std::error::Error>;
 
 type Stream = BufReader<std::fs::File>;
+/// Each call decodes the next frame.
 type Frames = Box<dyn FnMut() -> Result<Image, DecodeError> + Send>;
 
-/// What browsers show a frame without a delay for.
+/// How long browsers show a frame whose delay is zero.
 const UNTIMED_SECONDS: f64 = 0.1;
-/// Counting stops here, where a file is past every limit.
+/// Frames are counted no further than this, which is already over the limit for a whole recipe.
 const MAX_COUNTED: usize = RECIPE_FRAMES + 1;
 
 #[derive(Clone)]
 pub(crate) struct Timing {
+    /// The duration of each frame.
     pub(crate) seconds: Vec<f64>,
     pub(crate) loops: bool,
 }
 
-/// `None` for a plain still. No pixel is decoded.
+/// Reads the frame durations without decoding any pixels. `None` for a still image, but a GIF always has a timing.
 pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timing>, DecodeError> {
     let timing = match format {
         ImageFormat::Gif => Some(gif_timing(stream)?),
@@ -70,7 +73,7 @@ fn gif_timing(stream: Stream) -> Result<Timing, DecodeError> {
         if u32::from(frame.width.max(frame.height)) > IMAGE_SIDE {
             return Err(format!("a frame is over the limit of {IMAGE_SIDE} a side").into());
         }
-        // Browsers take a hundredth for no delay too.
+        // Delays are in hundredths of a second. Browsers treat 1 like 0.
         seconds.push(if frame.delay > 1 { f64::from(frame.delay) / 100.0 } else { 0.0 });
     }
     Ok(Timing { seconds, loops: decoder.repeat() != gif::Repeat::Finite(0) })
@@ -96,9 +99,10 @@ fn gif_frames(stream: Stream) -> Result<Frames, DecodeError> {
     }))
 }
 
-/// At the first frame of the animation, if there is one. The file's main image need not be part of it.
+/// A reader positioned at the first frame of the animation, if there is one. An APNG's default image need not be part
+/// of the animation, and is then skipped.
 fn apng_reader(stream: Stream) -> Result<png::Reader<Stream>, DecodeError> {
-    // The limit is a budget that every frame draws on.
+    // The crate's limit is a total over all frames, so it has to be generous.
     let mut decoder = png::Decoder::new_with_limits(stream, png::Limits { bytes: 1 << 30 });
     decoder.set_transformations(Transformations::ALPHA);
     decoder.set_ignore_iccp_chunk(true);
@@ -133,7 +137,7 @@ fn apng_frames(stream: Stream) -> Result<Frames, DecodeError> {
     Ok(Box::new(move || {
         let output = reader.next_frame(&mut bytes)?;
         let frame = reader.info().frame_control.ok_or("a frame has no header")?;
-        // The rows of an interlaced patch are as far apart as the canvas's.
+        // The decoder writes an interlaced frame with the row stride of the whole canvas.
         let stride =
             if reader.info().interlaced { bytes.len() / whole.height as usize } else { output.line_size };
         let rows = bytes.chunks(stride).take(output.height as usize);
@@ -149,7 +153,7 @@ fn apng_frames(stream: Stream) -> Result<Frames, DecodeError> {
     }))
 }
 
-/// A row of grey or colour, with alpha, at 8 or 16 bits.
+/// Converts a row of grey and alpha, or of RGBA, at 8 or 16 bits to 8-bit RGBA.
 fn apng_pixels<'a>(row: &'a [u8], output: &png::OutputInfo) -> impl Iterator<Item = Pixel> + use<'a> {
     let (samples, is_deep) = (output.color_type.samples(), output.bit_depth == BitDepth::Sixteen);
     let order = if samples == 2 { [0, 0, 0, 1] } else { [0, 1, 2, 3] };
@@ -171,9 +175,11 @@ fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, DecodeError> {
     }
     let loops = !matches!(decoder.loop_count(), LoopCount::Times(times) if times.get() == 1);
     let count = MAX_COUNTED.min(decoder.num_frames() as usize);
-    // The decoder tells a frame's delay only by decoding it, so the chunks are walked here.
+    // The decoder gives a frame's delay only by decoding the frame, so the RIFF chunks are read directly.
     let (mut seconds, mut next_chunk) = (Vec::new(), b"RIFF....WEBP".len() as u64);
     while seconds.len() < count {
+        // A chunk's name and length, and 16 bytes of payload. In an `ANMF` chunk, the last four are the duration in
+        // milliseconds (24 bits) and the flags.
         let mut start = [[0; 4]; 6];
         stream.seek(SeekFrom::Start(next_chunk))?;
         stream.read_exact(start.as_flattened_mut())?;

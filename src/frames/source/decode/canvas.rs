@@ -1,4 +1,4 @@
-//! Puts the patches of a GIF or an APNG together into whole frames.
+//! Composites the frames of a GIF or an APNG, each of which may update only a rectangle of the canvas.
 
 use crate::base::raster::{Image, Pixel, Rect, Size, paste};
 
@@ -7,13 +7,15 @@ use crate::base::raster::{Image, Pixel, Rect, Size, paste};
 pub(super) enum Disposal {
     Keep,
     Clear,
+    /// Back to what was there before the patch.
     Restore,
 }
 
+/// A frame as the file stores it: a rectangle to draw on the canvas, with its top left at `corner`.
 pub(super) struct Patch {
     pub(super) corner: [u32; 2],
     pub(super) image: Image,
-    /// Else it replaces what is there, alpha included.
+    /// Whether the patch is alpha-blended over the canvas. If not, it replaces the pixels, alpha included.
     pub(super) blends: bool,
     pub(super) disposal: Disposal,
 }
@@ -25,7 +27,7 @@ impl Canvas {
         Canvas(Image::filled(size, 0))
     }
 
-    /// The frame that shows this patch. What is off the canvas is cut off.
+    /// Returns the whole frame with the patch drawn, clipped to the canvas, and applies the patch's disposal.
     pub(super) fn show(&mut self, Patch { corner: [x, y], image, blends, disposal }: Patch) -> Image {
         let Size { width, height } = self.0.size;
         let size = Size::new(
@@ -53,7 +55,7 @@ impl Canvas {
     }
 }
 
-/// In whole numbers, so that an opaque pixel stays opaque.
+/// Source-over blending with straight alpha. It uses integers, so that an opaque pixel stays exactly opaque.
 fn over(above: Pixel, below: Pixel) -> Pixel {
     let [top, bottom] = [above, below].map(|pixel| pixel.to_le_bytes().map(u32::from));
     if top[3] == 0 {

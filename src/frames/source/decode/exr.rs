@@ -1,9 +1,9 @@
-//! EXR holds linear, premultiplied light of any brightness, and an atlas holds straight sRGB bytes.
+//! Converts EXR pixels (linear HDR, premultiplied alpha) to those of an atlas (8-bit sRGB, straight alpha).
 
 use crate::base::maps::Painted;
 use crate::base::raster::{ColorSpace, Image, OPAQUE, Pixel, Size, linear_to_srgb, unit_to_byte};
 
-/// As `to_stored` in `stored.wgsl` does.
+/// Tone mapping: a colour brighter than 1 is scaled down and mixed with white. Matches `to_stored` in `stored.wgsl`.
 fn roll_off(light: [f32; 3]) -> [f32; 3] {
     let peak = light.into_iter().fold(1.0, f32::max);
     light.map(|channel| channel / peak + (1.0 - channel / peak) * (peak - 1.0) / (peak + 2.0))
@@ -14,7 +14,8 @@ fn pixel(light: [f32; 3], to_byte: fn(f32) -> u8, alpha: u8) -> Pixel {
     Pixel::from_le_bytes([red, green, blue, alpha])
 }
 
-/// Light that a pixel's alpha cannot carry, as a flame's with no alpha at all, is emitted.
+/// Splits an image into colour and emission. Light that straight alpha cannot carry, such as a flame with zero alpha,
+/// goes to the emissive image. Data in `ColorSpace::Linear` is only unpremultiplied.
 pub(super) fn store(size: Size, floats: &[[f32; 4]], space: ColorSpace) -> Painted<Image> {
     let split = |floats: &[f32; 4]| {
         let [red, green, blue, alpha] = floats.map(|float| if float > 0.0 { float.min(1e6) } else { 0.0 });
