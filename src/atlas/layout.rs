@@ -1,4 +1,7 @@
-//! Decides the page size, and which page each cell goes on.
+//! Decides the page size, and where each cell goes.
+//!
+//! If all the cells fit on one page, the smallest allowed power of two is used. Otherwise pages have the largest size,
+//! and each clip goes on the first page with room for all of it. Only a clip too large for an empty page is split.
 
 use std::cmp::Reverse;
 
@@ -28,7 +31,7 @@ impl Page {
         Page { shelves: Shelves::new(side), free_area: side.pow(2) as usize, cells: IndexMap::new() }
     }
 
-    /// Takes all of `cells` or none. Those that it already has cost nothing.
+    /// Places all of `cells` or none, and returns whether they fitted. A cell already on the page is shared.
     fn take(&mut self, cells: &[CellId]) -> bool {
         let new: Vec<_> = cells.iter().filter(|&cell| !self.cells.contains_key(cell)).collect();
         let Some(free_area) = self.free_area.checked_sub(new.iter().map(|cell| cell.size.area()).sum())
@@ -69,7 +72,7 @@ impl Layout {
         let mut order: Vec<usize> = (0..clips.len()).collect();
         order.sort_by_key(|&clip| Reverse(clips[clip].iter().map(|cell| cell.size.height).max()));
         for clip in order {
-            // A clip on one page is drawn without changing textures.
+            // Keep a clip on one page if possible, so that a game can play it without switching textures.
             let together = layout.find_room(&tallest_first(&clips[clip]));
             for (frame, &cell) in clips[clip].iter().enumerate() {
                 layout.homes[clip][frame] =
@@ -97,7 +100,7 @@ impl Layout {
     }
 }
 
-/// Each distinct cell. Those of one height keep their order.
+/// The distinct cells, tallest first. Cells of equal height keep their order.
 fn tallest_first<'a>(cells: impl IntoIterator<Item = &'a CellId>) -> Vec<CellId> {
     let mut distinct: Vec<CellId> = IndexSet::<&CellId>::from_iter(cells).into_iter().copied().collect();
     distinct.sort_by_key(|cell| Reverse(cell.size.height));

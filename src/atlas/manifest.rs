@@ -16,6 +16,7 @@ pub(crate) struct Manifest {
     pub(crate) name: String,
     pub(crate) texture_width: u32,
     pub(crate) texture_height: u32,
+    /// The recipe's top-level frame size. A frame's real size is its `source_size`.
     pub(crate) frame_width: u32,
     pub(crate) frame_height: u32,
     pub(crate) default_pivot: [f64; 2],
@@ -25,10 +26,10 @@ pub(crate) struct Manifest {
     pub(crate) normal_y: String,
     pub(crate) alpha: String,
     pub(crate) dilate: u32,
-    /// Beyond the first, in the formats that hold them.
+    /// The number of mip levels below the full-size image, in the formats that store mipmaps.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) mip_levels: u32,
-    /// File names, by map and then by format.
+    /// For each page, its file names by map and then by format.
     pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
     /// SHA-256 digests, by file name.
     pub(crate) files: IndexMap<String, String>,
@@ -43,14 +44,16 @@ pub(crate) struct ClipEntry {
     pub(crate) duration: f64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) tile: bool,
-    /// Only where it differs from the atlas's.
+    /// Present only if it differs from the atlas's `normal_y`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) normal_y: Option<String>,
+    /// Present only for an actor's clip.
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
     pub(crate) frames: Vec<FrameEntry>,
 }
 
+/// One frame. `x`, `y`, `w` and `h` are its stored rectangle on its page, in pixels, after any trimming.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct FrameEntry {
@@ -59,12 +62,13 @@ pub(crate) struct FrameEntry {
     pub(crate) y: u32,
     pub(crate) w: u32,
     pub(crate) h: u32,
-    /// A fraction of the stored rectangle.
+    /// As fractions of the stored rectangle, from its top left.
     pub(crate) pivot: [f64; 2],
     pub(crate) page: usize,
     pub(crate) duration: f64,
     /// The stored rectangle's top left, in the untrimmed frame.
     pub(crate) offset: [u32; 2],
+    /// The size of the untrimmed frame.
     pub(crate) source_size: [u32; 2],
 }
 
@@ -72,7 +76,8 @@ fn is_zero(count: &u32) -> bool {
     *count == 0
 }
 
-/// The smallest box that holds each of these frames untrimmed when their pivots meet, and the pivot in it.
+/// The size of the smallest box that holds all the frames, untrimmed and with their pivots aligned, and the pivot's
+/// position in pixels from the box's top left.
 pub(crate) fn window<'a>(frames: impl Iterator<Item = &'a FrameEntry> + Clone) -> (Size, [f64; 2]) {
     let [(left, width), (top, height)] = [0, 1].map(|axis| {
         let before = |frame: &FrameEntry| frame.untrimmed_anchor()[axis];
@@ -112,6 +117,7 @@ impl Manifest {
     }
 }
 
+/// Pretty-prints JSON, but keeps a frame (an object with a numeric `index`) or a list of numbers on one line.
 fn layout(value: &Value, indent: &str) -> String {
     let inner = format!("{indent}  ");
     let (parts, [open, close], is_flat): (Vec<String>, _, _) = match value {

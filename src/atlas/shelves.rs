@@ -1,4 +1,4 @@
-//! The free space of one page, as rows that fill from the left.
+//! Shelf packing: a page is divided into horizontal shelves, and each is filled from the left.
 
 use crate::base::raster::{Rect, Size};
 
@@ -6,6 +6,7 @@ use crate::base::raster::{Rect, Size};
 struct Shelf {
     top: u32,
     height: u32,
+    /// The width filled so far.
     used: u32,
 }
 
@@ -20,7 +21,8 @@ impl Shelves {
         Shelves { side, shelves: Vec::new() }
     }
 
-    /// Takes the lowest shelf that holds the cell, or starts one. It packs best when tall cells come first.
+    /// Puts a cell on the shortest shelf that has room for it, or starts a new shelf. `None` if neither is possible. It
+    /// packs best when tall cells come first.
     pub(super) fn place(&mut self, size: Size) -> Option<Rect> {
         let holds = |shelf: &&mut Shelf| size.height <= shelf.height && shelf.used + size.width <= self.side;
         if let Some(shelf) = self.shelves.iter_mut().filter(holds).min_by_key(|shelf| shelf.height) {

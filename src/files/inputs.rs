@@ -1,4 +1,4 @@
-//! Remembers every path that a recipe read or looked for. Locks, depfiles and watching all start from this.
+//! Records every path that a recipe read or looked for, for use by lock files, depfiles and `--watch`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
@@ -12,7 +12,7 @@ use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
 
-/// What can be told of a path without reading it.
+/// A path's metadata, or a folder's entries: enough to notice a change without reading any file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stamp {
     Absent,
@@ -32,7 +32,7 @@ impl Stamp {
     }
 }
 
-/// This moves even when a copy keeps the time of modification.
+/// The status change time (ctime), as seconds and nanoseconds. It changes even when a copy preserves the mtime.
 #[cfg(unix)]
 fn changed(file: &Metadata) -> [i64; 2] {
     use std::os::unix::fs::MetadataExt;
@@ -44,7 +44,7 @@ fn changed(_: &Metadata) -> [i64; 2] {
     [0; 2]
 }
 
-/// In order of name, without what editors, engines and file managers leave behind.
+/// A folder's entries sorted by name, without the files that editors, engines and file managers leave behind.
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_litter = |path: &PathBuf| {
         let name = name_of(path).to_lowercase();
@@ -75,8 +75,9 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Problem {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
+    /// Taken when the path was first looked at.
     pub(crate) stamp: Stamp,
-    /// If its bytes were read.
+    /// `None` unless the file's content was read.
     pub(crate) digest: Option<Digest>,
 }
 
@@ -84,7 +85,8 @@ pub(crate) struct Input {
 pub(crate) struct Inputs(Mutex<BTreeMap<PathBuf, Input>>);
 
 impl Inputs {
-    /// Whether a path exists. Call it before reading, so that a change during the read is seen as one.
+    /// Records a path as an input, and returns whether it existed when first looked at. Call this before reading the
+    /// file, so that a change during the read is noticed later.
     pub(crate) fn look(&self, path: &Path) -> bool {
         let mut inputs = lock(&self.0);
         let first = || Input { stamp: Stamp::of(path), digest: None };
@@ -112,7 +114,7 @@ impl Inputs {
         Ok((bytes, digest))
     }
 
-    /// Records what a file that was looked at turned out to hold.
+    /// Records the digest of a file's content. [`Self::look`] must have been called for the path.
     pub(crate) fn pin(&self, path: &Path, digest: Digest) {
         lock(&self.0).get_mut(path).expect("a file is looked at before it is read").digest = Some(digest);
     }
@@ -121,21 +123,22 @@ impl Inputs {
         lock(&self.0).clone()
     }
 
-    /// Returns once something has changed and then kept still, as a file that is being written does not.
+    /// Blocks until an input has changed and then stayed the same for one poll, which avoids half-written files.
     ///
-    /// It polls. Events are lost on network drives and container mounts, and when a save renames over a file.
+    /// It polls because file system events are lost on network drives and container mounts, and when an editor saves by
+    /// renaming over a file.
     pub(crate) fn wait_for_change(&self, pause: Duration) {
         let mut last = Vec::new();
         loop {
             let started = Instant::now();
-            // Paths may still be added.
+            // The list is fetched on every poll, as another thread may still be adding paths.
             let stamps = self.all().into_iter().map(|(path, input)| (Stamp::of(&path), input.stamp));
             let changed: Vec<_> = stamps.filter(|(now, read)| now != read).collect();
             if !changed.is_empty() && changed == last {
                 return;
             }
             last = changed;
-            // However many files there are, this takes at most a tenth of a core.
+            // Sleep at least ten times as long as the scan took, so that polling uses at most a tenth of a core.
             std::thread::sleep(pause.max(10 * started.elapsed()));
         }
     }

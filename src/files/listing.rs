@@ -14,13 +14,14 @@ use super::text::Text;
 #[derive(Deserialize)]
 pub(crate) struct Listing {
     pub(crate) name: String,
+    /// Never read. Requiring this key tells a manifest from other JSON that has `name` and `files`.
     #[serde(rename = "pivotOrigin")]
     _marks_a_manifest: String,
     pub(crate) files: IndexMap<String, String>,
 }
 
 impl Listing {
-    /// The least that [`Self::read`] takes.
+    /// The smallest JSON that [`Self::read`] accepts for these files. A bake writes this as its journal.
     pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
         let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
         serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
@@ -41,7 +42,7 @@ impl Listing {
     }
 }
 
-/// Whether a file is whole JSON of some other kind. A damaged manifest is not.
+/// Whether a file is valid JSON but not a manifest, so that a bake must not overwrite it. False for a damaged manifest.
 pub(crate) fn is_other_json(path: &Path) -> bool {
     // It may be a recipe, with comments and in any encoding.
     let Ok(text) = Text::read(path, u64::from(u32::MAX), &Inputs::default()) else { return false };

@@ -1,4 +1,5 @@
-//! What an actor does: one of its model's animations, or frames that are drawn for each direction.
+//! Reads an actor's actions. An action is either posed (rendered from one of the model's animations) or drawn (images
+//! that an artist made for each direction).
 
 use std::path::Path;
 use std::sync::Arc;
@@ -30,15 +31,16 @@ pub(super) fn keys() -> Vec<&'static str> {
 
 pub(super) struct Action<'a> {
     pub(super) name: &'a str,
-    /// The actor's, if the recipe lists no actions.
+    /// Where problems are reported. For a default action, this is the actor's node with an empty key.
     pub(super) node: Located<'a>,
     pub(super) fields: Fields<'a>,
+    /// The clip settings that the action itself gives.
     pub(super) own: Given,
     pub(super) import: Import,
     pub(super) waivers: Vec<Waiver>,
 }
 
-/// The path in a folder that is named after a direction, or an action.
+/// The first of a folder's entries whose stem is `name`, ignoring ASCII case.
 pub(super) fn entry_named<'p>(entries: &'p [std::path::PathBuf], name: &str) -> Option<&'p Path> {
     let is_it = |path: &&Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
     entries.iter().map(AsRef::as_ref).find(is_it)
@@ -57,7 +59,7 @@ impl<'a> Resolver<'_, 'a> {
         Action { name: node.key, node, own, import: self.import(&fields), waivers, fields }
     }
 
-    /// The action's poses, and its settings but for a fitted pivot.
+    /// A posed action's motion and settings. The pivot in the settings is not final, as it may be fitted later.
     pub(super) fn motion(
         &mut self,
         action: &Action,
@@ -69,6 +71,7 @@ impl<'a> Resolver<'_, 'a> {
         let seconds =
             animation.map_or(0.0, |animation| f64::from(cast.rig.body.animations[animation].seconds));
         let mut given = action.own.or(actor).or(self.inherited);
+        // A still pose defaults to one frame. An animation defaults to the frame rate that keeps its own speed.
         if seconds == 0.0 {
             given.frames = action.own.frames.filter(|_| cast.override_file.is_none()).or(Some(1));
         } else {
@@ -80,7 +83,10 @@ impl<'a> Resolver<'_, 'a> {
         Some((Arc::new(Motion::new(&cast.rig, animation, &settings, is_in_place)), settings))
     }
 
-    /// The inner `None` is the rest pose.
+    /// Picks the animation for an action: the one that `animation` names, or else one with a similar name.
+    ///
+    /// Returns `Some(Some(index))` for an animation, `Some(None)` for the rest pose, and `None` after reporting an
+    /// error.
     fn animation(&mut self, action: &Action, cast: &mut Cast) -> Option<Option<usize>> {
         let (names, node) = (cast.rig.body.animation_names(), action.fields.get("animation"));
         let named = |value: &Value| match value {
@@ -112,6 +118,8 @@ impl<'a> Resolver<'_, 'a> {
             return Some(like_action(&names, "idle"));
         }
         let is_meant_to_move = USUAL_ACTIONS[1..].iter().any(|(name, _)| *name == action.name);
+        // No warning for a default action, which takes the first animation if there is one. Nor for a model with no
+        // animations, unless the action is a walk, attack, hit or death.
         if action.node.key != action.name || (names.is_empty() && !is_meant_to_move) {
             return Some((!names.is_empty()).then_some(0));
         }
@@ -122,7 +130,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(None)
     }
 
-    /// A clip for each direction, yet to be named.
+    /// Loads a drawn action: one clip for each direction. The caller names the clips.
     pub(super) fn drawn(
         &mut self,
         action: &Action,
@@ -145,7 +153,8 @@ impl<'a> Resolver<'_, 'a> {
                 return None;
             };
             let (art, origin) = (Art::images(path, self.inputs, &mut problems)?, action.node.origin.clone());
-            // The actor's size and count are for what it renders.
+            // The actor's `frame` and `frames` apply only to rendered actions, so its settings are passed as inherited
+            // ones, which do not resize or shorten art.
             let inherited = Given { tile: Some(false), ..actor.or(self.inherited) };
             let mut clip = art::clip("", origin, art, action.import, action.own, inherited)
                 .map_err(|problem| problems.push(problem))
@@ -161,13 +170,14 @@ impl<'a> Resolver<'_, 'a> {
     }
 }
 
-/// For an actor that lists none: those that its model has, or else an idle.
+/// The default actions, for an actor that lists none: those of `USUAL_ACTIONS` that its model or the override has, or
+/// else just an idle.
 pub(super) fn usual<'a>(actor: &Located<'a>, cast: &Cast, given: Given) -> Vec<Action<'a>> {
     let mut found = USUAL_ACTIONS.to_vec();
     found.retain(|(name, _)| {
         [&cast.own, &cast.rig.body].iter().any(|model| like_action(&model.animation_names(), name).is_some())
     });
-    // Nothing says that a nameless animation loops.
+    // The fallback idle plays an unrecognised animation, if any, so it is not assumed to loop.
     found.extend(found.is_empty().then_some(("idle", false)));
     let action = |(name, looping)| Action {
         name,

@@ -1,4 +1,4 @@
-//! An actor, which gives a clip for each of its actions in each direction, all at one scale.
+//! Turns an actor into clips: one for each action in each direction, all rendered at the same scale.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ fn role(actor: &Located, action: &str, direction: Direction) -> Role {
     Role { actor: actor.key.to_owned(), action: action.to_owned(), direction: direction.name().to_owned() }
 }
 
-/// The names that its clips may have, before its model is known.
+/// The names that an actor's clips may have, worked out without loading its model.
 pub(super) fn possible_clips(actor: &Located) -> Vec<String> {
     let value = actor.value();
     let listed =
@@ -64,7 +64,7 @@ struct Actor<'n, 'a> {
     fields: Fields<'a>,
     given: Given,
     directions: Vec<Direction>,
-    /// Of each direction.
+    /// The view transform for each of `directions`.
     views: Vec<Affine3A>,
     pixels_per_unit: Option<f32>,
     is_in_place: bool,
@@ -80,6 +80,7 @@ impl<'a> Resolver<'_, 'a> {
         };
         let mut waivers = self.reader.waivers(actor.fields.get("gate"));
         let is_overridden = cast.as_ref().is_some_and(|cast| cast.override_file.is_some());
+        // A model override replaces the drawn actions too.
         let is_posed = |action: &&Action| is_overridden || action.fields.get("images").is_none();
         let posed = Vec::from_iter(actions.iter().filter(is_posed));
         let needs_model = ["hide", "attach"].iter().any(|key| actor.fields.get(key).is_some())
@@ -113,7 +114,7 @@ impl<'a> Resolver<'_, 'a> {
             self.reader.check(&action.node, made.iter().flatten().try_for_each(|clip| self.check_fit(clip)));
             for (clip, &direction) in made.into_iter().flatten().zip(&actor.directions) {
                 let role = role(node, action.name, direction);
-                // Drawn frames in its place stand where it stood.
+                // The settings for an override of this clip. It keeps the clip's pivot, but not the actor's frame size.
                 let own = Given {
                     pivot: Some(clip.settings.pivot),
                     ..action.own.or(Given { frame: None, ..actor.given })
@@ -129,6 +130,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(clips)
     }
 
+    /// Reads the actor's own keys, which apply to all of its actions.
     fn shared<'n>(&mut self, node: &'n Located<'a>) -> Actor<'n, 'a> {
         let fields = self.reader.fields(Some(node), &[KEYS, SETTINGS].concat());
         if let Some(credit) = fields.get("credit") {
@@ -152,7 +154,8 @@ impl<'a> Resolver<'_, 'a> {
         }
     }
 
-    /// For each action, a clip for each direction, yet to be named.
+    /// Chooses the scale and the pivots, and returns each posed action's clips, one per direction. The caller names
+    /// them.
     fn posed(&mut self, actor: &Actor, actions: &[&Action], cast: &mut Cast) -> Option<Vec<Vec<Clip>>> {
         let motions = Vec::from_iter(
             actions.iter().map(|action| self.motion(action, actor.given, actor.is_in_place, cast)),
@@ -179,7 +182,7 @@ impl<'a> Resolver<'_, 'a> {
         let rooms = Vec::from_iter(actions.iter().zip(&motions).map(room));
         let fit = fit(&rooms);
         let pixels_per_unit = match actor.pixels_per_unit {
-            // An override is as tall as the model that it replaces, if there is room.
+            // Scale an override to the height of the model that it replaces, or less if it would not fit.
             Some(asked) if cast.override_file.is_some() && fit.roomy > 0.0 => {
                 fit.roomy.min(asked / cast.growth)
             }
@@ -206,7 +209,8 @@ impl<'a> Resolver<'_, 'a> {
         Some(actions.iter().zip(&motions).zip(&rooms).map(clips).collect())
     }
 
-    /// In a folder that is named after the actor, `ACTION/DIRECTION` stands for that clip's own override.
+    /// Registers each `ACTOR/ACTION/DIRECTION` in the overrides as an override of that one clip. An override that is
+    /// named after the clip itself takes priority.
     fn drawn_overrides(&mut self, actor: &Actor, actions: &[Action]) {
         let paths = self.overrides.remove(actor.node.key).unwrap_or_default();
         let has_model = paths.iter().any(|path| !self.models_at(path).is_empty());
@@ -235,6 +239,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 }
 
+/// Checks that a fitted scale is finite and positive.
 fn usable(fitted: f32) -> Result<f32, Problem> {
     match fitted {
         f32::INFINITY => {

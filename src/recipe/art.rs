@@ -11,7 +11,7 @@ use crate::base::values::{choice, number, pair, relative_path, whole};
 use crate::frames::passes::Import;
 use crate::frames::source::{Art, Clip, Source};
 
-/// Whether art is added as light.
+/// A clip's `blend`: true if the art is meant for additive blending.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Additive(bool);
 
@@ -20,7 +20,7 @@ impl Named for Additive {
 }
 
 impl Resolver<'_, '_> {
-    /// `source` is the clip's `images` or its `sheet`.
+    /// Opens a clip's art. `source` is the clip's `images` or `sheet` member.
     pub(super) fn art(&mut self, source: &Located, fields: &Fields) -> Option<Art> {
         let path = self.folder.join(self.reader.read(Some(source), relative_path)?);
         if source.key == "images" {
@@ -49,7 +49,8 @@ impl Resolver<'_, '_> {
     }
 }
 
-/// Art keeps its own size, count and timing, unless the clip's `own` settings say otherwise.
+/// Makes a clip from art. The art's size, frame count and timing beat the `inherited` settings, and only the clip's
+/// `own` settings can change them.
 pub(super) fn clip(
     name: &str,
     origin: Origin,

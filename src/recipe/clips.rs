@@ -1,4 +1,4 @@
-//! The clips of a recipe: each one's source, and its settings merged from every place that gives them.
+//! Reads a recipe's clips: finds the source of each, and merges its own settings with those that it inherits.
 
 use std::path::Path;
 
@@ -26,6 +26,7 @@ const SOURCES: [(&str, &[&str]); 4] = [
     ("sheet", &["grid", "blend", "emissionThreshold", "bevel"]),
 ];
 
+/// Every key that a clip may have.
 pub(super) fn keys() -> Vec<&'static str> {
     let sources = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
     IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit", "gate"]).copied())
@@ -33,7 +34,8 @@ pub(super) fn keys() -> Vec<&'static str> {
         .collect()
 }
 
-/// Fills in the recipe's clips and credits.
+/// Fills in the recipe's clips, credits and waivers from `clips` and `actors`. With `only`, just the clip of that name
+/// is read, or the actor that may produce it.
 pub(super) fn read<'a>(
     reader: &mut Reader<'a>,
     root: &Located,
@@ -83,6 +85,7 @@ pub(super) fn read<'a>(
     let mut entries = Vec::from_iter(
         clips.iter().map(|clip| (clip, false)).chain(actors.iter().map(|actor| (actor, true))),
     );
+    // Keep the order of the file: whichever of `clips` and `actors` is written first comes first.
     entries.sort_by_key(|(_, is_actor)| *is_actor != actors_lead);
     for (node, is_actor) in entries {
         let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
@@ -99,7 +102,7 @@ pub(super) fn read<'a>(
         }
     }
     if only.is_none() {
-        // A clip with an error has not claimed its overrides.
+        // A clip with an error never claims its overrides, so unclaimed ones are reported only if there is no error.
         let is_sound = !resolver.reader.problems.iter().any(Problem::is_error);
         let strays = if is_sound { strays.with(resolver.overrides) } else { strays };
         resolver.reader.problems.extend(strays.unread(inputs));
@@ -134,7 +137,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(self.overridden(clip, own, import))
     }
 
-    /// The one key that says where the frames come from.
+    /// The clip's one `effect`, `layers`, `images` or `sheet` member. Also reports keys that belong to another source.
     fn source_key<'f>(&mut self, node: &Located, fields: &'f Fields<'a>) -> Option<&'f Located<'a>> {
         const HINT: &str = "give exactly one of `effect`, `layers`, `images` and `sheet`";
         let source = match SOURCES.iter().filter_map(|(kind, _)| fields.get(kind)).collect::<Vec<_>>()[..] {

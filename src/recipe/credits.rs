@@ -1,4 +1,4 @@
-//! Who made a clip's source, and on what terms.
+//! Collects the author, licence and URL of each clip's source, for the credits file.
 
 use indexmap::IndexMap;
 
@@ -7,11 +7,11 @@ use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::values::string;
 
-/// With the label of each. `license` is another spelling.
+/// Each key of a `credit`, with its label in the credits file. Both spellings of "licence" are accepted.
 pub(super) const FIELDS: [(&str, &str); 4] =
     [("author", "Author"), ("licence", "Licence"), ("license", "Licence"), ("url", "URL")];
 
-/// The clips that each credit covers, by the lines that state it.
+/// Maps the text of each distinct credit to the names of the clips and actors that it covers.
 #[derive(Default)]
 pub(crate) struct Credits(IndexMap<String, Vec<String>>);
 

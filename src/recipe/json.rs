@@ -1,4 +1,5 @@
-//! Walks a JSON document with comments, keeping each value's position and gathering every problem.
+//! Reads JSON with comments (JSONC). Each value keeps its position, and problems are collected so that all can be
+//! reported at once.
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
@@ -36,6 +37,7 @@ pub(crate) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
     parsed.value.ok_or_else(|| syntax("the recipe is empty".to_owned(), 0))
 }
 
+/// Runs before parsing, so that deep nesting cannot overflow the stack.
 fn check_nesting(text: &Text) -> Result<(), Problem> {
     let (mut scanner, mut depth) = (Scanner::new(&text.content, &ScannerOptions::default()), 0usize);
     while let Ok(Some(token)) = scanner.scan() {
@@ -52,7 +54,7 @@ fn check_nesting(text: &Text) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A value, and where it is.
+/// A JSON value, with its key and its position for error messages.
 #[derive(Clone)]
 pub(super) struct Located<'a> {
     pub(super) ast: &'a ast::Value<'a>,
@@ -80,7 +82,7 @@ impl Located<'_> {
         found
     }
 
-    /// Where it is in the text.
+    /// The value's byte offset in the text.
     pub(super) fn start(&self) -> usize {
         self.ast.start()
     }
@@ -94,6 +96,7 @@ impl Located<'_> {
     }
 }
 
+/// Converts to a `serde_json` value, without positions. A number that `serde_json` cannot parse becomes a string.
 pub(crate) fn plain(ast: &ast::Value) -> Value {
     match ast {
         ast::Value::StringLit(string) => Value::from(&*string.value),
@@ -119,12 +122,14 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Reads values out of a document, recording each problem instead of stopping at the first.
 pub(super) struct Reader<'a> {
     text: &'a Text,
     pub(super) problems: Vec<Problem>,
 }
 
 impl<'a> Reader<'a> {
+    /// Returns the reader, and the document's root value.
     pub(super) fn new(text: &'a Text, root: &'a ast::Value<'a>) -> (Self, Located<'a>) {
         (
             Reader { text, problems: Vec::new() },
@@ -136,12 +141,12 @@ impl<'a> Reader<'a> {
         self.problems.push(problem.at(&node.origin));
     }
 
-    /// Reports a failure at `node`.
+    /// Returns the value of `outcome`, or reports its error at `node` and returns `None`.
     pub(super) fn check<T>(&mut self, node: &Located, outcome: Result<T, Problem>) -> Option<T> {
         outcome.map_err(|problem| self.report(node, problem)).ok()
     }
 
-    /// `None` if the value is absent or wrong.
+    /// Parses an optional value. `None` if it is absent, or if it is invalid, which is reported.
     pub(super) fn read<T>(
         &mut self,
         node: Option<&Located>,
@@ -159,7 +164,7 @@ impl<'a> Reader<'a> {
         list.iter().flat_map(|list| list.elements.iter().enumerate()).map(item).collect()
     }
 
-    /// Every member, the ignored ones included.
+    /// An object's members, including ignored ones (keys that start with `_` or `$`). A repeated key is reported.
     pub(super) fn members(&mut self, node: &Located<'a>) -> Vec<Located<'a>> {
         let object =
             self.check(node, node.ast.as_object().ok_or_else(|| expected("an object", &node.value())));
@@ -182,6 +187,7 @@ impl<'a> Reader<'a> {
         members
     }
 
+    /// An object's members that have `known` keys. Any other key is reported, unless it is an ignored one.
     pub(super) fn fields(&mut self, node: Option<&Located<'a>>, known: &[&str]) -> Fields<'a> {
         let mut members = node.map(|node| self.members(node)).unwrap_or_default();
         for stray in

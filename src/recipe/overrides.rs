@@ -1,4 +1,5 @@
-//! Files that replace a clip's source by bearing its name. One that cannot be used costs only a warning.
+//! Overrides: files and folders that replace the source of the clip or actor that they are named after. An override
+//! that cannot be used is skipped with a warning.
 
 use std::path::{Path, PathBuf};
 
@@ -25,12 +26,12 @@ pub(super) struct Names<'a> {
     pub(super) actors: Vec<&'a str>,
 }
 
-/// What is named after nothing, with a warning for each.
+/// Entries of the override folders that match no clip or actor, each with its warning.
 #[derive(Default)]
 pub(super) struct Strays(Vec<(PathBuf, Problem)>);
 
 impl Strays {
-    /// Adds those of actions that turned out not to be in an actor's model.
+    /// Adds the overrides that no clip claimed: those for a default action that the actor's model turned out to lack.
     pub(super) fn with(mut self, unclaimed: Overrides) -> Strays {
         for path in std::collections::BTreeSet::from_iter(unclaimed.into_values().flatten()) {
             self.0.push((
@@ -41,7 +42,7 @@ impl Strays {
         self
     }
 
-    /// One that was read after all is a model's texture.
+    /// The warnings, except for strays that were read after all, such as the textures of an override model.
     pub(super) fn unread(self, inputs: &Inputs) -> impl Iterator<Item = Problem> {
         let read = if self.0.is_empty() { Default::default() } else { inputs.all() };
         let is_read = move |stray: &Path| {
@@ -51,6 +52,7 @@ impl Strays {
     }
 }
 
+/// Scans the override folders. Returns the overrides for each name, and the entries that match no name.
 pub(super) fn find<'a>(
     reader: &mut Reader<'a>,
     setting: Option<&Located<'a>>,
@@ -85,6 +87,8 @@ pub(super) fn find<'a>(
     (overrides, strays)
 }
 
+/// Pairs each entry of a folder with the clip or actor that it overrides. If two entries compete for one name, neither
+/// is used.
 fn in_one_folder<'c>(
     entries: Vec<PathBuf>,
     names: &Names<'c>,
@@ -142,6 +146,7 @@ fn in_one_folder<'c>(
     found.into_iter().flat_map(sole).collect()
 }
 
+/// The problem of two files that override the same clip or actor.
 pub(super) fn rivals(first: &Path, second: &Path) -> Problem {
     let message = format!("`{}` and `{}` both claim it", name_of(first), name_of(second));
     Problem::new(Code::BadOverride, message).in_file(first).with_hint("keep one")
@@ -154,7 +159,7 @@ fn stray(path: &Path, hint: String) -> Problem {
 }
 
 impl Resolver<'_, '_> {
-    /// The clip with each usable override laid over it.
+    /// Applies the clip's overrides, lowest priority first. Each keeps the clip before it in `replaced`, as a fallback.
     pub(super) fn overridden(&mut self, mut clip: Clip, own: Given, import: Import) -> Clip {
         for path in self.overrides.remove(&clip.name).unwrap_or_default() {
             let origin = Origin {
@@ -163,7 +168,7 @@ impl Resolver<'_, '_> {
                 ..Origin::default()
             };
             let mut warnings = Vec::new();
-            // The count belonged to the old source.
+            // The recipe's `frames` was meant for the original source, not for the override.
             let own = Given { frames: None, ..own };
             let made = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
             {

@@ -1,4 +1,5 @@
-//! What is needed to turn any entry of a recipe into clips. Each kind of entry adds its methods in its own file.
+//! The state shared while a recipe's entries are turned into clips. Each kind of entry adds methods to `Resolver` in
+//! its own file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,20 +19,21 @@ use crate::frames::effect::Effect;
 use crate::frames::model::Model;
 use crate::frames::source::Clip;
 
-/// For each name, from the weakest to the strongest.
+/// The override paths for each clip or actor name, from the lowest priority to the highest.
 pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
 
-/// The outer error is that an effect cannot be read, and the inner that it does not compile.
+/// The outer error means that the effect's file cannot be read, and the inner error that it does not compile.
 pub(super) type CompiledEffects = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
-/// By the path that the recipe gives.
+/// Loaded models, keyed by the path as the recipe writes it.
 pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
 
 pub(super) struct Resolver<'r, 'a> {
     pub(super) reader: &'r mut Reader<'a>,
-    /// The recipe's.
+    /// The recipe's folder, which its paths are relative to.
     pub(super) folder: &'r Path,
     pub(super) inputs: &'r Inputs,
+    /// The clip settings at the top level of the recipe.
     pub(super) inherited: Given,
     pub(super) packing: Packing,
     pub(super) credits: &'r mut Credits,
@@ -39,13 +41,14 @@ pub(super) struct Resolver<'r, 'a> {
     pub(super) overrides: Overrides,
     pub(super) compiled: CompiledEffects,
     pub(super) models: Models,
+    /// The effects whose own problems have been reported already.
     pub(super) reported: FxHashSet<PathBuf>,
-    /// In the clips so far.
+    /// The total number of frames in the clips so far.
     pub(super) frames: usize,
 }
 
 impl Resolver<'_, '_> {
-    /// Fails if the recipe cannot have this many `more` frames.
+    /// Reports an error and returns `None` if `more` frames would take the recipe over its limit.
     pub(super) fn check_frames(&mut self, node: &Located, more: usize) -> Option<()> {
         let problem =
             || Problem::new(Code::Limit, format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
@@ -53,7 +56,7 @@ impl Resolver<'_, '_> {
         self.reader.check(node, fits.ok_or_else(|| problem().with_hint("split it into several recipes")))
     }
 
-    /// A trimmed frame's size is known only once it is made.
+    /// Checks that each frame fits on a page. Frames that will be trimmed are skipped, as their size is not known yet.
     pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
         let untrimmed = if self.packing.trim && !clip.settings.tile { 0 } else { clip.settings.frames };
         (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame)))
@@ -61,7 +64,7 @@ impl Resolver<'_, '_> {
 }
 
 impl<'a> Reader<'a> {
-    /// Those of `clips`, `actors` or `actions` that are not ignored.
+    /// The members of `clips`, `actors` or `actions`, without those whose names start with `_` or `$`.
     pub(super) fn baked_members(&mut self, list: Option<&Located<'a>>) -> Vec<Located<'a>> {
         let members = list.map(|list| self.members(list)).unwrap_or_default();
         let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Located::is_ignored);

@@ -1,4 +1,4 @@
-//! An actor's model, with what is hidden and attached, or the override that takes its place.
+//! Builds an actor's rig: its model or an override of it, with hidden nodes and attachments.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,6 +22,7 @@ use crate::frames::source::unused_override;
 
 pub(super) const ATTACHMENT_KEYS: &[&str] = &["model", "to", "offset", "rotationDeg", "scale"];
 
+/// Loads every model that the actors name, attachments included, once each and in parallel.
 pub(super) fn load_all(actors: &[Located], folder: &Path, inputs: &Inputs) -> Models {
     let paths =
         actors.iter().flat_map(|actor| actor.all_named("model")).filter_map(|path| relative_path(&path).ok());
@@ -29,18 +30,20 @@ pub(super) fn load_all(actors: &[Located], folder: &Path, inputs: &Inputs) -> Mo
     FxHashSet::from_iter(paths).into_par_iter().map(load).collect()
 }
 
-/// Who plays an actor.
+/// The rig that is rendered for an actor, and how it relates to the model that the recipe names.
 pub(super) struct Cast {
     pub(super) rig: Arc<Rig>,
-    /// The recipe's own model. An override need not have the names that it has.
+    /// The model that the recipe names, or the override if it names none. The recipe's node and animation names may
+    /// exist only in this model.
     pub(super) own: Arc<Model>,
     pub(super) override_file: Option<PathBuf>,
-    /// How many of the rig's units stand for one of the recipe's model's.
+    /// The height of the rig's body divided by the height of `own`. It is 1 without an override.
     pub(super) growth: f32,
-    /// What an override lacks.
+    /// The animations and bones that an override lacks, as phrases for a warning.
     pub(super) gaps: Vec<String>,
 }
 
+/// The error for a node, bone or animation that a model lacks. `real` are the names that it does have.
 pub(super) fn unknown(what: &str, name: &str, real: &[&str]) -> Problem {
     let hint = if real.is_empty() { "it has none".to_owned() } else { choices(name, real) };
     Problem::new(Code::UnknownName, format!("the model has no {what} `{name}`")).with_hint(hint)
@@ -60,14 +63,14 @@ impl<'a> Resolver<'_, 'a> {
         self.reader.check(node, self.models[&path].clone())
     }
 
-    /// A file itself, or those in a folder.
+    /// The model files at `path`: the file itself, or those directly in the folder.
     pub(super) fn models_at(&self, path: &Path) -> Vec<PathBuf> {
         let files =
             if path.is_dir() { self.inputs.list(path).unwrap_or_default() } else { vec![path.to_owned()] };
         files.into_iter().filter(|file| is_model(file)).collect()
     }
 
-    /// The strongest that can be used.
+    /// The path and the model of the actor's highest-priority override that loads.
     fn model_override(&mut self, actor: &Located) -> Option<(PathBuf, Arc<Model>)> {
         let mut found = None;
         for path in self.overrides.get(actor.key)? {
@@ -121,6 +124,8 @@ impl<'a> Resolver<'_, 'a> {
         Some(Cast { rig: Arc::new(Rig { body, hidden, attached }), own, override_file, growth, gaps })
     }
 
+    /// Reads one item of `attach`. `own` is the recipe's model, and `body` the model that is rendered. If an override
+    /// has no bone of the given name, a similar one is used; failing that, the lack is added to `gaps`.
     fn attachment(
         &mut self,
         item: &Located<'a>,
@@ -168,7 +173,7 @@ impl<'a> Resolver<'_, 'a> {
             gaps.push(format!("no bone like `{name}`"));
             return None;
         };
-        // It keeps its size against the body, whatever an override's units are.
+        // Keep the attachment's size relative to the body, whatever the scale of the override and of its bone.
         let unit = |model: &Model, node: usize| model.pose(None).nodes[node].matrix3.y_axis.length();
         let resize = Some(growth * unit(own, old) / unit(body, bone))
             .filter(|factor| factor.is_normal())

@@ -1,4 +1,4 @@
-//! Every effect that a project can use, with what its header says of it.
+//! Finds every effect that a project can use, and reads its description and tags from its header.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,17 +12,18 @@ use crate::frames::source::{EFFECTS_FOLDER, effect_text, shaders_in};
 
 #[derive(Serialize)]
 pub(crate) struct Listed {
-    /// What a recipe's `effect` calls it.
+    /// The value of a recipe's `effect` that selects this effect.
     pub(crate) id: String,
     pub(crate) description: String,
     pub(super) tags: Vec<String>,
 }
 
-/// In order of id.
+/// The built-in effects and the project's own, sorted by id.
 pub(crate) fn entries(project: &Path) -> Vec<Listed> {
     /// A project's shaders are looked for this many folders down.
     const DEPTH: u32 = 3;
     let root = project.join(".");
+    // `effects/NAME.wgsl` has the id `NAME`. Any other shader's id is its path in the project.
     let id_of = |path: PathBuf| {
         let path = path.strip_prefix(&root).ok()?.to_str()?.replace('\\', "/");
         let stem =

@@ -1,10 +1,10 @@
-//! Ranks effects against a few words. Words match by their stems, as synonyms, or as a near miss.
+//! Ranks effects against a search query. A word matches by its stem, as a synonym, or as a prefix or a misspelling.
 
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::entries::Listed;
 
-/// One group of alike words to a line.
+/// Each line is one group of synonyms.
 const SYNONYMS: &str = include_str!("synonyms.txt");
 const FILLER: &[&str] =
     &["a", "an", "and", "the", "of", "in", "on", "to", "with", "that", "for", "from", "into", "it", "effect"];
@@ -16,7 +16,7 @@ fn stems(text: &str) -> Vec<String> {
     words.map(|word| stemmer.stem(word).into_owned()).collect()
 }
 
-/// Best first. With no words, everything.
+/// The entries that match, best first. A query with no words matches everything.
 pub(crate) fn search(entries: Vec<Listed>, query: &str) -> Vec<Listed> {
     let (words, groups) = (stems(query), SYNONYMS.lines().map(stems).collect::<Vec<_>>());
     let fields = |entry: &Listed| {
@@ -25,6 +25,7 @@ pub(crate) fn search(entries: Vec<Listed>, query: &str) -> Vec<Listed> {
     let documents: Vec<_> = entries.iter().map(fields).collect();
     let mut scores = vec![0.0; entries.len()];
     for word in &words {
+        // Only a word that no effect or synonym has is matched as a prefix or a misspelling.
         let is_known = documents
             .iter()
             .flatten()
@@ -46,11 +47,11 @@ pub(crate) fn search(entries: Vec<Listed>, query: &str) -> Vec<Listed> {
             let each = document
                 .each_ref()
                 .map(|(weight, stems)| weight * stems.iter().map(likeness).fold(0.0, f64::max));
-            // A word that is in several fields is a little more central.
+            // The best field's score, with a small bonus for matching in several fields.
             each.into_iter().fold(0.0, f64::max) + 0.1 * each.iter().sum::<f64>()
         };
         let matches: Vec<f64> = documents.iter().map(score).collect();
-        // A rare word says more.
+        // Inverse document frequency: a word that matches few effects counts for more.
         let rarity = libm::log(
             2.0 + entries.len() as f64 / matches.iter().filter(|&&score| score > 0.0).count().max(1) as f64,
         );

@@ -1,4 +1,4 @@
-//! A rule in Make's syntax, which Ninja reads too, that says what a manifest was made from.
+//! Writes a depfile: a rule in Make's syntax, which Ninja reads too, that lists the inputs of a manifest.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,8 +11,8 @@ use crate::recipe::Recipe;
 
 pub(super) fn write(path: &Path, manifest: &Path, recipe: &Recipe) -> Result<(), Problem> {
     let inputs = recipe.inputs.all();
-    // A missing file would be out of date for ever, so its folder stands in for it. The recipe's own folder
-    // cannot, as the build changes it.
+    // Make would always rebuild for a missing file, so depend on its folder, which changes when the file appears. The
+    // recipe's own folder is left out, because the build changes it too.
     let needed = inputs.iter().filter_map(|(input, found)| match found.stamp {
         Stamp::Absent => {
             Some(folder_of(input)).filter(|folder| folder.is_dir() && *folder != folder_of(&recipe.file))
@@ -21,7 +21,7 @@ pub(super) fn write(path: &Path, manifest: &Path, recipe: &Recipe) -> Result<(),
     });
     let needed = needed.map(escape).collect::<Result<BTreeSet<_>, _>>()?;
     let prerequisites: String = needed.iter().map(|name| format!(" \\\n  {name}")).collect();
-    // With a rule of its own, an input that is deleted causes a bake rather than an error.
+    // An empty rule for each input, so that deleting the input causes a bake rather than a Make error.
     let rules: String = needed.iter().map(|name| format!("{name}:\n")).collect();
     staging::write(path, format!("{}:{prerequisites}\n\n{rules}", escape(manifest)?).as_bytes()).map(drop)
 }
@@ -37,7 +37,7 @@ fn escape(path: &Path) -> Result<String, Problem> {
         std::path::MAIN_SEPARATOR => "/".to_owned(),
         ':' if cfg!(windows) && position == 1 => ":".to_owned(),
         ' ' | '#' | ':' => format!("\\{character}"),
-        // Make would run or assign what follows these, escaped or not. Its wildcard still finds the file.
+        // Make treats these as syntax even when escaped. The wildcard `?` still matches the file.
         ';' | '=' | '|' => "?".to_owned(),
         _ => character.to_string(),
     };

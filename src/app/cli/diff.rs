@@ -1,4 +1,4 @@
-//! `vfxbake diff`
+//! `vfxbake diff`: compares two bakes, clip by clip.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -27,6 +27,7 @@ pub(super) struct Arguments {
     threads: Threads,
 }
 
+/// Opens one manifest, or every manifest in a folder.
 fn atlases(path: &Path) -> Result<Vec<Baked<'static>>, Problem> {
     if path.is_file() {
         return Ok(vec![Baked::open(path)?]);
@@ -44,7 +45,7 @@ fn atlases(path: &Path) -> Result<Vec<Baked<'static>>, Problem> {
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     arguments.threads.install(|| {
         let sides = [atlases(&arguments.old)?, atlases(&arguments.new)?];
-        // Lone atlases are compared whatever their names.
+        // Atlases are paired by name, except that with only one on each side the names need not match.
         let are_several = sides.iter().any(|side| side.len() > 1);
         let mut pairs = BTreeMap::<String, [Option<&Baked>; 2]>::new();
         for (side, baked) in (0..2).flat_map(|side| sides[side].iter().map(move |baked| (side, baked))) {

@@ -19,7 +19,7 @@ const HINT: &str = "if that is intended, run `vfxbake bake --write-lock`";
 /// SHA-256 digests, by path from the recipe's folder.
 type Pins = BTreeMap<String, String>;
 
-/// The recipes of a folder share one.
+/// The lock file. All the recipes in a folder share it, each under its file name.
 #[derive(Serialize, Deserialize)]
 struct Lock {
     version: u32,
@@ -31,6 +31,7 @@ fn path(recipe: &Recipe) -> PathBuf {
     recipe.file.with_file_name("vfxbake.lock")
 }
 
+/// The digest of every file that was read for the recipe, except the lock file itself.
 fn pins(recipe: &Recipe) -> Pins {
     let folder = recipe.file.parent().unwrap_or(Path::new(""));
     let name = |path: &Path| {
@@ -56,7 +57,7 @@ fn read(path: &Path, inputs: &Inputs) -> Result<Lock, Problem> {
     }
 }
 
-/// Lists every input that is not as the lock has it.
+/// Fails with a problem for each input that is new, changed or gone since the lock was written.
 pub(super) fn check(recipe: &Recipe) -> Result<()> {
     let (path, found) = (path(recipe), pins(recipe));
     let pinned = read(&path, &recipe.inputs)?.recipes.remove(&name_of(&recipe.file)).unwrap_or_default();
@@ -72,6 +73,7 @@ pub(super) fn check(recipe: &Recipe) -> Result<()> {
     Error::check(differing.chain(gone).map(problem).collect()).map(drop)
 }
 
+/// Replaces this recipe's pins, and keeps those of other recipes.
 pub(super) fn write(recipe: &Recipe) -> Result<(), Problem> {
     let path = path(recipe);
     let updated = || {

@@ -1,4 +1,5 @@
-//! Notices a recipe that has changed since its bake, as far as the manifest shows it.
+//! Warns when a recipe has changed since it was baked. Only what the manifest records is compared: maps, formats, and
+//! each baked clip's frame count, sizes, timing and looping.
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +14,7 @@ pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     let maps = manifest.pages.first()?;
     let clips = FxHashMap::from_iter(recipe.clips.iter().map(|clip| (&clip.name, clip)));
     let is_stale = |(name, baked): &(&String, &ClipEntry)| {
-        // A broken override gives way to what it replaced.
+        // A bake falls back from a broken override to the clip that it replaced, so either may match.
         let clip = clips.get(name).copied();
         !std::iter::successors(clip, |clip| clip.replaced.as_deref()).any(|clip| is_bake_of(baked, clip))
     };
@@ -30,6 +31,7 @@ pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     })
 }
 
+/// Whether `baked` holds exactly the names of `wanted`, in any order.
 fn are_named<'a>(wanted: &[impl Named], mut baked: impl ExactSizeIterator<Item = &'a String>) -> bool {
     baked.len() == wanted.len() && baked.all(|name| wanted.iter().any(|one| one.name() == name))
 }

@@ -8,17 +8,20 @@ const DARK: Paint = 0x20202a;
 const IVORY: Paint = 0xeee6d0;
 const FIRE: Paint = GLOWS | 0xff5020;
 
+/// One actor of the template.
 pub(super) struct Member {
     pub(super) name: &'static str,
     pub(super) figure: Figure,
-    /// In the right hand and in the left, or none.
+    /// The names of the weapons in the right hand and the left. Empty if unarmed.
     pub(super) weapons: &'static [&'static str],
 }
 
+/// The colour at three quarters of its brightness.
 fn shaded(paint: Paint) -> Paint {
     (paint & 0xfcfcfc) / 4 * 3
 }
 
+/// The suffix of a bone's name: `l` for the left side (+x), or `r`.
 fn letter(side: f32) -> char {
     if side > 0.0 { 'l' } else { 'r' }
 }
@@ -27,7 +30,7 @@ fn eyes(figure: &mut Figure, [apart, height, forward]: [f32; 3], paint: Paint) -
     figure.both(|figure, side| _ = figure.ball([apart * side, height, forward], 0.05, paint))
 }
 
-/// 1.75 tall. `paints` are of its skin, chest, legs and eyes. What is added next goes on its head.
+/// A humanoid about 1.75 units tall. The head is the last bone, so solids added afterwards go on the head.
 fn biped(girth: f32, squareness: f32, [skin, chest, legs, eye]: [Paint; 4]) -> Figure {
     let mut body = Figure::new(Gait::Upright, 0.85);
     let (shoulder, thick) = (0.1 + 0.19 * girth, 0.085 * girth);
@@ -54,12 +57,13 @@ fn biped(girth: f32, squareness: f32, [skin, chest, legs, eye]: [Paint; 4]) -> F
     body
 }
 
+/// A mirrored pair of spikes, for horns, ears, tusks or fangs.
 fn horns(figure: &mut Figure, root: [f32; 3], tip: [f32; 3], radius: f32, paint: Paint) {
     let on = |[x, y, z]: [f32; 3], side: f32| [x * side, y, z];
     figure.both(|figure, side| _ = figure.rod(on(root, side), on(tip, side), [radius, 0.02], paint));
 }
 
-/// What is added next goes on its head.
+/// A four-legged animal. The head is the last bone, so solids added afterwards go on the head.
 fn beast(girth: f32, [coat, snout]: [Paint; 2]) -> Figure {
     let mut body = Figure::new(Gait::Low, 0.62);
     body.rod([0.0, 0.66, 0.22], [0.0, 0.62, -0.36], [0.26 * girth, 0.2 * girth], coat);
@@ -155,7 +159,7 @@ fn with(mut figure: Figure, add: impl FnOnce(&mut Figure)) -> Figure {
     figure
 }
 
-/// Over the top and the back of the head.
+/// Covers the top and the back of a biped's head, as a hood, a helmet or hair.
 fn hood(figure: &mut Figure, paint: Paint) -> &mut Figure {
     figure.ball([0.0, 1.57, -0.04], 0.265, paint)
 }

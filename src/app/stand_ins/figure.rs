@@ -1,4 +1,4 @@
-//! Bones that carry simple solids. Points are in the model's space: y is up, and it faces +z.
+//! Builds a figure from bones that carry rigid solids. Points are in model space: y is up, and a figure faces +z.
 
 use std::f32::consts::{PI, TAU};
 
@@ -12,9 +12,9 @@ pub(super) const GLOWS: Paint = 1 << 24;
 pub(super) const RINGS: usize = 10;
 pub(super) const SEGMENTS: usize = 12;
 
-/// A sphere's grid of points, pulled into some shape.
+/// A UV sphere of `RINGS` by `SEGMENTS` vertices, deformed into some shape.
 pub(super) struct Solid {
-    /// Each with its normal, ring by ring from the top.
+    /// `[position, normal]` for each vertex, ring by ring from the top.
     pub(super) points: Vec<[Vec3; 2]>,
     pub(super) paint: Paint,
 }
@@ -22,19 +22,20 @@ pub(super) struct Solid {
 pub(super) struct Bone {
     pub(super) name: String,
     pub(super) parent: Option<usize>,
+    /// The point that the bone rotates about, in model space.
     pub(super) joint: Vec3,
     pub(super) limb: Limb,
     pub(super) solids: Vec<Solid>,
 }
 
-/// Solids go on the bone that was added last.
+/// A model under construction. A new solid goes on the bone that was added last.
 pub(super) struct Figure {
     pub(super) gait: Gait,
     pub(super) bones: Vec<Bone>,
 }
 
 impl Figure {
-    /// The first bone is at the body's `centre` height.
+    /// Starts with the root bone, whose joint is at the height `centre`.
     pub(super) fn new(gait: Gait, centre: f32) -> Figure {
         let root = Bone {
             name: "body".to_owned(),
@@ -46,6 +47,7 @@ impl Figure {
         Figure { gait, bones: vec![root] }
     }
 
+    /// Adds a bone, and returns its index.
     pub(super) fn bone(&mut self, name: impl ToString, parent: usize, joint: [f32; 3], limb: Limb) -> usize {
         self.bones.push(Bone {
             name: name.to_string(),
@@ -57,6 +59,7 @@ impl Figure {
         self.bones.len() - 1
     }
 
+    /// Adds a solid. `shape` maps a point on the unit sphere to `[position, normal]`.
     fn solid(&mut self, paint: Paint, shape: impl Fn(Vec3) -> [Vec3; 2]) -> &mut Self {
         let point = |number: usize| {
             let (down, around) = (
@@ -70,7 +73,7 @@ impl Figure {
         self
     }
 
-    /// `squareness` runs from 0, for an ellipsoid, toward 1, for a box.
+    /// Adds a superellipsoid. `squareness` runs from 0, for an ellipsoid, toward 1, for a box.
     pub(super) fn lump(
         &mut self,
         centre: [f32; 3],
@@ -92,7 +95,7 @@ impl Figure {
         self.lump(centre, [radius; 3], 0.0, paint)
     }
 
-    /// Two balls, and the cone that joins them.
+    /// Adds a tapered capsule, with a radius for each end.
     pub(super) fn rod(&mut self, from: [f32; 3], to: [f32; 3], radii: [f32; 2], paint: Paint) -> &mut Self {
         let ends = [from, to].map(Vec3::from);
         let turn = Quat::from_rotation_arc(Vec3::Y, (ends[1] - ends[0]).normalize());
@@ -102,7 +105,7 @@ impl Figure {
         })
     }
 
-    /// Builds something on the left, which is +x, and again on the right.
+    /// Calls `build` with 1 for the left side (+x), and then with -1 for the right.
     pub(super) fn both(&mut self, mut build: impl FnMut(&mut Self, f32)) -> &mut Self {
         [1.0, -1.0].into_iter().for_each(|side| build(self, side));
         self

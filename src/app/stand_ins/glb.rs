@@ -8,9 +8,10 @@ use super::figure::{Figure, GLOWS, Paint, RINGS, SEGMENTS};
 use super::moves::{ACTIONS, Gait, Move, posture};
 use crate::base::raster::srgb_to_linear;
 
+/// Keyframes per animation.
 const KEYS: u8 = 25;
 
-/// The binary chunk, and a view and an accessor for each run in it.
+/// The GLB's binary chunk, with a buffer view and an accessor for each array in it.
 #[derive(Default)]
 struct Data {
     bytes: Vec<u8>,
@@ -19,6 +20,7 @@ struct Data {
 }
 
 impl Data {
+    /// Appends an array, and returns the index of its accessor.
     fn add(&mut self, bytes: &[u8], mut accessor: Value) -> usize {
         accessor["bufferView"] = self.views.len().into();
         self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
@@ -38,7 +40,7 @@ impl Data {
         self.add(bytemuck::cast_slice(&elements), accessor)
     }
 
-    /// Every solid has the same triangles.
+    /// Appends the triangle indices, which all solids share.
     fn grid(&mut self) -> usize {
         const UNSIGNED_SHORT: u32 = 5123;
         let quad = |at: usize| {
@@ -59,7 +61,7 @@ fn material(paint: Paint) -> Value {
     json!({ "pbrMetallicRoughness": { "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 }, "emissiveFactor": emission })
 }
 
-/// From a bone's parent to it.
+/// A bone's translation relative to its parent.
 fn offset(figure: &Figure, bone: usize) -> Vec3 {
     figure.bones[bone].joint
         - figure.bones[bone].parent.map_or(Vec3::ZERO, |parent| figure.bones[parent].joint)
@@ -124,6 +126,7 @@ pub(super) fn encode(figure: &Figure) -> Vec<u8> {
     let mut text = root.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();
+    // 28 bytes are the file's header (12) and two chunk headers (8 each).
     let (version, total) = (word(2), word(28 + text.len() + data.bytes.len()));
     [
         b"glTF",

@@ -15,7 +15,7 @@ Put a model here under an actor's name, such as `goblin.glb`, and it replaces th
 Its animations are matched to idle, walk, attack, hit and death by their names.
 ";
 
-/// Each file, by its path in the project.
+/// The content of each of the template's files, by its path in the project.
 pub(crate) fn project() -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::from([("overrides/README.md".to_owned(), README.into())]);
     let mut entries = Vec::new();
@@ -50,6 +50,7 @@ pub(crate) fn project() -> BTreeMap<String, Vec<u8>> {
     files
 }
 
+/// The JSON text of one member of the recipe's `actors`.
 fn entry(Member { name, figure, weapons }: &Member, model: &str) -> String {
     const PIXELS_PER_UNIT: u32 = 40;
     let side = if figure.height() > 2.2 { 192 } else { 144 };

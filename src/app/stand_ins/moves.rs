@@ -4,18 +4,20 @@ use std::f32::consts::TAU;
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
+/// How a figure stands and moves.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gait {
     Upright,
+    /// On four or more legs.
     Low,
     Flying,
     Bouncing,
-    /// Of a weapon, which has no animations.
+    /// For a weapon, which has no animations.
     Still,
 }
 
 impl Gait {
-    /// The body checks that do not apply to it.
+    /// JSON members for the actor's `gate`, turning off the checks that such a body cannot pass.
     pub(super) fn waivers(self) -> Option<&'static str> {
         match self {
             Gait::Upright | Gait::Still => None,
@@ -25,13 +27,13 @@ impl Gait {
     }
 }
 
-/// A number is a side or a phase: 1 or -1.
+/// Decides how a bone is animated. The number is 1 or -1: the side of an arm or a wing, or the phase of a leg's stride.
 #[derive(Clone, Copy)]
 pub(super) enum Limb {
     Body,
     Head,
     Arm(f32),
-    /// Its y is the way that a blade points.
+    /// Where a weapon is attached. The blade points along this bone's +y.
     Grip,
     Leg(f32),
     /// A leg that sticks out sideways.
@@ -49,7 +51,7 @@ pub(super) enum Move {
     Death,
 }
 
-/// With its name and its seconds.
+/// Each move, with its animation's name and its duration in seconds.
 pub(super) const ACTIONS: [(Move, &str, f32); 5] = [
     (Move::Idle, "idle", 1.0),
     (Move::Walk, "walk", 0.8),
@@ -58,14 +60,15 @@ pub(super) const ACTIONS: [(Move, &str, f32); 5] = [
     (Move::Death, "death", 0.75),
 ];
 
-/// Eases through values that are evenly spaced in time.
+/// Interpolates evenly spaced `values` with smoothstep, as `t` runs from 0 to 1.
 fn curve(values: &[f32], t: f32) -> f32 {
     let at = t.clamp(0.0, 0.9999) * (values.len() - 1) as f32;
     let (key, part) = (at as usize, at.fract());
     values[key] + (values[key + 1] - values[key]) * part * part * (3.0 - 2.0 * part)
 }
 
-/// A limb's turn, its shift in heights of the body's centre, and its scale, when `t` of an action has passed.
+/// A limb's `(rotation, translation, scale)` at `t`, which runs from 0 to 1 over the action. The translation is in
+/// multiples of the root joint's height.
 pub(super) fn posture(limb: Limb, gait: Gait, action: Move, t: f32) -> (Quat, Vec3, Vec3) {
     let during = |own: Move, amount: f32| if action == own { amount } else { 0.0 };
     let (wave, beat) = (libm::sinf(TAU * t), libm::cosf(TAU * t));

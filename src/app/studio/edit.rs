@@ -1,4 +1,4 @@
-//! The page's unsaved edits, and the recipe that they make.
+//! Applies the studio page's edits to a recipe, as an unsaved draft or to the file itself.
 
 use std::fs;
 use std::path::Path;
@@ -20,8 +20,9 @@ const PATH_KEYS: [&str; 7] = ["effect", "inputs", "images", "sheet", "model", "o
 
 #[derive(Deserialize)]
 pub(super) struct Edit {
+    /// The object keys and list indices that lead from the recipe's root to the value.
     path: Vec<Value>,
-    /// Without one, the edit removes.
+    /// `None` removes the value.
     value: Option<Value>,
 }
 
@@ -29,7 +30,7 @@ pub(super) struct Edit {
 pub(super) struct Draft {
     pub(super) saved: Value,
     pub(super) edited: Value,
-    /// The text is the edited one, and the digest that of the file.
+    /// Holds the edited text, but the digest of the file on disk.
     pub(super) file: Saved,
 }
 
@@ -46,7 +47,7 @@ impl Draft {
             )?;
         }
         let edited = plain(&file)?;
-        // What the user's own file names is part of the project, wherever it is.
+        // An edit may not add a path outside the project. Paths that the saved recipe already has are trusted.
         let known = paths(&saved, false);
         if let Some(outside) =
             paths(&edited, false).into_iter().find(|path| !is_inside(path) && !known.contains(path))
@@ -58,6 +59,7 @@ impl Draft {
     }
 }
 
+/// Every file path in a recipe. `is_path` says whether `value` belongs to one of `PATH_KEYS`.
 fn paths(value: &Value, is_path: bool) -> Vec<&str> {
     match value {
         Value::String(text) if is_path => vec![text],
@@ -69,9 +71,10 @@ fn paths(value: &Value, is_path: bool) -> Vec<&str> {
     }
 }
 
-/// Gives the new revision.
+/// Writes the edits to the recipe, unless the file's SHA-256 is no longer `revision`. Returns the new SHA-256.
 pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String, Problem> {
-    // Renaming would replace a link itself, and give the file new permissions.
+    // Saving renames a new file over the old, which would replace a symbolic link and lose the permissions. So the link
+    // is resolved first, and the permissions are restored afterwards.
     let failed = |error| write_failed(path, &error);
     let real = path.canonicalize().map_err(failed)?;
     let permissions = real.metadata().map_err(failed)?.permissions();

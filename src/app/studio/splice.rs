@@ -1,6 +1,6 @@
 //! Changes one value in the text of a recipe, and leaves every other byte as it is.
 //!
-//! The parser's own editable tree would spread a one-line clip over several lines to add a key to it.
+//! `jsonc_parser`'s own editable tree is not used, as it spreads a one-line object over several lines to add a key.
 
 use std::ops::Range;
 
@@ -14,7 +14,8 @@ use crate::base::problem::Problem;
 use crate::files::text::Text;
 use crate::recipe::json;
 
-/// Sets the value at `path`, making objects on the way, or removes it. A step is a key or a position in a list.
+/// Sets the value at `path`, creating missing objects on the way, or removes it if `value` is `None`. Each step of
+/// `path` is an object key or a list index.
 pub(super) fn splice(text: &str, path: &[Value], value: Option<&Value>) -> Result<String, Problem> {
     let parsed = Text::new("recipe", text);
     let (root, mut edited) = (json::parse(&parsed)?, text.to_owned());
@@ -27,10 +28,13 @@ pub(super) fn splice(text: &str, path: &[Value], value: Option<&Value>) -> Resul
     Ok(edited)
 }
 
+/// Byte ranges of the original text, each with its replacement.
 type Splices = Vec<(Range<usize>, String)>;
 
+/// The replacements that make an edit within `container`. `None` if `path` does not fit the recipe's structure.
 fn plan(text: &str, container: &ast::Value, path: &[Value], value: Option<&Value>) -> Option<Splices> {
     let (step, rest) = path.split_first()?;
+    // The container's items, each with its range in the text, and the index of the item that `step` names.
     let (items, found): (Vec<(Range<usize>, &ast::Value)>, _) = match (container, step) {
         (ast::Value::Object(object), Value::String(key)) => (
             object.properties.iter().map(|member| (member.start()..member.end(), &member.value)).collect(),
@@ -42,6 +46,7 @@ fn plan(text: &str, container: &ast::Value, path: &[Value], value: Option<&Value
         ),
         _ => return None,
     };
+    // Wraps a value in an object for each remaining step of the path.
     let nested = |value: &Value| {
         rest.iter().rev().try_fold(value.clone(), |inner, key| Some(json!({ key.as_str()?: inner })))
     };
@@ -80,7 +85,7 @@ fn one_line(value: &Value) -> String {
     }
 }
 
-/// The comma that follows an item, past any comments.
+/// The offset of the comma after an item that ends at `end`, skipping comments.
 fn comma_after(text: &str, end: usize) -> Option<usize> {
     let mut scanner = Scanner::new(&text[end..], &ScannerOptions::default());
     loop {
@@ -91,12 +96,13 @@ fn comma_after(text: &str, end: usize) -> Option<usize> {
     }
 }
 
-/// The line break and the indentation before something that starts its line.
+/// The line break and the indentation just before `at`. `None` if `at` is not the first thing on its line.
 fn line_start(text: &str, at: usize) -> Option<&str> {
     let before = text[..at].trim_end_matches([' ', '\t']).strip_suffix('\n')?;
     Some(&text[before.strip_suffix('\r').unwrap_or(before).len()..at])
 }
 
+/// Adds `item` at the end of an object or a list, copying the `last` item's indentation and trailing comma.
 fn append(text: &str, container: &ast::Value, last: Option<Range<usize>>, item: String) -> Splices {
     let (open, close) = (container.start() + 1, container.end() - 1);
     let Some(last) = last else {
@@ -106,7 +112,7 @@ fn append(text: &str, container: &ast::Value, last: Option<Range<usize>>, item: 
     let Some(indent) = line_start(text, last.start) else {
         return vec![(last.end..last.end, format!(", {item}"))];
     };
-    // After any comment on the last line.
+    // Insert after any comment that follows the last item.
     let end = text[..close].trim_end().len();
     match comma_after(text, last.end) {
         Some(_) => vec![(end..end, format!("{indent}{item},"))],
@@ -114,6 +120,7 @@ fn append(text: &str, container: &ast::Value, last: Option<Range<usize>>, item: 
     }
 }
 
+/// Deletes an item and one comma: its own, or else the previous item's. A line that is left empty goes too.
 fn remove(text: &str, item: Range<usize>, previous_end: Option<usize>) -> Splices {
     let own_comma = comma_after(text, item.end);
     let comma = own_comma.or_else(|| comma_after(text, previous_end?));

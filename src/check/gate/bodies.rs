@@ -1,4 +1,4 @@
-//! What can be measured of an actor's silhouette.
+//! Measures an actor's silhouette for the gate: whether it is in one piece, upright, on its pivot, and a sensible size.
 
 use super::criteria::Check;
 use super::values::Values;
@@ -6,9 +6,11 @@ use crate::base::maps::Map;
 use crate::check::baked::Sprite;
 use crate::frames::actor::Role;
 
-/// Low enough that a blade or a wing thinner than a pixel still joins.
+/// The least alpha that counts as part of the body. It is low, so that a blade or a wing thinner than a pixel still
+/// counts as connected.
 const SOLID: u32 = 32;
 
+/// Measures one frame. Connectedness applies to every action, and the other checks only to idles.
 pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
     let mut points = Vec::new();
     for y in sprite.rows() {
@@ -16,7 +18,7 @@ pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
         points.extend(row.iter().zip(0..).filter(|(pixel, _)| *pixel >> 24 >= SOLID).map(|(_, x)| [x, y]));
     }
     let is_idle = role.action.to_lowercase().starts_with("idle");
-    // A death may end with nothing left.
+    // An empty frame is a fault only in an idle: a death may end with nothing left.
     let (Some(&[_, top]), Some(&[_, bottom])) = (points.first(), points.last()) else {
         if is_idle {
             values.note(Check::ScaleMin, 0.0);
@@ -31,12 +33,13 @@ pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
     let [(centre_x, spread_x), (centre_y, spread_y)] = [0, 1].map(|axis| {
         let along = || points.iter().map(|point| f64::from(point[axis]) + 0.5);
         let mean = along().sum::<f64>() / area;
-        // A pixel is a square, which has a spread of its own.
+        // The standard deviation. 1/12 is the variance within one pixel, and keeps the result above zero.
         (mean, (along().map(|at| (at - mean).powi(2)).sum::<f64>() / area + 1.0 / 12.0).sqrt())
     });
     values.note(Check::Upright, spread_y / spread_x);
 
-    // Its weight is over the pivot, its feet come down to it, and it does not hang below.
+    // The worst of three distances: the centroid to one side of the pivot, the feet above the pivot, and the centroid
+    // below the pivot.
     let ([pivot_x, pivot_y], height) = (sprite.frame.anchor(), f64::from(bottom - top + 1));
     let astray = (centre_x - pivot_x).abs().max(pivot_y - f64::from(bottom + 1)).max(centre_y - pivot_y);
     values.note(Check::Centred, astray / height.max(area.sqrt()));
@@ -45,7 +48,7 @@ pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
     }
 }
 
-/// In pixels. Those that meet at a corner are joined.
+/// The pixel count of the largest 8-connected component, found by flood fill.
 fn largest_piece(points: &[[i32; 2]], width: u32, height: u32) -> usize {
     // With a clear border, so that every point has eight neighbours.
     let stride = width as usize + 2;

@@ -1,4 +1,4 @@
-//! What can be measured from one frame to the next.
+//! Measures how much a clip changes from one frame to the next, so that the gate can find a jump where it loops.
 
 use crate::base::maps::Map;
 use crate::base::raster::distance;
@@ -7,14 +7,16 @@ use crate::check::baked::{Sprite, overlay};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct FrameChange {
-    /// Of any byte.
+    /// The largest difference in any channel of any pixel, from 0 to 255.
     pub(super) largest_change: f64,
+    /// Each pixel's largest channel difference, summed over all pixels and maps.
     total_change: f64,
-    /// Of the centre of what shows, in pixels. Shapes that do not overlap change alike however far they jump.
+    /// How far the centroid moves, in pixels. `total_change` cannot tell a short jump from a long one once the shapes
+    /// no longer overlap.
     shift: f64,
 }
 
-/// From the pivot.
+/// The centroid of what is visible, in pixels from the pivot. `None` for an empty frame.
 fn centre(sprite: &Sprite) -> Option<[f64; 2]> {
     let (mut moments, mut weight) = ([0u64; 2], 0u64);
     for y in sprite.rows() {
@@ -51,7 +53,8 @@ impl FrameChange {
         }
     }
 
-    /// How many times as large as `usual` it is. One solid pixel's change, or two pixels' shift, is never a pop.
+    /// How many times larger than `usual` this change is. `usual` counts as at least one pixel's full change and a
+    /// shift of two pixels, so that a tiny change in a still clip is not taken for a jump.
     pub(super) fn over(self, usual: FrameChange) -> f64 {
         (self.total_change / usual.total_change.max(255.0)).max(self.shift / usual.shift.max(2.0))
     }

@@ -1,4 +1,4 @@
-//! Compares two atlases as a game would draw them, so neither a frame's place nor its trimming counts.
+//! Compares two atlases as a game would draw them, so moving a frame on its page or trimming it is not a difference.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -14,7 +14,7 @@ use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite, overlay};
 use crate::codec::format::Format;
 
-/// `frames` is the count before and after.
+/// How one clip differs between two atlases. `frames` is the frame count before and after.
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum Change {
@@ -26,17 +26,17 @@ pub(crate) enum Change {
         frames: [usize; 2],
     },
     Changed {
-        /// Properties, and the maps whose pixels differ.
+        /// The names of the properties that differ, and of the maps whose pixels differ.
         what: Vec<&'static str>,
         frames: [usize; 2],
-        /// In the frames that both have.
+        /// How many pixels differ, over the frames that both versions have.
         pixels: usize,
         largest_difference: u8,
         psnr: Option<f64>,
     },
 }
 
-/// The formats to read: lossless ones if both have them, and else the nearest to each other.
+/// The `[old, new]` formats to compare: both lossless if possible, else both lossy, else one of each.
 fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
     let pairs =
         old.versions().into_iter().flat_map(|old| new.versions().into_iter().map(move |new| [old, new]));
@@ -44,7 +44,7 @@ fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
     best.ok_or_else(|| Problem::new(Code::BadAtlas, "an atlas has no pages").with_hint("bake it again"))
 }
 
-/// Either atlas may be absent.
+/// The change in each clip, by name. If one atlas is absent, every clip counts as added or removed.
 pub(crate) fn compare(old: Option<&Baked>, new: Option<&Baked>) -> Result<IndexMap<String, Change>, Problem> {
     let mut changes = IndexMap::new();
     for (name, clip) in new.iter().flat_map(|new| &new.manifest.clips) {
@@ -85,7 +85,7 @@ fn compare_clip(
         let [old, new] = [0, 1].map(|side| atlases[side].sprite(&clips[side].frames[index], formats[side]));
         let (old, new) = (old?, new?);
         Map::all().for_each(|map| maps[map as usize] |= old.has(map) != new.has(map));
-        // For each pixel of the overlay, its largest difference in any map.
+        // For each pixel of the two frames, aligned by their pivots: its largest difference in any map.
         let mut apart: Vec<u8> = Vec::new();
         for map in Map::all().filter(|&map| old.has(map) && new.has(map)) {
             let pairs = overlay([&old, &new], map).flat_map(|[before, after]| before.into_iter().zip(after));
@@ -94,6 +94,7 @@ fn compare_clip(
                 apart.resize(apart.len().max(at + 1), 0);
                 apart[at] = apart[at].max(distance(a, b));
                 squares += f64::from(squared_distance(a, b));
+                // Pixels that are empty in both frames do not count toward the PSNR.
                 bytes += if a | b == 0 { 0.0 } else { 4.0 };
             }
         }
@@ -129,7 +130,8 @@ impl std::fmt::Display for Change {
     }
 }
 
-/// For each clip that is not the same: the old frames, the new ones, and where they differ.
+/// Draws each clip that differs as rows of old frames, new frames and heat maps of their difference. Each item of
+/// `changes` is `([old, new] atlases, clip name, change)`.
 pub(crate) fn side_by_side<'a>(
     changes: impl Iterator<Item = ([Option<&'a Baked<'a>>; 2], &'a str, &'a Change)>,
 ) -> Result<Image, Problem> {
@@ -173,6 +175,7 @@ pub(crate) fn side_by_side<'a>(
     Ok(sheet::lay_out(panels.into_iter().chain(nothing)))
 }
 
+/// A heat map of each pixel's largest difference in any map: black for none, then red, then yellow.
 fn heat(sprites: [&Sprite; 2], window: Window) -> Image {
     let color = |apart: u8| [apart.saturating_mul(16), apart.saturating_mul(2), apart / 2];
     window.draw(|y| {

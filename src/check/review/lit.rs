@@ -11,7 +11,7 @@ use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
 use crate::check::gate::Verdicts;
 
-/// To the right, up, and toward the viewer.
+/// The direction to the light, with x right, y up and z toward the viewer.
 const TO_LIGHT: Vec3 = Vec3::new(-0.5, 0.6, 0.62);
 const AMBIENT: f32 = 0.45;
 const LIGHT: f32 = 0.85;
@@ -29,7 +29,8 @@ pub(super) fn lit(sprite: &Sprite, window: Window, green_is_down: bool) -> Image
     })
 }
 
-/// On the stored values, as a 2D engine works. The albedo is premultiplied.
+/// Blinn-Phong with a rim light, composited over `GROUND`. Like a 2D engine, it works on the stored sRGB values without
+/// making them linear. `albedo` has premultiplied alpha, and `light` is the emissive map's pixel.
 fn shade(albedo: Pixel, normal: Pixel, light: Pixel, green_is_down: bool) -> [u8; 3] {
     let unit = |pixel: Pixel| pixel.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
     let ([covered @ .., alpha], emitted) = (unit(albedo), unit(light));
@@ -49,13 +50,14 @@ pub(super) fn green_is_down(baked: &Baked, clip: &ClipEntry) -> bool {
     clip.normal_y.as_ref().unwrap_or(&baked.manifest.normal_y) == NormalY::Down.name()
 }
 
-/// Of the decoded ASTC, if there is any.
+/// A strip of lit frames for each clip, labelled with the gate's verdict. It shows the decoded ASTC if the atlas has
+/// any, so that compression artefacts can be seen.
 pub(crate) fn contact_sheet(baked: &Baked, verdicts: &Verdicts) -> Image {
     let format = Vec::from_iter(baked.versions().pop());
     let mut strips = baked
         .map_clips(&format, |_, clip| {
             let (window, is_down) = (Window::around(clip.frames.iter()), green_is_down(baked, clip));
-            // The verdict says if a page cannot be read.
+            // Frames that cannot be read are skipped here, as the verdict reports them.
             let sprites = sheet::sampled(clip.frames.len())
                 .filter_map(|index| baked.sprite(&clip.frames[index], *format.first()?).ok());
             sprites.map(|sprite| lit(&sprite, window, is_down)).collect()

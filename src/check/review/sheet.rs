@@ -11,8 +11,9 @@ use crate::check::baked::Sprite;
 pub(super) const GREEN: [u8; 3] = [120, 220, 140];
 pub(super) const RED: [u8; 3] = [255, 90, 90];
 pub(super) const AMBER: [u8; 3] = [255, 200, 90];
-/// What frames are drawn on.
+/// The background behind each frame.
 pub(super) const GROUND: [u8; 3] = [58, 62, 66];
+/// The background of the sheet.
 const PAPER: [u8; 3] = [22, 24, 28];
 
 /// A longer clip is sampled evenly, and a larger frame is shrunk.
@@ -27,15 +28,17 @@ pub(super) fn opaque([red, green, blue]: [u8; 3]) -> Pixel {
     Pixel::from_le_bytes([red, green, blue, 255])
 }
 
+/// The indices of the frames to show: all of them, or `MAX_FRAMES` spread evenly from the first to the last.
 pub(super) fn sampled(count: usize) -> impl Iterator<Item = usize> {
     (0..count.min(MAX_FRAMES))
         .map(move |step| if count <= MAX_FRAMES { step } else { step * (count - 1) / (MAX_FRAMES - 1) })
 }
 
-/// A window on a clip that holds each of its untrimmed frames, with their pivots at one place.
+/// A box that holds every untrimmed frame of a clip, with their pivots aligned.
 #[derive(Clone, Copy)]
 pub(super) struct Window {
     size: Size,
+    /// In pixels from the box's top left.
     pivot: [f64; 2],
 }
 
@@ -49,13 +52,13 @@ impl Window {
         self.size.width as usize
     }
 
-    /// What of a sprite is under one line of the window. `row` gives a row of the sprite.
+    /// Row `y` of the window with the sprite placed in it, and zero elsewhere. `row` fetches a row of the sprite.
     pub(super) fn line(self, sprite: &Sprite, y: i32, row: impl FnOnce(i32) -> Vec<Pixel>) -> Vec<Pixel> {
         let [left, top] = [0, 1].map(|axis| (sprite.frame.anchor()[axis] - self.pivot[axis]).round() as i32);
         sprite.line([left, top + y], self.size.width, row)
     }
 
-    /// `paint` gives the colours of one line.
+    /// Builds the window's image from the rows that `paint` gives, and shrinks it to at most `MAX_SIDE`.
     pub(super) fn draw(self, paint: impl Fn(i32) -> Vec<[u8; 3]>) -> Image {
         let Size { width, height } = self.size;
         let image =

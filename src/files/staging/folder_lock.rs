@@ -1,4 +1,4 @@
-//! Lets one process at a time write to a folder. The system ends the lock when its holder dies.
+//! A lock file that lets one process at a time write to a folder. The operating system releases it if its holder dies.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -16,18 +16,20 @@ pub(super) struct FolderLock {
 }
 
 impl FolderLock {
+    /// Blocks until the lock is free, calling `on_wait` first if it has to wait.
     pub(super) fn take(folder: &Path, on_wait: impl Fn()) -> io::Result<FolderLock> {
         let path = folder.join(NAME);
         loop {
             let file = patiently(|| {
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)
             })?;
-            // Any other failure is a file system without locks, where a lone bake still works.
+            // Any other error is taken to mean a file system without locks. Carry on, as a single bake is still safe.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 on_wait();
                 file.lock()?;
             }
-            // The last holder removed the file, and whoever came since has made another.
+            // The previous holder deletes the file on release, and another process may have created a new one since.
+            // The lock counts only if the path still names the file that was locked.
             let held = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|current| current == held) {
                 return Ok(FolderLock { path, _held: held });

@@ -1,4 +1,7 @@
-//! Writes files so that a reader sees each one whole, old or new, and a failure leaves the old ones alone.
+//! Writes files atomically: a reader sees each file whole, old or new, and a failed write leaves the old ones alone.
+//!
+//! Files are first staged, which writes them to a hidden folder inside the destination. They are then published, which
+//! renames them into place. A file whose content has not changed is not touched.
 
 mod folder_lock;
 mod retry;
@@ -26,7 +29,8 @@ use crate::files::inputs::name_of;
 pub(crate) const PREFIX: &str = ".vfxbake";
 const MAX_OPEN_FILES: usize = 32;
 
-/// The hidden folders of this process. It is held while files are published.
+/// This process's staging folders, for [`exit_cleanly`] to remove. Publishing holds the mutex while it renames, so that
+/// an interrupt cannot stop it half way.
 static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
@@ -37,24 +41,24 @@ pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
     Problem::new(Code::WriteFailed, format!("cannot write `{}`: {error}", path.display())).with_hint(hint)
 }
 
-/// The folder that a file is in. That of a bare name is `.`, as the empty path cannot be opened.
+/// A file's parent folder. For a bare file name this is `.`, as the empty path cannot be opened.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Whether a name, joined to a folder, stays in it.
+/// Whether a path stays inside the folder that it is joined to: it is relative, and has no `..`.
 pub(crate) fn is_inside(name: &str) -> bool {
     Path::new(&name.replace('\\', "/"))
         .components()
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// Enough to describe a file, and to know it again.
+/// A file's size and hashes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Content {
     pub(crate) bytes: u64,
     pub(crate) sha256: String,
-    /// Many times quicker to take than the SHA-256.
+    /// XXH3, for recognising an unchanged file. It is many times quicker to compute than the SHA-256.
     checksum: u128,
 }
 
@@ -64,8 +68,9 @@ impl Content {
         Content { bytes: content.len() as u64, sha256, checksum }
     }
 
+    /// Whether the file at `path` has this content.
     fn is_in(&self, path: &Path) -> bool {
-        // In pieces, as fresh memory for a whole page costs more than the checksum does.
+        // Read in pieces: allocating memory for a whole atlas page costs more than the checksum does.
         let checksum = || {
             let (mut file, mut piece, mut hasher) =
                 (File::open(path).ok()?, [0; 1 << 16], XxHash3_128::new());
@@ -79,14 +84,16 @@ impl Content {
     }
 }
 
-/// A file that waits to be published, or that is there already.
+/// A file that is ready to be published.
 #[derive(Clone, Debug)]
 pub(crate) struct Staged {
     pub(crate) name: String,
     pub(crate) content: Content,
+    /// False if the destination already has this content, so there is nothing to move.
     pub(crate) is_new: bool,
 }
 
+/// A staging folder. Dropping it deletes the folder and takes it out of `HIDDEN`.
 struct Hidden(TempDir);
 
 impl Drop for Hidden {
@@ -99,9 +106,9 @@ impl Drop for Hidden {
 pub(crate) struct Staging {
     destination: PathBuf,
     hidden: Hidden,
-    /// Waits for each file to reach the disk, so that the threads that compute need not.
+    /// A queue and a thread that sync each staged file to disk, so that the worker threads need not wait for that.
     flusher: Option<(SyncSender<File>, JoinHandle<io::Result<()>>)>,
-    /// Last, so that it outlives the hidden folder.
+    /// Declared last, so that the lock is released only after the hidden folder is deleted.
     _lock: FolderLock,
 }
 
@@ -126,7 +133,7 @@ impl Staging {
         &self.destination
     }
 
-    /// Removes what killed bakes left. As the folder is locked, none of it is in use.
+    /// Removes the temporary files that killed bakes left behind. The folder is locked, so no other bake is using them.
     pub(crate) fn clear_litter(&self, is_spared: impl Fn(&Path) -> bool) {
         let own = [folder_lock::NAME.to_owned(), name_of(self.hidden.0.path())];
         for path in self.destination.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
@@ -150,7 +157,7 @@ impl Staging {
         if file.is_new { self.waiting(&file.name) } else { self.destination.join(&file.name) }
     }
 
-    /// The file, if the destination holds it already.
+    /// Returns the file as staged, without writing anything, if the destination already has it with this content.
     pub(crate) fn keep(&self, name: &str, content: &Content) -> Option<Staged> {
         let staged = || Staged { name: name.to_owned(), content: content.clone(), is_new: false };
         content.is_in(&self.destination.join(name)).then(staged)
@@ -205,7 +212,7 @@ impl Staging {
     }
 }
 
-/// Ends the process with nothing half published, and nothing staged left behind.
+/// Exits the process, after waiting for any publishing to finish and removing the staging folders and their locks.
 pub(crate) fn exit_cleanly(status: i32) -> ! {
     let hidden = lock(&HIDDEN);
     for folder in hidden.iter() {
@@ -215,12 +222,12 @@ pub(crate) fn exit_cleanly(status: i32) -> ! {
     std::process::exit(status)
 }
 
-/// Replaces one file, unless it holds this already.
+/// Replaces one file atomically, unless it already has this content.
 pub(crate) fn write(path: &Path, content: &[u8]) -> Result<Staged, Problem> {
     rewrite(path, || Ok(content.to_vec()))
 }
 
-/// Replaces one file with content that is made while its folder is locked.
+/// Like [`write()`], but calls `make` for the content while the folder is locked, so that a read-modify-write is safe.
 pub(crate) fn rewrite(
     path: &Path,
     make: impl FnOnce() -> Result<Vec<u8>, Problem>,

@@ -1,9 +1,10 @@
-//! Waits out the moments in which Windows will not let go of a file.
+//! Retries file operations that fail briefly on Windows.
 
 use std::time::Duration;
 use std::{io, thread};
 
-/// Windows denies access to a file while a virus scanner or an editor holds it, and while it is being deleted.
+/// Retries `attempt` for just over a second while the file is busy. Windows denies access to a file while a virus
+/// scanner or an editor holds it, and while it is being deleted.
 pub(super) fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     const SHARING_VIOLATION: i32 = 32;
     let is_busy = |error: &io::Error| {
