@@ -21,28 +21,19 @@
     allow(dead_code, unused_imports, reason = "some of the core serves only commands")
 )]
 
-// Each of these imports only those above it, and a test holds them to that.
-mod base;
-
-mod files;
-
-mod compute;
-
-mod codec;
-
-mod frames;
-
-mod atlas;
-
-mod check;
-
-mod recipe;
-
-mod bake;
+// `docs/architecture.md` has the order in which these may import each other, and a test holds them to it.
 
 #[cfg(feature = "cli")]
 mod app;
-
+mod atlas;
+mod bake;
+mod base;
+mod check;
+mod codec;
+mod compute;
+mod files;
+mod frames;
+mod recipe;
 #[cfg(test)]
 mod testing;
 

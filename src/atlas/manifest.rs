@@ -113,17 +113,17 @@ impl Manifest {
 
     /// One frame to a line, so that a change reads well in a diff.
     pub(crate) fn to_json(&self) -> String {
-        layout(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
+        pretty(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
     }
 }
 
 /// Pretty-prints JSON, but keeps a frame (an object with a numeric `index`) or a list of numbers on one line.
-fn layout(value: &Value, indent: &str) -> String {
+fn pretty(value: &Value, indent: &str) -> String {
     let inner = format!("{indent}  ");
     let (parts, [open, close], is_flat): (Vec<String>, _, _) = match value {
         Value::Object(members) => {
             let member = |(key, value): (&String, _)| {
-                format!("{}: {}", Value::from(key.as_str()), layout(value, &inner))
+                format!("{}: {}", Value::from(key.as_str()), pretty(value, &inner))
             };
             (
                 members.iter().map(member).collect(),
@@ -132,7 +132,7 @@ fn layout(value: &Value, indent: &str) -> String {
             )
         }
         Value::Array(items) => (
-            items.iter().map(|item| layout(item, &inner)).collect(),
+            items.iter().map(|item| pretty(item, &inner)).collect(),
             ['[', ']'],
             items.iter().all(Value::is_number),
         ),

@@ -19,7 +19,7 @@ use crate::files::scratch::Scratch;
 use crate::files::staging::Staged;
 use crate::recipe::Recipe;
 
-/// The device that a backend last stood for. To ask again would start the GPU, which a cached bake does not need.
+/// Remembers which device `auto` or `gpu` last chose. Asking again would start the GPU, which a cached bake avoids.
 #[derive(Serialize)]
 struct DeviceKey {
     backend: &'static str,
@@ -89,7 +89,7 @@ impl<'r> Atlas<'r> {
     }
 }
 
-/// Those of the first stage, and those of the second for each codec.
+/// The frame stage's settings, and the block stage's for each codec.
 fn settings<'a>(recipe: &'a Recipe, maker: &'a Maker) -> (FrameSettings<'a>, Vec<BlockSettings<'a>>) {
     let Recipe { look, packing, .. } = recipe;
     let blocks = |compression| BlockSettings { compression, look, mip_levels: packing.mip_levels, maker };

@@ -46,8 +46,9 @@ pub(crate) struct Buffer<T> {
 impl<T: Element> Buffer<T> {
     /// GPUs cannot bind an empty buffer, so it has at least one element.
     pub(crate) fn zeroed(length: usize) -> Self {
-        let identity = Identity { words: length.max(1) * T::TYPE.words, has_storage: AtomicBool::new(false) };
-        Buffer { id: BufferId(Arc::new(identity)), element: PhantomData }
+        let description =
+            Description { words: length.max(1) * T::TYPE.words, has_storage: AtomicBool::new(false) };
+        Buffer { id: BufferId(Arc::new(description)), element: PhantomData }
     }
 
     pub(crate) fn id(&self) -> BufferId {
@@ -62,9 +63,9 @@ impl<T: Element> Buffer<T> {
 
 /// A [`Buffer`] without its type.
 #[derive(Clone)]
-pub(crate) struct BufferId(Arc<Identity>);
+pub(crate) struct BufferId(Arc<Description>);
 
-struct Identity {
+struct Description {
     words: usize,
     has_storage: AtomicBool,
 }

@@ -57,6 +57,7 @@ impl ShaderError {
         let span = self.spans.iter().find(|span| span.start < text.content.len());
         let culprit = span.and_then(|span| source.get(span.clone())).unwrap_or_default();
         let origin = text.origin(span.map_or(source.len(), |span| span.start));
+        // naga keeps its kinds of parse error private, so its words are matched. Tests pin each of these hints.
         if is_reserved(culprit) && self.message.contains("redefinition") {
             return reserved(culprit).at(&origin);
         }

@@ -2,7 +2,8 @@
 //!
 //! A kernel defines `fn fx_run(id: vec3u)`, which is called once for each point of a grid. Binding 0 is the
 //! grid, binding 1 is a uniform struct of arguments, and storage buffers follow. An invocation may read any
-//! buffer, but writes only words that no other invocation touches.
+//! buffer, and may write any word that no other invocation touches. There are no atomics and no barriers. The one
+//! word that several may write is the alarm in `synthesize.wgsl`, where any of their values will do.
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 

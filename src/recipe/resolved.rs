@@ -19,7 +19,7 @@ use crate::codec::format::Format;
 use crate::files::inputs::Inputs;
 use crate::frames::source::Clip;
 
-/// A checked recipe, with its shaders compiled.
+/// A recipe whose keys, shaders and image headers have been checked.
 pub struct Recipe {
     pub(crate) file: PathBuf,
     pub(crate) name: String,

@@ -1,4 +1,5 @@
-//! The JSON Schema that editors and the studio use. The parser does not, so a test holds the two together.
+//! The JSON Schema that editors and the studio use. The parser does not, so tests hold the two together:
+//! the one here for names, and `testing/schema.rs` for types, ranges and defaults.
 
 pub(crate) const SCHEMA: &str = include_str!("../../manifests/recipe.schema.json");
 

@@ -9,6 +9,8 @@ mod generator;
 mod mutation;
 mod oracles;
 mod portability;
+mod schema;
+mod sessions;
 
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};

@@ -84,13 +84,41 @@ fn whatever_shapes_a_clip_rebuilds_it_and_no_other() {
         ("clips built_in layers", json!([{ "effect": "sparks", "opacity": 0.5 }]), &["built_in"]),
         ("formats", json!(["astc", "bgra"]), &[]),
         ("depth", json!(1), all),
-        ("quality", json!("fast"), all),
+        ("quality", json!("fast"), &[]),
         ("alpha", json!("premultiplied"), all),
         ("maps", json!(["albedo", "orm"]), all),
-        ("atlas trim", json!(true), all),
+        ("atlas trim", json!(true), &[]),
+        ("atlas size", json!(256), &[]),
+        ("atlas dilate", json!(3), &[]),
+        ("alpha", json!("straight"), all),
+        ("atlas dilate", json!(4), all),
     ] {
         *path.split(' ').fold(&mut recipe, |place, key| &mut place[key]) = value;
         assert_eq!(bake(project.recipe(recipe.clone())).made(), made, "{path}");
+    }
+}
+
+#[test]
+fn each_stage_runs_only_when_its_own_settings_change() {
+    let (project, mut recipe) = (project(), recipe());
+    recipe["formats"] = json!(["png"]);
+    bake(project.recipe(recipe.clone()));
+    // A stage is in the report only if it ran. `astc` is both the search and the file, so KTX2 stands in for that.
+    for (path, value, stages) in [
+        ("formats", json!(["png", "webp"]), &["webp"][..]),
+        ("formats", json!(["png", "ktx2"]), &["astc", "ktx2"]),
+        ("atlas size", json!(256), &["png", "ktx2"]),
+        ("quality", json!("fast"), &["astc", "ktx2"]),
+        ("atlas mipLevels", json!(1), &["astc", "png", "ktx2"]),
+        ("atlas padding", json!(9), &["astc", "png", "ktx2"]),
+        ("depth", json!(1), &["frames", "astc", "png", "ktx2"]),
+    ] {
+        *path.split(' ').fold(&mut recipe, |place, key| &mut place[key]) = value;
+        let run = bake(project.recipe(recipe.clone()));
+        let ran = ["frames", "astc", "png", "webp", "ktx2"]
+            .into_iter()
+            .filter(|stage| run.json["stages"][stage].is_number());
+        assert_eq!(Vec::from_iter(ran), stages, "{path}");
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::manual::problem_codes;
 use crate::project::{Project, files_under, repository};
-use crate::source::problem_codes;
 use crate::studio_client::Studio;
 
 #[path = "../compat/v1/api.rs"]
@@ -100,30 +100,66 @@ fn released_commands_take_their_flags_and_print_their_keys() {
     }
 }
 
-#[test]
-fn the_fixtures_use_every_key_and_every_name_of_the_library() {
-    fn keys(schema: &Value) -> Vec<String> {
-        let own = schema["properties"].as_object().into_iter().flat_map(|members| members.keys().cloned());
-        let inner = schema
-            .as_object()
-            .into_iter()
-            .flat_map(|members| members.values())
-            .chain(schema.as_array().into_iter().flatten());
-        own.chain(inner.flat_map(keys)).collect()
+/// Adds the schema's path to each key that `value` has, such as `/definitions/layer/properties/blend`. With no
+/// value, it adds every key. So a `blend` in a clip does not stand in for one in a layer.
+fn key_paths(schema: &Value, path: &str, value: Option<&Value>, found: &mut BTreeSet<String>) {
+    let Some(node) = schema.pointer(path).filter(|node| node.is_object()) else { return };
+    if let Some(target) = node["$ref"].as_str() {
+        return key_paths(schema, &target[1..], value, found);
     }
-    let text_of = |path| String::from_iter(projects().map(|project| project.text(path)));
-    let (recipes, effects) = (text_of("vfxbake.json"), text_of("effects/everything.wgsl"));
-    let read = |path| fs::read_to_string(repository(path)).unwrap();
-    let mut unused =
-        BTreeSet::from_iter(keys(&serde_json::from_str(&read("manifests/recipe.schema.json")).unwrap()));
-    unused.retain(|key| !recipes.contains(&format!("\"{key}\":")));
+    for key in node["properties"].as_object().into_iter().flat_map(|members| members.keys()) {
+        let (inner, member) = (format!("{path}/properties/{key}"), value.map(|value| value.get(key)));
+        if member != Some(None) {
+            key_paths(schema, &inner, member.flatten(), found);
+            found.insert(inner);
+        }
+    }
+    let children: Vec<Option<&Value>> = match value {
+        None => vec![None],
+        Some(Value::Array(items)) => items.iter().map(Some).collect(),
+        Some(other) => other.as_object().into_iter().flat_map(|members| members.values()).map(Some).collect(),
+    };
+    for child in children {
+        ["items", "additionalProperties"]
+            .iter()
+            .for_each(|word| key_paths(schema, &format!("{path}/{word}"), child, found));
+    }
+    for form in 0..node["anyOf"].as_array().map_or(0, Vec::len) {
+        key_paths(schema, &format!("{path}/anyOf/{form}"), value, found);
+    }
+}
 
+#[test]
+fn the_fixtures_use_every_key_in_each_kind_of_object() {
+    let schema =
+        serde_json::from_slice(&fs::read(repository("manifests/recipe.schema.json")).unwrap()).unwrap();
+    let (mut all, mut used) = (BTreeSet::new(), BTreeSet::new());
+    key_paths(&schema, "", Some(&json!({ "clips": { "c": { "blend": "add" } } })), &mut used);
+    assert_eq!(Vec::from_iter(&used), ["/definitions/clip/properties/blend", "/properties/clips"]);
+
+    key_paths(&schema, "", None, &mut all);
+    assert!(all.contains("/definitions/layer/properties/blend"));
+    for project in projects() {
+        let recipe =
+            jsonc_parser::parse_to_serde_value(&project.text("vfxbake.json"), &Default::default()).unwrap();
+        key_paths(&schema, "", Some(&recipe), &mut used);
+    }
+    assert!(all == used, "add a fixture that uses {:?}", &all - &used);
+}
+
+#[test]
+fn the_fixtures_use_every_name_of_the_library() {
+    let shaders = releases()
+        .into_iter()
+        .flat_map(|release| files_under(&release).into_iter().map(move |file| release.join(file)));
+    let shaders = shaders.filter(|file| file.extension().is_some_and(|extension| extension == "wgsl"));
+    let effects = String::from_iter(shaders.map(|file| fs::read_to_string(file).unwrap()));
     let words = |text: &str| {
         BTreeSet::from_iter(
             text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned),
         )
     };
-    let names = &words(&read("docs/library.md")) - &words(&effects);
-    unused.extend(names.into_iter().filter(|name| name.len() > 3 && name.to_lowercase().starts_with("fx_")));
+    let mut unused = &words(&fs::read_to_string(repository("docs/library.md")).unwrap()) - &words(&effects);
+    unused.retain(|name| name.len() > 3 && name.to_lowercase().starts_with("fx_"));
     assert!(unused.is_empty(), "add a fixture that uses {unused:?}");
 }

@@ -23,15 +23,17 @@ mod layers;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod mips;
 mod models;
 mod overrides;
+mod pinned;
 mod pixels;
 mod problems;
 mod project;
 mod reference;
 mod safety;
-mod source;
+mod structure;
 mod studio;
 #[path = "../support/studio.rs"]
 mod studio_client;

@@ -33,7 +33,7 @@ struct Projection {
     total: vec3f,
 }
 
-// Scores the first `args.patterns` patterns.
+// Scores the first `args.ranked_patterns` patterns.
 fn rank_patterns(scatter: mat4x4f) -> vec4u {
     let major = principal_axis(scatter);
     // With the variance along the major axis taken out, the principal axis is the next strongest.

@@ -15,10 +15,10 @@
 // The estimate only decides what is fitted. Its factors are tuned, and none comes from the specification.
 
 // The shares of the variance from quantising endpoints, and from quantising weights, that survive a fit.
-const NOISE_REACH = 0.5;
-const STEP_REACH = 0.8;
+const NOISE_SHARE = 0.5;
+const STEP_SHARE = 0.8;
 // On a shrunk grid, rounding is not measured. Each texel is charged this share of a step's squared length.
-const SHRUNK_STEP_REACH = 0.06;
+const SHRUNK_STEP_SHARE = 0.06;
 
 // More than any real error, to rule a choice out.
 const FORBIDDEN = 1e12;
@@ -39,16 +39,16 @@ struct Part {
 struct Ideal {
     parts: array<Part, PARTS>,
     // Each texel's place along its line in each plane, 0..1, and the squared lengths of those lines.
-    places: Weights,
-    lengths: Weights,
+    places: PerTexel,
+    lengths: PerTexel,
 }
 
 // A partition's line runs through its mean along its principal axis, just far enough to cover its texels. In a
 // dual-plane block, the channel that is apart has a line of its own, from its lowest value to its highest.
 fn analyse(arrangement: Arrangement) -> Ideal {
     var parts: array<Part, PARTS>;
-    var places: Weights;
-    var lengths: Weights;
+    var places: PerTexel;
+    var lengths: PerTexel;
     for (var index = 0u; index < PARTS; index++) {
         let members = members_of(arrangement, index);
         let spread = spread_of(members);
@@ -57,7 +57,7 @@ fn analyse(arrangement: Arrangement) -> Ideal {
         // Both planes run from dark to bright, as the scaled modes need.
         let axes = mat2x4f(select(axis, -axis, brightness(axis) < 0.0), vec4f(apart_in(arrangement)));
         let origin = spread.mean * axes;
-        var along: Weights;
+        var along: PerTexel;
         var low = vec2f(0.0);
         var high = vec2f(0.0);
         for (var i = 0u; i < 16u; i++) {
@@ -71,7 +71,7 @@ fn analyse(arrangement: Arrangement) -> Ideal {
             lengths[i] = select(lengths[i], length * length, has(members, i));
         }
         let mean = spread.mean + centre;
-        var part = weigh_modes(Line(mean + axes * low, mean + axes * high), spread.count);
+        var part = choose_modes(Line(mean + axes * low, mean + axes * high), spread.count);
         part.sum = spread.mean * spread.count;
         // The texels' squared distance from the line, which every mode pays.
         part.bias += max(trace(scatter) - dot(axis, scatter * axis), 0.0);
@@ -89,16 +89,16 @@ fn analyse(arrangement: Arrangement) -> Ideal {
 //   class 3   RGBA
 //
 // RGB and RGBA take their offset form if the line is short enough.
-fn weigh_modes(ends: Line, count: f32) -> Part {
+fn choose_modes(ends: Line, count: f32) -> Part {
     let middle = 0.5 * (ends.start + ends.end);
     // How far a typical texel is from the middle. Evenly spread texels would give 0.29, and two flat colours 0.5.
     let reach = 0.33 * (ends.end - ends.start);
 
     // The squared error of a texel if the mode has no alpha (`opaque`), has no colour (`grey`), or needs a line that
     // points at black (`scaled`). A wholly clear block may not lose its alpha at any price.
-    let sheer = (255.0 - middle.a) * (255.0 - middle.a) + reach.a * reach.a;
-    let is_opaque = sheer < 0.01;
-    let opaque = select(select(sheer, FORBIDDEN, keeps_alpha), 0.0, is_opaque);
+    let alpha_error = (255.0 - middle.a) * (255.0 - middle.a) + reach.a * reach.a;
+    let is_opaque = alpha_error < 0.01;
+    let opaque = select(select(alpha_error, FORBIDDEN, keeps_alpha), 0.0, is_opaque);
     let grey = chroma(middle.rgb) + chroma(reach.rgb);
     let skew = cross(middle.rgb, reach.rgb);
     let scaled = dot(skew, skew) / (dot(middle.rgb, middle.rgb) + dot(reach.rgb, reach.rgb) + 1e-3);
@@ -129,7 +129,7 @@ fn weigh_modes(ends: Line, count: f32) -> Part {
         select(direct_noise, 3.0 + alpha_noise, prefers_scaled),
         direct_noise + alpha_noise * offset_gain,
     );
-    return Part(count, vec4f(0.0), modes, count * bias, count * NOISE_REACH * noise);
+    return Part(count, vec4f(0.0), modes, count * bias, count * NOISE_SHARE * noise);
 }
 
 // The squared distance from grey.
@@ -182,7 +182,7 @@ fn rank_trials(ideal: Ideal) -> vec4u {
         let rate = rates[index];
         var error = 0.0;
         if DUAL && any(rate.shrinks != vec2f(0.0)) {
-            error = dot(ideal.lengths[0], vec2f(16.0 * SHRUNK_STEP_REACH / (rate.top * rate.top)));
+            error = dot(ideal.lengths[0], vec2f(16.0 * SHRUNK_STEP_SHARE / (rate.top * rate.top)));
             error += dot(shrinking, vec3f(rate.shrinks, -rate.shrinks.x * rate.shrinks.y));
         } else {
             var stepping = vec2f(0.0);
@@ -190,7 +190,7 @@ fn rank_trials(ideal: Ideal) -> vec4u {
                 let miss = ideal.places[i] * rate.top - round(ideal.places[i] * rate.top);
                 stepping += miss * miss * ideal.lengths[i];
             }
-            error = (stepping.x + select(0.0, stepping.y, DUAL)) * (STEP_REACH / (rate.top * rate.top));
+            error = (stepping.x + select(0.0, stepping.y, DUAL)) * (STEP_SHARE / (rate.top * rate.top));
         }
         var key = UNRANKED.x;
         for (var sum = 0u; sum < CLASS_SUMS; sum++) {

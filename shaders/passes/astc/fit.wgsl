@@ -54,7 +54,7 @@ fn by_channel(planes: vec2f, apart: vec4<bool>) -> vec4f {
 
 // The least-squares line for these weights: a linear regression of each channel on its weight. `count` and `sum` are
 // of the partition's texels. The others have a weight of 0, so they add nothing.
-fn solve(weights: Weights, apart: vec4<bool>, count: f32, sum: vec4f) -> Solution {
+fn solve(weights: PerTexel, apart: vec4<bool>, count: f32, sum: vec4f) -> Solution {
     var totals = vec2f(0.0);
     var squares = vec2f(0.0);
     var products = vec4f(0.0);
@@ -78,7 +78,7 @@ fn solve(weights: Weights, apart: vec4<bool>, count: f32, sum: vec4f) -> Solutio
 }
 
 // The squared error of a partition's texels, summed over RGBA, with each rounded to a byte as the decoder will show it.
-fn error_of(line: Line, weights: Weights, apart: vec4<bool>, members: u32) -> f32 {
+fn error_of(line: Line, weights: PerTexel, apart: vec4<bool>, members: u32) -> f32 {
     let step = (line.end - line.start) * (1.0 / 64.0);
     var sum = vec4f(0.0);
     for (var i = 0u; i < 16u; i++) {

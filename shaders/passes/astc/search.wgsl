@@ -10,7 +10,7 @@
 //   1. rank the family's arrangements                                    arrangements.wgsl
 //   2. for each of the best few, rank its trials with a cheap model      estimate.wgsl
 //   3. for each of the best few, fit it and measure its true error       fit.wgsl
-//   4. save the best, if it beats what earlier passes found
+//   4. save the best, if it beats what earlier sweeps found
 //
 // Choices are made with `select` rather than `if`, so SIMD lanes that choose differently still run together.
 
@@ -19,11 +19,11 @@
 struct Search {
     // Where in the queue this dispatch starts.
     first: u32,
-    is_first_pass: u32,
+    is_first_sweep: u32,
     // The decoder shows an endpoint `e` as `e * gain + offset`, then rounds to nearest.
     gain: f32,
     offset: f32,
-    // How hard to search. `Pass` in `presets.rs` describes these.
+    // How hard to search. `Sweep` in `presets.rs` describes these.
     ranked_patterns: u32,
     arrangements: u32,
     fits: u32,
@@ -76,7 +76,7 @@ fn fx_run(id: vec3u) {
 
 fn search(block: u32) {
     load(block);
-    let to_beat = select(bitcast<f32>(found[16u * block]), UNSEARCHED, args.is_first_pass != 0u);
+    let to_beat = select(bitcast<f32>(found[16u * block]), UNSEARCHED, args.is_first_sweep != 0u);
     var best: Encoding;
     best.error = to_beat;
 
@@ -133,7 +133,7 @@ fn improve(so_far: Encoding, arrangement: Arrangement) -> Encoding {
 
 // A fit keeps only its endpoints, so the weights are chosen again here.
 fn save(block: u32, best: Encoding) {
-    var places: Weights;
+    var places: PerTexel;
     for (var part = 0u; part < PARTS; part++) {
         let own = places_on(decode(mode_of(best.modes, part), best.stored[part]), apart_in(best.arrangement));
         for (var i = 0u; i < 16u; i++) {

@@ -38,18 +38,18 @@ const CLASS_SUMS = min(3u * PARTS + 1u, 7u);
 const RIPPLE = normalize(vec4f(5.0, -16.0, 16.0, -5.0));
 
 // A place, step or weight for each texel, row by row: x for the first plane, and y for the second.
-alias Weights = array<vec2f, 16>;
+alias PerTexel = array<vec2f, 16>;
 
 // Projects every texel onto the line: the channel that is `apart` for the second plane, and the rest for the first.
 // A texel beyond an end has a place outside 0..1.
-fn places_on(line: Line, apart: vec4<bool>) -> Weights {
+fn places_on(line: Line, apart: vec4<bool>) -> PerTexel {
     let run = line.end - line.start;
     let first = select(run, vec4f(0.0), apart);
     let second = select(vec4f(0.0), run, apart);
     let scales = 1.0 / (vec2f(dot(first, first), dot(second, second)) + 1e-6);
     let axes = mat2x4f(first * scales.x, second * scales.y);
     let origin = line.start * axes;
-    var places: Weights;
+    var places: PerTexel;
     for (var i = 0u; i < 16u; i++) {
         places[i] = texels[i] * axes - origin;
     }
@@ -57,14 +57,14 @@ fn places_on(line: Line, apart: vec4<bool>) -> Weights {
 }
 
 // The dot product of `RIPPLE` with a row (`stride` 1) or a column (`stride` 4).
-fn ripple_of(grid: Weights, first: u32, stride: u32) -> vec2f {
+fn ripple_of(grid: PerTexel, first: u32, stride: u32) -> vec2f {
     let at = first + vec4u(0u, 1u, 2u, 3u) * stride;
     return (grid[at.x] - grid[at.w]) * RIPPLE.x + (grid[at.y] - grid[at.z]) * RIPPLE.y;
 }
 
 // For each plane: the squared error in places from shrinking across, from shrinking down, and the part that is in both
 // of those. Shrinking both ways costs the first two less the third.
-fn shrinking_errors(places: Weights) -> mat2x3f {
+fn shrinking_errors(places: PerTexel) -> mat2x3f {
     var errors = mat3x2f();
     var both = vec2f(0.0);
     for (var i = 0u; i < 4u; i++) {
@@ -78,7 +78,7 @@ fn shrinking_errors(places: Weights) -> mat2x3f {
 
 // Replaces each row of four with its least-squares three weights, if `shrinks` is 1. With the strides swapped, it does
 // the columns.
-fn shrink(places: Weights, row_stride: u32, stride: u32, shrinks: f32) -> Weights {
+fn shrink(places: PerTexel, row_stride: u32, stride: u32, shrinks: f32) -> PerTexel {
     var grid = places;
     for (var first = 0u; first < 4u * row_stride; first += row_stride) {
         let at = first + vec4u(0u, 1u, 2u, 3u) * stride;
@@ -96,7 +96,7 @@ fn shrink(places: Weights, row_stride: u32, stride: u32, shrinks: f32) -> Weight
 }
 
 // Fits the places to the rate's grid, and rounds them as if its levels were evenly spaced, which they nearly are.
-fn to_steps(places: Weights, rate: Rate) -> Weights {
+fn to_steps(places: PerTexel, rate: Rate) -> PerTexel {
     var steps = places;
     if DUAL {
         steps = shrink(shrink(places, 4u, 1u, rate.shrinks.x), 1u, 4u, rate.shrinks.y);
@@ -108,8 +108,8 @@ fn to_steps(places: Weights, rate: Rate) -> Weights {
 }
 
 // The weights that the decoder gets from these steps, in sixty-fourths. They are 0 outside the partition.
-fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
-    var weights: Weights;
+fn to_weights(steps: PerTexel, rate: Rate, members: u32) -> PerTexel {
+    var weights: PerTexel;
     for (var i = 0u; i < 16u; i++) {
         let mirrored = rate.top - steps[i];
         let from_end = floor(min(steps[i], mirrored) * rate.spacing);
@@ -125,8 +125,8 @@ fn to_weights(steps: Weights, rate: Rate, members: u32) -> Weights {
 // The decoder's bilinear filter: on a shrunk axis, an inner texel takes 5/16 of its outer neighbour. If both axes are
 // shrunk, it takes 2/16 of the nearest corner, which is 5/16 squared as the decoder rounds it, and so 3/16 from each
 // edge.
-fn infill(grid: Weights, shrinks: vec2f) -> Weights {
-    var weights: Weights;
+fn infill(grid: PerTexel, shrinks: vec2f) -> PerTexel {
+    var weights: PerTexel;
     for (var i = 0u; i < 16u; i++) {
         let at = vec2u(i % 4u, i / 4u);
         // The nearest corner: 0 or 3 on each axis.

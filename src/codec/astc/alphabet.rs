@@ -78,7 +78,7 @@ impl Alphabet {
     /// The byte that an endpoint's symbol stands for. The pairs are columns C and B of the table "ASTC color
     /// unquantization parameters".
     pub(super) fn color(self, symbol: u32) -> u32 {
-        let (scale, layout) = match self.levels() {
+        let (scale, bit_pattern) = match self.levels() {
             6 => (204, "000000000"),
             10 => (113, "000000000"),
             12 => (93, "b000b0bb0"),
@@ -92,7 +92,7 @@ impl Alphabet {
             192 => (5, "fedcb000f"),
             _ => return self.replicate(symbol, 8),
         };
-        self.unscramble(symbol, scale, layout)
+        self.unquantise_with_digit(symbol, scale, bit_pattern)
     }
 
     /// The weight, 0 to 64, that a symbol stands for. The lists are from the table "ASTC weight unquantization values",
@@ -101,11 +101,11 @@ impl Alphabet {
         let of_63 = match self.levels() {
             3 => [0, 32, 63][symbol as usize],
             5 => [0, 16, 32, 47, 63][symbol as usize],
-            6 => self.unscramble(symbol, 50, "0000000"),
-            10 => self.unscramble(symbol, 28, "0000000"),
-            12 => self.unscramble(symbol, 23, "b000b0b"),
-            20 => self.unscramble(symbol, 13, "b0000b0"),
-            24 => self.unscramble(symbol, 11, "cb000cb"),
+            6 => self.unquantise_with_digit(symbol, 50, "0000000"),
+            10 => self.unquantise_with_digit(symbol, 28, "0000000"),
+            12 => self.unquantise_with_digit(symbol, 23, "b000b0b"),
+            20 => self.unquantise_with_digit(symbol, 13, "b0000b0"),
+            24 => self.unquantise_with_digit(symbol, 11, "cb000cb"),
             _ => self.replicate(symbol, 6),
         };
         // Skips 33, so that the heaviest weight is 64.
@@ -120,7 +120,7 @@ impl Alphabet {
 
     /// Unquantises a symbol that has a digit and plain bits ("Endpoint Unquantization", "Weight Unquantization").
     ///
-    /// `layout` says where the plain bits go in a number two bits wider than the result: `b` is the symbol's bit 1, `c`
+    /// `bit_pattern` says where the plain bits go in a number two bits wider than the result: `b` is the symbol's bit 1, `c`
     /// its bit 2, and so on. Bit 0, `a`, mirrors the result into the upper half of the range. For 24 colour levels:
     ///
     /// ```text
@@ -129,11 +129,11 @@ impl Alphabet {
     /// sum      s s s s s s s - -   digit * scale + spread, with every bit flipped if a is 1
     /// result   a s s s s s s s
     /// ```
-    fn unscramble(self, symbol: u32, scale: u32, layout: &str) -> u32 {
+    fn unquantise_with_digit(self, symbol: u32, scale: u32, bit_pattern: &str) -> u32 {
         let bit = |letter: u8| if letter == b'0' { 0 } else { symbol >> (letter - b'a') & 1 };
-        let spread = layout.bytes().fold(0, |spread, letter| spread << 1 | bit(letter));
-        let mirror = (symbol & 1) * ((1 << layout.len()) - 1);
-        mirror & 1 << (layout.len() - 2) | (((symbol >> self.bits) * scale + spread) ^ mirror) >> 2
+        let spread = bit_pattern.bytes().fold(0, |spread, letter| spread << 1 | bit(letter));
+        let mirror = (symbol & 1) * ((1 << bit_pattern.len()) - 1);
+        mirror & 1 << (bit_pattern.len() - 2) | (((symbol >> self.bits) * scale + spread) ^ mirror) >> 2
     }
 }
 

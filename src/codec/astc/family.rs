@@ -57,10 +57,7 @@ impl Family {
             parts,
             is_dual,
             kernel: Kernel::trusted("astc", &source),
-            rate_table: rates
-                .iter()
-                .map(|rate| rate.words().try_into().expect("a rate is 12 words"))
-                .collect(),
+            rate_table: rates.iter().map(Rate::words).collect(),
             pattern_table: patterns.iter().map(|pattern| pattern.word).collect(),
             rates,
             patterns,

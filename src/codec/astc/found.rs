@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Found {
-    /// The sum of the squared errors of the block's bytes. Later passes read it.
+    /// The sum of the squared errors of the block's bytes. Later sweeps read it.
     error: f32,
     /// ```text
     ///  31  30 29         20 19   16 15   12 11    8 7      0

@@ -7,7 +7,7 @@
 //! ```text
 //! search.rs -> shaders/passes/astc -> found.rs -> pack.rs
 //! plans the    searches each block,   is what it   lays that out
-//! passes       on the device          chose        as 128 bits
+//! sweeps       on the device          chose        as 128 bits
 //! ```
 //!
 //! The other files build the tables that the search and the packing share.

@@ -27,6 +27,7 @@
 use super::family::Family;
 use super::found::Found;
 use super::precision::precision;
+use super::rates::header_length;
 use crate::base::raster::Pixel;
 
 /// A *void-extent* block, which holds one colour exactly (table "ASTC 2D void-extent block layout overview").
@@ -78,23 +79,35 @@ fn mixed_modes(modes: &[u32]) -> u32 {
     lower + 1 + modes.iter().enumerate().map(own).sum::<u32>()
 }
 
+/// The fields other than the block mode, the endpoints and the weights.
+struct Header {
+    /// In their places, from bit 11.
+    bits: u32,
+    /// The dual-plane channel, or the CEM field past its sixth bit.
+    under_weights: u32,
+}
+
+impl Header {
+    fn new(family: &Family, arrangement: u32, modes: &[u32], modes_differ: bool) -> Header {
+        if family.parts == 1 {
+            return Header {
+                bits: modes[0] << 13,
+                under_weights: if family.is_dual { arrangement } else { 0 },
+            };
+        }
+        // If the lowest two bits of the CEM field are 0, the next four are the mode of every partition.
+        let cem = if modes_differ { mixed_modes(modes) } else { modes[0] << 2 };
+        let seed = family.patterns[arrangement as usize].seed;
+        Header { bits: (family.parts - 1) << 11 | seed << 13 | (cem % 64) << 23, under_weights: cem / 64 }
+    }
+}
+
 /// The top of this file has a picture of the block.
 pub(super) fn pack(family: &Family, found: &Found) -> [u8; 16] {
     let (rate, arrangement) = (&family.rates[found.rate()], found.arrangement());
     let modes = &found.modes()[..family.parts as usize];
     let modes_differ = modes.iter().any(|&mode| mode != modes[0]);
-    // `overflow` is the field just under the weights: the dual-plane channel, or the CEM field past its sixth bit.
-    let (header, color_start, overflow) = if family.parts == 1 {
-        (modes[0] << 13, 17, if family.is_dual { arrangement } else { 0 })
-    } else {
-        // If the lowest two bits of the CEM field are 0, the next four are the mode of every partition.
-        let named = if modes_differ { mixed_modes(modes) } else { modes[0] << 2 };
-        (
-            (family.parts - 1) << 11 | family.patterns[arrangement as usize].seed << 13 | (named % 64) << 23,
-            29,
-            named / 64,
-        )
-    };
+    let header = Header::new(family, arrangement, modes, modes_differ);
 
     let (color_bits, pairs) = (rate.color_bits(modes_differ), modes.iter().map(|mode| mode / 4 + 1).sum());
     let color = precision(color_bits, pairs).expect("the search tries only what fits");
@@ -107,11 +120,12 @@ pub(super) fn pack(family: &Family, found: &Found) -> [u8; 16] {
     bytes.enumerate().for_each(|(at, byte)| colors[at] = color.symbols[byte as usize]);
     weights
         .iter_mut()
-        .zip(&rate.stored)
+        .zip(&rate.step_indices)
         .for_each(|(symbol, &at)| *symbol = rate.symbols[found.steps[at] as usize]);
-    let block = u128::from(rate.block_mode | header)
-        | (color.alphabet.sequence(&colors[..2 * pairs as usize]) | u128::from(overflow) << color_bits)
-            << color_start
-        | rate.weights.sequence(&weights[..rate.stored.len()]).reverse_bits();
+    let block = u128::from(rate.block_mode | header.bits)
+        | (color.alphabet.sequence(&colors[..2 * pairs as usize])
+            | u128::from(header.under_weights) << color_bits)
+            << header_length(family.parts)
+        | rate.weights.sequence(&weights[..rate.step_indices.len()]).reverse_bits();
     block.to_le_bytes()
 }

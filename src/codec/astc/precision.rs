@@ -69,14 +69,13 @@ pub(super) fn precision(bits: u32, pairs: u32) -> Option<&'static Precision> {
     INFERRED[(bits * MAX_PAIRS + pairs - 1) as usize]
 }
 
-/// The buffers `nearest` and `precisions` of `endpoints.wgsl`. The second is `INFERRED` with a `Quantiser` for each
-/// entry, or zeros where nothing fits.
-pub(super) static TABLES: LazyLock<[Vec<u32>; 2]> = LazyLock::new(|| {
-    let nearest =
-        |precision: &'static Precision| (0..HALVES).map(|half| (precision.nearest(half) as f32).to_bits());
-    let grid = |precision: &Precision| [precision.number as u32 * HALVES, precision.spacing().to_bits()];
-    [
-        PRECISIONS.iter().flat_map(nearest).collect(),
-        INFERRED.iter().flat_map(|precision| precision.map_or([0; 2], grid)).collect(),
-    ]
+/// The buffer `nearest` of `endpoints.wgsl`.
+pub(super) static NEAREST: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    PRECISIONS.iter().flat_map(|precision| (0..HALVES).map(|half| precision.nearest(half) as f32)).collect()
+});
+
+/// The buffer `precisions` there: `INFERRED` with a `Quantiser` for each entry, or zeroes where nothing fits.
+pub(super) static QUANTISERS: LazyLock<Vec<[u32; 2]>> = LazyLock::new(|| {
+    let quantiser = |precision: &Precision| [precision.number as u32 * HALVES, precision.spacing().to_bits()];
+    INFERRED.iter().map(|precision| precision.map_or([0; 2], quantiser)).collect()
 });

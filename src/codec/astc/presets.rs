@@ -6,9 +6,9 @@ use super::family::{DUAL_PLANE, Family, SINGLE, THREE_PARTS, TWO_PARTS};
 use crate::codec::block::Quality;
 
 /// Tries one family on the blocks that are still poor.
-pub(super) struct Pass {
+pub(super) struct Sweep {
     pub(super) family: &'static LazyLock<Family>,
-    /// It takes the blocks whose squared error is over this. The first pass takes every block.
+    /// It takes the blocks whose squared error is over this. The first sweep takes every block.
     pub(super) threshold: f32,
     /// How many partition patterns are ranked, the smoothest first.
     pub(super) patterns: u32,
@@ -22,24 +22,31 @@ pub(super) struct Pass {
     pub(super) optimism: f32,
 }
 
-const QUICK: Pass =
-    Pass { family: &SINGLE, threshold: 0.0, patterns: 0, arrangements: 1, fits: 1, rounds: 1, optimism: 1.0 };
-const CAREFUL: Pass = Pass { arrangements: 2, fits: 2, rounds: 2, optimism: 1.2, ..QUICK };
+const QUICK: Sweep = Sweep {
+    family: &SINGLE,
+    threshold: 0.0,
+    patterns: 0,
+    arrangements: 1,
+    fits: 1,
+    rounds: 1,
+    optimism: 1.0,
+};
+const CAREFUL: Sweep = Sweep { arrangements: 2, fits: 2, rounds: 2, optimism: 1.2, ..QUICK };
 
-static FAST: [Pass; 3] = [
+static FAST: [Sweep; 3] = [
     QUICK,
-    Pass { family: &DUAL_PLANE, threshold: 24.0, ..QUICK },
-    Pass { family: &TWO_PARTS, threshold: 50.0, patterns: 128, ..QUICK },
+    Sweep { family: &DUAL_PLANE, threshold: 24.0, ..QUICK },
+    Sweep { family: &TWO_PARTS, threshold: 50.0, patterns: 128, ..QUICK },
 ];
 
-static BALANCED: [Pass; 4] = [
-    Pass { arrangements: 1, ..CAREFUL },
-    Pass { family: &DUAL_PLANE, threshold: 8.0, ..CAREFUL },
-    Pass { family: &TWO_PARTS, threshold: 16.0, patterns: 256, ..CAREFUL },
-    Pass { family: &THREE_PARTS, threshold: 100.0, patterns: 160, ..CAREFUL },
+static BALANCED: [Sweep; 4] = [
+    Sweep { arrangements: 1, ..CAREFUL },
+    Sweep { family: &DUAL_PLANE, threshold: 8.0, ..CAREFUL },
+    Sweep { family: &TWO_PARTS, threshold: 16.0, patterns: 256, ..CAREFUL },
+    Sweep { family: &THREE_PARTS, threshold: 100.0, patterns: 160, ..CAREFUL },
 ];
 
-pub(super) fn passes(quality: Quality) -> &'static [Pass] {
+pub(super) fn sweeps(quality: Quality) -> &'static [Sweep] {
     match quality {
         Quality::Fast => &FAST,
         Quality::Balanced => &BALANCED,

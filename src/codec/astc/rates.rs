@@ -15,6 +15,12 @@ use super::precision::precision;
 /// In the order of the table "ASTC weight range encodings": six of low precision, then six of high.
 const WEIGHT_LEVELS: [u32; 12] = [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32];
 
+/// The bits below the endpoints. The block mode takes 11 and the partition count 2. Then come 4 for one endpoint
+/// mode, or 10 for a pattern's seed and 6 for the modes. `pack.rs` has the picture.
+pub(super) fn header_length(parts: u32) -> u32 {
+    if parts == 1 { 17 } else { 29 }
+}
+
 /// A weight grid at one quantisation level, in a block with a given number of partitions and planes.
 pub(super) struct Rate {
     parts: u32,
@@ -26,7 +32,7 @@ pub(super) struct Rate {
     /// How many weights are stored across and down.
     grid: [u32; 2],
     /// For each weight in the block's order, its index in `Found::steps`, which is `2 * texel + plane`.
-    pub(super) stored: Vec<usize>,
+    pub(super) step_indices: Vec<usize>,
     /// The symbol of each step.
     pub(super) symbols: Vec<u8>,
 }
@@ -51,11 +57,10 @@ impl Rate {
         // The kernel holds a side of three weights as four, with the middle one twice. Skip the copy.
         let kept = |side: u32| (0..4).filter(move |&at| side == 4 || at != 2);
         let texels = kept(height).flat_map(|y| kept(width).map(move |x| 4 * y + x));
-        let stored: Vec<usize> = texels.flat_map(|texel| 2 * texel..2 * texel + planes).collect();
-        let weight_bits = weights.sequence_bits(stored.len() as u32);
-        // The block mode takes 11 bits and the partition count 2. Then come 4 for one endpoint mode, or 10 for a
-        // pattern's seed and 6 for the modes. Two planes need 2 more, to name the second's channel. See `pack.rs`.
-        let header_bits = if parts == 1 { 17 } else { 29 } + 2 * u32::from(is_dual);
+        let step_indices: Vec<usize> = texels.flat_map(|texel| 2 * texel..2 * texel + planes).collect();
+        let weight_bits = weights.sequence_bits(step_indices.len() as u32);
+        // Two planes need 2 more bits, to name the second's channel.
+        let header_bits = header_length(parts) + 2 * u32::from(is_dual);
         let mut symbols: Vec<u8> = (0..levels as u8).collect();
         symbols.sort_by_key(|&symbol| weights.weight(symbol.into()));
         Rate {
@@ -64,7 +69,7 @@ impl Rate {
             weights,
             color_bits: 128 - header_bits - weight_bits,
             grid,
-            stored,
+            step_indices,
             symbols,
         }
     }
@@ -86,7 +91,7 @@ impl Rate {
     }
 
     /// The bits of a `Rate` in `weights.wgsl`, which describes the fields.
-    pub(super) fn words(&self) -> Vec<u32> {
+    pub(super) fn words(&self) -> [u32; 12] {
         let noise = |class_sum: u32| {
             let pairs = class_sum + self.parts;
             // Modes must differ if the pairs do not divide evenly among the partitions. Otherwise they are taken to be
@@ -98,7 +103,8 @@ impl Rate {
         };
         let [across, down] = self.grid.map(|side| f32::from(side == 3));
         let head = [self.weights.levels() as f32 - 1.0, self.spacing(), across, down].map(f32::to_bits);
-        head.into_iter().chain([self.color_bits]).chain((0..7).map(noise).map(f32::to_bits)).collect()
+        let mut words = head.into_iter().chain([self.color_bits]).chain((0..7).map(noise).map(f32::to_bits));
+        std::array::from_fn(|_| words.next().expect("there are twelve"))
     }
 }
 

@@ -1,12 +1,12 @@
-//! Plans the search of a list of blocks, in passes that all stay on the device.
+//! Plans the search of a list of blocks, in sweeps that all stay on the device.
 //!
-//! Each pass tries one family, on only the blocks whose error is still over its threshold. Before it, two small
+//! Each sweep tries one family, on only the blocks whose error is still over its threshold. Before it, two small
 //! kernels put those blocks in a *queue*, sorted by their error. So the costly families run with every SIMD lane
 //! busy, and neighbouring lanes tend to take the same branches.
 
 use super::found::Found;
 use super::precision;
-use super::presets::{self, Pass};
+use super::presets::{self, Sweep};
 use crate::base::raster::{ColorSpace, Pixel};
 use crate::codec::block::Quality;
 use crate::compute::buffer::Buffer;
@@ -27,7 +27,7 @@ fn sort_kernels() -> [&'static Kernel; 2] {
 
 /// The later families take the longest to compile, so they come first.
 pub(super) fn kernels(quality: Quality) -> Vec<&'static Kernel> {
-    presets::passes(quality).iter().rev().map(|pass| &pass.family.kernel).chain(sort_kernels()).collect()
+    presets::sweeps(quality).iter().rev().map(|sweep| &sweep.family.kernel).chain(sort_kernels()).collect()
 }
 
 /// Returns a [`Found`] for each block.
@@ -44,13 +44,14 @@ pub(super) fn plan<'a>(
     };
     let count = texels.len() as u32 / 16;
     let (blocks, found) = (&plan.upload(texels), Buffer::zeroed(count as usize * Found::WORDS));
-    let [nearest, precisions] = precision::TABLES.each_ref().map(|table| plan.upload(&table[..]));
+    let (nearest, precisions) =
+        (&plan.upload(&precision::NEAREST[..]), &plan.upload(&precision::QUANTISERS[..]));
     // A queue is a length, and then that many numbers of blocks. The first holds every block.
     let queue = &plan.upload(Vec::from_iter([count].into_iter().chain(0..count)));
 
-    for (number, pass) in presets::passes(quality).iter().enumerate() {
-        let &Pass { family, threshold, patterns: ranked_patterns, arrangements, fits, rounds, optimism } =
-            pass;
+    for (number, sweep) in presets::sweeps(quality).iter().enumerate() {
+        let &Sweep { family, threshold, patterns: ranked_patterns, arrangements, fits, rounds, optimism } =
+            sweep;
         if number > 0 {
             refill(plan, queue, &found, count, threshold);
         }
@@ -61,11 +62,10 @@ pub(super) fn plan<'a>(
             let rows = (count - first).min(MAX_BLOCKS_IN_DISPATCH).div_ceil(GRID_WIDTH);
             let given = arguments! {
                 first, gain, offset, ranked_patterns, arrangements, fits, rounds, optimism,
-                is_first_pass: number == 0,
+                is_first_sweep: number == 0,
                 blocks, queue, rates, patterns,
                 found: &found,
-                nearest: &nearest.cast::<f32>(),
-                precisions: &precisions.cast::<[u32; 2]>(),
+                nearest, precisions,
             };
             plan.dispatch(&family.kernel, [GRID_WIDTH, rows, 1], &given);
         }

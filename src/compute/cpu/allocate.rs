@@ -1,11 +1,11 @@
-//! Flattens the pixel code into a [`Program`], and assigns slots by linear scan.
+//! Flattens the lane code into a [`Program`], and assigns slots by linear scan.
 //!
-//! 1. The nested statements become a list of numbered *lines*. Each varying value and each carrier gets a *span*,
+//! 1. The nested statements become a list of numbered *lines*. Each varying value and each carrier gets a *live range*,
 //!    from the first line that needs it to the last.
 //! 2. Where it is safe, a value shares the slot of the carrier that it is read from or written to, so that the `get`
 //!    or `set` needs no copy.
-//! 3. One pass gives out the slots and emits the steps. A slot is reused once its holder's span has ended. There is
-//!    no limit on slots, so nothing is spilled here: machine registers are the JIT's concern.
+//! 3. One pass gives out the slots and emits the steps. A slot is reused once its holder's live range has ended. There
+//! is no limit on slots, so nothing is spilled here: machine registers are the JIT's concern.
 //!
 //! Constants and uniform values need no slot, as an operand can be a constant or a word of the table. In the example
 //! loop of `ssa.rs`, `sum`, `total` and `result` all share the slot of `SUM`:
@@ -38,14 +38,20 @@ enum Line<'a> {
     End(usize),
 }
 
-/// The pixel code as a list of lines, with the live range of every holder.
+/// The first and last lines that need a holder.
+#[derive(Clone, Copy)]
+struct LiveRange {
+    first: usize,
+    last: usize,
+}
+
+/// The lane code as a list of lines, with the live range of every holder.
 #[derive(Default)]
 struct Flattened<'a> {
     lines: Vec<Line<'a>>,
     /// The last line of the `If` or `Loop` that starts at a line.
     ends: FxHashMap<usize, usize>,
-    /// The first and last lines that need each holder.
-    spans: FxHashMap<Holder, (usize, usize)>,
+    live_ranges: FxHashMap<Holder, LiveRange>,
     /// The lines that get or set a carrier.
     accesses: FxHashMap<Carrier, Vec<usize>>,
 }
@@ -53,7 +59,7 @@ struct Flattened<'a> {
 impl<'a> Flattened<'a> {
     fn new(ssa: &'a Ssa) -> Self {
         let mut flattened = Flattened::default();
-        flattened.flatten(&ssa.body);
+        flattened.flatten(&ssa.lane_code);
         // The first and last lines of the loops around the current line, outermost first.
         let mut loops: Vec<(usize, usize)> = Vec::new();
         for (at, line) in flattened.lines.iter().enumerate() {
@@ -71,7 +77,8 @@ impl<'a> Flattened<'a> {
                 .chain(defined)
                 .filter(|&value| ssa[value].variability == Variability::Varying);
             for holder in values.map(Holder::Value).chain(carrier.map(Holder::Carrier)) {
-                let (first, last) = flattened.spans.entry(holder).or_insert((at, at));
+                let LiveRange { first, last } =
+                    flattened.live_ranges.entry(holder).or_insert(LiveRange { first: at, last: at });
                 // A holder from before a loop is needed by every iteration, so it lives past the loop's end.
                 let entered = loops.iter().find(|(start, _)| start > first);
                 *last = entered.map_or(at, |(_, end)| end + 1).max(*last);
@@ -109,7 +116,7 @@ impl<'a> Flattened<'a> {
         between.any(|&at| matches!(self.lines[at], Line::Start(Statement::Set(..))))
     }
 
-    /// Finds the values that can share a carrier's slot, and extends the carriers' spans to cover them.
+    /// Finds the values that can share a carrier's slot, and extends the carriers' live ranges to cover them.
     fn share_carriers(&mut self, ssa: &Ssa) -> FxHashMap<Value, Carrier> {
         // For each value, the carrier and line of its first `Set`, if no control flow lies between that and the
         // value's definition. `run_start` is the latest line of control flow.
@@ -118,7 +125,11 @@ impl<'a> Flattened<'a> {
         for (at, line) in self.lines.iter().enumerate() {
             match *line {
                 Line::Start(&Statement::Set(carrier, value)) => {
-                    if self.spans.get(&Holder::Value(value)).is_some_and(|&(first, _)| first >= run_start) {
+                    if self
+                        .live_ranges
+                        .get(&Holder::Value(value))
+                        .is_some_and(|range| range.first >= run_start)
+                    {
                         destinations.entry(value).or_insert((carrier, at));
                     }
                 }
@@ -131,7 +142,7 @@ impl<'a> Flattened<'a> {
         let (mut shared, mut busy_until) = (FxHashMap::default(), FxHashMap::<Carrier, usize>::default());
         for (at, line) in self.lines.iter().enumerate() {
             let Line::Start(&Statement::Define(value)) = *line else { continue };
-            let last = self.spans[&Holder::Value(value)].1;
+            let last = self.live_ranges[&Holder::Value(value)].last;
             let (carrier, holds_from) = match (ssa[value].inst, destinations.get(&value)) {
                 (Inst::Get(carrier), _) => (carrier, at),
                 // Computing straight into the slot writes it early, so nothing may still need its old content.
@@ -147,7 +158,9 @@ impl<'a> Flattened<'a> {
             if !self.is_set_between(carrier, holds_from, last) {
                 shared.insert(value, carrier);
                 busy_until.entry(carrier).and_modify(|busy| *busy = last.max(*busy)).or_insert(last);
-                self.spans.entry(Holder::Carrier(carrier)).and_modify(|span| span.1 = span.1.max(last));
+                self.live_ranges
+                    .entry(Holder::Carrier(carrier))
+                    .and_modify(|range| range.last = range.last.max(last));
             }
         }
         shared
@@ -157,10 +170,10 @@ impl<'a> Flattened<'a> {
 struct SlotAllocator<'a> {
     ssa: &'a Ssa,
     layout: &'a TableLayout,
-    spans: &'a FxHashMap<Holder, (usize, usize)>,
+    live_ranges: &'a FxHashMap<Holder, LiveRange>,
     shared: FxHashMap<Value, Carrier>,
     assigned: FxHashMap<Holder, u32>,
-    /// The slots in use, as (last line of the holder's span, slot), earliest first.
+    /// The slots in use, as (last line of the holder's live range, slot), earliest first.
     expiring: BinaryHeap<Reverse<(usize, u32)>>,
     free: Vec<u32>,
     count: u32,
@@ -185,7 +198,7 @@ impl SlotAllocator<'_> {
     /// The holder's slot, which is assigned at its first write. `live_until` is a line number here, and
     /// [`allocate`] converts it to a step number.
     fn target(&mut self, holder: Holder, line: usize) -> Target {
-        let last = self.spans[&holder].1;
+        let last = self.live_ranges[&holder].last;
         let slot = *self.assigned.entry(holder).or_insert_with(|| {
             while let Some(&Reverse((expiry, slot))) = self.expiring.peek()
                 && expiry <= line
@@ -237,7 +250,7 @@ pub(super) fn allocate(ssa: &Ssa, layout: &TableLayout) -> Program {
         ssa,
         layout,
         shared: flattened.share_carriers(ssa),
-        spans: &flattened.spans,
+        live_ranges: &flattened.live_ranges,
         assigned: FxHashMap::default(),
         expiring: BinaryHeap::new(),
         free: Vec::new(),

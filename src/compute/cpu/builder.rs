@@ -4,7 +4,7 @@
 //! that is in scope. Otherwise it is appended to the outermost open block that its operands allow.
 //!
 //! The open blocks are a stack, and a block's *level* is its position there. The root and each tabled loop collect
-//! two lists of statements: uniform ones for the prelude, and varying ones for the pixel code. This is where a
+//! two lists of statements: uniform ones for the prelude, and varying ones for the lane code. This is where a
 //! kernel is split in two. Inside the example loop of `ssa.rs`:
 //!
 //! ```text
@@ -30,9 +30,9 @@ use super::ssa::{
 pub(super) enum BlockKind {
     /// Becomes a skippable branch, is merged into its parent, or is discarded.
     Plain,
-    /// A loop in the pixel code only.
+    /// A loop in the lane code only.
     Loop,
-    /// A loop in both the prelude and the pixel code. The root has this kind too, since it has both halves.
+    /// A loop in both the prelude and the lane code. The root has this kind too, since it has both halves.
     TabledLoop,
 }
 
@@ -40,7 +40,7 @@ struct OpenBlock {
     /// An index into [`Builder::blocks`].
     id: usize,
     kind: BlockKind,
-    body: Vec<Statement>,
+    lane_code: Vec<Statement>,
     /// Used by the root and by tabled loops.
     prelude: Vec<Statement>,
 }
@@ -90,8 +90,8 @@ impl Builder {
     }
 
     pub(super) fn finish(mut self, scratch_words: u32) -> Ssa {
-        let OpenBlock { prelude, body, .. } = self.close();
-        Ssa { definitions: self.definitions, prelude, body, constants: self.constants, scratch_words }
+        let OpenBlock { prelude, lane_code, .. } = self.close();
+        Ssa { definitions: self.definitions, prelude, lane_code, constants: self.constants, scratch_words }
     }
 
     pub(super) fn inst(&self, value: Value) -> Inst {
@@ -195,6 +195,7 @@ impl Builder {
     pub(super) fn exit(&mut self, when: ExitWhen, mask: Value) {
         let tabled = self.open.last().is_some_and(|block| block.kind == BlockKind::TabledLoop);
         if tabled && self.variability(mask) < Variability::Varying {
+            assert_eq!(when, ExitWhen::AnyLane, "both halves must leave the loop together");
             self.push(Variability::Uniform, Statement::Exit(when, mask));
         }
         self.push(Variability::Varying, Statement::Exit(when, mask));
@@ -207,7 +208,12 @@ impl Builder {
 
     pub(super) fn open(&mut self, kind: BlockKind) {
         self.blocks.push(BlockState::Open { level: self.open.len() });
-        self.open.push(OpenBlock { id: self.blocks.len() - 1, kind, body: Vec::new(), prelude: Vec::new() });
+        self.open.push(OpenBlock {
+            id: self.blocks.len() - 1,
+            kind,
+            lane_code: Vec::new(),
+            prelude: Vec::new(),
+        });
     }
 
     /// Whether the current block does enough work to be worth a branch around it.
@@ -221,7 +227,7 @@ impl Builder {
             },
             _ => BRANCH_COST,
         };
-        self.open[self.open.len() - 1].body.iter().map(cost).sum::<usize>() >= BRANCH_COST
+        self.open[self.open.len() - 1].lane_code.iter().map(cost).sum::<usize>() >= BRANCH_COST
     }
 
     /// Runs `build` in the parent of the current block, so that what it emits comes before that block.
@@ -233,24 +239,24 @@ impl Builder {
 
     /// Closes the current block as a branch that is skipped when no lane of `mask` is true.
     pub(super) fn close_if(&mut self, mask: Value) {
-        let body = self.close().body;
+        let body = self.close().lane_code;
         self.push(Variability::Varying, Statement::If { mask, body });
     }
 
     pub(super) fn close_loop(&mut self) {
-        let OpenBlock { id, kind, body, prelude } = self.close();
+        let OpenBlock { id, kind, lane_code, prelude } = self.close();
         let table = (kind == BlockKind::TabledLoop).then_some(TableId(id as u32));
         if table.is_some() {
             self.push(Variability::Uniform, Statement::Loop { table, body: prelude });
         }
-        self.push(Variability::Varying, Statement::Loop { table, body });
+        self.push(Variability::Varying, Statement::Loop { table, body: lane_code });
     }
 
     /// Closes the current block by appending its statements to its parent. Its values stay in scope.
     pub(super) fn merge_into_parent(&mut self) {
         let block = self.close();
         let parent = self.open.last_mut().expect("the root stays open");
-        parent.body.extend(block.body);
+        parent.lane_code.extend(block.lane_code);
         self.blocks[block.id] = BlockState::MergedInto(parent.id);
     }
 
@@ -279,7 +285,7 @@ impl Builder {
 
     fn push_at(&mut self, level: usize, variability: Variability, statement: Statement) {
         let block = &mut self.open[level];
-        if variability == Variability::Varying { &mut block.body } else { &mut block.prelude }
+        if variability == Variability::Varying { &mut block.lane_code } else { &mut block.prelude }
             .push(statement);
     }
 

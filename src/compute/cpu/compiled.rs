@@ -4,19 +4,19 @@
 //! `ssa.rs`, then read the openings of these files:
 //!
 //! ```text
-//! lower/mod.rs, lower/loops.rs    naga IR to SSA, which builder.rs splits into a prelude and pixel code
+//! lower/mod.rs, lower/loops.rs    naga IR to SSA, which builder.rs splits into a prelude and lane code
 //! optimise.rs                     dead code removal and fused multiply-adds
 //! prelude.rs                      the prelude to scalar code that writes a table
-//! allocate.rs                     the pixel code to a flat program over slots
+//! allocate.rs                     the lane code to a flat program over slots
 //! jit/translate.rs                the program to x86 code; without a JIT, vm.rs interprets the program
 //! ```
 //!
-//! A dispatch covers a grid of width x height x layers. For each layer, the driver runs the prelude once to get a
-//! table. It then cuts the layer into *tiles*, with one SIMD lane for each point. One run of the program does a whole
+//! A dispatch covers a grid of width x height x slices. For each slice, the driver runs the prelude once to get a
+//! table. It then cuts the slice into *tiles*, with one SIMD lane for each point. One run of the program does a whole
 //! row of tiles, from left to right. Layers and rows of tiles run in parallel.
 //!
 //! ```text
-//! a 20 x 8 layer, with tiles of 8 x 4
+//! a 20 x 8 slice, with tiles of 8 x 4
 //! +--------+--------+----....+
 //! | tile 0 | tile 1 | tile 2 |    one run of the program
 //! +--------+--------+----....+
@@ -43,7 +43,7 @@ const MIN_PIXELS_PER_TASK: u32 = 512;
 pub(super) struct CompiledKernel {
     executor: Executor,
     tabled: Variant,
-    /// Has no tabled loops. Compiled when a layer's table first proves too large.
+    /// Has no tabled loops. Compiled when a slice's table first proves too large.
     untabled: OnceLock<Variant>,
 }
 
@@ -67,8 +67,8 @@ impl CompiledKernel {
         (0..grid[2]).into_par_iter().for_each(|z| {
             let untabled = || self.untabled.get_or_init(|| Variant::new(kernel, self.executor, false));
             self.tabled
-                .run_layer(self.executor, grid, z, bindings)
-                .or_else(|| untabled().run_layer(self.executor, grid, z, bindings))
+                .run_slice(self.executor, grid, z, bindings)
+                .or_else(|| untabled().run_slice(self.executor, grid, z, bindings))
                 .expect("without loops in the prelude, a table is one row");
         });
     }
@@ -94,8 +94,8 @@ impl Variant {
         })
     }
 
-    /// Does nothing and returns `None` if the layer's table would be too large.
-    fn run_layer(
+    /// Does nothing and returns `None` if the slice's table would be too large.
+    fn run_slice(
         &self,
         executor: Executor,
         [width, height, _]: [u32; 3],

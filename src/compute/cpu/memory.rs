@@ -48,7 +48,7 @@ impl<'a> View<'a> {
 
     /// The words of a read-only view.
     #[inline(always)]
-    pub(super) fn frozen(self) -> Option<&'a [u32]> {
+    pub(super) fn read_only_words(self) -> Option<&'a [u32]> {
         // SAFETY: the view was made from this very slice.
         (!self.writable)
             .then(|| unsafe { std::slice::from_raw_parts(self.words.cast(), self.len() as usize) })
@@ -66,6 +66,6 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn read(self, index: u32) -> u32 {
         let index = index.min(self.last_index as u32) as usize;
-        self.frozen().map_or_else(|| self.atomics()[index].load(Relaxed), |words| words[index])
+        self.read_only_words().map_or_else(|| self.atomics()[index].load(Relaxed), |words| words[index])
     }
 }

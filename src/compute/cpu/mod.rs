@@ -3,7 +3,7 @@
 //! Read `ssa.rs` first, and then follow the arrows. `compiled.rs` calls each step in turn.
 //!
 //! ```text
-//! naga IR -> lower -> ssa -> optimise -+-> prelude               scalar, once for each layer of the grid
+//! naga IR -> lower -> ssa -> optimise -+-> prelude               scalar, once for each slice of the grid
 //!                                      +-> allocate -> program -> vm or jit
 //! ```
 

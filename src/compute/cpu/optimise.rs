@@ -48,7 +48,7 @@ impl Live {
                 Statement::Store { .. } => true,
                 Statement::If { body, .. } => self.mark(ssa, body, in_prelude),
                 Statement::Loop { table, body } => {
-                    // The prelude must run a loop whose rows the pixel code walks, even if the rows hold no values.
+                    // The prelude must run a loop whose rows the lane code walks, even if the rows hold no values.
                     let walked = in_prelude && table.is_some_and(|table| self.tables.contains(&table));
                     self.mark(ssa, body, in_prelude) || walked
                 }
@@ -99,22 +99,22 @@ fn remove_dead_code(ssa: &mut Ssa) {
     let mut live = Live::default();
     loop {
         let before = live.size();
-        live.mark(ssa, &ssa.body, false);
+        live.mark(ssa, &ssa.lane_code, false);
         live.mark(ssa, &ssa.prelude, true);
         if live.size() == before {
             break;
         }
     }
-    live.sweep(&mut ssa.body, false);
+    live.sweep(&mut ssa.lane_code, false);
     live.sweep(&mut ssa.prelude, true);
 }
 
 /// Fusing is decided here, once, so that every executor rounds alike. A product with other uses is not fused:
 /// `x * k - floor(x * k)` must subtract from the same rounded number that it floored. Nor is a uniform product
-/// fused into a varying add, which would move the multiply into the pixel code.
+/// fused into a varying add, which would move the multiply into the lane code.
 fn fuse_multiplies(ssa: &mut Ssa) {
     let mut uses = vec![0u32; ssa.definitions.len()];
-    for block in [&ssa.prelude, &ssa.body] {
+    for block in [&ssa.prelude, &ssa.lane_code] {
         walk(block, &mut |statement| ssa.operands(statement).for_each(|value| uses[value.0 as usize] += 1));
     }
     for index in 0..ssa.definitions.len() {

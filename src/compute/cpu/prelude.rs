@@ -1,7 +1,7 @@
-//! Runs the uniform half of a kernel, once for each layer of the grid, and writes the table that the pixel code
+//! Runs the uniform half of a kernel, once for each slice of the grid, and writes the table that the lane code
 //! reads. The prelude is always interpreted, one scalar at a time.
 //!
-//! The table is an array of words, divided into *rows*. A uniform value that the pixel code reads is *exported* to a
+//! The table is an array of words, divided into *rows*. A uniform value that the lane code reads is *exported* to a
 //! fixed offset in a row. Values defined outside any tabled loop go in the root row, which comes first. A tabled loop
 //! adds a row for each iteration that it starts.
 //!
@@ -17,7 +17,7 @@
 //! 8       i = 2    unused      done: true      unused
 //! ```
 //!
-//! The pixel code keeps one current row for each depth of nesting. It reads its exit condition from the row, so it
+//! The lane code keeps one current row for each depth of nesting. It reads its exit condition from the row, so it
 //! never follows the last link. The prelude knows nothing of masks: it runs each loop to a uniform exit, even if every
 //! lane will leave earlier or skip the loop.
 
@@ -27,7 +27,7 @@ use super::ssa::{Holder, Inst, Memory, Ssa, Statement, Supplied, TableId, Value,
 
 /// How deeply tabled loops may nest. The JIT keeps the current row of each depth in a register.
 pub(super) const MAX_TABLE_DEPTH: usize = 5;
-/// A larger table is abandoned, and the layer runs without tabled loops. Such a table would not stay in the
+/// A larger table is abandoned, and the slice runs without tabled loops. Such a table would not stay in the
 /// processor's cache, or comes from a loop that the lanes leave long before its uniform exit.
 const MAX_TABLE_WORDS: usize = 1 << 18;
 
@@ -58,7 +58,7 @@ pub(super) struct Prelude {
     root_words: u32,
 }
 
-/// Where in the table the pixel code finds what the prelude wrote.
+/// Where in the table the lane code finds what the prelude wrote.
 #[derive(Default)]
 pub(super) struct TableLayout {
     pub(super) values: FxHashMap<Value, RowWord>,
@@ -68,7 +68,7 @@ pub(super) struct TableLayout {
 
 struct Compiler<'a> {
     ssa: &'a Ssa,
-    /// The uniform values that the pixel code reads.
+    /// The uniform values that the lane code reads.
     exported: FxHashSet<Value>,
     registers: Vec<u32>,
     /// The register of each value and carrier.
@@ -146,7 +146,7 @@ impl Compiler<'_> {
 impl Prelude {
     pub(super) fn compile(ssa: &Ssa) -> (Prelude, TableLayout) {
         let mut exported = FxHashSet::default();
-        walk(&ssa.body, &mut |statement| {
+        walk(&ssa.lane_code, &mut |statement| {
             exported.extend(
                 ssa.operands(statement).filter(|&value| ssa[value].variability == Variability::Uniform),
             );
@@ -186,10 +186,15 @@ struct Evaluation<'a> {
     read: &'a dyn Fn(Memory, u32) -> u32,
 }
 
+/// How one run of a block ended.
+enum Ending {
+    ReachedEnd,
+    Exited,
+}
+
 impl Evaluation<'_> {
-    /// Runs `block` once, exporting to the row that starts at index `row`. Returns `Some(true)` if it reached its
-    /// end, `Some(false)` if it took an exit, and `None` if the table grew too large.
-    fn block(&mut self, block: &[Instruction], row: usize) -> Option<bool> {
+    /// Runs `block` once, exporting to the row that starts at index `row`. `None` if the table grew too large.
+    fn block(&mut self, block: &[Instruction], row: usize) -> Option<Ending> {
         for instruction in block {
             let registers = &mut self.registers;
             match *instruction {
@@ -205,7 +210,9 @@ impl Evaluation<'_> {
                 Instruction::Export { offset, from } => {
                     self.table[row + offset as usize] = registers[from as usize]
                 }
-                Instruction::ExitIf(condition) if registers[condition as usize] != 0 => return Some(false),
+                Instruction::ExitIf(condition) if registers[condition as usize] != 0 => {
+                    return Some(Ending::Exited);
+                }
                 Instruction::ExitIf(_) => {}
                 Instruction::Loop { start_offset, row_words, ref body } => {
                     // The word that will receive the index of the next row.
@@ -218,13 +225,13 @@ impl Evaluation<'_> {
                         self.table.resize(row + row_words as usize, 0);
                         self.table[link] = row as u32;
                         link = row;
-                        if !self.block(body, row)? {
+                        if let Ending::Exited = self.block(body, row)? {
                             break;
                         }
                     }
                 }
             }
         }
-        Some(true)
+        Some(Ending::ReachedEnd)
     }
 }

@@ -1,4 +1,4 @@
-//! The pixel code as a flat list of steps over numbered *slots*, each of which holds one word per SIMD lane. The VM
+//! The lane code as a flat list of steps over numbered *slots*, each of which holds one word per SIMD lane. The VM
 //! interprets it and the JIT translates it. `allocate.rs` has an example.
 
 use super::op::Op;

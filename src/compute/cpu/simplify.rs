@@ -43,7 +43,7 @@ impl Builder {
                 _ => return None,
             },
             (FSub, None) => self.fadd(a, self.flipped(b, SIGN)?),
-            // `-x * k` becomes `x * -k`, which moves the negation out of the pixel code.
+            // `-x * k` becomes `x * -k`, which moves the negation out of the lane code.
             (FMul, _)
                 if self.variability(b) < Variability::Varying
                     && self.variability(a) == Variability::Varying =>

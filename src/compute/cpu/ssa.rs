@@ -1,19 +1,19 @@
 //! The compiler's intermediate form: scalar SSA values in structured blocks.
 //!
 //! A value is one 32-bit word in each SIMD lane, and a lane is one point of the dispatch's grid, usually a pixel.
-//! Every value has a [`Variability`]. A *uniform* value is the same throughout one layer of the grid (one `z`), so
-//! it is computed in the *prelude*: scalar code that runs once for each layer. A *varying* value is computed in the
-//! *body*, or pixel code, which runs in SIMD lanes.
+//! Every value has a [`Variability`]. A *uniform* value is the same throughout one slice of the grid (one `z`), so
+//! it is computed in the *prelude*: scalar code that runs once for each slice. A *varying* value is computed in the
+//! *lane code*, which runs in SIMD lanes.
 //!
 //! A loop with a uniform exit condition can appear in both halves, and is then called *tabled*. The prelude runs it
-//! first and leaves one table row per iteration, which the pixel code then walks. Here `p.count` is uniform and `u`
+//! first and leaves one table row per iteration, which the lane code then walks. Here `p.count` is uniform and `u`
 //! is varying. The listing is slightly simplified, and the other stages use the same loop as their example.
 //!
 //! ```text
 //! var sum = 0.0;
 //! for (var i = 0; i < p.count; i++) { sum += u * f32(i); }
 //!
-//! prelude                              body
+//! prelude                              lane code
 //!   set I, 0                             set SUM, 0.0
 //!   loop #0                              loop #0
 //!     i = get I                            sum = get SUM
@@ -38,14 +38,14 @@ pub(super) struct Value(pub(super) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Carrier(pub(super) u32);
 
-/// Something that needs storage: a register in the prelude, or a slot in the pixel code.
+/// Something that needs storage: a register in the prelude, or a slot in the lane code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
     Value(Value),
     Carrier(Carrier),
 }
 
-/// Pairs a tabled loop in the prelude with the same loop in the pixel code.
+/// Pairs a tabled loop in the prelude with the same loop in the lane code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TableId(pub(super) u32);
 
@@ -54,7 +54,7 @@ pub(super) struct TableId(pub(super) u32);
 pub(super) enum Variability {
     /// Known at compile time.
     Constant,
-    /// The same in every lane of a layer of the grid. It may still change between iterations of a tabled loop.
+    /// The same in every lane of a slice of the grid. It may still change between iterations of a tabled loop.
     Uniform,
     /// May differ between lanes.
     Varying,
@@ -69,7 +69,7 @@ pub(super) enum Supplied {
     Y,
     /// The lane's number within its tile, counted row by row.
     Lane,
-    /// The layer of the grid.
+    /// The slice of the grid.
     Z,
     Width,
     Height,
@@ -203,7 +203,7 @@ pub(super) enum Statement {
 pub(super) struct Ssa {
     pub(super) definitions: Vec<Definition>,
     pub(super) prelude: Vec<Statement>,
-    pub(super) body: Vec<Statement>,
+    pub(super) lane_code: Vec<Statement>,
     /// The contents of [`Memory::Constants`].
     pub(super) constants: Vec<u32>,
     /// The size of [`Memory::Scratch`] for one lane.

@@ -180,7 +180,7 @@ fn consecutive(indices: &[u32; TILE_WIDTH]) -> Option<std::ops::Range<usize>> {
 #[inline(always)]
 fn load(memory: View, indices: &Lanes, result: &mut Lanes) {
     for (indices, row) in indices.as_chunks().0.iter().zip(result.as_chunks_mut::<TILE_WIDTH>().0) {
-        match (consecutive(indices), memory.frozen()) {
+        match (consecutive(indices), memory.read_only_words()) {
             (Some(range), Some(words)) if range.end <= words.len() => row.copy_from_slice(&words[range]),
             (Some(range), None) if range.end <= memory.len() as usize => {
                 row.iter_mut()

@@ -21,7 +21,7 @@ const DRIVER_PANICKED: &str = "the driver raised an error";
 /// may kill it after a few hundred milliseconds.
 const HARDWARE_BUDGET_SECONDS: f64 = 0.1;
 /// A software adapter has no such watchdog.
-const SOFTWARE_BUDGET_SECONDS: f64 = 1.0;
+const SOFTWARE_BUDGET_SECONDS: f64 = 10.0;
 /// In one submission. Each takes two of the timestamps.
 pub(super) const MAX_DISPATCHES: usize = 256;
 

@@ -3,7 +3,7 @@
 //! Opaque and alpha-tested ("solid") triangles go into the z-buffer. Alpha-blended triangles are then tested against
 //! it, and their visible samples ("veils") are listed and sorted by depth. Shading is left to `resolve.rs`.
 //!
-//! Coverage comes from edge functions and the top-left fill rule. Two triangles that share an edge evaluate it with the
+//! Opacity comes from edge functions and the top-left fill rule. Two triangles that share an edge evaluate it with the
 //! same float operations and opposite signs, so a sample on the seam belongs to exactly one of them, however large the
 //! frame.
 
@@ -12,7 +12,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3A};
 use wide::f32x4;
 
-use crate::frames::model::{Coverage, Part};
+use crate::frames::model::{Opacity, Part};
 
 /// The most alpha-blended layers kept at one sample. Farther layers are dropped, to bound memory.
 const MAX_VEILS: usize = 64;
@@ -161,16 +161,16 @@ impl CoveredRows {
                     triangles: taken.bitselect(own, quad.triangles),
                 };
             };
-            match triangle.part.material.coverage {
-                Coverage::Opaque => {
+            match triangle.part.material.opacity {
+                Opacity::Opaque => {
                     self.scan(triangle, quads, |_, quad, depths, nearer, _| take(quad, depths, nearer))
                 }
-                Coverage::Mask(cutoff) => self.scan(triangle, quads, |_, quad, depths, nearer, at| {
+                Opacity::Mask(cutoff) => self.scan(triangle, quads, |_, quad, depths, nearer, at| {
                     let mut alphas = [0.0; 4];
                     lanes_of(nearer).for_each(|lane| alphas[lane] = triangle.at(point(at, lane)).color().w);
                     take(quad, depths, nearer & f32x4::from_array(alphas).simd_ge(f32x4::splat(cutoff)));
                 }),
-                Coverage::Blend => {}
+                Opacity::Blend => {}
             }
         }
     }
@@ -189,7 +189,7 @@ impl CoveredRows {
         };
         let mut veils = Vec::new();
         for (number, triangle) in
-            (0..).zip(triangles).filter(|(_, own)| own.part.material.coverage == Coverage::Blend)
+            (0..).zip(triangles).filter(|(_, own)| own.part.material.opacity == Opacity::Blend)
         {
             self.scan(triangle, quads, |quad, _, depths, nearer, _| {
                 let veil = |lane: usize| Veil {

@@ -10,7 +10,7 @@ use super::surface::Surface;
 use crate::base::maps::{Look, Map};
 use crate::base::raster::{Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
 use crate::base::settings::{NormalY, Settings};
-use crate::frames::model::Coverage;
+use crate::frames::model::Opacity;
 use crate::frames::passes::Rendered;
 
 /// A frame is drawn in bands of rows, to bound memory. These are the samples per band without alpha blending, and with.
@@ -41,7 +41,7 @@ impl Sum {
 pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
     let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
     let mut rendered = Rendered::clear(settings.frame, wants_orm);
-    let has_veils = triangles.iter().any(|triangle| triangle.part.material.coverage == Coverage::Blend);
+    let has_veils = triangles.iter().any(|triangle| triangle.part.material.opacity == Opacity::Blend);
     let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
     for top in (0..height).step_by(rows as usize) {
         let covered = CoveredRows::draw(triangles, width, top..height.min(top + rows), settings.samples);

@@ -12,7 +12,7 @@ use gltf::{Glb, Gltf, buffer};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::refusal::bad;
+use super::refusal::{bad, over_limit};
 use crate::base::limits::MODEL_BYTES;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;
@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
                 buffer::Source::Uri(uri) => document.fetch(uri)?,
             };
             let left = room.checked_sub(bytes.len() as u64);
-            room = left.ok_or_else(|| super::over_limit(MODEL_BYTES as usize, "bytes"))?;
+            room = left.ok_or_else(|| over_limit(MODEL_BYTES as usize, "bytes"))?;
             Ok(bytes)
         };
         document.buffers = document.gltf.buffers().map(read).collect::<Result<_, Problem>>()?;

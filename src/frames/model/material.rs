@@ -10,7 +10,7 @@ use crate::base::raster::ColorSpace::{Linear, Srgb};
 
 /// glTF's `alphaMode`.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Coverage {
+pub(crate) enum Opacity {
     #[default]
     Opaque,
     /// Alpha test: opaque where alpha is at least this cutoff, and not drawn elsewhere.
@@ -28,7 +28,7 @@ pub(crate) struct Material {
     pub(crate) occlusion: Option<(f32, TextureUse)>,
     /// The scale and the texture of the tangent-space normal map.
     pub(crate) normals: Option<(f32, TextureUse)>,
-    pub(crate) coverage: Coverage,
+    pub(crate) opacity: Opacity,
     pub(crate) is_double_sided: bool,
 }
 
@@ -78,10 +78,10 @@ impl Material {
             ),
             occlusion: occlusion.transpose()?,
             normals: normals.transpose()?,
-            coverage: match source.alpha_mode() {
-                AlphaMode::Opaque => Coverage::Opaque,
-                AlphaMode::Mask => Coverage::Mask(source.alpha_cutoff().unwrap_or(0.5)),
-                AlphaMode::Blend => Coverage::Blend,
+            opacity: match source.alpha_mode() {
+                AlphaMode::Opaque => Opacity::Opaque,
+                AlphaMode::Mask => Opacity::Mask(source.alpha_cutoff().unwrap_or(0.5)),
+                AlphaMode::Blend => Opacity::Blend,
             },
             is_double_sided: source.double_sided(),
         })

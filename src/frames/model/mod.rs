@@ -11,7 +11,7 @@ mod refusal;
 mod scene;
 mod texture;
 
-pub(crate) use self::material::Coverage;
+pub(crate) use self::material::Opacity;
 pub(crate) use self::pose::{Moment, Part};
 pub(crate) use self::refusal::over_limit;
 pub(crate) use self::scene::{Model, is_model};

@@ -50,7 +50,7 @@ pub(crate) struct Identity<'a> {
 pub(crate) struct Batch<'a> {
     pub(crate) clip: &'a Clip,
     pub(crate) frames: Range<u32>,
-    /// An animation's frames, which were decoded in their turn.
+    /// An animation's frames. Its format cannot seek, so they are decoded in order as the batches are formed.
     played: Option<Result<Vec<Painted<Image>>, Problem>>,
     sheet: Shared<Painted<Image>>,
     loaded: Shared<Synthesis>,

@@ -1,9 +1,9 @@
 //! Stands in for the JIT on processors other than x86-64, where the VM runs everything.
 
-use super::isa::Isa;
-use super::memory::View;
-use super::program::Program;
-use super::vm::CacheLine;
+use crate::compute::cpu::isa::Isa;
+use crate::compute::cpu::memory::View;
+use crate::compute::cpu::program::Program;
+use crate::compute::cpu::vm::CacheLine;
 
 pub(super) enum Function {}
 

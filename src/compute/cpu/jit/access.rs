@@ -39,7 +39,7 @@ impl Assembler {
 
     /// Emits code that falls through, with the first index in `rax`, if the indices are a block inside the buffer.
     /// Returns the jumps that are taken otherwise. May overwrite `spare`.
-    fn unless_block(&mut self, pattern: LanePattern, index: Vector, spare: Vector) -> Vec<Jump> {
+    fn jump_unless_contiguous(&mut self, pattern: LanePattern, index: Vector, spare: Vector) -> Vec<Jump> {
         let (low, mut jumps) = (Register::XMM0 + index.0, Vec::new());
         // Compare the indices with the first index plus 0, 1, 2 ...
         if pattern != LanePattern::Counting {
@@ -68,7 +68,7 @@ impl Assembler {
         if matches!(pattern, LanePattern::Same | LanePattern::Scattered) {
             return general(self);
         }
-        let scattered = self.unless_block(pattern, index, spare);
+        let scattered = self.jump_unless_contiguous(pattern, index, spare);
         block(self, word(WORDS, Register::RAX));
         let done = self.jump(Jmp_rel32_64);
         scattered.into_iter().for_each(|jump| self.land(jump));
@@ -80,7 +80,7 @@ impl Assembler {
         let [own, clamped, spare] = TEMPORARIES;
         let index = self.in_register(index, own);
         let gather = |this: &mut Self| {
-            this.two(BROADCAST, clamped, Location::Memory(last_index()));
+            this.emit2(BROADCAST, clamped, Location::Memory(last_index()));
             this.operate(Op::UMin, clamped, &[clamped, index].map(Location::Register));
             // A gather merges into its target. Zeroing the target breaks the dependency on its old value.
             this.operate(Op::Xor, to, &[Location::Register(to); 2]);

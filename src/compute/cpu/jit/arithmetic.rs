@@ -69,7 +69,7 @@ impl Assembler {
     pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Location]) {
         match (op, from) {
             (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
-            (_, &[x]) => self.two(mnemonic(op), to, x),
+            (_, &[x]) => self.emit2(mnemonic(op), to, x),
             (_, &[a, b]) => self.binary(op, to, a, b),
             (Op::Select, &[condition, yes, no]) if !self.wide => self.blend(to, condition, yes, no),
             (_, &[a, b, c]) => self.ternary(op, to, [a, b, c]),
@@ -97,10 +97,10 @@ impl Assembler {
         let predicate =
             [Op::FEq, Op::FLt, Op::FLe].iter().position(|&other| other == op).map(|code| code as u32);
         if self.wide && (predicate.is_some() || matches!(op, Op::IEq | Op::ILt)) {
-            self.three(mnemonic(op), Register::K1, a, b, predicate);
+            self.emit3(mnemonic(op), Register::K1, a, b, predicate);
             self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, self.register(to), Register::K1));
         } else {
-            self.three(mnemonic(op), self.register(to), a, b, predicate);
+            self.emit3(mnemonic(op), self.register(to), a, b, predicate);
         }
     }
 
@@ -141,6 +141,6 @@ impl Assembler {
                 (mnemonic(op), Some(op.apply(a, b, c)))
             }
         };
-        self.three(mnemonic, self.register(to), second, from[order[2]], truth_table);
+        self.emit3(mnemonic, self.register(to), second, from[order[2]], truth_table);
     }
 }

@@ -1,4 +1,4 @@
-//! A thin layer over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
+//! A thin slice over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 use rustc_hash::FxHashMap;
@@ -102,8 +102,8 @@ impl Assembler {
         (if self.wide { Register::ZMM0 } else { Register::YMM0 }) + vector.0
     }
 
-    pub(super) fn code(&self, mnemonic: Mnemonic) -> Code {
-        if self.wide { mnemonic.1 } else { mnemonic.0 }
+    pub(super) fn code(&self, Mnemonic(avx2, avx512): Mnemonic) -> Code {
+        if self.wide { avx512 } else { avx2 }
     }
 
     /// The memory of one part of a slot.
@@ -157,7 +157,7 @@ impl Assembler {
     }
 
     /// Emits an instruction with two operands.
-    pub(super) fn two(&mut self, mnemonic: Mnemonic, to: Vector, from: Location) {
+    pub(super) fn emit2(&mut self, mnemonic: Mnemonic, to: Vector, from: Location) {
         let (code, to) = (self.code(mnemonic), self.register(to));
         self.emit(match from {
             Location::Register(from) => Instruction::with2(code, to, self.register(from)),
@@ -166,7 +166,7 @@ impl Assembler {
     }
 
     /// Emits an instruction with three operands and perhaps an immediate byte. `to` may be a mask register.
-    pub(super) fn three(
+    pub(super) fn emit3(
         &mut self,
         mnemonic: Mnemonic,
         to: Register,
@@ -185,7 +185,7 @@ impl Assembler {
 
     pub(super) fn copy(&mut self, to: Vector, from: Location) {
         if !matches!(from, Location::Register(from) if from == to) {
-            self.two(LOAD, to, from);
+            self.emit2(LOAD, to, from);
         }
     }
 

@@ -50,10 +50,20 @@ struct Translator {
     registers: Registers,
     /// Where the routine for scattered stores starts.
     scatter: usize,
-    /// For each open `If`: the jump that skips it, and what the registers hold if it is skipped.
-    branches: Vec<(Jump, Snapshot)>,
-    /// For each open loop: the position of its top, and the jumps of its exits.
-    loops: Vec<(usize, Vec<Jump>)>,
+    branches: Vec<OpenIf>,
+    loops: Vec<OpenLoop>,
+}
+
+struct OpenIf {
+    skip: Jump,
+    /// What the registers hold if it is skipped.
+    skipped: Snapshot,
+}
+
+struct OpenLoop {
+    /// The position that the back edge jumps to.
+    top: usize,
+    exits: Vec<Jump>,
 }
 
 /// `wide` chooses AVX-512 rather than AVX2.
@@ -113,28 +123,28 @@ impl Translator {
             }
             Step::If { mask, end } => {
                 let skip = self.jump_when(ExitWhen::NoLane, mask, end);
-                self.branches.push((skip, self.registers.snapshot()));
+                self.branches.push(OpenIf { skip, skipped: self.registers.snapshot() });
             }
             Step::EndIf => {
-                let (skip, skipped) = self.branches.pop().expect("branches nest");
+                let OpenIf { skip, skipped } = self.branches.pop().expect("branches nest");
                 self.registers.save_live_after(&mut self.asm, now);
                 self.registers.join(&skipped);
                 self.asm.land(skip);
             }
             Step::Loop { first_row } => {
-                self.leave_registers(now);
+                self.spill_and_clear(now);
                 if let Some(start) = first_row {
                     self.follow_link(table_word(start), start.depth + 1);
                 }
-                self.loops.push((self.asm.position(), Vec::new()));
+                self.loops.push(OpenLoop { top: self.asm.position(), exits: Vec::new() });
             }
             Step::Exit { when, mask, repeat } => {
                 let exit = self.jump_when(when, mask, repeat);
-                self.loops.last_mut().expect("an exit is in a loop").1.push(exit);
+                self.loops.last_mut().expect("an exit is in a loop").exits.push(exit);
             }
             Step::Repeat { depth, .. } => {
-                let (top, exits) = self.loops.pop().expect("loops nest");
-                self.leave_registers(now);
+                let OpenLoop { top, exits } = self.loops.pop().expect("loops nest");
+                self.spill_and_clear(now);
                 if let Some(depth) = depth {
                     self.follow_link(at(ROWS[depth as usize], 0), depth);
                 }
@@ -173,7 +183,7 @@ impl Translator {
                 Operand::Const(bits) => self.asm.constant(bits),
                 Operand::Table(word) => table_word(word),
             };
-            self.asm.two(BROADCAST, temporary, Location::Memory(scalar));
+            self.asm.emit2(BROADCAST, temporary, Location::Memory(scalar));
         }
     }
 
@@ -210,7 +220,7 @@ impl Translator {
     }
 
     /// Spills what is live after step `now`, and empties the registers.
-    fn leave_registers(&mut self, now: u32) {
+    fn spill_and_clear(&mut self, now: u32) {
         self.registers.save_live_after(&mut self.asm, now);
         self.registers.clear();
     }

@@ -36,8 +36,8 @@ impl Jumps {
 
 impl<'a> Lowering<'a> {
     pub(super) fn push_flag(&mut self) -> usize {
-        let lowered = self.b.boolean(false);
-        self.push_variables(&[lowered])
+        let not_raised = self.b.boolean(false);
+        self.push_variables(&[not_raised])
     }
 
     pub(super) fn set_flag(&mut self, flag: usize, raised: bool) {

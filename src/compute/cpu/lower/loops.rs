@@ -28,7 +28,7 @@
 //! read back at the top and after the loop. The exit is uniform, so this loop is tabled and `i` exists only in the
 //! prelude. `ssa.rs` shows the result.
 //!
-//! An *untabled* loop runs wholly in the pixel code, and everything that it carries is varying, even a counter. A
+//! An *untabled* loop runs wholly in the lane code, and everything that it carries is varying, even a counter. A
 //! loop is untabled if it has no uniform exit, if [`MAX_TABLE_DEPTH`] tabled loops already enclose it, or if the
 //! kernel is being compiled again because its table was too large.
 //!
@@ -37,7 +37,7 @@
 //! If an exit condition is varying, lanes leave at different times, and the loop runs until the last has left. A lane
 //! that leaves has its carried variables saved, and is removed from the mask. It goes on computing values that
 //! nothing uses. So assignments need no select, and a tabled loop's counter stays uniform. With
-//! `if (sum > 1.0) { break; }` at the end of the example's body, the pixel code is:
+//! `if (sum > 1.0) { break; }` at the end of the example's body, the lane code is:
 //!
 //! ```text
 //! set SUM, 0.0;  set ALIVE, mask;  set LEFT, 0
@@ -79,6 +79,16 @@ pub(super) struct LoopParts<'a> {
     pub(super) break_if: Option<Handle<Expression>>,
 }
 
+/// A variable that changes between iterations, and the carriers that it needs besides its own.
+#[derive(Clone, Copy)]
+struct Carried {
+    variable: usize,
+    /// In the prelude. Used if the variable is uniform and the loop is tabled.
+    uniform: Carrier,
+    /// Saves its value in the lanes that have left. Used if the loop is divergent.
+    left: Carrier,
+}
+
 /// One try at lowering a loop that is not unrolled.
 struct Attempt {
     assumed: Assumptions,
@@ -86,9 +96,7 @@ struct Attempt {
     seen: Assumptions,
     /// The variables as an iteration starts.
     start: Vec<Variable>,
-    /// For each carried variable: its index, its carrier in the prelude (used if it is uniform and the loop is
-    /// tabled), and the carrier that saves its value in lanes that have left (used if the loop is divergent).
-    carriers: Vec<(usize, Carrier, Carrier)>,
+    carriers: Vec<Carried>,
     /// The mask of the lanes still in a divergent loop.
     alive: Carrier,
     has_uniform_exit: bool,
@@ -102,6 +110,7 @@ impl<'a> Lowering<'a> {
             .iterations
             .map(|variable| std::mem::replace(&mut self.variables[variable].value, self.b.word(0)));
         let outer = self.current_call().jumps;
+        let outer_variables = self.variables.len();
         let (broke, continued) = (self.push_flag(), self.push_flag());
         self.current_call().jumps = Jumps { broke: Some(broke), continued: Some(continued), ..outer };
 
@@ -110,8 +119,7 @@ impl<'a> Lowering<'a> {
         let known = self.loop_assumptions.remove(&self.path);
         if known.is_some() || !self.unroll(parts) {
             let mut assumed = known.unwrap_or_else(|| Assumptions {
-                // `broke` is also the number of variables that were declared before the loop.
-                carried: vec![Variability::Constant; broke],
+                carried: vec![Variability::Constant; outer_variables],
                 divergent: false,
                 tabled: self.tables,
             });
@@ -123,7 +131,7 @@ impl<'a> Lowering<'a> {
         }
 
         self.current_call().jumps = outer;
-        self.variables.truncate(broke);
+        self.variables.truncate(outer_variables);
         if let Some((variable, earlier)) = self.iterations.zip(earlier) {
             self.variables[variable].value = self.b.iadd(self.variables[variable].value, earlier);
         }
@@ -230,7 +238,7 @@ impl<'a> Lowering<'a> {
         self.variables.iter_mut().for_each(|variable| variable.stored = None);
         // The lanes that were still in the loop at a uniform exit. All others take the values saved as they left.
         let stayed = (assumed.divergent && has_uniform_exit).then(|| self.b.get(alive, Variability::Varying));
-        for (variable, uniform, left) in carriers {
+        for Carried { variable, uniform, left } in carriers {
             match assumed.carried[variable] {
                 Variability::Uniform if assumed.tabled => {
                     self.variables[variable].value = self.b.get(uniform, Variability::Uniform)
@@ -255,7 +263,7 @@ impl<'a> Lowering<'a> {
     fn enter(&mut self, assumed: &Assumptions) -> Attempt {
         let carriers = (0..assumed.carried.len())
             .filter(|&variable| assumed.carried[variable] != Variability::Constant)
-            .map(|variable| (variable, self.b.carrier(), self.b.carrier()))
+            .map(|variable| Carried { variable, uniform: self.b.carrier(), left: self.b.carrier() })
             .collect();
         let mut attempt = Attempt {
             assumed: assumed.clone(),
@@ -269,13 +277,16 @@ impl<'a> Lowering<'a> {
         if assumed.divergent {
             self.b.set(attempt.alive, Variability::Varying, self.mask);
             let zero = self.b.word(0);
-            attempt.carriers.iter().for_each(|&(_, _, left)| self.b.set(left, Variability::Varying, zero));
+            attempt
+                .carriers
+                .iter()
+                .for_each(|&Carried { left, .. }| self.b.set(left, Variability::Varying, zero));
         }
 
         self.b.open(if assumed.tabled { BlockKind::TabledLoop } else { BlockKind::Loop });
         // An earlier iteration may have written any carrier.
         self.variables.iter_mut().for_each(|variable| variable.stored = None);
-        for &(variable, uniform, _) in &attempt.carriers {
+        for &Carried { variable, uniform, .. } in &attempt.carriers {
             match assumed.carried[variable] {
                 Variability::Uniform if assumed.tabled => {
                     self.variables[variable].value = self.b.get(uniform, Variability::Uniform)
@@ -313,7 +324,7 @@ impl<'a> Lowering<'a> {
     /// Puts the carried variables in their carriers, for the next iteration or for the code after the loop.
     fn carry(&mut self, attempt: &mut Attempt) {
         self.observe(attempt);
-        for &(index, uniform, _) in &attempt.carriers {
+        for &Carried { variable: index, uniform, .. } in &attempt.carriers {
             let variable = &mut self.variables[index];
             if attempt.assumed.carried[index] == Variability::Varying || !attempt.assumed.tabled {
                 Self::flush(&mut self.b, variable);
@@ -338,7 +349,7 @@ impl<'a> Lowering<'a> {
         attempt.seen.divergent = true;
         self.observe(attempt);
         let leaving = self.b.and(self.mask, leaving);
-        for &(variable, _, left) in &attempt.carriers {
+        for &Carried { variable, left, .. } in &attempt.carriers {
             let earlier = self.b.get(left, Variability::Varying);
             let kept = self.b.select(leaving, self.variables[variable].value, earlier);
             self.b.set(left, Variability::Varying, kept);

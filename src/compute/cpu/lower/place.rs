@@ -2,7 +2,7 @@
 
 use naga::{ArraySize, Expression, Handle, ScalarKind, TypeInner, VectorSize};
 
-use super::state::{Evaluated, Lowering, Place, Words};
+use super::state::{Choice, Evaluated, Lowering, Place, Words};
 use crate::compute::cpu::ssa::{Memory, Supplied, Value};
 
 /// How the elements of an array, a vector or a matrix are spaced, in words.
@@ -77,7 +77,10 @@ impl Lowering<'_> {
     fn advance(&mut self, place: Place, offset: u32, padded_offset: u32) -> Place {
         match place {
             Place::Variables(choices) => Place::Variables(
-                choices.into_iter().map(|(lanes, variable)| (lanes, variable + offset as usize)).collect(),
+                choices
+                    .into_iter()
+                    .map(|choice| Choice { first: choice.first + offset as usize, ..choice })
+                    .collect(),
             ),
             Place::Scratch(word) => Place::Scratch(self.b.iadd(word, offset)),
             Place::Buffer { memory, mutable, index } => {
@@ -94,11 +97,10 @@ impl Lowering<'_> {
                     let chosen = self.b.ieq(index, element);
                     if self.b.as_constant(chosen) != Some(0) {
                         let offset = (element * elements.size) as usize;
-                        narrowed.extend(
-                            choices
-                                .iter()
-                                .map(|&(lanes, variable)| (self.b.and(lanes, chosen), variable + offset)),
-                        );
+                        narrowed.extend(choices.iter().map(|&Choice { lanes, first }| Choice {
+                            lanes: self.b.and(lanes, chosen),
+                            first: first + offset,
+                        }));
                     }
                 }
                 Place::Variables(narrowed)
@@ -194,9 +196,9 @@ impl Lowering<'_> {
         match self.place(pointer) {
             Place::Variables(choices) => (0..count as usize)
                 .map(|word| {
-                    let first = self.variables[choices[0].1 + word].value;
-                    let choose = |value, &(lanes, variable): &(Value, usize)| {
-                        self.b.select(lanes, self.variables[variable + word].value, value)
+                    let first = self.variables[choices[0].first + word].value;
+                    let choose = |value, &Choice { lanes, first }: &Choice| {
+                        self.b.select(lanes, self.variables[first + word].value, value)
                     };
                     choices[1..].iter().fold(first, choose)
                 })
@@ -235,7 +237,7 @@ impl Lowering<'_> {
         for (offset, &word) in words.iter().enumerate() {
             match place {
                 Place::Variables(choices) => {
-                    for &(lanes, first) in choices {
+                    for &Choice { lanes, first } in choices {
                         let variable = &mut self.variables[first + offset];
                         variable.value = self.b.select(lanes, word, variable.value);
                     }
@@ -257,6 +259,6 @@ impl Lowering<'_> {
         let (length, stride) =
             (self.b.supplied(Supplied::Length(memory)), self.b.word(self.elements(&ty).padded_size));
         let words = self.b.isub(length, index);
-        self.b.udivide(words, stride).0
+        self.b.udivide(words, stride).quotient
     }
 }

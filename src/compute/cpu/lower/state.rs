@@ -25,7 +25,7 @@ pub(super) enum Evaluated {
 pub(super) enum Place {
     /// Pairs of a mask and an index into [`Lowering::variables`]: in the mask's lanes, the pointee starts at that
     /// variable. A dynamic index gives one pair for each element that it may choose.
-    Variables(Vec<(Value, usize)>),
+    Variables(Vec<Choice>),
     /// The index of a word in the lane's own scratch memory.
     Scratch(Value),
     /// A word of a bound buffer, which is laid out by WGSL's rules.
@@ -37,7 +37,7 @@ pub(super) enum Place {
 pub(super) struct Variable {
     /// The word's value at the statement being lowered.
     pub(super) value: Value,
-    /// Carries the word across control flow in the pixel code.
+    /// Carries the word across control flow in the lane code.
     pub(super) carrier: Carrier,
     /// The value that the carrier is known to hold, which saves setting it again.
     pub(super) stored: Option<Value>,
@@ -139,4 +139,13 @@ impl<'a> Lowering<'a> {
         variable.value = self.b.get(variable.carrier, Variability::Varying);
         variable.stored = Some(variable.value);
     }
+}
+
+/// One of the places that a pointer with a run-time index may point at.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// The mask of the lanes in which it does.
+    pub(super) lanes: Value,
+    /// The index of the place's first variable.
+    pub(super) first: usize,
 }

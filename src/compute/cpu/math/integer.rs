@@ -4,6 +4,11 @@ use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::op::{Op, SIGN, TRUE};
 use crate::compute::cpu::ssa::{Inst, Value};
 
+pub(in crate::compute::cpu) struct Division {
+    pub(in crate::compute::cpu) quotient: Value,
+    pub(in crate::compute::cpu) remainder: Value,
+}
+
 impl Builder {
     /// An upper bound on `x` as an unsigned number, judged only from the instruction that defines `x`.
     pub(in crate::compute::cpu) fn upper_bound(&self, x: Value) -> u32 {
@@ -55,11 +60,14 @@ impl Builder {
         })
     }
 
-    /// The quotient and the remainder. Dividing by zero is dividing by one.
-    pub(in crate::compute::cpu) fn udivide(&mut self, x: Value, divisor: Value) -> (Value, Value) {
+    /// Dividing by zero is dividing by one.
+    pub(in crate::compute::cpu) fn udivide(&mut self, x: Value, divisor: Value) -> Division {
         let y = self.umax(divisor, 1);
         if let Some(constant) = self.as_constant(y).filter(|constant| constant.is_power_of_two()) {
-            return (self.shr(x, constant.trailing_zeros()), self.and(x, constant - 1));
+            return Division {
+                quotient: self.shr(x, constant.trailing_zeros()),
+                remainder: self.and(x, constant - 1),
+            };
         }
         // There is no SIMD integer division, so multiply by 2^32 / y. That reciprocal is estimated from below (the
         // constant is 2^32 - 512) and refined by one Newton step, which leaves the quotient at most 2 too small.
@@ -81,15 +89,18 @@ impl Builder {
             // True is -1, so subtracting `fits` adds one.
             (quotient, remainder) = (self.isub(quotient, fits), self.isub(remainder, taken));
         }
-        (quotient, remainder)
+        Division { quotient, remainder }
     }
 
     /// The quotient, rounded towards zero, and the remainder, which has the sign of `x`.
-    pub(in crate::compute::cpu) fn idivide(&mut self, x: Value, y: Value) -> (Value, Value) {
+    pub(in crate::compute::cpu) fn idivide(&mut self, x: Value, y: Value) -> Division {
         let (x_size, y_size) = (self.iabs(x), self.iabs(y));
-        let (quotient, remainder) = self.udivide(x_size, y_size);
+        let Division { quotient, remainder } = self.udivide(x_size, y_size);
         let signs = self.xor(x, y);
-        (self.negate_if_negative(quotient, signs), self.negate_if_negative(remainder, x))
+        Division {
+            quotient: self.negate_if_negative(quotient, signs),
+            remainder: self.negate_if_negative(remainder, x),
+        }
     }
 
     fn negate_if_negative(&mut self, x: Value, sign: Value) -> Value {

@@ -1,6 +1,6 @@
-//! Rules for the source tree itself.
+//! Rules for the manual.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,42 +8,6 @@ use crate::project::{files_under, repository};
 
 fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(repository("").join(path)).unwrap()
-}
-
-fn word(text: &str) -> &str {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap()
-}
-
-/// The top module of each file, and its code up to its tests.
-fn product_code() -> Vec<(String, String)> {
-    let code = |path: &Path| {
-        let text = read(Path::new("src").join(path));
-        let code = text.split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
-        (word(path.to_str().unwrap()).to_owned(), code)
-    };
-    let files = files_under(&repository("src")).into_iter().map(|path| code(&path));
-    files.filter(|(module, _)| !["lib", "main", "testing"].contains(&module.as_str())).collect()
-}
-
-#[test]
-fn a_module_imports_only_from_the_groups_above_it() {
-    let (lib, mut groups) = (read("src/lib.rs"), BTreeMap::new());
-    for (group, text) in lib.split("\n\n").enumerate() {
-        let declared = text.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
-        groups.extend(declared.map(|rest| (word(rest), group)));
-    }
-    let mut upward = BTreeSet::new();
-    for (module, code) in product_code() {
-        for path in code.split("crate::").skip(1) {
-            let listed = path.strip_prefix('{').map(|rest| rest.split('}').next().unwrap());
-            for used in listed.unwrap_or(word(path)).split(',').map(|item| word(item.trim())) {
-                if used != module && groups[used] >= groups[module.as_str()] {
-                    upward.insert(format!("{module} imports {used}"));
-                }
-            }
-        }
-    }
-    assert!(upward.is_empty(), "{upward:#?}");
 }
 
 /// Every code that the manual lists. A unit test holds that list to the program's own.
