@@ -38,7 +38,7 @@ const heldAssets = () =>
 
 beforeEach(() => {
   warnings.length = 0;
-  Object.assign(device, { astc: true, webp: true });
+  Object.assign(device, { astc: true, webp: true, native: false });
 });
 
 test("it takes ASTC where the device has it, else WebP, else PNG", async () => {
@@ -56,6 +56,15 @@ test("it takes ASTC where the device has it, else WebP, else PNG", async () => {
     assert.equal(texture.mipFilter, undefined);
   }
   assert.deepEqual(warnings, []);
+});
+
+test("a native build never takes WebP, which it would premultiply", async () => {
+  const formatOf = async (astc) => albedoOf(await VfxAtlas.load(installPage(astc))).mipmaps[0].format;
+  device.native = true;
+  assert.equal(await formatOf(astcFile(256, 1)), 89);
+  assert.equal(await formatOf([]), "png");
+  device.astc = false;
+  assert.equal(await formatOf(astcFile(256, 1)), "png");
 });
 
 test("damaged ASTC falls back to the next format, with a warning", async () => {

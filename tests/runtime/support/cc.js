@@ -29,7 +29,13 @@ export const warnings = [];
 export const warn = (message) => warnings.push(message);
 
 /** For tests to set. */
-export const device = { astc: false, webp: false };
+export const device = { astc: false, webp: false, native: false };
 export const gfx = { Format: { ASTC_RGBA_4X4: 89 }, FormatFeatureBit: { SAMPLED_TEXTURE: 2 } };
 export const director = { root: { device: { getFormatFeatures: () => (device.astc ? 2 : 0) } } };
-export const sys = { Feature: { WEBP: "webp" }, hasFeature: (feature) => device[feature] };
+export const sys = {
+  Feature: { WEBP: "webp" },
+  hasFeature: (feature) => device[feature],
+  get isNative() {
+    return device.native;
+  },
+};

@@ -41,7 +41,8 @@ function deviceSupport(): DeviceSupport {
   const astcFeatures = director.root?.device.getFormatFeatures(gfx.Format.ASTC_RGBA_4X4) ?? 0;
   return {
     astc: (astcFeatures & gfx.FormatFeatureBit.SAMPLED_TEXTURE) !== 0,
-    webp: sys.hasFeature(sys.Feature.WEBP),
+    // Native builds decode WebP premultiplied, so its alpha would be applied twice.
+    webp: !sys.isNative && sys.hasFeature(sys.Feature.WEBP),
   };
 }
 
