@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { mock, test } from "node:test";
-import { warnings } from "cc";
+import { Node, warnings } from "cc";
+import { transformSync } from "esbuild";
+import { SpriteAtlasRenderer } from "../../runtime/cocos/scripts/animation/SpriteAtlasRenderer.ts";
 import { actorClips, atlasOf, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./support/atlases.js";
 
 const SIXTEEN_DIRECTIONS = "s ssw sw wsw w wnw nw nnw n nne ne ene e ese se sse".split(" ");
@@ -93,6 +96,57 @@ test("the heading outlasts plain clips, and actions with fewer directions", () =
   assert.equal(directionAfter(orc, 1, 0), "puff");
   orc.playAction("orc", "attack");
   assert.equal(orc.clip, "orc_attack_e");
+});
+
+test("asking again restarts, unless `restart` is false", () => {
+  const carryOn = { restart: false };
+  for (const start of [
+    (orc, options) => orc.playAction("orc", "attack", options),
+    (orc, options) => orc.play("puff", options),
+  ]) {
+    const orc = acting("orc", "walk");
+    const frameAfter = (seconds, options) => {
+      orc.update(seconds);
+      assert.equal(start(orc, options), true);
+      return orc.frame;
+    };
+    const onComplete = mock.fn();
+    assert.equal(frameAfter(2 / 16, carryOn), 0, "another clip starts");
+    assert.equal(frameAfter(2 / 16, { onComplete }), 0);
+    orc.face({ x: 1, y: 0 });
+    assert.equal(frameAfter(2 / 16, carryOn), 2);
+    assert.equal(frameAfter(9, carryOn), 7, "a one-shot stays ended");
+    assert.equal(onComplete.mock.callCount(), 1);
+    orc.stop();
+    assert.deepEqual([frameAfter(0, carryOn), orc.playing], [0, true]);
+  }
+});
+
+test("the manual's loop idles, walks and attacks", async () => {
+  const manual = readFileSync(new URL("../../docs/cocos.md", import.meta.url), "utf8");
+  const { code } = transformSync(manual.match(/```ts\s+(const knight .*?)```/s)[1], { loader: "ts" });
+  const heroes = await atlasOf({
+    ...actorClips("knight", "idle", EIGHT_DIRECTIONS, { loop: true }),
+    ...actorClips("knight", "walk", EIGHT_DIRECTIONS, { loop: true }),
+    ...actorClips("knight", "attack", EIGHT_DIRECTIONS),
+  });
+  const example = `return (async () => { ${code} return { knight, attack, animate }; })()`;
+  const start = new Function("node", "SpriteAtlasRenderer", "VfxAtlas", example);
+  const { knight, attack, animate } = await start(new Node(), SpriteAtlasRenderer, { load: () => heroes });
+  const after = (updates, x, y) => {
+    for (let update = 0; update < updates; update++) {
+      animate({ x, y });
+      knight.update(1 / 16);
+    }
+    return `${knight.clip} ${knight.frame}`;
+  };
+
+  assert.equal(after(3, 0, 0), "knight_idle_s 3");
+  assert.equal(after(10, 1, 0), "knight_walk_e 2");
+  assert.equal(after(2, 0, 1), "knight_walk_n 4");
+  attack();
+  assert.equal(after(8, 0, 1), "knight_attack_n 7");
+  assert.equal(after(2, 0, 0), "knight_idle_n 2");
 });
 
 test("an unknown action warns once and changes nothing", () => {

@@ -9,6 +9,7 @@ import { actorClips, atlasOf, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./at
 const SPRITES = 1000;
 const TICKS = 100;
 const ROUNDS = 12;
+const CARRY_ON = { restart: false };
 const HEADINGS = Array.from({ length: TICKS }, (_, tick) => ({ x: Math.cos(tick), y: Math.sin(tick) }));
 
 const atlas = await atlasOf({
@@ -18,6 +19,8 @@ const atlas = await atlasOf({
 const sprites = Array.from({ length: SPRITES }, () => rendererFor(atlas));
 const player = Object.assign(new Node().addComponent(SkillVfxPlayer), { poolSize: SPRITES });
 player.bind(atlas);
+
+let asksAgain = false;
 
 function started(start) {
   sprites.forEach(start);
@@ -36,6 +39,7 @@ function runUpdates(renderers, ticks) {
   for (let tick = 0; tick < ticks; tick++) {
     for (let index = 0; index < renderers.length; index++) {
       renderers[index].face(HEADINGS[tick]);
+      if (asksAgain) renderers[index].playAction("orc", "walk", CARRY_ON);
       renderers[index].update(1 / 60);
     }
   }
@@ -56,6 +60,10 @@ const allocating = { onComplete: () => (globalThis.litter = {}) };
 const scenarios = {
   loops: () => started((sprite) => sprite.play("skill_1_bolt", { loop: true })),
   turningActors: () => started((sprite) => sprite.playAction("orc", "walk")),
+  actorsAskedAgain: () => {
+    asksAgain = true;
+    return sprites;
+  },
   pooledCasts: castAll,
   control: () =>
     started((sprite, index) => sprite.play("skill_1_bolt", index === 0 ? allocating : undefined)),
@@ -67,6 +75,7 @@ const least = {};
 let overhead = Infinity;
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, prepare] of Object.entries(scenarios)) {
+    asksAgain = false;
     least[name] = Math.min(least[name] ?? Infinity, heapGrowth(prepare(), TICKS));
   }
   // Reading the heap's size allocates too.

@@ -14,6 +14,8 @@ export interface PlayOptions {
   readonly loop?: boolean;
   /** Called when the clip ends by itself: never for a loop, nor after `stop` or another `play`. */
   readonly onComplete?: () => void;
+  /** With `false`, asking again for what was last started changes nothing, unless it was stopped. */
+  readonly restart?: boolean;
 }
 
 /** Plays the clips of an atlas on this node's Sprite, with their pivot at the node's position. */
@@ -28,6 +30,8 @@ export class SpriteAtlasRenderer extends Component {
   private readonly heading = { x: 0, y: -1 };
   private facings: readonly Facing[] = [];
   private facing: Facing | null = null;
+  /** The clip or action last started, until `stop`. */
+  private started: Clip | readonly Facing[] | null = null;
   private onComplete: (() => void) | undefined = undefined;
   private frames: readonly DrawableFrame[] = [];
   private shown: DrawableFrame | null = null;
@@ -61,6 +65,8 @@ export class SpriteAtlasRenderer extends Component {
   play(clipName: string, options?: PlayOptions): boolean {
     const clip = this.atlas?.layout.clips.get(clipName);
     if (!this.atlas || !clip) return this.refuse(`clip "${clipName}"`);
+    if (options?.restart === false && this.started === clip) return true;
+    this.started = clip;
     this.facing = null;
     this.begin(this.atlas, clip, options);
     return true;
@@ -70,6 +76,8 @@ export class SpriteAtlasRenderer extends Component {
   playAction(actor: string, action: string, options?: PlayOptions): boolean {
     const facings = this.atlas?.layout.actors.get(actor)?.get(action);
     if (!this.atlas || !facings) return this.refuse(`action "${action}" of actor "${actor}"`);
+    if (options?.restart === false && this.started === facings) return true;
+    this.started = facings;
     this.facings = facings;
     this.facing = nearest(facings, this.heading, facings[0]);
     this.begin(this.atlas, this.facing.clip, options);
@@ -92,6 +100,7 @@ export class SpriteAtlasRenderer extends Component {
   /** Holds the frame on show. */
   stop(): void {
     this.playhead.playing = false;
+    this.started = null;
     this.onComplete = undefined;
   }
 
