@@ -23,7 +23,13 @@ const words = [
 const { control, ...scenarios } = JSON.parse(execFileSync(process.execPath, words, { encoding: "utf8" }));
 
 test("100,000 updates allocate nothing", () => {
-  assert.deepEqual(scenarios, { loops: 0, turningActors: 0, actorsAskedAgain: 0, pooledCasts: 0 });
+  assert.deepEqual(scenarios, {
+    loops: 0,
+    turningActors: 0,
+    actorsAskedAgain: 0,
+    pooledCasts: 0,
+    followingSigils: 0,
+  });
 });
 
 test("the measurement catches one empty object in 100,000 updates", (t) => {

@@ -90,6 +90,36 @@ test("an exhausted pool reuses its oldest node, draws it on top, and plays it in
   assert.equal(player.node.children.length, 3);
 });
 
+test("of 100 casts at once, the last `poolSize` show", () => {
+  const castAll = () => Array.from({ length: 100 }, (_, x) => castAt(x));
+  castAll();
+  assert.deepEqual([xs().length, xs()[0]], [64, 36]);
+  player.poolSize = 100;
+  castAll();
+  assert.deepEqual([xs().length, xs()[0]], [100, 0]);
+});
+
+test("a cast is dropped if the player or its parent is inactive, or becomes so", () => {
+  const [above, ground] = [new Node(), new Node()];
+  above.addChild(player.node);
+  for (const [sleeper, parent] of [[player.node], [above], [above, ground], [ground, ground]]) {
+    const castDirectly = () => player.onSkillCasted({ skillId: 1001, placement: { parent } });
+    castDirectly();
+    assert.equal(clips(parent).length, 1);
+    sleeper.active = false;
+    castDirectly();
+    sleeper.active = true;
+    assert.deepEqual(clips(parent), []);
+  }
+  assert.deepEqual(warnings, []);
+});
+
+test("a disabled player on an active node still plays a direct call", () => {
+  player.enabled = false;
+  player.onSkillCasted({ skillId: 1001 });
+  assert.deepEqual(clips(), ["skill_1001_sword"]);
+});
+
 test("the pool replaces nodes that the game removed or destroyed", () => {
   player.poolSize = 2;
   [1, 2].forEach((x) => castAt(x));
@@ -144,12 +174,17 @@ test("a sigil loops on its node, once however often it is attached, until it is 
   assert.deepEqual(clips(hero), []);
 });
 
-test("casts and sigils take their parent's layer, so that its camera sees them", () => {
-  player.node.layer = 1 << 25;
+test("casts and sigils follow their parent's layer, so that its camera sees them", () => {
+  const own = new Node();
+  const layers = () => player.node.children.map((node) => node.layer);
+  player.node.addChild(own);
+  player.node.layer = 4;
   cast(1001);
+  cast(100);
   player.attachSigil(2001, player.node);
-  assert.deepEqual(
-    onShow().map((node) => node.layer),
-    [1 << 25, 1 << 25],
-  );
+  assert.deepEqual(layers(), [0, 4, 4, 4]);
+  player.node.tick(0.25);
+  player.node.layer = 8;
+  assert.deepEqual(layers(), [0, 8, 8, 8], "playing, parked and attached, but not the game's own");
+  assert.equal(player.node.listeners.length, 1);
 });

@@ -1,6 +1,9 @@
 // As much of the engine's `cc` module as the runtime uses. It records, and draws nothing.
 
+import { Emitter } from "./ccScene.js";
+
 export * from "./ccAssets.js";
+export * from "./ccMath.js";
 export * from "./ccScene.js";
 
 const unchanged = () => undefined;
@@ -22,7 +25,7 @@ export const Vec2 = record("x", "y");
 export const Vec4 = record("x", "y", "z", "w");
 export const Size = record("width", "height");
 export const Rect = record("x", "y", "width", "height");
-export const Color = { WHITE: { a: 255 }, TRANSPARENT: { a: 0 } };
+export const Color = Object.assign(record("r", "g", "b", "a"), { WHITE: { a: 255 }, TRANSPARENT: { a: 0 } });
 
 /** For tests to read. */
 export const warnings = [];
@@ -31,7 +34,10 @@ export const warn = (message) => warnings.push(message);
 /** For tests to set. */
 export const device = { astc: false, webp: false, native: false };
 export const gfx = { Format: { ASTC_RGBA_4X4: 89 }, FormatFeatureBit: { SAMPLED_TEXTURE: 2 } };
-export const director = { root: { device: { getFormatFeatures: () => (device.astc ? 2 : 0) } } };
+export const Director = { EVENT_BEFORE_DRAW: "before draw" };
+export const director = Object.assign(new Emitter(), {
+  root: { device: { getFormatFeatures: () => (device.astc ? 2 : 0) } },
+});
 export const sys = {
   Feature: { WEBP: "webp" },
   hasFeature: (feature) => device[feature],

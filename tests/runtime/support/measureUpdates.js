@@ -1,7 +1,7 @@
 // Prints the bytes that 100,000 updates allocate. `allocation.test.js` runs it with the flags it needs.
 
 import { GCProfiler, getHeapStatistics } from "node:v8";
-import { Node } from "cc";
+import { director, Director, Node, UIOpacity } from "cc";
 import { SpriteAtlasRenderer } from "../../../runtime/cocos/scripts/animation/SpriteAtlasRenderer.ts";
 import { SkillVfxPlayer } from "../../../runtime/cocos/scripts/combat/SkillVfxPlayer.ts";
 import { actorClips, atlasOf, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./atlases.js";
@@ -14,13 +14,29 @@ const HEADINGS = Array.from({ length: TICKS }, (_, tick) => ({ x: Math.cos(tick)
 
 const atlas = await atlasOf({
   skill_1_bolt: clipOf(),
+  sigil_2_ward: clipOf(),
   ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true }),
 });
 const sprites = Array.from({ length: SPRITES }, () => rendererFor(atlas));
 const player = Object.assign(new Node().addComponent(SkillVfxPlayer), { poolSize: SPRITES });
 player.bind(atlas);
 
+// Half of the sigils keep behind their hosts, and half are drawn under another node.
+const [crowd, ground] = [new Node(), new Node()];
+const sigils = Array.from({ length: SPRITES }, (_, index) => {
+  const host = new Node();
+  crowd.addChild(host);
+  host.setPosition(index / 3, 0.5, 0);
+  host.angle = index;
+  host.addComponent(UIOpacity).opacity = 100;
+  player.attachSigil(2, host, index % 2 ? { order: -1 } : { parent: ground });
+  return (index % 2 ? crowd.children.at(-2) : ground.children.at(-1)).children[0].getComponent(
+    SpriteAtlasRenderer,
+  );
+});
+
 let asksAgain = false;
+let draws = false;
 
 function started(start) {
   sprites.forEach(start);
@@ -42,6 +58,7 @@ function runUpdates(renderers, ticks) {
       if (asksAgain) renderers[index].playAction("orc", "walk", CARRY_ON);
       renderers[index].update(1 / 60);
     }
+    if (draws) director.emit(Director.EVENT_BEFORE_DRAW);
   }
 }
 
@@ -65,6 +82,10 @@ const scenarios = {
     return sprites;
   },
   pooledCasts: castAll,
+  followingSigils: () => {
+    draws = true;
+    return sigils;
+  },
   control: () =>
     started((sprite, index) => sprite.play("skill_1_bolt", index === 0 ? allocating : undefined)),
 };
@@ -75,7 +96,7 @@ const least = {};
 let overhead = Infinity;
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, prepare] of Object.entries(scenarios)) {
-    asksAgain = false;
+    asksAgain = draws = false;
     least[name] = Math.min(least[name] ?? Infinity, heapGrowth(prepare(), TICKS));
   }
   // Reading the heap's size allocates too.

@@ -1,22 +1,28 @@
-import { _decorator, CCInteger, Component, isValid, Node } from "cc";
-import { SpriteAtlasRenderer } from "../animation/SpriteAtlasRenderer";
+import { _decorator, CCInteger, Component, Node } from "cc";
 import type { VfxAtlas } from "../animation/VfxAtlas";
 import { findClipById } from "../vfxbake/clipsById";
 import { casterPosition } from "../vfxbake/engine/casterPosition";
 import type { Point } from "../vfxbake/engine/casterPosition";
 import { CastSprite } from "../vfxbake/engine/CastSprite";
+import { isAlive } from "../vfxbake/engine/nodes";
+import type { Placement } from "../vfxbake/engine/placement";
+import { Sigil } from "../vfxbake/engine/Sigil";
 import { warnOnce } from "../vfxbake/engine/warnOnce";
 import { Pool } from "../vfxbake/Pool";
+
+export type { Placement };
 
 const { ccclass, property } = _decorator;
 
 const SKILL_CASTED = "skillCasted";
+const AS_BAKED: Placement = {};
 
 export interface SkillCast {
   readonly skillId: number | string;
   /** In world space. Without it, the effect plays on the caster. */
   readonly targetPos?: Point | null;
   readonly isCrit?: boolean;
+  readonly placement?: Placement | null;
   /** The game's own. Only `ctx.caster` is read: a node, a component or a point in world space. */
   readonly ctx?: unknown;
 }
@@ -26,13 +32,7 @@ export interface EventBus {
   off(event: typeof SKILL_CASTED, listener: (data: SkillCast) => void): unknown;
 }
 
-interface Sigil {
-  readonly id: string;
-  readonly host: Node;
-  readonly node: Node;
-}
-
-/** Plays an effect for each skill cast. They are children of this node, so keep it still. */
+/** Plays an effect for each skill cast. By default they are children of this node, so keep it still. */
 @ccclass("SkillVfxPlayer")
 export class SkillVfxPlayer extends Component {
   @property({ type: Node, tooltip: "Where a cast plays that has no targetPos and no ctx.caster." })
@@ -49,9 +49,8 @@ export class SkillVfxPlayer extends Component {
   private listeningTo: EventBus | null = null;
   private sigils: Sigil[] = [];
   private readonly pool: Pool<CastSprite> = new Pool(
-    () => new CastSprite(this.node, this.retire),
-    // The game may clear this node's children.
-    (cast) => isAlive(cast.node) && cast.node.parent === this.node,
+    () => new CastSprite(this.retire),
+    (cast) => cast.isUsable,
   );
 
   /** Plays from `atlas`, and listens on `bus` while this component is enabled. */
@@ -61,7 +60,7 @@ export class SkillVfxPlayer extends Component {
     this.listenTo(this.enabledInHierarchy ? this.bus : null);
   }
 
-  /** Plays `skill_<id>_*`, or else `sigil_<id>_*`, once. */
+  /** Plays `skill_<id>_*`, or else `sigil_<id>_*`, once. On an inactive node it is dropped. */
   onSkillCasted(data: SkillCast): void {
     const { atlas } = this;
     const clipName = this.clipFor("skill", data.skillId) ?? this.clipFor("sigil", data.skillId);
@@ -69,38 +68,37 @@ export class SkillVfxPlayer extends Component {
       this.warnMissing(`skill_${data.skillId}_* or sigil_${data.skillId}_*`);
       return;
     }
+    const placement = data.placement ?? AS_BAKED;
+    const parent = placement.parent ?? this.node;
+    if (!this.node.activeInHierarchy || !parent.activeInHierarchy) return;
     const caster = this.caster?.isValid ? this.caster : this.node;
     const at = data.targetPos ?? casterPosition(data.ctx) ?? caster.worldPosition;
-    this.pool.take(this.poolSize).play(atlas, clipName, at, data.isCrit ? this.critScale : 1);
+    const cast = this.pool.take(this.poolSize);
+    cast.place(parent, at, placement, data.isCrit ? this.critScale : 1);
+    cast.play(atlas, clipName);
   }
 
-  /** Loops `sigil_<id>_*` on a child of `node`. Does nothing if it is there already. */
-  attachSigil(id: number | string, node: Node): void {
+  /** Loops `sigil_<id>_*` on `node`. If it is there already it plays on, and takes any new `placement`. */
+  attachSigil(id: number | string, node: Node, placement?: Placement | null): void {
+    const { atlas } = this;
     const clipName = this.clipFor("sigil", id);
-    if (!clipName) {
+    if (!atlas || !clipName) {
       this.warnMissing(`sigil_${id}_*`);
       return;
     }
-    // A sigil is destroyed with its host, unannounced.
-    this.sigils = this.sigils.filter((sigil) => isAlive(sigil.node));
-    if (this.sigils.some((sigil) => sigil.id === String(id) && sigil.host === node)) return;
+    if (!isAlive(node) || !isAlive(placement?.parent ?? node)) return;
+    this.removeSigils((sigil) => !sigil.isAttached);
+    const attached = this.sigils.find((sigil) => sigil.id === String(id) && sigil.host === node);
+    if (attached && !placement) return;
 
-    const child = new Node(clipName);
-    child.layer = node.layer;
-    const renderer = child.addComponent(SpriteAtlasRenderer);
-    renderer.atlas = this.atlas;
-    renderer.play(clipName, { loop: true });
-    node.addChild(child);
-    this.sigils.push({ id: String(id), host: node, node: child });
+    const sigil = attached ?? new Sigil(String(id), node, atlas, clipName);
+    sigil.place(placement ?? AS_BAKED);
+    if (!attached) this.sigils.push(sigil);
   }
 
   /** Takes the sigil off `node`, or off every node if none is given. */
   detachSigil(id: number | string, node?: Node): void {
-    this.sigils = this.sigils.filter((sigil) => {
-      const matches = sigil.id === String(id) && (!node || sigil.host === node);
-      if (matches) destroyIfAlive(sigil.node);
-      return !matches;
-    });
+    this.removeSigils((sigil) => sigil.id === String(id) && (!node || sigil.host === node));
   }
 
   protected override onEnable(): void {
@@ -115,7 +113,7 @@ export class SkillVfxPlayer extends Component {
 
   protected override onDestroy(): void {
     for (const cast of this.pool.items) cast.node.destroy();
-    for (const sigil of this.sigils) destroyIfAlive(sigil.node);
+    this.removeSigils(() => true);
   }
 
   // Bound, as not every bus takes a `this` for its listeners.
@@ -127,6 +125,14 @@ export class SkillVfxPlayer extends Component {
     cast.park();
     this.pool.giveBack(cast);
   };
+
+  private removeSigils(matches: (sigil: Sigil) => boolean): void {
+    this.sigils = this.sigils.filter((sigil) => {
+      if (!matches(sigil)) return true;
+      sigil.destroy();
+      return false;
+    });
+  }
 
   private listenTo(bus: EventBus | null): void {
     this.listeningTo?.off(SKILL_CASTED, this.listener);
@@ -141,13 +147,4 @@ export class SkillVfxPlayer extends Component {
   private warnMissing(clips: string): void {
     warnOnce(this.atlas ? `${this.atlas.name} has no clip ${clips}` : `call bind before playing ${clips}`);
   }
-}
-
-/** Unlike `node.isValid`, false from the moment of `destroy`, and not only from the end of that frame. */
-function isAlive(node: Node): boolean {
-  return isValid(node, true);
-}
-
-function destroyIfAlive(node: Node): void {
-  if (isAlive(node)) node.destroy();
 }
