@@ -61,15 +61,20 @@ for (const alpha of ["straight", "premultiplied"]) {
 }
 
 test("the light stays put when a sprite is rotated or mirrored", async (t) => {
-  const compare = await comparerFor(t, { clips: { dome } });
+  const compare = await comparerFor(t, { clips: { dome, greenDown: { ...dome, normalY: "down" } } });
   const transforms = [
     "rotate(90deg)",
     "rotate(217deg)",
     "scaleX(-1)",
     "scaleY(-1)",
+    "scale(-1, -1)",
     "rotate(50deg) scaleX(-1)",
+    "rotate(130deg) scaleY(-1)",
   ];
-  for (const transform of transforms) assert.ok((await compare({ transform })).mean <= TURNED_MEAN_TOLERANCE);
+  for (const transform of transforms) {
+    for (const webgl of [1, 2])
+      assert.ok((await compare({ transform, webgl })).mean <= TURNED_MEAN_TOLERANCE);
+  }
 
   const fromTheRight = await compare({ uniforms: { lightDirection: [0.5, 0.6, 0.62, 0] } });
   assert.ok(fromTheRight.mean > 5 * TURNED_MEAN_TOLERANCE, "light from the wrong side is noticed");
