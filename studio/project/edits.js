@@ -14,6 +14,14 @@ export const isObject = (value) => typeof value === "object" && value !== null &
 /** @type {(a: unknown, b: unknown) => boolean} */
 export const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
+/** @type {(a: any, b: any) => boolean} Like `isSame`, but the order of keys does not count. */
+export function isEqual(a, b) {
+  if (a === b) return true;
+  if (![isObject, Array.isArray].some((is) => is(a) && is(b))) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(a[key], valueAt(b, [key])));
+}
+
 /**
  * @param {unknown} root
  * @param {Path} path
@@ -42,23 +50,46 @@ export function applyEdit(root, { path, value }) {
 }
 
 /**
- * Edits that are as narrow as they can be, so that Save rewrites little, and they still apply after the file
- * has changed elsewhere.
+ * Edits that are as narrow as they can be, so that Save rewrites little. They hold positions in lists, so they
+ * apply only to `from`, and only in order.
  * @param {unknown} from
  * @param {unknown} to
  * @param {Path} [path]
  * @returns {Edit[]}
  */
 export function editsBetween(from, to, path = []) {
-  if (isSame(from, to)) return [];
+  if (isEqual(from, to)) return [];
   if (to === undefined) return [{ path }];
-  const steps = stepsInto(from, to);
-  if (steps.length === 0) return [{ path, value: to }];
-  return steps.flatMap((step) => editsBetween(valueAt(from, [step]), valueAt(to, [step]), [...path, step]));
+  if (Array.isArray(from) && Array.isArray(to)) return listEdits(from, to, path);
+  const keys = keysInto(from, to);
+  if (keys.length === 0) return [{ path, value: to }];
+  return keys.flatMap((key) => editsBetween(valueAt(from, [key]), valueAt(to, [key]), [...path, key]));
 }
 
-function stepsInto(from, to) {
-  if (isObject(to) && (from === undefined || isObject(from))) return Object.keys({ ...from, ...to });
-  const listsMatch = Array.isArray(from) && Array.isArray(to) && from.length === to.length;
-  return listsMatch && to.every(isObject) ? [...to.keys()] : [];
+/** @type {(from: unknown, to: unknown) => string[]} */
+function keysInto(from, to) {
+  if (!isObject(to)) return [];
+  if (isObject(from)) return Object.keys({ ...from, ...to });
+  // The server reads an edit to null as a removal, so a null has to be written with its object.
+  return from === undefined && !Object.values(to).includes(null) ? Object.keys(to) : [];
+}
+
+/**
+ * The server can remove an item or add one at the end, but cannot insert one.
+ * @type {(from: unknown[], to: unknown[], path: Path) => Edit[]}
+ */
+function listEdits(from, to, path) {
+  const [kept, removals] = [[...from], []];
+  const cost = (place) => listEdits(kept.toSpliced(place, 1).slice(0, to.length), to, path).length;
+  while (kept.length > to.length) {
+    const costs = kept.map((_, place) => cost(place));
+    // Removing the first of `["a", "b"]` would leave `[ "b"]`, so the second goes, and the first is rewritten.
+    const least = to.length > 0 && !isObject(kept[0]) ? 1 : 0;
+    const place = Math.max(costs.indexOf(Math.min(...costs)), least);
+    removals.push({ path: [...path, place] });
+    kept.splice(place, 1);
+  }
+  const write = (value, i) =>
+    i < kept.length ? editsBetween(kept[i], value, [...path, i]) : [{ path: [...path, i], value }];
+  return [...removals, ...to.flatMap(write)];
 }
