@@ -110,7 +110,7 @@ function createField(field) {
  * Going back to an inherited value takes the edit back, instead of writing that value into the file.
  * @type {(field: Field, value: unknown, inherited: unknown) => void}
  */
-function write({ path, siblings, required, kind }, value, inherited) {
+function write({ path, siblings, required, kind, own, fallback }, value, inherited) {
   if (value === undefined && required) return;
   const gesture = JSON.stringify(path);
   if (siblings) {
@@ -122,5 +122,6 @@ function write({ path, siblings, required, kind }, value, inherited) {
     isSame(value, kind === "toggle" && !Array.isArray(other) ? Boolean(other) : other);
   const isUnchanged =
     value !== undefined && (saved ?? inherited) !== undefined && matches(saved ?? inherited);
-  draft.change([{ path, value: isUnchanged ? saved : value }], gesture);
+  const assumed = own === undefined && Array.isArray(value) ? (inherited ?? fallback) : undefined;
+  draft.change([{ path, value: isUnchanged ? saved : value, assumed }], gesture);
 }

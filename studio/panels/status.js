@@ -26,8 +26,14 @@ function showDraft() {
   const { project, edits } = state;
   if (!project) return;
   const name = project.file.split(/[/\\]/).at(-1);
-  const isBehind = draft.isDirty() && draft.revision() !== project.revision;
-  const unsaved = plural(edits.length, "unsaved edit") + (isBehind ? " · the file has changed on disk" : "");
+  const clashes = draft.clashCount();
+  const unsaved = [
+    plural(edits.length, "unsaved edit"),
+    draft.isBehind() && "the file has changed on disk",
+    clashes > 0 && `${clashes} ${clashes === 1 ? "clash" : "clashes"}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   document.title = `${draft.isDirty() ? "• " : ""}${name} – vfxbake studio`;
   Object.assign(byId("file"), { textContent: name, title: project.file });
   byId("unsaved").textContent = draft.isDirty() ? unsaved : "";

@@ -15,7 +15,7 @@ export function addClip(effect) {
 
 export function duplicateRow() {
   const path = freePath(state.row.path);
-  changeAndShow([{ path, value: lookalike(state.row) }], path);
+  changeAndShow(copyOf(state.row, path), path);
 }
 
 export function removeRow() {
@@ -31,7 +31,7 @@ export function renameRow(name) {
   const refuse = (text) => update({ notice: { text, failed: true } });
   if (isTaken(path)) return refuse(`There is already a ${name}.`);
   if (/^[_$]/.test(name)) return refuse("A recipe ignores names that start with _ or $.");
-  changeAndShow([{ path, value: lookalike(row) }, { path: row.path }], path);
+  changeAndShow([...copyOf(row, path), { path: row.path }], path);
 }
 
 /** @returns {boolean} Whether the selected row has an entry of its own to copy or remove. */
@@ -45,11 +45,16 @@ function freePath(path) {
   return path;
 }
 
-/** The default seed comes from the name, so under another name the seed has to be written down. */
-function lookalike(row) {
+/**
+ * The default seed comes from the name, so under another name the seed has to be written down.
+ * @type {(row: import("./rows.js").Row, path: string[]) => draft.Change[]}
+ */
+function copyOf(row, path) {
   const entry = valueAt(draft.recipe(), row.path);
   const seed = row.actor ? undefined : row.clips[0]?.layers[0]?.seed;
-  return seed === undefined || "seed" in entry ? entry : { ...entry, seed };
+  const copy = { path, value: entry };
+  if (seed === undefined || "seed" in entry) return [copy];
+  return [copy, { path: [...path, "seed"], value: seed, assumed: seed }];
 }
 
 function changeAndShow(changes, path) {

@@ -1,9 +1,23 @@
-// The unsaved edits, and their history.
+// The unsaved edits, and their history. A draft keeps the recipe that it began from, and the page shows its
+// merge with the file, so the edits that go to the server are always against the file as it is now.
 
+import { follow, identify } from "../merge/identity.js";
+import { assume, idOf } from "../merge/marks.js";
+import { merge } from "../merge/merge.js";
 import { select, state, update } from "../state.js";
-import { applyEdit, editsBetween, isSame, valueAt } from "./edits.js";
+import { applyEdit, editsBetween, isEqual, isSame, valueAt } from "./edits.js";
+import { rowId } from "./rows.js";
 
-/** @typedef {{edits: import("./edits.js").Edit[], selected: string | null}} Step */
+/**
+ * @typedef {import("../merge/merge.js").Merge} Merge
+ * @typedef {{base: object, recipe: object}} Draft
+ * @typedef {Draft & {selected: string | null}} Step
+ * @typedef {import("./edits.js").Edit & {assumed?: unknown}} Change `assumed` is what held while it was unset.
+ * @typedef {object} Proposal The draft and the file at one moment.
+ * @property {object} saved
+ * @property {string} revision
+ * @property {(choices?: Map<string, import("../merge/site.js").Side>) => Merge} merge
+ */
 
 const HISTORY_LIMIT = 200;
 
@@ -12,79 +26,140 @@ let past = [];
 /** @type {Step[]} */
 let future = [];
 let openGesture = null;
-let baseRevision = null;
+/** @type {{saved?: object, revision?: string}} The file, when it last parsed. */
+let disk = {};
+/** @type {Draft} */
+let current;
+/** @type {Merge | undefined} Of `current` with `disk`. */
+let shown;
+/** @type {string | undefined} The revision of the file when the draft was begun. */
+let firstRevision;
 
 export const isDirty = () => state.edits.length > 0;
 export const canUndo = () => past.length > 0;
 export const canRedo = () => future.length > 0;
 
-/** @returns {string} The revision of the file when the draft was begun. */
-export const revision = () => baseRevision;
+/** @returns {string | undefined} The revision of the file that `state.edits` apply to. */
+export const revision = () => disk.revision;
 
-/** @returns {object} The recipe as Save would leave it. */
-export const recipe = () => state.edits.reduce(applyEdit, state.project.saved);
+/** @returns {number} */
+export const clashCount = () => shown?.clashes.length ?? 0;
+
+/** @returns {boolean} Whether the file has changed under the unsaved edits. */
+export const isBehind = () => isDirty() && (firstRevision !== disk.revision || clashCount() > 0);
+
+/** @returns {object} The recipe as Save would leave it, if the draft won every clash. */
+export const recipe = () => shown.recipe;
 
 /**
  * Makes `changes` as one step of undo.
- * @param {import("./edits.js").Edit[]} changes
+ * @param {Change[]} changes
  * @param {string | null} [gesture] Changes of one gesture share a step, until `endGesture`.
  */
 export function change(changes, gesture = null) {
-  const edits = editsBetween(state.project.saved, changes.reduce(applyTidily, recipe()));
-  if (isSame(edits, state.edits)) return;
-  commit(edits, gesture);
+  const changed = changes.reduce(applyTidily, recipe());
+  if (isEqual(changed, recipe())) return;
+  commit({ base: shown.base, recipe: identify(recipe(), changed) }, gesture);
 }
 
 export function endGesture() {
   openGesture = null;
 }
 
-export const discard = () => commit([], null);
+export const discard = () => commit(cleanDraft(), null);
 export const undo = () => travel(past, future);
 export const redo = () => travel(future, past);
 
 /**
- * Restates the draft and its history against the file just written, so that undo reaches back past a save.
- * @param {object} before The recipe that the edits were written into.
- * @param {import("./edits.js").Edit[]} written
+ * Puts the draft on top of a new version of the file. The selection follows a rename.
+ * @param {object} saved
  * @param {string} revision
  */
-export function markSaved(before, written, revision) {
-  const saved = written.reduce(applyEdit, before);
-  const restate = (edits) => editsBetween(saved, edits.reduce(applyEdit, before));
-  [past, future] = [past, future].map((steps) =>
-    steps.map((step) => ({ ...step, edits: restate(step.edits) })),
-  );
-  baseRevision = revision;
-  update({ project: { ...state.project, saved, revision }, edits: restate(state.edits) });
+export function rebase(saved, revision) {
+  const before = shown?.recipe;
+  disk = { saved: identify(disk.saved, saved), revision };
+  show(isDirty() ? current : cleanDraft());
+  reselect(state.selected, before);
 }
 
-/** Resetting the only parameter leaves no empty `params` behind, unless the file had one. */
-function applyTidily(root, edit) {
-  const result = applyEdit(root, edit);
-  const path = edit.path.slice(0, -1);
-  const isLitter = isSame(valueAt(result, path), {}) && valueAt(state.project.saved, path) === undefined;
+/** @returns {Proposal} */
+export function propose() {
+  const [{ base, recipe }, { saved, revision }] = [current, disk];
+  return { saved, revision, merge: (choices) => merge(base, recipe, saved, choices) };
+}
+
+/**
+ * Restates the draft and its history against the file just written, so that undo reaches back past a save.
+ * @param {Proposal} proposal
+ * @param {object} saved The recipe that was written.
+ * @param {string} revision
+ */
+export function markSaved(proposal, saved, revision) {
+  const restate = (step) => ({
+    ...step,
+    base: saved,
+    recipe: merge(step.base, step.recipe, proposal.saved).recipe,
+  });
+  [past, future] = [past.map(restate), future.map(restate)];
+  const before = recipe();
+  disk = { saved, revision };
+  firstRevision = revision;
+  // What was edited while the save was on its way is still unsaved.
+  show({ base: proposal.merge().recipe, recipe: before });
+  update({ project: { ...state.project, saved, revision } });
+  reselect(state.selected, before);
+}
+
+/** @type {(id: string | null, before: object) => void} Selects a row of `before`, by the name that it has now. */
+const reselect = (id, before) => select(id && rowId(follow(JSON.parse(id), before, recipe())));
+
+/** @returns {Draft} */
+const cleanDraft = () => ({ base: disk.saved, recipe: disk.saved });
+
+/**
+ * Resetting the only parameter leaves no empty `params` behind, unless the file had one.
+ * @type {(root: object, change: Change) => object}
+ */
+function applyTidily(root, change) {
+  const result = applyEdit(root, change);
+  if (change.assumed !== undefined && change.value !== undefined) {
+    return assume(result, change.path, change.assumed);
+  }
+  const path = change.path.slice(0, -1);
+  const owner = valueAt(result, path);
+  const isLitter = isSame(owner, {}) && !idOf(owner) && valueAt(disk.saved, path) === undefined;
   return isLitter ? applyEdit(result, { path }) : result;
 }
 
-function commit(edits, gesture) {
+/** @type {(draft: Draft, gesture: string | null) => void} */
+function commit(draft, gesture) {
   if (gesture === null || gesture !== openGesture) {
-    past = [...past.slice(1 - HISTORY_LIMIT), { edits: state.edits, selected: state.selected }];
+    past = [...past.slice(1 - HISTORY_LIMIT), { ...current, selected: state.selected }];
   }
   future = [];
   openGesture = gesture;
-  show(edits);
+  edit(draft);
 }
 
+/** @type {(from: Step[], to: Step[]) => void} */
 function travel(from, to) {
   const step = from.pop();
-  to.push({ edits: state.edits, selected: state.selected });
+  to.push({ ...current, selected: state.selected });
   endGesture();
-  show(step.edits);
-  select(step.selected);
+  edit(step);
+  reselect(step.selected, step.recipe);
 }
 
-function show(edits) {
-  if (!isDirty()) baseRevision = state.project.revision;
+/** @param {Draft} draft */
+function edit(draft) {
+  if (!isDirty()) firstRevision = disk.revision;
+  show(draft);
+}
+
+/** @param {Draft} draft */
+function show({ base, recipe }) {
+  shown = merge(base, recipe, disk.saved);
+  const edits = editsBetween(disk.saved, shown.recipe);
+  current = edits.length > 0 ? { base, recipe } : cleanDraft();
   update({ edits });
 }

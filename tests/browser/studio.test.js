@@ -228,6 +228,92 @@ test("Save refuses to overwrite a file that changed on disk, until told to save 
   assert.equal(studio.project.read("vfxbake.json"), theirs.replace("0.25", "0.125"));
 });
 
+test("a rename in the page and edits on disk are merged, in the preview and in the file", async (t) => {
+  const layered = (layers) => RECIPE.replace('{ "effect": "disc" }', `{ "layers": [${layers}] }`);
+  const [small, top] = [
+    '{ "effect": "disc", "scale": 0.5 }',
+    '/* top */ { "effect": "disc", "opacity": 0.50 }',
+  ];
+  const studio = await Studio.open(t, { "vfxbake.json": layered(top) });
+  const { page, project } = studio;
+  await studio.type("Clip name", "hero");
+  await studio.lists("second", "hero");
+  await studio.type("Pivot x", "0.25");
+  await page.getByRole("option", { name: "second" }).click();
+  await studio.type("Opacity", "0.75");
+
+  const theirs = layered(`${small}, ${top}`)
+    .replace('"second"', '"spare"')
+    .replace('"params"', '"seed": 7, "pivot": [0.5, 0.5], "params"');
+  project.write("vfxbake.json", theirs);
+  await studio.lists("spare", "hero");
+  await studio.sees("#rows [aria-selected=true]", "spare");
+  await studio.sees("#sections summary", "Layer 2");
+  const opacities = page.getByRole("spinbutton", { name: "Opacity" });
+  assert.deepEqual(await opacities.evaluateAll((boxes) => boxes.map(({ value }) => value)), ["1", "0.75"]);
+  await studio.press("Home", "0");
+  const previewed = await studio.pixels();
+
+  await studio.click("Save");
+  await studio.sees("dialog[open]", "clips.second seems to be renamed to spare");
+  await studio.click("Save on top");
+  await studio.sees("#notice", "Saved");
+  const hero = '"hero": { "effect": "disc", "seed": 7, "pivot": [0.25, 0.5], "params": { "radius": 0.25 } },';
+  assert.equal(
+    project.read("vfxbake.json"),
+    theirs
+      .replace(/ *"first".*\n/, "")
+      .replace('"opacity": 0.50', '"opacity": 0.75')
+      .replace("// the spare", `// the spare\n    ${hero}`),
+  );
+  await page.reload();
+  await studio.sees("#rows [aria-selected=true]", "spare");
+  await studio.pixels();
+  await studio.press("Home", "0");
+  assert.deepEqual(await studio.pixels(), previewed);
+});
+
+test("each clash is listed with both values, and Save waits for a choice", async (t) => {
+  const studio = await Studio.open(t);
+  const { page, project } = studio;
+  await studio.type("Radius", "0.125");
+  await studio.type("FPS", "12");
+  const markup = "<img src=x class=injected>";
+  await page.getByRole("option", { name: "second" }).click();
+  await studio.click("Remove");
+  await studio.lists("first");
+  const theirs = RECIPE.replace("0.25", "0.3").replace('"disc" }', `"disc", "_note": "${markup}" }`);
+  project.write("vfxbake.json", theirs);
+  await studio.sees("#unsaved", "2 clashes");
+  // Editing on does not settle a clash, even by way of the old value.
+  await studio.type("Radius", "0.25");
+  await studio.type("Radius", "0.1");
+
+  await studio.click("Save");
+  const choose = (path, name) =>
+    page.getByRole("radiogroup", { name: path }).getByRole("radio", { name }).check();
+  await choose("clips.first.params.radius", "Mine 0.1");
+  assert.ok(await page.getByRole("button", { name: "Save on top" }).isDisabled());
+  await choose("clips.second", markup);
+  assert.equal(await page.locator(".injected").count(), 0);
+  assert.equal(project.read("vfxbake.json"), theirs);
+
+  // A change while the dialog is open is not overwritten either.
+  const newest = theirs.replace('"frames": 3', '"frames": 4');
+  project.write("vfxbake.json", newest);
+  await studio.click("Save on top");
+  await page.locator("dialog[open] #conflict-save:disabled").waitFor();
+  await choose("clips.first.params.radius", "Mine 0.1");
+  await choose("clips.second", markup);
+  await studio.click("Save on top");
+  await studio.sees("#notice", "Saved");
+  assert.equal(
+    project.read("vfxbake.json"),
+    newest.replace("0.3", "0.1").replace("*/ } }", '*/ }, "fps": 12 }'),
+  );
+  await studio.lists("first", "second");
+});
+
 test("Bake puts the preview's pixels in the atlas, and shows the gate's verdicts", async (t) => {
   const studio = await Studio.open(t);
   await studio.type("Radius", "0.3");
