@@ -1,5 +1,8 @@
-// Multiplies the stored colour bytes by alpha, rounding to nearest.
+// Multiplies colour by alpha: the stored bytes, rounding to nearest, or else the linear light that they stand for.
 
+// @include stored
+
+@group(0) @binding(1) var<uniform> is_linear: u32;
 @group(0) @binding(2) var<storage> straight: array<u32>;
 @group(0) @binding(3) var<storage, read_write> premultiplied: array<u32>;
 
@@ -9,4 +12,8 @@ fn fx_run(id: vec3u) {
     let product = bytes.rgb * bytes.a + 128u;
     let color = ((product + (product >> vec3u(8u))) >> vec3u(8u)) << vec3u(0u, 8u, 16u);
     premultiplied[pixel] = color.r | color.g | color.b | (bytes.a << 24u);
+    if is_linear != 0u {
+        let stored = unpack4x8unorm(straight[pixel]);
+        premultiplied[pixel] = to_bytes(vec4f(to_stored(fx_from_srgb(stored.rgb) * stored.a), stored.a));
+    }
 }

@@ -31,7 +31,7 @@ struct fx__Synthesis {
 @group(0) @binding(2) var<storage> fx__parameters: array<u32>;
 // One plane each: premultiplied RGB, alpha, emitted RGB, premultiplied height, then the three of `orm`.
 @group(0) @binding(3) var<storage, read_write> fx__sums: array<f32>;
-// Per pixel: 1 for a result that is not finite, 2 for loops that the driver ended, 3 for a runaway.
+// Per pixel: 1 for a NaN, 2 for loops that the driver ended, 3 for a runaway.
 // One more word counts the frames from a runaway's to the end. Every pixel may write it, and any one will do.
 @group(0) @binding(4) var<storage, read_write> fx__faults: array<u32>;
 
@@ -115,10 +115,11 @@ fn fx__fault(s: Sample) -> u32 {
         return select(2u, 3u, ran_away);
     }
 
-    // Drivers may assume that `x != x` is false, so test the exponent bits.
-    let exponent = vec4u(0x7f800000u);
-    var largest = bitcast<vec4u>(vec4f(s.color, s.alpha)) & exponent;
-    largest = max(largest, bitcast<vec4u>(vec4f(s.emissive, s.height)) & exponent);
-    largest = max(largest, bitcast<vec4u>(vec4f(s.roughness, s.metallic, s.occlusion, 0.0)) & exponent);
-    return u32(max(max(largest.x, largest.y), max(largest.z, largest.w)) == exponent.x);
+    // Drivers may assume that `x != x` is false, so test the bits: without its sign, a NaN is above infinity. Infinity
+    // itself is clamped like any other large value.
+    let magnitude = vec4u(0x7fffffffu);
+    var largest = bitcast<vec4u>(vec4f(s.color, s.alpha)) & magnitude;
+    largest = max(largest, bitcast<vec4u>(vec4f(s.emissive, s.height)) & magnitude);
+    largest = max(largest, bitcast<vec4u>(vec4f(s.roughness, s.metallic, s.occlusion, 0.0)) & magnitude);
+    return u32(max(max(largest.x, largest.y), max(largest.z, largest.w)) > 0x7f800000u);
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::packing::Packing;
-use crate::base::maps::Map;
+use crate::base::maps::{Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, Rect, Size, bounds};
+use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
 use crate::frames::passes::Frame;
 
 /// Names a cell by its pixels, so frames that are equal in every map share one cell.
@@ -26,6 +26,10 @@ pub(crate) struct Cut {
     /// Where that part starts in the cell.
     pub(crate) inset: [u32; 2],
     pub(crate) is_blank: bool,
+    /// Whether it has any light in an emissive map.
+    pub(crate) emits: bool,
+    /// Whether something shows on an edge of the cell, where a neighbour may touch it.
+    pub(crate) fills_cell: bool,
     /// Whether a margin that passes the frame's edge comes from its other side, as for a tile, or repeats the edge.
     wraps: bool,
 }
@@ -47,7 +51,9 @@ pub(crate) struct Cell {
 impl Cell {
     pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, wraps: bool) -> Result<Cell, Problem> {
         let whole = Rect { x: 0, y: 0, size: frame.size() };
-        let visible = visible_bounds(frame);
+        let [covered, lit] = [Shows::ByOwnAlpha, Shows::AsLight]
+            .map(|shows| visible_bounds(frame, shows, packing.trim_threshold));
+        let visible = covered.into_iter().chain(lit).reduce(Rect::union);
         let kept = if packing.trim && !wraps {
             visible.unwrap_or(Rect { size: Size::new(1, 1), ..whole })
         } else {
@@ -60,7 +66,20 @@ impl Cell {
         let [width, height] = [0, 1]
             .map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()));
         let cell = CellId { digest: 0, size: Size::new(width, height) };
-        let mut cut = Cut { cell, frame: whole.size, kept, inset, is_blank: visible.is_none(), wraps };
+        let fills_cell = visible.is_some_and(|Rect { x, y, size }| {
+            let [left, top] = [x + inset[0] - kept.x, y + inset[1] - kept.y];
+            left == 0 || top == 0 || left + size.width == width || top + size.height == height
+        });
+        let mut cut = Cut {
+            cell,
+            frame: whole.size,
+            kept,
+            inset,
+            is_blank: visible.is_none(),
+            emits: lit.is_some(),
+            fills_cell,
+            wraps,
+        };
 
         let images =
             Vec::from_iter(maps.iter().filter_map(|&map| frame.map(map)).map(|image| cut.apply(image)));
@@ -70,8 +89,11 @@ impl Cell {
     }
 }
 
-/// Around whatever has alpha or emits.
-fn visible_bounds(frame: &Frame) -> Option<Rect> {
-    let layers = frame.maps.iter().map(|(map, image)| (&image.pixels[..], map.visible_bits()));
-    bounds(layers.filter(|(_, bits)| *bits != 0), frame.size().width)
+/// Around what the maps of one kind show: alpha above `threshold`, or any light.
+fn visible_bounds(frame: &Frame, kind: Shows, threshold: u8) -> Option<Rect> {
+    let of_map = |(_, image): &(Map, Image)| match kind {
+        Shows::AsLight => bounds(&image.pixels, image.size.width, |pixel| pixel & !OPAQUE != 0),
+        _ => bounds(&image.pixels, image.size.width, |pixel| pixel >> 24 > threshold.into()),
+    };
+    frame.maps.iter().filter(|(map, _)| map.shows() == kind).filter_map(of_map).reduce(Rect::union)
 }

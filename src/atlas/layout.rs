@@ -118,7 +118,8 @@ mod tests {
         CellId { digest, size: Size::new(width, height) }
     }
 
-    const AUTO: Packing = Packing { side: None, padding: 0, trim: false, mip_levels: 0, block_step: 4 };
+    const AUTO: Packing =
+        Packing { side: None, padding: 0, trim: false, trim_threshold: 0, mip_levels: 0, block_step: 4 };
 
     #[test]
     fn auto_takes_the_smallest_square_then_more_pages() {

@@ -25,6 +25,8 @@ pub(crate) struct Manifest {
     pub(crate) pivot_origin: String,
     pub(crate) normal_y: String,
     pub(crate) alpha: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) premultiplied_linear: bool,
     pub(crate) dilate: u32,
     /// The number of mip levels below the full-size image, in the formats that store mipmaps.
     #[serde(default, skip_serializing_if = "is_zero")]

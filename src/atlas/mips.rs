@@ -4,7 +4,7 @@ use super::cell::Cell;
 use crate::base::filter::{Sample, halve, to_pixel, to_sample};
 use crate::base::maps::{Alpha, Look, Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, OPAQUE, Pixel, Size};
+use crate::base::raster::{Image, OPAQUE, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
 use crate::compute::device::Device;
 use crate::frames::passes;
 
@@ -28,6 +28,15 @@ impl Cell {
         let stored = |&sample: &Sample| match (map.shows(), look.alpha) {
             (Shows::ByOwnAlpha, Alpha::Straight) => to_pixel(sample, map),
             (Shows::ByOwnAlpha, Alpha::Premultiplied) => premultiplied(to_pixel(sample, map)),
+            (Shows::ByOwnAlpha, Alpha::PremultipliedLinear) => {
+                let [red, green, blue, alpha] = sample;
+                Pixel::from_le_bytes([
+                    linear_to_srgb(red),
+                    linear_to_srgb(green),
+                    linear_to_srgb(blue),
+                    unit_to_byte(alpha),
+                ])
+            }
             _ => to_pixel(sample, map) | OPAQUE,
         };
         let mut levels = Vec::new();
@@ -46,6 +55,17 @@ impl Cell {
         match map.shows() {
             Shows::ByOwnAlpha if look.alpha == Alpha::Premultiplied => {
                 pixels.map(|pixel| to_sample(straight(pixel), map)).collect()
+            }
+            Shows::ByOwnAlpha if look.alpha == Alpha::PremultipliedLinear => {
+                let sample = |[red, green, blue, alpha]: [u8; 4]| {
+                    [
+                        srgb_to_linear(red),
+                        srgb_to_linear(green),
+                        srgb_to_linear(blue),
+                        f32::from(alpha) / 255.0,
+                    ]
+                };
+                pixels.map(|pixel| sample(pixel.to_le_bytes())).collect()
             }
             Shows::OnSurface if look.has(Map::Albedo) => {
                 let covered = |(pixel, albedo): (Pixel, &Pixel)| {

@@ -16,6 +16,8 @@ pub(crate) struct Packing {
     pub(crate) side: Option<u32>,
     pub(crate) padding: u32,
     pub(crate) trim: bool,
+    /// The alpha up to which a pixel counts as clear.
+    pub(crate) trim_threshold: u8,
     /// Beyond the first.
     pub(crate) mip_levels: u32,
     /// From [`Self::block_step_for`].

@@ -1,4 +1,4 @@
-//! Says what a bake made: the manifest, and any doubts about the result.
+//! Says what a bake made, as a manifest.
 
 use super::atlas::Atlas;
 use super::frames::CutClip;
@@ -6,35 +6,13 @@ use super::outputs::page_name;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::atlas::{Cut, Layout};
 use crate::base::code::Code;
+use crate::base::maps::Alpha;
 use crate::base::problem::Problem;
 use crate::base::settings::Settings;
 use crate::base::table::Named;
 use crate::files::staging::Staged;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
-
-pub(super) fn doubts(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas) -> Vec<Problem> {
-    let blank = clips.iter().filter(|made| made.cuts.iter().all(|cut| cut.is_blank)).map(
-        |CutClip { clip, .. }| {
-            let problem = Problem::new(Code::BlankClip, format!("every frame of `{}` is blank", clip.name));
-            problem.at(&clip.origin).with_hint("check its source and its parameters")
-        },
-    );
-    let spill = (layout.pages.len() > recipe.max_pages).then(|| {
-        let trim = if recipe.packing.trim { "" } else { "set `atlas.trim` or " };
-        let cost = match recipe.max_pages {
-            1 => "and a game that ignores `page` shows only the first".to_owned(),
-            most => format!("and `atlas.maxPages` is {most}"),
-        };
-        Problem::new(
-            Code::SeveralPages,
-            format!("the atlas spills onto {} pages, {cost}", layout.pages.len()),
-        )
-        .in_file(&recipe.file)
-        .with_hint(format!("{trim}raise `atlas.size`; or, if the game reads `page`, raise `atlas.maxPages`"))
-    });
-    blank.chain(spill).collect()
-}
 
 pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
@@ -79,7 +57,8 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         version: manifest::VERSION,
         pivot_origin: "top-left".to_owned(),
         normal_y: recipe.settings.normal_y.name().to_owned(),
-        alpha: recipe.look.alpha.name().to_owned(),
+        alpha: recipe.look.alpha.blending().to_owned(),
+        premultiplied_linear: recipe.look.alpha == Alpha::PremultipliedLinear,
         dilate: recipe.look.dilate,
         mip_levels: recipe.packing.mip_levels,
         pages: (0..layout.pages.len()).map(page).collect(),

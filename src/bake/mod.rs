@@ -11,12 +11,14 @@
 mod atlas;
 mod blocks;
 mod describe;
+mod doubts;
 mod frames;
 mod job;
 mod options;
 mod outputs;
 mod pages;
 mod progress;
+mod publish;
 mod strict;
 
 use std::fmt;
@@ -30,7 +32,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::atlas::Atlas;
 use self::job::Job;
 pub use self::options::BakeOptions;
-pub(crate) use self::progress::{Observer, Progress};
+pub(crate) use self::progress::{Observer, Progress, WAITING};
 use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
 use crate::base::problem::{Error, Problem, Remarks, Result, count};
@@ -138,28 +140,30 @@ impl Baker {
 
     pub(crate) fn bake_observed(&self, recipe: &Recipe, observer: &Observer) -> Result<Bake> {
         let mut warnings = recipe.remarks.all().to_vec();
-        let folder = self.folder(recipe);
-        let outcome = self.pool.install(|| self.run(recipe, folder, Progress::new(observer), &mut warnings));
-        outcome.map_err(|error| error.after(&warnings))
+        let mut bake = || {
+            strictly(self.options.strict, &warnings)?;
+            let progress = Progress::new(observer);
+            // The wait for the folder is on the caller's thread. On the pool's, it could starve the bake that it waits for.
+            let staging = Staging::new(self.folder(recipe), || progress.start(WAITING, 0))?;
+            self.pool.install(|| self.run(recipe, staging, progress, &mut warnings))
+        };
+        bake().map_err(|error| error.after(&warnings))
     }
 
     fn run(
         &self,
         recipe: &Recipe,
-        folder: &Path,
+        staging: Staging,
         progress: Progress,
         warnings: &mut Vec<Problem>,
     ) -> Result<Bake> {
-        let BakeOptions { strict, cache: cache_folder, .. } = &self.options;
-        strictly(*strict, warnings)?;
-        let staging = Staging::new(folder, || progress.start("waiting for another bake", 0))?;
-        outputs::clear_litter(recipe, &staging, cache_folder.as_deref());
+        let (strict, folder) = (self.options.strict, self.folder(recipe));
         let cache = self.cache();
         let mut atlas =
             Atlas::new(Job { staging: &staging, cache: &cache, progress: &progress }, recipe, &self.devices)?;
         warnings.append(&mut atlas.warnings);
-        warnings.extend(self.devices.warning().into_iter().chain(describe::doubts(recipe, &atlas)));
-        strictly(*strict, warnings)?;
+        warnings.extend(doubts::about(recipe, &atlas));
+        strictly(strict, warnings)?;
 
         let mut files = std::mem::take(&mut atlas.files);
         if let Some(credits) = recipe.credits.to_text() {
@@ -172,15 +176,15 @@ impl Baker {
             files.push(staged);
         }
         files.push(staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?);
-        if *strict {
+        if strict {
             let expected = recipe.expected(atlas.clips.iter().map(|made| made.clip));
             Error::check(
                 progress.time("gate", || strict::failures(manifest, &expected, &files, &staging, &cache)),
             )?;
         }
-        progress.time("write", || outputs::publish(recipe, staging, &files))?;
-        // Added after the strict check: an unwritable cache must not fail a good bake.
-        warnings.extend(cache.warning());
+        warnings.extend(progress.time("write", || publish::publish(recipe, staging, &files))?);
+        // Added after the strict check: neither a failed GPU nor an unwritable cache must fail a good bake.
+        warnings.extend(self.devices.warning().into_iter().chain(cache.warning()));
         Ok(Bake {
             folder: folder.to_owned(),
             files,

@@ -7,6 +7,9 @@ use indexmap::IndexMap;
 
 use crate::base::workers::lock;
 
+/// The unit that an observer is told of when a bake has to wait for its output folder.
+pub(crate) const WAITING: &str = "waiting for another bake";
+
 /// Is told what is being counted, how many are done, and how many there are.
 pub(crate) type Observer<'a> = dyn Fn(&'static str, usize, usize) + Sync + 'a;
 

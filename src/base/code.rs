@@ -94,6 +94,13 @@ table! {
         CacheFailed = "cache-failed" => Class::Warning,
         GpuSkipped = "gpu-skipped" => Class::Warning,
         UnusedMipLevels = "unused-mip-levels" => Class::Note,
+        RespeltName = "respelt-name" => Class::Note,
+        EngineSetting = "engine-setting" => Class::Note,
+        NoPadding = "no-padding" => Class::Note,
+        LightNotExported = "light-not-exported" => Class::Note,
+        BlankMap = "blank-map" => Class::Note,
+        BlankTail = "blank-tail" => Class::Note,
+        FileKept = "file-kept" => Class::Note,
     }
 }
 

@@ -10,9 +10,12 @@ pub(crate) const IMAGE_SIDE: u32 = 16384;
 pub(crate) const IMAGE_BYTES: u64 = 2 << 30;
 pub(crate) const CLIP_FRAMES: u32 = 4096;
 pub(crate) const RECIPE_FRAMES: usize = 100_000;
+/// Summed over all frames of a recipe, before trimming.
+pub(crate) const RECIPE_PIXELS: u64 = 1 << 33;
 pub(crate) const CLIP_LAYERS: usize = 32;
 /// Summed over the input images of one effect.
-pub(crate) const INPUT_PIXELS: usize = 1 << 24;
+/// At a word each, they fit the 128 MiB that every GPU can bind.
+pub(crate) const INPUT_PIXELS: usize = 33_000_000;
 /// Summed over one call of `effect`.
 pub(crate) const LOOP_ITERATIONS: u32 = 50_000;
 /// Scalars in one variable, and in all of a shader's variables that are alive at once.

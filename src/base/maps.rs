@@ -75,15 +75,6 @@ impl Map {
         Pixel::from_le_bytes(self.row().plain)
     }
 
-    /// The bits of a pixel that, if any is set, make it visible. A trimmed frame keeps all such pixels.
-    pub(crate) fn visible_bits(self) -> Pixel {
-        match self.shows() {
-            ByOwnAlpha => OPAQUE,
-            OnSurface => 0,
-            AsLight => !OPAQUE,
-        }
-    }
-
     pub(crate) fn color_space(self) -> ColorSpace {
         if self.channels() == Color { ColorSpace::Srgb } else { ColorSpace::Linear }
     }
@@ -93,7 +84,17 @@ table! {
     /// How the albedo's colour relates to its alpha.
     pub(crate) enum Alpha {
         Straight = "straight",
+        /// The stored bytes are multiplied, which suits an engine that blends in sRGB, as 2D ones mostly do.
         Premultiplied = "premultiplied",
+        /// The light is multiplied and then stored, which suits a GPU that decodes sRGB and blends in linear light.
+        PremultipliedLinear = "premultipliedLinear",
+    }
+}
+
+impl Alpha {
+    /// What a manifest calls it. Both ways to premultiply take the same blend function.
+    pub(crate) fn blending(self) -> &'static str {
+        self.min(Alpha::Premultiplied).name()
     }
 }
 

@@ -67,6 +67,19 @@ impl Problem {
         self
     }
 
+    pub(crate) fn into_note(mut self) -> Self {
+        self.0.severity = Severity::Note;
+        self
+    }
+
+    /// Replaces some text in the message and the hint.
+    pub(crate) fn replace(&mut self, old: &str, new: &str) {
+        [&mut self.0.message]
+            .into_iter()
+            .chain(&mut self.0.hint)
+            .for_each(|text| *text = text.replace(old, new));
+    }
+
     pub(crate) fn in_file(self, file: &Path) -> Self {
         self.at(&Origin { file: Some(file.display().to_string()), ..Origin::default() })
     }
@@ -201,6 +214,10 @@ impl Error {
     pub(crate) fn after(mut self, warnings: &[Problem]) -> Self {
         self.problems.splice(0..0, warnings.iter().cloned());
         self
+    }
+
+    pub(crate) fn problems_mut(&mut self) -> &mut [Problem] {
+        &mut self.problems
     }
 
     /// Everything that was found.

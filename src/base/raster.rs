@@ -57,6 +57,16 @@ pub(crate) struct Rect {
     pub(crate) size: Size,
 }
 
+impl Rect {
+    /// The smallest rectangle around both.
+    pub(crate) fn union(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.size.width).max(other.x + other.size.width);
+        let bottom = (self.y + self.size.height).max(other.y + other.size.height);
+        Rect { x, y, size: Size::new(right - x, bottom - y) }
+    }
+}
+
 /// Stored bytes: never linear light, and premultiplied only if the recipe asks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Image {
@@ -130,21 +140,13 @@ impl Image {
     }
 }
 
-/// Around what shows in any of these images. Each comes with the bits of a pixel that count.
-pub(crate) fn bounds<'a>(layers: impl Iterator<Item = (&'a [Pixel], Pixel)>, width: u32) -> Option<Rect> {
-    let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-    for (y, row, bits) in layers.flat_map(|(pixels, bits)| {
-        (0..).zip(pixels.chunks(width as usize)).map(move |(y, row)| (y, row, bits))
-    }) {
-        let shows = |pixel: &Pixel| pixel & bits != 0;
-        if let Some((left, right)) =
-            row.iter().position(shows).and_then(|left| Some((left, row.iter().rposition(shows)?)))
-        {
-            low = [low[0].min(left as u32), low[1].min(y)];
-            high = [high[0].max(right as u32 + 1), high[1].max(y + 1)];
-        }
-    }
-    (high[0] > 0).then(|| Rect { x: low[0], y: low[1], size: Size::new(high[0] - low[0], high[1] - low[1]) })
+/// Around the pixels that show, in an image of this width.
+pub(crate) fn bounds(pixels: &[Pixel], width: u32, shows: impl Fn(&Pixel) -> bool) -> Option<Rect> {
+    let of_row = |(y, row): (u32, &[Pixel])| {
+        let (left, right) = (row.iter().position(&shows)? as u32, row.iter().rposition(&shows)? as u32);
+        Some(Rect { x: left, y, size: Size::new(right + 1 - left, 1) })
+    };
+    (0..).zip(pixels.chunks(width as usize)).filter_map(of_row).reduce(Rect::union)
 }
 
 /// Copies a grid into a wider one.

@@ -1,5 +1,7 @@
 //! The table of formats that a page can be written in.
 
+use image::ImageDecoder;
+
 use super::astc::Astc4x4;
 use super::astc_file::AstcFile;
 use super::block::{Codec, Compressed, Container, Quality};
@@ -122,8 +124,22 @@ fn decode_with_library(bytes: &[u8], size: Size, format: image::ImageFormat) -> 
     (limits.max_image_width, limits.max_image_height) = (Some(size.width), Some(size.height));
     let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
     reader.limits(limits);
-    let image = guarded(|| reader.decode())?.ok()?.into_rgba8();
-    (<[u32; 2]>::from(image.dimensions()) == size.to_array()).then(|| Image::from_bytes(size, &image))
+    let decode = || {
+        let decoder = reader
+            .into_decoder()
+            .ok()
+            .filter(|decoder| <[u32; 2]>::from(decoder.dimensions()) == size.to_array())?;
+        if decoder.color_type() != image::ColorType::Rgba8 {
+            return Some(Image::from_bytes(
+                size,
+                &image::DynamicImage::from_decoder(decoder).ok()?.into_rgba8(),
+            ));
+        }
+        // Straight into place, as a page may be 256 MiB.
+        let mut image = Image::filled(size, 0);
+        decoder.read_image(bytemuck::cast_slice_mut(&mut image.pixels)).ok().map(|()| image)
+    };
+    guarded(decode)?
 }
 
 /// Raw rows, with no header.

@@ -36,7 +36,7 @@ impl Container for Ktx2 {
     }
 }
 
-fn write(image @ Compressed { codec, size, space, levels, .. }: &Compressed) -> Vec<u8> {
+fn write(image @ Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8> {
     let (descriptor, mut metadata) = (descriptor(image), Vec::new());
     for pair in METADATA {
         metadata.extend((pair.len() as u32).to_le_bytes().into_iter().chain(pair.bytes()));
@@ -46,7 +46,7 @@ fn write(image @ Compressed { codec, size, space, levels, .. }: &Compressed) -> 
     let metadata_start = descriptor_start + descriptor.len();
     let data_start = (metadata_start + metadata.len()).next_multiple_of(codec.block_bytes());
 
-    let format = codec.khronos_names(*space).vk_format;
+    let format = codec.khronos_names(decoded_as(image)).vk_format;
     let (type_size, depth, layers, faces, supercompression) = (1, 0, 0, 1, 0);
     let header = [
         format,
@@ -75,16 +75,29 @@ fn write(image @ Compressed { codec, size, space, levels, .. }: &Compressed) -> 
     file
 }
 
+/// How a GPU is told to read the blocks. Decoding sRGB bytes that were multiplied as bytes would turn a half into 0.216,
+/// so those are handed over as they are.
+fn decoded_as(image: &Compressed) -> ColorSpace {
+    if image.alpha == Alpha::Premultiplied { ColorSpace::Linear } else { image.space }
+}
+
 /// A basic block of the Khronos data format, after its total size.
-fn descriptor(&Compressed { codec, space, alpha, .. }: &Compressed) -> Vec<u8> {
+fn descriptor(image @ &Compressed { codec, space, alpha, .. }: &Compressed) -> Vec<u8> {
     const PRIMARIES_BT709: u8 = 1;
-    let transfer = if space == ColorSpace::Srgb { 2 } else { 1 };
+    const TRANSFER_UNSPECIFIED: u8 = 0;
+    const TRANSFER_LINEAR: u8 = 1;
+    const TRANSFER_SRGB: u8 = 2;
+    let transfer = match (space, decoded_as(image)) {
+        (_, ColorSpace::Srgb) => TRANSFER_SRGB,
+        (ColorSpace::Srgb, _) => TRANSFER_UNSPECIFIED,
+        _ => TRANSFER_LINEAR,
+    };
     let (total_size, vendor_and_type, version_and_size) = ([44, 0, 0, 0], [0; 4], [2, 0, 40, 0]);
     let color = [
         codec.khronos_names(space).color_model,
         PRIMARIES_BT709,
         transfer,
-        u8::from(alpha == Alpha::Premultiplied),
+        u8::from(alpha != Alpha::Straight),
     ];
     let ([width, height], bytes) =
         (codec.footprint().to_array().map(|side| side as u8), codec.block_bytes() as u8);

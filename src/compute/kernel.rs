@@ -12,7 +12,7 @@ use naga::{ArraySize, Function, GlobalVariable, Handle, Module, Span, TypeInner}
 
 use super::diagnose::ShaderError;
 use super::interface::Interface;
-use super::library;
+use super::{copies, library};
 use crate::base::workers::lock;
 
 pub(crate) struct Kernel {
@@ -82,16 +82,20 @@ impl Kernel {
     }
 
     pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, ShaderError> {
-        let module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
+        let mut module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
+        let mut info = validate(&module)?;
+        let iteration_counter =
+            module.global_variables.fetch_if(|global| global.name.as_deref() == Some("fx_iterations"));
+        if iteration_counter.is_some_and(|counter| copies::charge(&mut module, &info, counter)) {
+            info = validate(&module)?;
+        }
         Ok(Kernel {
             life: Arc::default(),
             name: name.to_owned(),
             source_bytes: source.len(),
-            info: validate(&module)?,
+            info,
             run: function_named(&module, "fx_run").expect("the entry point calls it"),
-            iteration_counter: module
-                .global_variables
-                .fetch_if(|global| global.name.as_deref() == Some("fx_iterations")),
+            iteration_counter,
             interface: Interface::reflect(&module),
             module,
         })

@@ -17,19 +17,22 @@ pub(crate) struct Listing {
     /// Never read. Requiring this key tells a manifest from other JSON that has `name` and `files`.
     #[serde(rename = "pivotOrigin")]
     _marks_a_manifest: String,
+    /// The SHA-256 of each file. A journal may give several, with spaces between them.
     pub(crate) files: IndexMap<String, String>,
 }
 
 impl Listing {
-    /// The smallest JSON that [`Self::read`] accepts for these files. A bake writes this as its journal.
-    pub(crate) fn json<'a>(name: &str, files: impl Iterator<Item = &'a String>) -> String {
-        let files: IndexMap<_, _> = files.map(|file| (file, "")).collect();
+    /// The smallest JSON that [`Self::read`] accepts. A bake writes this as its journal.
+    pub(crate) fn json(name: &str, files: &IndexMap<String, String>) -> String {
         serde_json::json!({ "name": name, "pivotOrigin": "", "files": files }).to_string()
     }
 
     /// `None` if the file is not a manifest.
     pub(crate) fn read(path: &Path) -> Option<Listing> {
-        serde_json::from_reader(std::io::BufReader::new(fs::File::open(path).ok()?)).ok()
+        serde_json::from_reader(std::io::BufReader::new(
+            fs::File::open(Some(path).filter(|path| path.is_file())?).ok()?,
+        ))
+        .ok()
     }
 
     pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {

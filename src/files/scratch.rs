@@ -31,6 +31,15 @@ impl Scratch {
         Ok(Scratch { file: Mutex::new(staging.scratch_file()?), folder: staging.destination().to_owned() })
     }
 
+    /// In the system's temporary folder, for a command that has no output folder.
+    pub(crate) fn temporary() -> Result<Self, Problem> {
+        let folder = std::env::temp_dir();
+        Ok(Scratch {
+            file: Mutex::new(tempfile::tempfile().map_err(|error| write_failed(&folder, &error))?),
+            folder,
+        })
+    }
+
     pub(crate) fn put<T: Pod>(&self, elements: &[T]) -> Result<Blob, Problem> {
         self.put_lz4(&lz4_flex::block::compress(bytemuck::cast_slice(elements)))
             .map_err(|error| write_failed(&self.folder, &error))

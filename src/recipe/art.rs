@@ -71,9 +71,11 @@ pub(super) fn clip(
         looping: art.timing().map(|timing| timing.loops),
         ..Given::default()
     };
+    let takes_whole_grid = own.frames.is_none() && matches!(art, Art::Sheet { .. });
     let source = Source::Art { art: Box::new(art), resize: own.frame, import, is_mirrored: false };
     Ok(Clip {
         durations: uneven,
+        takes_whole_grid,
         ..Clip::new(name, origin, source, own.or(saved).or(inherited).or_defaults())
     })
 }

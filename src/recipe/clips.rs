@@ -79,6 +79,7 @@ pub(super) fn read<'a>(
         models: load_all(&actors, folder, inputs),
         reported: FxHashSet::default(),
         frames: 0,
+        pixels: 0,
     };
     let (mut taken, actors_lead) =
         (FxHashSet::default(), lists[1].map(Located::start) < lists[0].map(Located::start));
@@ -95,9 +96,9 @@ pub(super) fn read<'a>(
                 Problem::new(Code::RepeatedKey, format!("two clips would be named `{}`", clip.name));
             resolver.reader.report(node, problem.with_hint("rename one of them"));
         }
-        resolver.frames += made.iter().map(|clip| clip.settings.frames as usize).sum::<usize>();
+        let is_within_limits = resolver.count(node, &made).is_some();
         recipe.clips.extend(made);
-        if resolver.check_frames(node, 0).is_none() {
+        if !is_within_limits {
             break;
         }
     }

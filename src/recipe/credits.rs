@@ -26,9 +26,10 @@ impl Credits {
             let problem = Problem::new(Code::ConflictingKeys, "`licence` and `license` are one key");
             reader.report(second, problem.with_hint("remove one"));
         }
-        let line =
-            |(key, label)| reader.read(fields.get(key), |value| Ok(format!("{label}: {}\n", string(value)?)));
-        self.0.entry(FIELDS.into_iter().filter_map(line).collect()).or_default().push(clip.to_owned());
+        let line = |(key, label)| {
+            reader.read(fields.get(key), |value| Ok(format!("{label}: {}\n", on_one_line(string(value)?))))
+        };
+        self.0.entry(FIELDS.into_iter().filter_map(line).collect()).or_default().push(on_one_line(clip));
     }
 
     /// The credits file, if there is anyone to credit.
@@ -37,4 +38,12 @@ impl Credits {
             self.0.iter().map(|(lines, clips)| format!("{}\n{lines}", clips.join(", "))).collect();
         (!paragraphs.is_empty()).then(|| paragraphs.join("\n"))
     }
+}
+
+/// Spells out line breaks and other controls, so that no text can pass for another entry of the credits.
+fn on_one_line(text: &str) -> String {
+    let is_control = |letter: char| letter.is_control() || ['\u{2028}', '\u{2029}'].contains(&letter);
+    text.chars()
+        .map(|letter| if is_control(letter) { letter.escape_default().to_string() } else { letter.into() })
+        .collect()
 }

@@ -132,6 +132,9 @@ impl Recipe {
         if let Some((levels, note)) = atlas.get("mipLevels").zip(recipe.unused_mip_levels()) {
             reader.report(levels, note);
         }
+        if let Some(exports) = top.get("exports") {
+            recipe.export_notes().into_iter().for_each(|note| reader.report(exports, note));
+        }
         recipe.remarks = Remarks::new(reader.problems);
         Ok(recipe)
     }

@@ -16,7 +16,8 @@ use crate::base::table::Named;
 use crate::base::values::{boolean, choice, quoted, string, whole};
 use crate::codec::format::Format;
 
-pub(super) const ATLAS_KEYS: &[&str] = &["size", "padding", "trim", "dilate", "mipLevels", "maxPages"];
+pub(super) const ATLAS_KEYS: &[&str] =
+    &["size", "padding", "trim", "trimThreshold", "dilate", "mipLevels", "maxPages"];
 
 impl<'a> Reader<'a> {
     /// A list of names, sorted so that its order changes nothing.
@@ -58,6 +59,8 @@ impl<'a> Reader<'a> {
             side: self.read(atlas.get("size"), page_side).flatten(),
             padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
             trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
+            trim_threshold: self.read(atlas.get("trimThreshold"), |value| whole(value, 0..=254)).unwrap_or(0)
+                as u8,
             mip_levels: 0,
             block_step: Packing::block_step_for(formats),
         };
@@ -69,6 +72,11 @@ impl<'a> Reader<'a> {
 }
 
 impl Recipe {
+    pub(super) fn export_notes(&self) -> Vec<Problem> {
+        let names = || self.clips.iter().map(|clip| clip.name.as_str());
+        self.exports.iter().flat_map(|export| export.notes(self.look.alpha, names())).collect()
+    }
+
     pub(super) fn unused_mip_levels(&self) -> Option<Problem> {
         let are_held = self.formats.iter().any(|format| format.holds_mip_levels())
             || (self.formats.contains(&Format::Astc) && self.exports.contains(&Export::Cocos));

@@ -10,7 +10,7 @@ use super::credits::Credits;
 use super::json::{Fields, Located, Reader};
 use crate::atlas::Packing;
 use crate::base::code::Code;
-use crate::base::limits::RECIPE_FRAMES;
+use crate::base::limits::{RECIPE_FRAMES, RECIPE_PIXELS};
 use crate::base::problem::{Problem, Result};
 use crate::base::settings::Given;
 use crate::check::gate::Waiver;
@@ -45,6 +45,7 @@ pub(super) struct Resolver<'r, 'a> {
     pub(super) reported: FxHashSet<PathBuf>,
     /// The total number of frames in the clips so far.
     pub(super) frames: usize,
+    pub(super) pixels: u64,
 }
 
 impl Resolver<'_, '_> {
@@ -54,6 +55,23 @@ impl Resolver<'_, '_> {
             || Problem::new(Code::Limit, format!("the recipe is over the limit of {RECIPE_FRAMES} frames"));
         let fits = (self.frames + more <= RECIPE_FRAMES).then_some(());
         self.reader.check(node, fits.ok_or_else(|| problem().with_hint("split it into several recipes")))
+    }
+
+    /// Adds clips to the totals. Reports an error and returns `None` if the recipe is then over a limit.
+    pub(super) fn count(&mut self, node: &Located, clips: &[Clip]) -> Option<()> {
+        self.frames += clips.iter().map(|clip| clip.settings.frames as usize).sum::<usize>();
+        self.check_frames(node, 0)?;
+        let areas = clips
+            .iter()
+            .flat_map(|clip| (0..clip.settings.frames).map(|frame| clip.frame_size(frame).area()));
+        self.pixels += areas.map(|area| area as u64).sum::<u64>();
+        let problem = Problem::new(
+            Code::Limit,
+            format!("the recipe's frames are over the limit of {RECIPE_PIXELS} pixels in all"),
+        );
+        let fits = (self.pixels <= RECIPE_PIXELS).then_some(());
+        self.reader
+            .check(node, fits.ok_or(problem.with_hint("use fewer or smaller frames, or split the recipe")))
     }
 
     /// Checks that each frame fits on a page. Frames that will be trimmed are skipped, as their size is not known yet.

@@ -10,7 +10,7 @@ const COUNT: usize = (GRID[0] * GRID[1]) as usize;
 #[test]
 fn transcendentals_are_close_to_the_true_values() {
     type Transcendental = (&'static str, fn(f64) -> f64, [f32; 2]);
-    let cases: [Transcendental; 18] = [
+    let cases: [Transcendental; 19] = [
         ("sin(x)", libm::sin, [-300.0, 300.0]),
         ("cos(x)", libm::cos, [-300.0, 300.0]),
         ("tan(x)", libm::tan, [-1.5, 1.5]),
@@ -25,7 +25,8 @@ fn transcendentals_are_close_to_the_true_values() {
         ("acosh(x)", libm::acosh, [1.0, 99.0]),
         ("atanh(x)", libm::atanh, [-0.99, 0.99]),
         ("exp(x)", libm::exp, [-20.0, 20.0]),
-        ("exp2(x)", libm::exp2, [-150.0, 127.0]),
+        ("exp2(x)", libm::exp2, [127.0, 127.99]),
+        ("exp2(x)", libm::exp2, [-150.0, 127.99]),
         ("log(x)", libm::log, [1e-6, 9.0]),
         ("log2(x)", libm::log2, [1e-6, 1e6]),
         ("pow(x, 2.4)", |x| libm::pow(x, 2.4), [0.0, 9.0]),

@@ -12,8 +12,9 @@ fn the_cpu_finishes_what_a_lost_gpu_began() {
     let folder = tempfile::tempdir().unwrap();
     let clips =
         r#"{ "a": { "effect": "sparks" }, "b": { "effect": "sparks" }, "c": { "effect": "sparks" } }"#;
-    let recipe =
-        format!(r#"{{ "name": "n", "formats": ["png"], "frame": [16, 16], "frames": 1, "clips": {clips} }}"#);
+    let recipe = format!(
+        r#"{{ "name": "n", "formats": ["png"], "frame": [16, 16], "frames": 1, "gate": false, "clips": {clips} }}"#
+    );
     fs::write(folder.path().join("vfxbake.json"), recipe).unwrap();
     let recipe = Recipe::load(folder.path()).unwrap();
     let on_cpu = Baker::new(BakeOptions::default().backend(Backend::Cpu)).unwrap().bake(&recipe).unwrap();
@@ -23,7 +24,8 @@ fn the_cpu_finishes_what_a_lost_gpu_began() {
         [(Backend::Auto, 0), (Backend::Auto, 1), (Backend::Auto, 2), (Backend::Gpu, 1)]
     {
         let cache = tempfile::tempdir().unwrap();
-        let mut baker = Baker::new(BakeOptions::default().threads(1).cache(cache.path())).unwrap();
+        let mut baker =
+            Baker::new(BakeOptions::default().threads(1).strict(true).cache(cache.path())).unwrap();
         baker.devices = Devices::with_gpu(gpu());
         baker.devices.backend = backend;
         let Ok(Device::Gpu(gpu)) = baker.devices.current() else { unreachable!() };

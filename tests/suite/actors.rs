@@ -291,7 +291,7 @@ fn an_actors_clips_that_fail_alike_share_a_problem() {
         Vec::from_iter(problem["message"].as_str().unwrap().split('`').skip(1).step_by(2)).join(" ")
     };
     assert_eq!(
-        Vec::from_iter(run.problems().iter().map(named)),
+        Vec::from_iter(run.problems().into_iter().map(named)),
         ["m_idle_s m_idle_n", "m_idle_w m_idle_e", "twin_idle_s twin_idle_n", "twin_idle_w twin_idle_e"]
     );
 }

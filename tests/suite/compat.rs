@@ -13,19 +13,25 @@ use crate::studio_client::Studio;
 #[path = "../compat/v1/api.rs"]
 mod v1_api;
 
+/// Uses what has been added since the last release. It may be edited until it becomes that release's fixture.
+const NEXT: &str = "tests/compat/next";
+
 fn releases() -> Vec<PathBuf> {
-    repository("tests/compat").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+    let folders = repository("tests/compat").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    folders.filter(|folder| !folder.ends_with(NEXT)).collect()
 }
 
 /// A copy of each release's project, with what it baked in `baked/`.
 fn projects() -> impl Iterator<Item = Project> {
-    releases().into_iter().map(|release| {
-        let project = Project::new();
-        for file in files_under(&release) {
-            project.write(file.to_str().unwrap(), fs::read(release.join(&file)).unwrap());
-        }
-        project
-    })
+    releases().into_iter().map(copy_of)
+}
+
+fn copy_of(folder: PathBuf) -> Project {
+    let project = Project::new();
+    for file in files_under(&folder) {
+        project.write(file.to_str().unwrap(), fs::read(folder.join(&file)).unwrap());
+    }
+    project
 }
 
 fn parsed(project: &Project, name: &str) -> Value {
@@ -139,7 +145,9 @@ fn the_fixtures_use_every_key_in_each_kind_of_object() {
 
     key_paths(&schema, "", None, &mut all);
     assert!(all.contains("/definitions/layer/properties/blend"));
-    for project in projects() {
+    let next = copy_of(repository(NEXT));
+    next.run(&["bake", "--backend", "cpu"]).succeeded();
+    for project in projects().chain([next]) {
         let recipe =
             jsonc_parser::parse_to_serde_value(&project.text("vfxbake.json"), &Default::default()).unwrap();
         key_paths(&schema, "", Some(&recipe), &mut used);

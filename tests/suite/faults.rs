@@ -1,12 +1,17 @@
 //! Kills, full disks and races leave every file whole, and the next bake right.
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::json;
 
-use crate::project::{Project, RED, Run, picture, solid};
+use crate::project::{Project, RED, Run, effect, files_under, picture, solid};
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -126,17 +131,130 @@ fn bakes_into_one_folder_take_turns() {
 }
 
 #[test]
-fn litter_is_cleared_but_not_what_the_user_gave_such_a_name() {
-    let project = Project::new();
-    project
-        .write(".vfxbake12/a.png", "torn")
-        .write(".vfxbake.tmp", "")
-        .image(".vfxbake-art/1.png", solid(2, 2, RED));
-    project.recipe(json!({ "out": ".", "maps": ["albedo"], "clips": { "c": { "images": ".vfxbake-art" } } }));
-    let bake = || project.run(&["bake", "--cache", ".vfxbake-cache"]).succeeded().made().len();
-    assert_eq!([bake(), bake()], [1, 0]);
-    assert_eq!(
-        Vec::from_iter(project.files("").keys()),
-        [".vfxbake-art", ".vfxbake-cache", "a.json", "a.png", "vfxbake.json"]
+fn no_byte_of_a_users_files_is_lost() {
+    const NAMES: [&str; 16] = [
+        "a.png",
+        "a_1.png",
+        "a_5_normal.webp",
+        "a.bgra",
+        "a.json",
+        "a.png.bak",
+        "a_credits.txt",
+        "a_notes.txt",
+        ".vfxbake.json",
+        ".vfxbake-a.json",
+        ".vfxbake-lock",
+        ".vfxbake-backup/hero.psd",
+        ".vfxbakeAb12Cd/a.png",
+        ".vfxbake.tmp",
+        ".vfxbake-0123456789abcdef01234567/a.png",
+        "cocos/scripts/mine.ts",
+    ];
+    let (project, _) = rivals();
+    project.write("nan.wgsl", effect("s.alpha = sqrt(-px.t);"));
+    project.write("bad.json", json!({ "name": "a", "clips": { "c": { "effect": "nan.wgsl" } } }).to_string());
+    for seed in 0..6u8 {
+        let (mut random, mut mine) = (TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), BTreeMap::new());
+        for step in 0..10 {
+            for _ in 0..random.random_range(0..4) {
+                let (name, text) =
+                    (NAMES[random.random_range(0..NAMES.len())], format!("mine: {}", random.random::<u64>()));
+                // What the user overwrites is their own doing.
+                let path = project.path(&format!("out/{name}"));
+                let _ = std::fs::read(&path).map(|old| (mine.remove(&old), std::fs::remove_file(&path)));
+                project.write(&format!("out/{name}"), &text);
+                mine.insert(text.into_bytes(), name);
+            }
+            let mut bake = start(&project, ["few.json", "many.json", "bad.json"][random.random_range(0..3)]);
+            if random.random_bool(0.4) {
+                std::thread::sleep(Duration::from_millis(random.random_range(0..60)));
+                bake.kill().unwrap();
+            }
+            bake.wait().unwrap();
+            let out = project.path("out");
+            let found = Vec::from_iter(
+                out.exists()
+                    .then(|| files_under(&out))
+                    .into_iter()
+                    .flatten()
+                    .map(|file| std::fs::read(out.join(file)).unwrap()),
+            );
+            mine.iter()
+                .for_each(|(bytes, name)| assert!(found.contains(bytes), "{name}, seed {seed}, step {step}"));
+        }
+        bake(&project, "few.json");
+        project.remove("out");
+    }
+}
+
+#[test]
+fn a_file_in_the_way_is_kept_once_and_a_changed_one_is_never_removed() {
+    let (project, _) = rivals();
+    let bake = |recipe| project.run(&["bake", recipe, "--backend", "cpu"]).succeeded();
+    project.write("out/a.png", "first");
+    assert!(bake("many.json").note("file-kept").unwrap().contains("`a.png.bak`"));
+    project.write("out/a.png", "second").write("out/a_5.png", "retouched");
+    assert!(bake("few.json").note("file-kept").unwrap().contains("`a.png.2.bak`"));
+    project.write("out/a.png", "first");
+    bake("few.json");
+    assert_eq!(bake("many.json").note("file-kept").unwrap().split('`').nth(3), Some("a_5.png.bak"));
+    let kept = Vec::from_iter(
+        project.files("out").into_iter().filter(|(name, _)| name.ends_with(".bak")).map(|(_, bytes)| bytes),
     );
+    assert_eq!(kept, [&b"second"[..], b"first", b"retouched"]);
+}
+
+#[test]
+fn a_recipe_may_have_any_name() {
+    let project = Project::new();
+    let recipe = json!({ "name": "x", "out": ".", "clips": { "c": { "images": "c.png" } } }).to_string();
+    project.image("c.png", solid(2, 2, RED)).write(".vfxbake-x.json", &recipe);
+    project.run(&["bake", ".vfxbake-x.json", "--backend", "cpu"]).succeeded();
+    assert_eq!(project.text(".vfxbake-x.json"), recipe);
+}
+
+#[test]
+fn a_bake_that_waits_says_so() {
+    let (project, _) = rivals();
+    project.write("out/.vfxbake-lock", "");
+    let held = std::fs::File::open(project.path("out/.vfxbake-lock")).unwrap();
+    held.lock().unwrap();
+    let mut waiter =
+        project.command(&["bake", "few.json"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(waiter.stderr.take().unwrap()).lines();
+    assert!(said.next().unwrap().unwrap().starts_with("Waiting for another bake"));
+    drop(held);
+    assert!(waiter.wait().unwrap().success());
+}
+
+#[test]
+fn an_unchanged_bake_needs_no_right_to_write() {
+    let (project, _) = rivals();
+    let allow = |path: &str, mode| {
+        std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(mode)).unwrap()
+    };
+    std::fs::copy(env!("CARGO_BIN_EXE_vfxbake"), project.path("program")).unwrap();
+    [("", 0o755), ("few", 0o555)].into_iter().for_each(|(path, mode)| allow(path, mode));
+    let bake = |recipe| {
+        let mut command = Command::new(project.path("program"));
+        command
+            .args(["bake", recipe, "--backend", "cpu", "--no-cache", "--out", "few", "--json"])
+            .current_dir(project.path(""));
+        // Root may write anywhere.
+        if project.path("").metadata().unwrap().uid() == 0 {
+            command.uid(65534);
+        }
+        // Another test's child may still hold the copy open, between its fork and its exec.
+        Run::from(std::iter::repeat_with(|| command.output()).take(1000).find_map(Result::ok).unwrap())
+    };
+    assert_eq!(bake("few.json").succeeded().written(), 0);
+    assert_eq!(bake("many.json").codes().pop(), Some("write-failed"));
+    allow("few", 0o755);
+}
+
+#[test]
+fn a_depfile_that_cannot_be_written_publishes_nothing() {
+    let (project, _) = rivals();
+    assert_eq!(project.run(&["bake", "few.json", "--depfile", "few.png/a.d"]).status, 3);
+    assert!(!project.path("out/a.json").exists());
 }

@@ -1,6 +1,7 @@
 //! Tests of the product as its users meet it: the binary and the public API.
 
 mod actors;
+mod advice;
 #[path = "../support/arm.rs"]
 mod arm;
 mod art;
@@ -14,6 +15,7 @@ mod compat;
 mod data;
 mod diff;
 mod exports;
+mod extremes;
 #[cfg(unix)]
 mod faults;
 mod gate;
@@ -26,6 +28,7 @@ mod limits;
 mod manual;
 mod mips;
 mod models;
+mod overlap;
 mod overrides;
 mod pinned;
 mod pixels;

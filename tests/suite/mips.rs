@@ -124,11 +124,10 @@ fn levels_that_no_file_holds_get_a_note_which_a_strict_bake_lets_pass() {
         );
         project.run(&["bake", "--backend", "cpu", "--strict"]).succeeded()
     };
-    assert!(bake(json!(["ktx2"]), json!([])).problems().is_empty());
-    assert!(bake(json!(["astc"]), json!(["cocos"])).problems().is_empty());
+    assert!(bake(json!(["ktx2"]), json!([])).note("unused-mip-levels").is_none());
+    assert!(bake(json!(["astc"]), json!(["cocos"])).note("unused-mip-levels").is_none());
     let run = bake(json!(["png", "astc"]), json!([]));
-    assert_eq!(run.codes(), ["unused-mip-levels"]);
-    assert_eq!([&run.problems()[0]["severity"], &run.problems()[0]["path"]], ["note", "atlas.mipLevels"]);
+    assert!(run.note("unused-mip-levels").unwrap().contains("ktx2") && run.problems().is_empty());
 
     let recipe = vfxbake::Recipe::load(project.path("")).unwrap();
     assert!(recipe.warnings().is_empty());

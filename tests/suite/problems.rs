@@ -12,7 +12,7 @@ fn places(run: &Run) -> Vec<String> {
         let [code, path, file] = ["code", "path", "file"].map(|key| problem[key].as_str().unwrap_or("-"));
         format!("{code} {path} {}:{}", file.rsplit(['/', '\\']).next().unwrap(), problem["line"])
     };
-    run.problems().iter().map(place).collect()
+    run.problems().into_iter().map(place).collect()
 }
 
 #[test]

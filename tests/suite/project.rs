@@ -86,8 +86,21 @@ impl Run {
         self.json["problems"].to_string().contains(text)
     }
 
-    pub(crate) fn problems(&self) -> &[Value] {
-        self.json["problems"].as_array().unwrap()
+    /// Errors and warnings.
+    pub(crate) fn problems(&self) -> Vec<&Value> {
+        self.json["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|problem| problem["severity"] != "note")
+            .collect()
+    }
+
+    /// The message and the hint of the note with this code.
+    pub(crate) fn note(&self, code: &str) -> Option<String> {
+        let mut all = self.json["problems"].as_array().unwrap().iter();
+        let note = all.find(|problem| problem["severity"] == "note" && problem["code"] == code)?;
+        Some(format!("{}; {}", note["message"].as_str()?, note["hint"].as_str()?))
     }
 
     pub(crate) fn codes(&self) -> Vec<&str> {

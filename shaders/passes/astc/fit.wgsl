@@ -26,6 +26,8 @@ fn fit(arrangement: Arrangement, ideal: Ideal, trial: u32) -> Encoding {
     let quantiser = quantiser_for(rate.color_bits - select(0u, max(3u * PARTS, 4u) - 4u, is_mixed), pairs);
 
     let apart = apart_in(arrangement);
+    // A local array, as Direct3D's FXC compiler cannot write to an array in a struct at a run-time index.
+    var all_kept: array<vec2u, 3>;
     for (var index = 0u; index < PARTS; index++) {
         let members = members_of(arrangement, index);
         let mode = mode_of(encoding.modes, index);
@@ -41,9 +43,10 @@ fn fit(arrangement: Arrangement, ideal: Ideal, trial: u32) -> Encoding {
             kept = select(kept, stored, error < lowest);
             lowest = min(lowest, error);
         }
-        encoding.stored[index] = kept;
+        all_kept[index] = kept;
         encoding.error += lowest;
     }
+    encoding.stored = all_kept;
     return encoding;
 }
 

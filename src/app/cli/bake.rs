@@ -10,7 +10,7 @@ use serde_json::{Map, json};
 use super::flags::{Baking, refuse_clash};
 use super::report::{Output, Report, backend_json, backend_text, file_json};
 use super::{depfile, lock};
-use crate::bake::{Bake, Baker};
+use crate::bake::{Bake, Baker, WAITING};
 use crate::base::problem::{Error, Result, count};
 use crate::files::inputs::Inputs;
 use crate::recipe::Recipe;
@@ -59,10 +59,25 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
         lock::check(&recipe).map_err(|error| error.after(recipe.remarks.all()))?;
     }
 
+    if let Some(path) = &arguments.depfile {
+        // Before the bake, so that a failure here publishes nothing.
+        let manifest = baker.folder(&recipe).join(recipe.manifest_name());
+        depfile::write(path, &manifest, &recipe)
+            .map_err(|problem| Error::from(problem).after(recipe.remarks.all()))?;
+    }
+
     // It draws only on a terminal.
     let bar = if output.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
     bar.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}").expect("the template is valid"));
     let bake = baker.bake_observed(&recipe, &|unit, done, total| {
+        if unit == WAITING {
+            bar.suspend(|| {
+                output.say(&format!(
+                    "Waiting for another bake to finish with {}",
+                    baker.folder(&recipe).display()
+                ))
+            });
+        }
         bar.set_length(total as u64);
         bar.set_position(done as u64);
         bar.set_message(unit);
@@ -74,10 +89,9 @@ fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Outp
     if arguments.write_lock {
         lock::write(&recipe).map_err(failed)?;
     }
-    if let Some(path) = &arguments.depfile {
-        let baked = bake.files.iter().map(|file| bake.folder.join(&file.name));
-        refuse_clash(path, baked.chain(recipe.inputs.all().into_keys())).map_err(failed)?;
-        depfile::write(path, &bake.manifest_path(), &recipe).map_err(failed)?;
+    if arguments.watch {
+        // So that deleting or changing an output bakes again.
+        bake.files.iter().for_each(|file| _ = inputs.look(&bake.folder.join(&file.name)));
     }
     Ok(report(baker, &recipe, &bake, started.elapsed()))
 }

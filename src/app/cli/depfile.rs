@@ -3,14 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::flags::refuse_clash;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::inputs::Stamp;
+use crate::files::listing::Listing;
 use crate::files::staging::{self, folder_of};
 use crate::recipe::Recipe;
 
 pub(super) fn write(path: &Path, manifest: &Path, recipe: &Recipe) -> Result<(), Problem> {
     let inputs = recipe.inputs.all();
+    let baked = Listing::read(manifest).into_iter().flat_map(|listing| listing.files.into_keys());
+    let baked = baked.map(|name| manifest.with_file_name(name)).chain([manifest.to_owned()]);
+    refuse_clash(path, baked.chain(inputs.keys().cloned()))?;
     // Make would always rebuild for a missing file, so depend on its folder, which changes when the file appears. The
     // recipe's own folder is left out, because the build changes it too.
     let needed = inputs.iter().filter_map(|(input, found)| match found.stamp {
@@ -22,8 +27,16 @@ pub(super) fn write(path: &Path, manifest: &Path, recipe: &Recipe) -> Result<(),
     let needed = needed.map(escape).collect::<Result<BTreeSet<_>, _>>()?;
     let prerequisites: String = needed.iter().map(|name| format!(" \\\n  {name}")).collect();
     // An empty rule for each input, so that deleting the input causes a bake rather than a Make error.
-    let rules: String = needed.iter().map(|name| format!("{name}:\n")).collect();
-    staging::write(path, format!("{}:{prerequisites}\n\n{rules}", escape(manifest)?).as_bytes()).map(drop)
+    let rules: String = needed.iter().map(|name| format!("{}:\n", as_target(name))).collect();
+    staging::write(path, format!("{}:{prerequisites}\n\n{rules}", as_target(&escape(manifest)?)).as_bytes())?;
+    // The bake will not replace a file that it has looked at, so a page of this name is then refused.
+    recipe.inputs.look(path);
+    Ok(())
+}
+
+/// A target with a bare `%` would make a pattern rule.
+fn as_target(name: &str) -> String {
+    name.replace('%', "\\%")
 }
 
 fn escape(path: &Path) -> Result<String, Problem> {

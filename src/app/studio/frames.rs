@@ -69,7 +69,7 @@ pub(super) fn render(
     }
     let header = json!({
         "key": project::key(recipe, clip),
-        "alpha": recipe.look.alpha.name(),
+        "alpha": recipe.look.alpha.blending(),
         "maps": Vec::from_iter(maps.iter().map(|map| map.name())),
         "frames": entries,
         "problems": recipe.remarks.all(),

@@ -9,7 +9,7 @@ mod texturepacker;
 use self::common::{IMAGES, TextFile};
 use crate::atlas::manifest::Manifest;
 use crate::base::code::Code;
-use crate::base::maps::Map;
+use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
 use crate::base::table::{Named, table};
 use crate::codec::format::Format;
@@ -37,6 +37,28 @@ impl Export {
             return needs("a PNG or a WebP", "add \"png\" to `formats`");
         }
         Ok(())
+    }
+
+    /// What its files cannot say, and the user must know.
+    pub(crate) fn notes<'a>(self, alpha: Alpha, clips: impl Iterator<Item = &'a str>) -> Vec<Problem> {
+        let setting = match self {
+            Export::TexturePacker => Some(
+                "in PixiJS set the texture's `alphaMode` to \"premultiplied-alpha\"; Phaser always multiplies on upload, so bake straight alpha for it",
+            ),
+            Export::Godot => Some(
+                "in Godot's import settings turn `process/fix_alpha_border` off, and draw with the premultiplied alpha blend mode",
+            ),
+            Export::Cocos | Export::Plist => None,
+        };
+        let message =
+            format!("the `{}` export cannot tell an engine that the atlas is premultiplied", self.name());
+        let setting = setting
+            .filter(|_| alpha != Alpha::Straight)
+            .map(|hint| Problem::new(Code::EngineSetting, message).with_hint(hint));
+        setting
+            .into_iter()
+            .chain(clips.filter(|_| self == Export::Plist).filter_map(plist::respelt))
+            .collect()
     }
 
     /// All but its textures, which are written with the pages.

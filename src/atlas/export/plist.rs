@@ -2,7 +2,9 @@
 
 use super::common::{TextFile, albedo, frames_on, stem, tidy};
 use crate::atlas::manifest::{FrameEntry, Manifest};
+use crate::base::code::Code;
 use crate::base::maps::Alpha;
+use crate::base::problem::Problem;
 use crate::base::table::Named;
 
 pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
@@ -62,9 +64,23 @@ fn escaped(text: &str) -> String {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
         '\t' | '\n' | '\r' => format!("&#{};", u32::from(letter)),
-        // XML cannot hold these at all.
-        ..' ' | '\u{fffe}' | '\u{ffff}' => letter.escape_unicode().to_string(),
+        _ if is_outside_xml(letter) => letter.escape_unicode().to_string(),
         _ => letter.to_string(),
     };
     text.chars().map(letter).collect()
+}
+
+/// XML cannot hold these at all, even escaped.
+fn is_outside_xml(letter: char) -> bool {
+    matches!(letter, ..' ' | '\u{fffe}' | '\u{ffff}') && !"\t\n\r".contains(letter)
+}
+
+/// A note, if a clip's name has to be spelt differently here.
+pub(super) fn respelt(clip: &str) -> Option<Problem> {
+    let letter = clip.chars().find(|&letter| is_outside_xml(letter))?.escape_unicode();
+    let message = format!("a plist cannot hold the control character in {clip:?}, and spells it `{letter}`");
+    Some(
+        Problem::new(Code::RespeltName, message)
+            .with_hint("rename the clip, so that every export names it alike"),
+    )
 }

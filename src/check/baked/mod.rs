@@ -1,14 +1,18 @@
 //! An atlas as it was shipped: its manifest, and its frames read back from its pages.
 
+mod crops;
 mod sprite;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use self::crops::Crops;
 pub(crate) use self::sprite::{Sprite, overlay};
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::base::code::Code;
@@ -17,21 +21,24 @@ use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
+use crate::base::workers;
 use crate::base::workers::lock;
 use crate::codec::format::Format;
 use crate::files::inputs::unreadable;
+use crate::files::scratch::Scratch;
 use crate::files::staging::{folder_of, is_inside};
 
-/// Decoded pages are kept up to this, which is sixteen 2048 ones.
-const MAX_KEPT_PIXELS: usize = 1 << 26;
+/// The pixels that may be decoded at once: four 2048 pages.
+const MAX_DECODED_PIXELS: usize = 1 << 24;
 
-type Decoded = Result<Arc<Image>, Problem>;
+type LazyCrops = OnceLock<Result<Crops, Problem>>;
 
 pub(crate) struct Baked<'a> {
     pub(crate) manifest: Manifest,
     locate: Box<dyn Fn(&str) -> PathBuf + Sync + 'a>,
-    /// By file name, the latest first.
-    decoded: Mutex<VecDeque<(String, Arc<OnceLock<Decoded>>)>>,
+    /// By file name.
+    crops: Mutex<FxHashMap<String, Arc<LazyCrops>>>,
+    scratch: OnceLock<Result<Scratch, Problem>>,
 }
 
 fn damaged(path: &Path, fault: impl std::fmt::Display) -> Problem {
@@ -85,7 +92,7 @@ impl<'a> Baked<'a> {
 
     /// `locate` gives the path of a file that the manifest names.
     pub(crate) fn new(manifest: Manifest, locate: impl Fn(&str) -> PathBuf + Sync + 'a) -> Self {
-        Baked { manifest, locate: Box::new(locate), decoded: Mutex::default() }
+        Baked { manifest, locate: Box::new(locate), crops: Mutex::default(), scratch: OnceLock::new() }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -118,58 +125,65 @@ impl<'a> Baked<'a> {
         map_bytes * self.manifest.pages.first().map_or(0, |maps| maps.len())
     }
 
-    /// `None` if the atlas has no such map.
-    pub(crate) fn texture(&self, page: usize, map: Map, format: Format) -> Option<Decoded> {
-        let (name, size) =
-            (self.manifest.pages.get(page)?.get(map.name())?.get(format.name())?, self.manifest.page_size());
-        let place = {
-            let mut decoded = lock(&self.decoded);
-            let known = decoded.iter().position(|(known, _)| known == name).and_then(|at| decoded.remove(at));
-            decoded.truncate((MAX_KEPT_PIXELS / size.area().max(1)).clamp(2 * Map::COUNT, 256));
-            decoded.push_front(known.unwrap_or_else(|| (name.clone(), Arc::default())));
-            Arc::clone(&decoded[0].1)
-        };
-        let decode = || {
-            let path = self.path(name);
-            let bytes =
-                fs::read(&path).map_err(|error| unreadable(&path, &error).with_hint("bake it again"))?;
-            let image = format.decode(&bytes, size);
-            image
-                .map(Arc::new)
+    fn file_name(&self, page: usize, map: Map, format: Format) -> Option<&String> {
+        self.manifest.pages.get(page)?.get(map.name())?.get(format.name())
+    }
+
+    /// A whole page. `None` if the atlas has no such map.
+    pub(crate) fn texture(&self, page: usize, map: Map, format: Format) -> Option<Result<Image, Problem>> {
+        let (path, size) = (self.path(self.file_name(page, map, format)?), self.manifest.page_size());
+        let decode = |bytes: Vec<u8>| {
+            format
+                .decode(&bytes, size)
                 .ok_or_else(|| damaged(&path, format_args!("is not a {size} {} image", format.name())))
         };
-        Some(place.get_or_init(decode).clone())
+        Some(
+            fs::read(&path)
+                .map_err(|error| unreadable(&path, &error).with_hint("bake it again"))
+                .and_then(decode),
+        )
+    }
+
+    /// One map of a frame, with its border. Its page is decoded only once, whichever frame is asked for first.
+    fn crop(&self, frame: &FrameEntry, map: Map, format: Format) -> Result<Option<Image>, Problem> {
+        /// Held while a page is decoded that uses the whole allowance by itself.
+        static LARGE_PAGE: Mutex<()> = Mutex::new(());
+        let Some(name) = self.file_name(frame.page, map, format) else { return Ok(None) };
+        let scratch = self.scratch.get_or_init(Scratch::temporary).as_ref().map_err(Problem::clone)?;
+        let crops = Arc::clone(lock(&self.crops).entry(name.clone()).or_default());
+        let cut = || {
+            let _turn = (self.manifest.page_size().area() >= MAX_DECODED_PIXELS).then(|| lock(&LARGE_PAGE));
+            let frames = self.manifest.clips.values().flat_map(|clip| &clip.frames);
+            let frames = frames.filter(|other| self.file_name(other.page, map, format) == Some(name));
+            Crops::new(&self.texture(frame.page, map, format).expect("it has a name")?, frames, scratch)
+        };
+        crops.get_or_init(cut).as_ref().map_err(Problem::clone)?.get(frame, scratch).map(Some)
     }
 
     pub(crate) fn sprite<'f>(&self, frame: &'f FrameEntry, format: Format) -> Result<Sprite<'f>, Problem> {
-        let mut textures = [const { None }; Map::COUNT];
+        let mut crops = [const { None }; Map::COUNT];
         for map in Map::all() {
-            textures[map as usize] = self.texture(frame.page, map, format).transpose()?;
+            crops[map as usize] = self.crop(frame, map, format)?.map(Arc::new);
         }
-        Ok(Sprite { frame, textures, is_premultiplied: self.manifest.alpha == Alpha::Premultiplied.name() })
+        Ok(Sprite { frame, crops, is_premultiplied: self.manifest.alpha == Alpha::Premultiplied.name() })
     }
 
-    /// The results are in the manifest's order. Clips are taken a page at a time, so few pages are in memory.
+    /// The results are in the manifest's order. `formats` are those that `work` will read.
     pub(crate) fn map_clips<T: Send>(
         &self,
         formats: &[Format],
         work: impl Fn(&str, &ClipEntry) -> T + Sync,
     ) -> Vec<T> {
-        let mut clips: Vec<_> = self.manifest.clips.iter().enumerate().collect();
-        let page_of = |(_, (_, clip)): &(usize, (&String, &ClipEntry))| clip.frames[0].page;
-        clips.sort_by_key(page_of);
-        let mut results = Vec::new();
-        for together in clips.chunk_by(|a, b| page_of(a) == page_of(b)) {
-            let textures: Vec<_> =
-                formats.iter().flat_map(|&format| Map::all().map(move |map| (map, format))).collect();
-            textures
-                .par_iter()
-                .for_each(|&(map, format)| drop(self.texture(page_of(&together[0]), map, format)));
-            results.par_extend(
-                together.par_iter().map(|(position, (name, clip))| (*position, work(name, clip))),
-            );
-        }
-        results.sort_by_key(|(position, _)| *position);
-        results.into_iter().map(|(_, result)| result).collect()
+        // Pages are decoded first, a few at a time, so that threads do not all wait for the same one.
+        let one_on_each_page = BTreeMap::from_iter(
+            self.manifest.clips.values().flat_map(|clip| &clip.frames).map(|frame| (frame.page, frame)),
+        );
+        let textures = one_on_each_page.into_values().flat_map(|frame| {
+            formats.iter().flat_map(move |&format| Map::all().map(move |map| (frame, map, format)))
+        });
+        let at_once = MAX_DECODED_PIXELS / self.manifest.page_size().area().max(1);
+        let decode = |(frame, map, format)| Ok::<_, Infallible>(self.crop(frame, map, format).is_ok());
+        let Ok(_) = workers::run(Vec::from_iter(textures).into_iter(), at_once, decode);
+        Vec::from_iter(&self.manifest.clips).into_par_iter().map(|(name, clip)| work(name, clip)).collect()
     }
 }

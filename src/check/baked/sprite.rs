@@ -12,13 +12,14 @@ use crate::base::raster::{Image, OPAQUE, Pixel, Size, distance};
 #[derive(Clone)]
 pub(crate) struct Sprite<'a> {
     pub(crate) frame: &'a FrameEntry,
-    pub(super) textures: [Option<Arc<Image>>; Map::COUNT],
+    /// By map. Each has a border of one pixel.
+    pub(super) crops: [Option<Arc<Image>>; Map::COUNT],
     pub(crate) is_premultiplied: bool,
 }
 
 impl Sprite<'_> {
     pub(crate) fn has(&self, map: Map) -> bool {
-        self.textures[map as usize].is_some()
+        self.crops[map as usize].is_some()
     }
 
     pub(crate) fn rows(&self) -> Range<i32> {
@@ -27,19 +28,17 @@ impl Sprite<'_> {
 
     /// The stored pixels of one of its rows. Without an albedo, all is solid.
     pub(crate) fn row(&self, map: Map, y: i32) -> Cow<'_, [Pixel]> {
-        let FrameEntry { x, y: top, w, .. } = *self.frame;
+        let w = self.frame.w;
         let absent = if map == Map::Albedo { Pixel::MAX } else { map.background() };
-        match &self.textures[map as usize] {
-            Some(page) => page.row(top + y as u32)[x as usize..][..w as usize].into(),
+        match &self.crops[map as usize] {
+            Some(crop) => crop.row(y as u32 + 1)[1..][..w as usize].into(),
             None => vec![absent; w as usize].into(),
         }
     }
 
     /// With the pixels around it that a bilinear filter reaches.
-    pub(crate) fn with_border(&self, map: Map) -> Option<Image> {
-        let FrameEntry { x, y, w, h, .. } = *self.frame;
-        let page = self.textures[map as usize].as_ref()?;
-        Some(page.window([x as i32 - 1, y as i32 - 1], Size::new(w + 2, h + 2), false))
+    pub(crate) fn with_border(&self, map: Map) -> Option<&Image> {
+        self.crops[map as usize].as_deref()
     }
 
     /// How strongly each pixel of a row shows: its alpha, or its light if that is more.

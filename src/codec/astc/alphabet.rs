@@ -120,8 +120,9 @@ impl Alphabet {
 
     /// Unquantises a symbol that has a digit and plain bits ("Endpoint Unquantization", "Weight Unquantization").
     ///
-    /// `bit_pattern` says where the plain bits go in a number two bits wider than the result: `b` is the symbol's bit 1, `c`
-    /// its bit 2, and so on. Bit 0, `a`, mirrors the result into the upper half of the range. For 24 colour levels:
+    /// `bit_pattern` says where the plain bits go in a number two bits wider than the result: `b` is the symbol's
+    /// bit 1, `c` its bit 2, and so on. Bit 0, `a`, mirrors the result into the upper half of the range. For 24 colour
+    /// levels:
     ///
     /// ```text
     /// symbol   digit c b a

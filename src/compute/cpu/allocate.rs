@@ -5,7 +5,7 @@
 //! 2. Where it is safe, a value shares the slot of the carrier that it is read from or written to, so that the `get`
 //!    or `set` needs no copy.
 //! 3. One pass gives out the slots and emits the steps. A slot is reused once its holder's live range has ended. There
-//! is no limit on slots, so nothing is spilled here: machine registers are the JIT's concern.
+//!    is no limit on slots, so nothing is spilled here: machine registers are the JIT's concern.
 //!
 //! Constants and uniform values need no slot, as an operand can be a constant or a word of the table. In the example
 //! loop of `ssa.rs`, `sum`, `total` and `result` all share the slot of `SUM`:

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
 use crate::base::code::Code;
 use crate::base::problem::Problem;
@@ -16,7 +16,7 @@ static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
     pollster::block_on(Instance::new(descriptor.with_env()).enumerate_adapters(Backends::all()))
 });
 
-pub(super) fn choose(allow_software: bool) -> Result<Option<Adapter>, Problem> {
+pub(super) fn choose(takes_any: bool) -> Result<Option<Adapter>, Problem> {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     if let Some(backend) = setting("WGPU_BACKEND").filter(|_| ADAPTERS.is_empty()) {
         let problem =
@@ -29,17 +29,52 @@ pub(super) fn choose(allow_software: bool) -> Result<Option<Adapter>, Problem> {
             .as_ref()
             .is_none_or(|wanted| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()))
     };
-    let best = ADAPTERS.iter().filter(is_wanted).min_by_key(|adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
-    });
+    let rank = |adapter: &&Adapter| {
+        let kind = match adapter.get_info().device_type {
+            DeviceType::DiscreteGpu => 0,
+            DeviceType::IntegratedGpu => 1,
+            DeviceType::VirtualGpu | DeviceType::Other => 2,
+            DeviceType::Cpu => 3,
+        };
+        (kind, adapter.get_info().backend == Backend::Dx12)
+    };
+    let is_named = wanted.is_some() || setting("WGPU_BACKEND").is_some();
+    let is_allowed = |adapter: &&Adapter| {
+        let info = adapter.get_info();
+        takes_any || pays_off(info.device_type, info.backend, is_named)
+    };
+    let best = ADAPTERS.iter().filter(is_wanted).min_by_key(rank);
     if let (None, Some(wanted)) = (best, &wanted) {
         let names: Vec<_> = ADAPTERS.iter().map(|adapter| adapter.get_info().name).collect();
         let problem =
             Problem::new(Code::NoGpu, format!("WGPU_ADAPTER_NAME is `{wanted}`, which matches no adapter"));
         return Err(problem.with_hint(format!("the adapters here are: [{}]", names.join(", "))));
     }
-    Ok(best.filter(|adapter| allow_software || adapter.get_info().device_type != DeviceType::Cpu).cloned())
+    Ok(ADAPTERS.iter().filter(is_wanted).filter(is_allowed).min_by_key(rank).cloned())
+}
+
+/// Whether `auto` may take an adapter. A software one is slower than the CPU backend. On Direct3D 12, the compiler that
+/// Windows ships takes minutes over our kernels, so it is used only if the environment asks for it by name.
+fn pays_off(kind: DeviceType, backend: Backend, is_named: bool) -> bool {
+    kind != DeviceType::Cpu && (backend != Backend::Dx12 || is_named)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_passes_over_software_adapters_and_over_direct3d_unless_it_is_named() {
+        let taken = [
+            (DeviceType::DiscreteGpu, Backend::Vulkan, false),
+            (DeviceType::IntegratedGpu, Backend::Metal, false),
+            (DeviceType::DiscreteGpu, Backend::Dx12, true),
+            (DeviceType::DiscreteGpu, Backend::Dx12, false),
+            (DeviceType::Cpu, Backend::Vulkan, true),
+        ];
+        assert_eq!(
+            taken.map(|(kind, backend, is_named)| pays_off(kind, backend, is_named)),
+            [true, true, true, false, false]
+        );
+    }
 }

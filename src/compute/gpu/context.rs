@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::ErrorFilter;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
-use super::adapter;
 use super::pipeline::Pipeline;
+use super::{adapter, lavapipe};
 use crate::base::code::Code;
 use crate::base::guard::guarded;
 use crate::base::problem::Problem;
@@ -31,6 +31,7 @@ pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(crate) budget_seconds: f64,
+    is_lavapipe: bool,
     /// `None` on a device that cannot time its work. Submissions run in order, so all use this one set.
     pub(super) timestamps: Option<wgpu::QuerySet>,
     pub(super) mark_kernel: Kernel,
@@ -52,13 +53,13 @@ pub(crate) struct Traffic {
 }
 
 impl Gpu {
-    /// `None` if there is no adapter, or only a software one when `allow_software` is false.
-    pub(crate) fn open(allow_software: bool) -> Result<Option<Gpu>, Problem> {
-        guarded(|| Gpu::start(allow_software)).unwrap_or_else(|| Err(failure("the GPU", DRIVER_PANICKED)))
+    /// `None` if there is no adapter, or none that beats the CPU backend when `takes_any` is false.
+    pub(crate) fn open(takes_any: bool) -> Result<Option<Gpu>, Problem> {
+        guarded(|| Gpu::start(takes_any)).unwrap_or_else(|| Err(failure("the GPU", DRIVER_PANICKED)))
     }
 
-    fn start(allow_software: bool) -> Result<Option<Gpu>, Problem> {
-        let Some(adapter) = adapter::choose(allow_software)? else { return Ok(None) };
+    fn start(takes_any: bool) -> Result<Option<Gpu>, Problem> {
+        let Some(adapter) = adapter::choose(takes_any)? else { return Ok(None) };
         let info = adapter.get_info();
         let name = format!("{} on {}", info.name, info.backend);
         let descriptor = wgpu::DeviceDescriptor {
@@ -88,6 +89,7 @@ impl Gpu {
             device,
             queue,
             budget_seconds: if is_software { SOFTWARE_BUDGET_SECONDS } else { HARDWARE_BUDGET_SECONDS },
+            is_lavapipe: is_software && info.name.contains("llvmpipe"),
             timestamps,
             mark_kernel: Kernel::pass("mark"),
             next_mark: AtomicU32::new(1),
@@ -95,6 +97,11 @@ impl Gpu {
             pipelines: KernelCache::default(),
             broken,
         }))
+    }
+
+    /// Refuses a kernel that this driver is known to get wrong, or to take minutes over.
+    pub(crate) fn admit(&self, kernel: &Kernel) -> Result<(), Problem> {
+        if self.is_lavapipe { lavapipe::admit(kernel) } else { Ok(()) }
     }
 
     pub(super) fn pipeline(&self, kernel: &Kernel) -> Arc<Pipeline> {

@@ -5,6 +5,7 @@
 
 mod adapter;
 mod context;
+mod lavapipe;
 mod pipeline;
 mod rewrite;
 mod session;

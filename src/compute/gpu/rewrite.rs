@@ -7,6 +7,7 @@ use naga::{
 
 use crate::base::limits::LOOP_ITERATIONS;
 use crate::compute::kernel::Kernel;
+use crate::compute::statements::rewrite;
 
 const NOWHERE: Span = Span::UNDEFINED;
 
@@ -48,25 +49,6 @@ pub(crate) fn for_driver(kernel: &Kernel) -> Module {
         });
     }
     module
-}
-
-/// Replaces each statement with a list of them, children first.
-fn rewrite(block: &mut Block, visit: &mut impl FnMut(Statement) -> Vec<Statement>) {
-    for (mut statement, span) in std::mem::take(block).span_into_iter() {
-        match &mut statement {
-            Statement::Block(inner) => rewrite(inner, visit),
-            Statement::If { accept: first, reject: second, .. }
-            | Statement::Loop { body: first, continuing: second, .. } => {
-                rewrite(first, visit);
-                rewrite(second, visit);
-            }
-            Statement::Switch { cases, .. } => {
-                cases.iter_mut().for_each(|case| rewrite(&mut case.body, visit))
-            }
-            _ => {}
-        }
-        visit(statement).into_iter().for_each(|statement| block.push(statement, span));
-    }
 }
 
 /// Adds `counter += 1; break if counter > LIMIT || <the loop's own condition>;`, so that no shader can hang the device.

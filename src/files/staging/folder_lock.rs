@@ -40,6 +40,13 @@ impl FolderLock {
 
 impl Drop for FolderLock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        remove(&self.path);
+    }
+}
+
+/// Our lock file is always empty. One with content is the user's: it serves as a lock, and is left alone.
+pub(super) fn remove(path: &Path) {
+    if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+        let _ = fs::remove_file(path);
     }
 }

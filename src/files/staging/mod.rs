@@ -4,6 +4,7 @@
 //! renames them into place. A file whose content has not changed is not touched.
 
 mod folder_lock;
+mod hidden;
 mod retry;
 
 use std::fs::{self, File};
@@ -14,10 +15,11 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 
 use self::folder_lock::FolderLock;
+pub(crate) use self::hidden::own_name;
+use self::hidden::{Hidden, IN_USE};
 use self::retry::patiently;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
@@ -25,13 +27,7 @@ use crate::base::workers::lock;
 use crate::files::digest::Digest;
 use crate::files::inputs::name_of;
 
-/// Everything temporary has a name that starts with this.
-pub(crate) const PREFIX: &str = ".vfxbake";
 const MAX_OPEN_FILES: usize = 32;
-
-/// This process's staging folders, for [`exit_cleanly`] to remove. Publishing holds the mutex while it renames, so that
-/// an interrupt cannot stop it half way.
-static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(crate) fn write_failed(path: &Path, error: &io::Error) -> Problem {
     let hint = match error.kind() {
@@ -93,33 +89,35 @@ pub(crate) struct Staged {
     pub(crate) is_new: bool,
 }
 
-/// A staging folder. Dropping it deletes the folder and takes it out of `HIDDEN`.
-struct Hidden(TempDir);
-
-impl Drop for Hidden {
-    fn drop(&mut self) {
-        lock(&HIDDEN).retain(|folder| folder != self.0.path());
-    }
-}
-
 /// A hidden folder inside the destination, so that publishing is only renaming.
 pub(crate) struct Staging {
     destination: PathBuf,
-    hidden: Hidden,
+    /// The error is why the destination cannot be written. That matters only once there is something new to write.
+    hidden: io::Result<Hidden>,
     /// A queue and a thread that sync each staged file to disk, so that the worker threads need not wait for that.
     flusher: Option<(SyncSender<File>, JoinHandle<io::Result<()>>)>,
     /// Declared last, so that the lock is released only after the hidden folder is deleted.
-    _lock: FolderLock,
+    _lock: Option<FolderLock>,
 }
 
 impl Staging {
-    /// Waits for any other writer of the folder to finish.
+    /// Waits for any other writer of the folder to finish. That writer may need every thread of a pool, so never call
+    /// this on one.
     pub(crate) fn new(destination: &Path, on_wait: impl Fn()) -> Result<Self, Problem> {
         let start = || {
             fs::create_dir_all(destination)?;
-            let folder_lock = FolderLock::take(destination, on_wait)?;
-            let hidden = Hidden(tempfile::Builder::new().prefix(PREFIX).tempdir_in(destination)?);
-            lock(&HIDDEN).push(hidden.0.path().to_owned());
+            let (folder_lock, hidden) = match FolderLock::take(destination, on_wait) {
+                Ok(folder_lock) => (Some(folder_lock), Ok(Hidden::new(destination)?)),
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem
+                    ) =>
+                {
+                    (None, Err(error))
+                }
+                Err(error) => return Err(error),
+            };
             let (unflushed, queue) = mpsc::sync_channel::<File>(MAX_OPEN_FILES);
             let flusher =
                 thread::Builder::new().spawn(|| queue.into_iter().try_for_each(|file| file.sync_data()))?;
@@ -133,23 +131,18 @@ impl Staging {
         &self.destination
     }
 
-    /// Removes the temporary files that killed bakes left behind. The folder is locked, so no other bake is using them.
-    pub(crate) fn clear_litter(&self, is_spared: impl Fn(&Path) -> bool) {
-        let own = [folder_lock::NAME.to_owned(), name_of(self.hidden.0.path())];
-        for path in self.destination.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if name_of(&path).starts_with(PREFIX) && !own.contains(&name_of(&path)) && !is_spared(&path) {
-                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
-            }
-        }
-    }
-
-    /// A file with no name, on the destination's disk.
+    /// A file with no name, on the destination's disk if that can be written.
     pub(crate) fn scratch_file(&self) -> Result<File, Problem> {
-        tempfile::tempfile_in(&self.hidden.0).map_err(|error| write_failed(&self.destination, &error))
+        let file = self
+            .hidden
+            .as_ref()
+            .map_or_else(|_| tempfile::tempfile(), |hidden| tempfile::tempfile_in(&hidden.0));
+        file.map_err(|error| write_failed(&self.destination, &error))
     }
 
+    /// Where a new file waits to be published.
     fn waiting(&self, name: &str) -> PathBuf {
-        self.hidden.0.path().join(name)
+        self.hidden.as_ref().expect("a file was staged, so the folder is writable").0.join(name)
     }
 
     /// Where a file can be read before it is published.
@@ -176,6 +169,7 @@ impl Staging {
         if let Some(kept) = self.keep(name, &content) {
             return Ok(kept);
         }
+        self.hidden.as_ref().map_err(|error| write_failed(&self.destination.join(name), error))?;
         let file = fs::create_dir_all(folder_of(&self.waiting(name)))
             .and_then(|()| File::create(self.waiting(name)))
             .and_then(|mut file| file.write_all(bytes).map(|()| file))
@@ -205,7 +199,7 @@ impl Staging {
             };
             room.map_err(|error| write_failed(to, &error))?;
         }
-        let _uninterrupted = lock(&HIDDEN);
+        let _uninterrupted = lock(&IN_USE);
         moves.iter().try_for_each(|(from, to)| {
             patiently(|| fs::rename(from, to)).map_err(|error| write_failed(to, &error))
         })
@@ -214,10 +208,10 @@ impl Staging {
 
 /// Exits the process, after waiting for any publishing to finish and removing the staging folders and their locks.
 pub(crate) fn exit_cleanly(status: i32) -> ! {
-    let hidden = lock(&HIDDEN);
+    let hidden = lock(&IN_USE);
     for folder in hidden.iter() {
-        let _ = fs::remove_dir_all(folder)
-            .and_then(|()| fs::remove_file(folder.with_file_name(folder_lock::NAME)));
+        let _ = fs::remove_dir_all(folder);
+        folder_lock::remove(&folder.with_file_name(folder_lock::NAME));
     }
     std::process::exit(status)
 }

@@ -66,10 +66,17 @@ impl Effect {
     }
 
     pub(crate) fn compile(text: &Text) -> Result<Effect> {
+        let outline = Outline::new(text);
+        Effect::check_and_link(text, &outline).map_err(|mut error| {
+            outline.restore_names(error.problems_mut());
+            error
+        })
+    }
+
+    fn check_and_link(text: &Text, outline: &Outline) -> Result<Effect> {
         on_deep_stack(2 * text.content.len(), || {
             let mut problems = Vec::new();
             let settings = header::read(text, &mut problems);
-            let outline = Outline::new(text);
             let own = outline
                 .check()
                 .map(|()| outline.without_shadowing())

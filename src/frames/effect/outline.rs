@@ -92,9 +92,15 @@ impl<'a> Outline<'a> {
 
     /// The source, with each declaration renamed that shadows a built-in which the library calls.
     ///
-    /// WGSL lets a shader declare its own `saturate` or `step`, and the library would then call that instead. A new
-    /// name is as long as the old one, so that the positions in error messages stay right.
-    pub(super) fn without_shadowing(&self) -> String {
+    /// Puts the artist's own names back into messages about the source that [`Self::without_shadowing`] gave.
+    pub(super) fn restore_names(&self, problems: &mut [Problem]) {
+        for (own, new) in self.new_names() {
+            problems.iter_mut().for_each(|problem| problem.replace(&new, own));
+        }
+    }
+
+    /// A replacement for each declared name that would hide a built-in.
+    fn new_names(&self) -> FxHashMap<&'a str, String> {
         let name_of = |declaration: &'_ [Token<'a>]| {
             declaration
                 .iter()
@@ -104,10 +110,16 @@ impl<'a> Outline<'a> {
         };
         let unused = (0..256).filter(|number| !self.source.content.contains(&format!("Q{number:x}")));
         let hiding = self.declarations().filter_map(name_of).filter(|name| library::calls_built_in(name));
-        let new_names: FxHashMap<&str, String> = hiding
+        hiding
             .zip(unused)
             .map(|(name, number)| (name, format!("Q{number:_<width$x}", width = name.len() - 1)))
-            .collect();
+            .collect()
+    }
+
+    /// WGSL lets a shader declare its own `saturate` or `step`, and the library would then call that instead. A new
+    /// name is as long as the old one, so that the positions in error messages stay right.
+    pub(super) fn without_shadowing(&self) -> String {
+        let new_names = self.new_names();
         let mut source = self.source.content.clone();
         for declaration in self.declarations() {
             for around in declaration.windows(3) {

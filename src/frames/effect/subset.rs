@@ -116,13 +116,17 @@ impl Checker<'_> {
                     ),
                     _ => {}
                 },
-                Expression::Math { fun: MathFunction::Fract, arg, .. } if is_amplified_sine(arena, arg) => {
-                    let problem =
-                        Problem::new(Code::UnportableHash, "`fract(sin(x) * big)` differs between devices");
-                    self.report(
-                        span,
-                        problem.with_hint("use `fx_random`, which is made of integer operations"),
-                    );
+                Expression::Math { fun: MathFunction::Fract, arg, .. } => {
+                    if let Some(factor) = sine_amplifier(self.module, arena, arg) {
+                        let problem = Problem::new(
+                            Code::UnportableHash,
+                            "`fract(sin(x) * big)` differs between devices",
+                        )
+                        .with_hint("use `fx_random`, which is made of integer operations");
+                        // A strict bake has always passed the other forms, so they are only a note.
+                        let is_plain = matches!(arena[factor], Expression::Literal(_));
+                        self.report(span, if is_plain { problem } else { problem.into_note() });
+                    }
                 }
                 _ => {}
             }
@@ -165,14 +169,33 @@ pub(super) fn walk(block: &Block, visit: &mut impl FnMut(&Statement, Span)) {
     }
 }
 
-/// Whether an expression is a sine or cosine times a large literal, as in the hash `fract(sin(x) * 43758.5453)`.
-fn is_amplified_sine(arena: &Arena<Expression>, product: Handle<Expression>) -> bool {
+/// If `product` is a sine or a cosine times a large constant, that constant.
+fn sine_amplifier(
+    module: &Module,
+    arena: &Arena<Expression>,
+    product: Handle<Expression>,
+) -> Option<Handle<Expression>> {
     let Expression::Binary { op: BinaryOperator::Multiply, left, right } = arena[product] else {
-        return false;
+        return None;
     };
-    let is_sine =
-        |handle| matches!(arena[handle], Expression::Math { fun: MathFunction::Sin | MathFunction::Cos, .. });
-    let is_large =
-        |handle| matches!(arena[handle], Expression::Literal(Literal::F32(factor)) if factor.abs() >= 1000.0);
-    (is_sine(left) && is_large(right)) || (is_sine(right) && is_large(left))
+    let is_sine = |handle| {
+        let scalar = if let Expression::Splat { value, .. } = arena[handle] { value } else { handle };
+        matches!(arena[scalar], Expression::Math { fun: MathFunction::Sin | MathFunction::Cos, .. })
+    };
+    let mut orders = [[left, right], [right, left]].into_iter();
+    orders.find(|&[sine, factor]| is_sine(sine) && is_large(module, arena, factor)).map(|[_, factor]| factor)
+}
+
+fn is_large(module: &Module, arena: &Arena<Expression>, factor: Handle<Expression>) -> bool {
+    match &arena[factor] {
+        Expression::Literal(Literal::F32(factor)) => factor.abs() >= 1000.0,
+        Expression::Splat { value, .. } => is_large(module, arena, *value),
+        Expression::Compose { components, .. } => {
+            components.iter().any(|&part| is_large(module, arena, part))
+        }
+        Expression::Constant(constant) => {
+            is_large(module, &module.global_expressions, module.constants[*constant].init)
+        }
+        _ => false,
+    }
 }

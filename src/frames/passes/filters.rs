@@ -66,12 +66,17 @@ pub(crate) fn dilate_each(device: &Device, images: &[Image], rounds: u32) -> Res
     Ok(images.iter().zip(&dilated).map(image).collect())
 }
 
-pub(super) fn premultiply(plan: &mut Plan, batch: BatchShape, straight: &Buffer<Pixel>) -> Buffer<Pixel> {
+pub(super) fn premultiply(
+    plan: &mut Plan,
+    batch: BatchShape,
+    straight: &Buffer<Pixel>,
+    is_linear: bool,
+) -> Buffer<Pixel> {
     let premultiplied = batch.buffer();
     plan.dispatch(
         pass!("premultiply"),
         batch.grid(),
-        &arguments! { straight, premultiplied: &premultiplied },
+        &arguments! { is_linear, straight, premultiplied: &premultiplied },
     );
     premultiplied
 }

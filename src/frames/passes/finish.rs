@@ -37,7 +37,7 @@ impl Sourced {
         match (map, self.maps.get(&map)) {
             (Map::Albedo, Some(albedo)) => Some(match look.alpha {
                 Alpha::Straight => dilate(plan, self.batch, albedo, look.dilate, settings.tile),
-                Alpha::Premultiplied => premultiply(plan, self.batch, albedo),
+                alpha => premultiply(plan, self.batch, albedo, alpha == Alpha::PremultipliedLinear),
             }),
             (Map::Normal, None) => Some(normals(plan, self.batch, self.heights.as_ref()?, settings)),
             (_, given) => given.cloned(),

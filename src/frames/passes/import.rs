@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::blur::{Blur, add_blurred};
 use super::filters::luma;
 use super::finish::Sourced;
 use super::frame::{BatchShape, Frame};
-use super::light::{Blur, Light, add_blurred};
+use super::light::Light;
 use crate::base::maps::{Look, Map, Painted};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, OPAQUE, Pixel, swap_red_and_blue};

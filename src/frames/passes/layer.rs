@@ -92,12 +92,12 @@ impl Layer {
         let (frame, pixel) = (first_frame as usize + index / size.area(), (index % size.area()) as u32);
         let place = format!("in frame {frame} at pixel ({}, {})", pixel % size.width, pixel / size.width);
         let problem = match worst {
-            NOT_FINITE => Problem::new(Code::NotFinite, format!("the effect gave NaN or infinity {place}"))
-                .with_hint("look for a division by zero, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
+            NOT_FINITE => Problem::new(Code::NotFinite, format!("the effect gave NaN {place}"))
+                .with_hint("look for 0 / 0, 0 times infinity, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
             ENDED_BY_DRIVER => Problem::new(Code::LoopLimit, format!("the driver ended the effect's loops early {place}"))
                 .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
             _ => Problem::new(Code::LoopLimit, format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
-                .with_hint("look for a loop that never ends; the limit is summed over all loops"),
+                .with_hint("look for a loop that never ends; the limit is summed over all loops, and copying 128 numbers counts as one"),
         };
         Err(problem.at(&self.effect.origin))
     }

@@ -1,5 +1,6 @@
 //! Emitted light: its glow, and storing it.
 
+use super::blur::{Blur, add_blurred};
 use super::finish::Sourced;
 use super::frame::BatchShape;
 use crate::base::maps::{Look, Map};
@@ -33,36 +34,5 @@ impl Sourced {
             &arguments! { folds, red, green, blue, albedo, result: &result },
         );
         self.maps.insert(if folds { Map::Albedo } else { Map::Emissive }, result);
-    }
-}
-
-pub(super) struct Blur {
-    /// In pixels.
-    pub(super) radius: f64,
-    pub(super) strength: f64,
-    pub(super) wraps: bool,
-}
-
-/// Adds a blurred copy of the first buffer of each pair to the second.
-pub(super) fn add_blurred(plan: &mut Plan, batch: BatchShape, pairs: &[[&Buffer<f32>; 2]], blur: Blur) {
-    let Blur { radius, strength, wraps } = blur;
-    // A Gaussian, lowered to reach zero at the radius so that the glow has a known extent.
-    let bell = |distance: f64| libm::exp(-4.5 * (distance / radius).powi(2));
-    let reach = radius.ceil() as i32 - 1;
-    let shape: Vec<f64> = (-reach..=reach).map(|step| bell(step.into()) - bell(radius)).collect();
-    let total: f64 = shape.iter().sum();
-    let [across, down] = [1.0, strength]
-        .map(|gain| plan.upload(Vec::from_iter(shape.iter().map(|weight| (gain * weight / total) as f32))));
-    let halfway = &batch.buffer::<f32>();
-    for &[from, to] in pairs {
-        for (is_second_axis, weights, before, after) in
-            [(false, &across, from, halfway), (true, &down, halfway, to)]
-        {
-            plan.dispatch(
-                pass!("glow"),
-                batch.grid(),
-                &arguments! { is_second_axis, wraps, weights, before, after },
-            );
-        }
     }
 }

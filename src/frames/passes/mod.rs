@@ -9,6 +9,7 @@
 //! Each kind of source (`synthesis.rs`, `import.rs`, `rendered.rs`) plans its passes as far as a `Sourced`.
 //! `finish.rs` plans the rest, runs the plan, and reads the frames back.
 
+mod blur;
 mod filters;
 mod finish;
 mod frame;

@@ -33,9 +33,10 @@ impl Rendered {
 /// The part of these frames that the passes can change. A body fills little of its frame.
 fn reach(frames: &[Rendered], settings: &Settings, look: &Look) -> Rect {
     let Size { width, height } = settings.frame;
-    let albedos = frames.iter().map(|frame| (&frame.albedo[..], Pixel::MAX));
+    let albedos = frames.iter().filter_map(|frame| bounds(&frame.albedo, width, |&pixel| pixel != 0));
     let margin = look.dilate + settings.glow.radius_in_pixels(height).ceil() as u32;
-    let Rect { x, y, size } = bounds(albedos, width).unwrap_or(Rect { x: 0, y: 0, size: Size::new(1, 1) });
+    let Rect { x, y, size } =
+        albedos.reduce(Rect::union).unwrap_or(Rect { x: 0, y: 0, size: Size::new(1, 1) });
     let (left, top) = (x.saturating_sub(margin), y.saturating_sub(margin));
     let (right, bottom) = ((x + size.width + margin).min(width), (y + size.height + margin).min(height));
     Rect { x: left, y: top, size: Size::new(right - left, bottom - top) }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::finish::Sourced;
 use super::frame::{BatchShape, Frame};
-use super::layer::Synthesis;
+use super::layer::{Layer, Synthesis};
 use super::light::Light;
 use super::sampler::{Band, Sampler};
 use crate::base::maps::{Look, Map};
@@ -31,6 +31,12 @@ pub(crate) fn render(
     frames: Range<u32>,
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
+    if let Device::Gpu(gpu) = device {
+        let admit = |Layer { effect, .. }: &Layer| {
+            gpu.admit(effect.kernel()).map_err(|problem| problem.at(&effect.origin))
+        };
+        job.layers.iter().try_for_each(admit)?;
+    }
     let mut plan = Plan::default();
     let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
     let (batch, finished) = (sourced.batch, sourced.finish(&mut plan, &job.settings, look));

@@ -30,6 +30,8 @@ pub(crate) struct Clip {
     /// If this is an override, the clip that it replaces.
     pub(crate) replaced: Option<Box<Clip>>,
     pub(crate) role: Option<Role>,
+    /// It is every cell of a sheet only because the recipe does not say which.
+    pub(crate) takes_whole_grid: bool,
 }
 
 #[derive(Serialize)]
@@ -66,7 +68,16 @@ pub(crate) fn unused_override(clip: &str, cause: &Problem) -> Problem {
 
 impl Clip {
     pub(crate) fn new(name: &str, origin: Origin, source: Source, settings: Settings) -> Clip {
-        Clip { name: name.to_owned(), origin, source, settings, durations: None, replaced: None, role: None }
+        Clip {
+            name: name.to_owned(),
+            origin,
+            source,
+            settings,
+            durations: None,
+            replaced: None,
+            role: None,
+            takes_whole_grid: false,
+        }
     }
 
     pub(crate) fn identity(&self) -> Identity<'_> {

@@ -9,6 +9,7 @@ use super::state::{Lowering, Words};
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::op::{Op, TRUE};
 use crate::compute::cpu::ssa::Value;
+use crate::compute::library::is_reserved;
 
 /// How a number is stored in one field of a packed word.
 #[derive(Clone, Copy)]
@@ -94,7 +95,14 @@ impl Lowering<'_> {
             Unpack4xU8 => unpack(b, first[0], 8, PackedFormat::Unsigned { clamped: false }),
             Unpack4xI8 => unpack(b, first[0], 8, PackedFormat::Signed { clamped: false }),
             _ if kind == ScalarKind::Float => {
-                self.each(&all, |b, operands| float_builtin(b, function, operands))
+                // Our own WGSL gives `min` and `max` no NaN, so only an artist's functions pay for handling one.
+                let name = self.current_call().function.name.as_deref().unwrap_or_default();
+                let may_have_nan = self.kernel.iteration_counter.is_some() && !is_reserved(name);
+                self.each(&all, |b, operands @ [x, y, ..]| match function {
+                    Min if may_have_nan => b.extreme_of_numbers(Op::FMin, x, y),
+                    Max if may_have_nan => b.extreme_of_numbers(Op::FMax, x, y),
+                    _ => float_builtin(b, function, operands),
+                })
             }
             _ => self
                 .each(&all, |b, operands| integer_builtin(b, function, kind == ScalarKind::Sint, operands)),

@@ -111,14 +111,15 @@ impl Builder {
     /// Results under 2^-126 are zero: subnormals are slow, and WGSL lets them be flushed.
     pub(in crate::compute::cpu) fn exp2(&mut self, x: Value) -> Value {
         let x = self.bound(x, -127.0, 128.0);
-        // 127 is the exponent bias, so shifting `rounded` into the exponent field gives 2^whole.
-        let rounded = self.fadd(x, ROUNDER + 127.0);
-        let whole = self.fsub(rounded, ROUNDER + 127.0);
+        // The exponent bias is 127, so shifting `rounded` into the exponent field gives 2^(whole - 1). The polynomial is
+        // doubled to match. 2^whole itself would overflow from x = 127.5, where the result is still finite.
+        let rounded = self.fadd(x, ROUNDER + 126.0);
+        let whole = self.fsub(rounded, ROUNDER + 126.0);
         let fraction = self.fsub(x, whole);
-        let near_one = self.polynomial(fraction, &EXP2);
+        let near_two = self.polynomial(fraction, &EXP2.map(|coefficient| 2.0 * coefficient));
         let (scale, underflows) = (self.shl(rounded, 23), self.flt(x, -126.0));
         let scale = self.and_not(underflows, scale);
-        self.fmul(near_one, scale)
+        self.fmul(near_two, scale)
     }
 
     pub(in crate::compute::cpu) fn exp(&mut self, x: Value) -> Value {
