@@ -1,7 +1,7 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `job`, `incremental` or `studio` to run only that part.
+//! Name `effects`, `astc`, `job`, `incremental`, `scaling` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -15,6 +15,8 @@ mod incremental;
 mod job;
 #[cfg(unix)]
 mod process;
+#[cfg(unix)]
+mod scaling;
 #[cfg(unix)]
 mod studio;
 #[path = "../../tests/support/studio.rs"]
@@ -50,6 +52,8 @@ fn main() {
         ("job", job::compare),
         #[cfg(unix)]
         ("incremental", incremental::compare),
+        #[cfg(unix)]
+        ("scaling", scaling::compare),
         #[cfg(unix)]
         ("studio", studio::compare),
     ];

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::limits::PAGE_SIDE;
+use crate::base::maps::Alpha;
 use crate::base::raster::Size;
+use crate::base::table::Named;
 use crate::frames::actor::Role;
 
 pub(crate) const VERSION: u32 = 1;
@@ -33,6 +35,9 @@ pub(crate) struct Manifest {
     pub(crate) mip_levels: u32,
     /// For each page, its file names by map and then by format.
     pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
+    /// A fingerprint of what each clip was made from, by which `check` notices a stale bake.
+    #[serde(default)]
+    pub(crate) sources: IndexMap<String, String>,
     /// SHA-256 digests, by file name.
     pub(crate) files: IndexMap<String, String>,
 }
@@ -111,6 +116,14 @@ impl FrameEntry {
 impl Manifest {
     pub(crate) fn page_size(&self) -> Size {
         Size::new(self.texture_width, self.texture_height)
+    }
+
+    pub(crate) fn albedo_alpha(&self) -> Alpha {
+        if self.premultiplied_linear {
+            Alpha::PremultipliedLinear
+        } else {
+            Alpha::named(&self.alpha).unwrap_or(Alpha::Straight)
+        }
     }
 
     /// One frame to a line, so that a change reads well in a diff.

@@ -53,27 +53,25 @@ impl Cell {
     fn samples(&self, look: &Look, position: usize) -> Vec<Sample> {
         let (map, pixels) = (look.maps[position], self.images[position].pixels.iter().copied());
         match map.shows() {
-            Shows::ByOwnAlpha if look.alpha == Alpha::Premultiplied => {
-                pixels.map(|pixel| to_sample(straight(pixel), map)).collect()
-            }
-            Shows::ByOwnAlpha if look.alpha == Alpha::PremultipliedLinear => {
-                let sample = |[red, green, blue, alpha]: [u8; 4]| {
-                    [
-                        srgb_to_linear(red),
-                        srgb_to_linear(green),
-                        srgb_to_linear(blue),
-                        f32::from(alpha) / 255.0,
-                    ]
-                };
-                pixels.map(|pixel| sample(pixel.to_le_bytes())).collect()
-            }
             Shows::OnSurface if look.has(Map::Albedo) => {
                 let covered = |(pixel, albedo): (Pixel, &Pixel)| {
                     to_sample(pixel, map).map(|part| part * ((albedo >> 24) as f32 / 255.0).max(CLEAR_WEIGHT))
                 };
                 pixels.zip(&self.images[0].pixels).map(covered).collect()
             }
-            _ => pixels.map(|pixel| to_sample(pixel, map)).collect(),
+            _ => pixels.map(|pixel| page_sample(pixel, map, look.alpha_of(map))).collect(),
+        }
+    }
+}
+
+/// A page's pixel as something that can be averaged. `alpha` is how that map stores it.
+pub(crate) fn page_sample(pixel: Pixel, map: Map, alpha: Alpha) -> Sample {
+    match alpha {
+        Alpha::Straight => to_sample(pixel, map),
+        Alpha::Premultiplied => to_sample(straight(pixel), map),
+        Alpha::PremultipliedLinear => {
+            let [red, green, blue, alpha] = pixel.to_le_bytes();
+            [srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), f32::from(alpha) / 255.0]
         }
     }
 }

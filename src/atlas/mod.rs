@@ -11,5 +11,6 @@ mod store;
 
 pub(crate) use self::cell::{Cell, CellId, Cut};
 pub(crate) use self::layout::{Layout, Page};
+pub(crate) use self::mips::page_sample;
 pub(crate) use self::packing::Packing;
 pub(crate) use self::store::{BlockStore, PixelStore, StoredBlocks, StoredFrame};

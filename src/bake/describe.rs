@@ -5,9 +5,7 @@ use super::frames::CutClip;
 use super::outputs::page_name;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::atlas::{Cut, Layout};
-use crate::base::code::Code;
 use crate::base::maps::Alpha;
-use crate::base::problem::Problem;
 use crate::base::settings::Settings;
 use crate::base::table::Named;
 use crate::files::staging::Staged;
@@ -15,6 +13,7 @@ use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
 pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
+    let sources = clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
         let entry = ClipEntry {
@@ -28,6 +27,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
             tile,
             normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name().to_owned()),
             role: clip.role.clone(),
+
             frames: cuts
                 .iter()
                 .enumerate()
@@ -62,6 +62,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         dilate: recipe.look.dilate,
         mip_levels: recipe.packing.mip_levels,
         pages: (0..layout.pages.len()).map(page).collect(),
+        sources,
         files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
     }
 }
@@ -70,7 +71,7 @@ fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -
     let (page, cell) = layout.find(number, index, cut.cell);
     let (offset, kept, source_size) =
         ([cut.kept.x, cut.kept.y], cut.kept.size.to_array(), cut.frame.to_array());
-    let pivot = [0, 1].map(|axis| match clip.settings.pivot[axis] {
+    let pivot = [0, 1].map(|axis| match clip.pivot(index)[axis] {
         untrimmed if kept[axis] == source_size[axis] => untrimmed,
         fraction => {
             (fraction * f64::from(source_size[axis]) - f64::from(offset[axis])) / f64::from(kept[axis])

@@ -1,20 +1,13 @@
 //! The names of a bake's files.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::atlas::export::{Export, cocos};
-use crate::base::code::Code;
 use crate::base::maps::Map;
-use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::codec::format::Format;
-use crate::files::listing::{Listing, is_other_json};
-use crate::files::staging::{self, Staged, Staging};
 use crate::recipe::Recipe;
 
 pub(super) fn credits_name(recipe: &Recipe) -> String {

@@ -9,6 +9,16 @@ use super::raster::{
 pub(crate) type Sample = [f32; 4];
 
 pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
+    resample(image, size, |pixel| to_sample(pixel, map), |sample| to_pixel(sample, map))
+}
+
+/// Resizes an image of any kind of pixel, which `read` and `write` convert to samples and back.
+pub(crate) fn resample<P: Copy + Default>(
+    image: &Image<P>,
+    size: Size,
+    read: impl Fn(P) -> Sample,
+    write: impl Fn(Sample) -> P,
+) -> Image<P> {
     let across: Vec<_> = (0..size.width).map(|x| taps(x, size.width, image.size.width)).collect();
     let mut pixels = Vec::with_capacity(size.area());
     for y in 0..size.height {
@@ -16,12 +26,12 @@ pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
         for (row, weight) in taps(y, size.height, image.size.height) {
             line.iter_mut()
                 .zip(image.row(row))
-                .for_each(|(sum, &pixel)| *sum = add(*sum, to_sample(pixel, map), weight));
+                .for_each(|(sum, &pixel)| *sum = add(*sum, read(pixel), weight));
         }
         let filter = |taps: &Vec<(u32, f32)>| {
             taps.iter().fold([0.0; 4], |sum, &(x, weight)| add(sum, line[x as usize], weight))
         };
-        pixels.extend(across.iter().map(|taps| to_pixel(filter(taps), map)));
+        pixels.extend(across.iter().map(|taps| write(filter(taps))));
     }
     Image { size, pixels }
 }

@@ -3,6 +3,8 @@
 pub(crate) const RECIPE_BYTES: u64 = 16 << 20;
 pub(crate) const RECIPE_NESTING: usize = 64;
 pub(crate) const LOCK_BYTES: u64 = 256 << 20;
+/// The JSON of an atlas that is imported.
+pub(crate) const ATLAS_BYTES: u64 = 64 << 20;
 pub(crate) const SHADER_BYTES: u64 = 1 << 20;
 pub(crate) const FRAME_SIDE: u32 = 4096;
 pub(crate) const PAGE_SIDE: u32 = 8192;

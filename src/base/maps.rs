@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use self::Channels::{Color, Data, Direction};
 use self::Shows::{AsLight, ByOwnAlpha, OnSurface};
-use super::raster::{ColorSpace, OPAQUE, Pixel};
+use super::raster::{ColorSpace, Pixel};
 use super::table::{Named, table};
 
 /// What a map's colour bytes stand for. It decides how they are averaged, and how they are compressed.
@@ -131,43 +131,5 @@ impl Look {
 
     pub(crate) fn has(&self, map: Map) -> bool {
         self.maps.contains(&map)
-    }
-}
-
-/// Something for each map that an artist may paint.
-#[derive(Clone, Serialize)]
-pub(crate) struct Painted<T> {
-    pub(crate) color: T,
-    pub(crate) normal: Option<T>,
-    pub(crate) emissive: Option<T>,
-}
-
-impl<T> Painted<T> {
-    pub(crate) fn plain(color: T) -> Self {
-        Painted { color, normal: None, emissive: None }
-    }
-
-    pub(crate) fn as_ref(&self) -> Painted<&T> {
-        Painted { color: &self.color, normal: self.normal.as_ref(), emissive: self.emissive.as_ref() }
-    }
-
-    pub(crate) fn as_mut(&mut self) -> Painted<&mut T> {
-        Painted { color: &mut self.color, normal: self.normal.as_mut(), emissive: self.emissive.as_mut() }
-    }
-
-    pub(crate) fn try_map<U, E>(
-        self,
-        mut change: impl FnMut(T, Map) -> Result<U, E>,
-    ) -> Result<Painted<U>, E> {
-        Ok(Painted {
-            color: change(self.color, Map::Albedo)?,
-            normal: self.normal.map(|normal| change(normal, Map::Normal)).transpose()?,
-            emissive: self.emissive.map(|emissive| change(emissive, Map::Emissive)).transpose()?,
-        })
-    }
-
-    pub(crate) fn map<U>(self, mut change: impl FnMut(T, Map) -> U) -> Painted<U> {
-        let Ok(changed) = self.try_map(|own, map| Ok::<_, std::convert::Infallible>(change(own, map)));
-        changed
     }
 }

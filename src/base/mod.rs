@@ -5,6 +5,8 @@ pub(crate) mod filter;
 pub(crate) mod guard;
 pub(crate) mod limits;
 pub(crate) mod maps;
+pub(crate) mod painted;
+pub(crate) mod picture;
 pub(crate) mod problem;
 pub(crate) mod raster;
 pub(crate) mod settings;

@@ -39,6 +39,11 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
+    /// The size of a mip level.
+    pub(crate) fn at_level(self, level: u32) -> Size {
+        Size::new((self.width >> level).max(1), (self.height >> level).max(1))
+    }
+
     pub(crate) fn to_array(self) -> [u32; 2] {
         [self.width, self.height]
     }
@@ -67,11 +72,31 @@ impl Rect {
     }
 }
 
-/// Stored bytes: never linear light, and premultiplied only if the recipe asks.
+/// Unless `P` is given it holds stored bytes: never linear light, and premultiplied only if the recipe asks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Image {
+pub(crate) struct Image<P = Pixel> {
     pub(crate) size: Size,
-    pub(crate) pixels: Vec<Pixel>,
+    pub(crate) pixels: Vec<P>,
+}
+
+impl<P: Copy + Default> Image<P> {
+    pub(crate) fn row(&self, y: u32) -> &[P] {
+        &self.pixels[y as usize * self.size.width as usize..][..self.size.width as usize]
+    }
+
+    pub(crate) fn map<Q>(&self, change: impl Fn(P) -> Q) -> Image<Q> {
+        Image { size: self.size, pixels: self.pixels.iter().copied().map(change).collect() }
+    }
+
+    /// An image of `size` in which each pixel is a copy of the one that `source` names, or clear if it names none.
+    pub(crate) fn gather(&self, size: Size, source: impl Fn(u32, u32) -> Option<[u32; 2]>) -> Image<P> {
+        let mut pixels = Vec::with_capacity(size.area());
+        for y in 0..size.height {
+            let pixel = |x| source(x, y).map_or_else(P::default, |[x, y]| self.row(y)[x as usize]);
+            pixels.extend((0..size.width).map(pixel));
+        }
+        Image { size, pixels }
+    }
 }
 
 impl Image {
@@ -101,10 +126,6 @@ impl Image {
     pub(crate) fn bytes(&self) -> &[u8] {
         const { assert!(cfg!(target_endian = "little"), "pixels are shared with shaders as little-endian words") };
         bytemuck::cast_slice(&self.pixels)
-    }
-
-    pub(crate) fn row(&self, y: u32) -> &[Pixel] {
-        &self.pixels[y as usize * self.size.width as usize..][..self.size.width as usize]
     }
 
     /// In its place `at`, on a larger image of one colour.

@@ -90,3 +90,26 @@ pub(crate) fn relative_path(value: &Value) -> Result<PathBuf, Problem> {
         path => Ok(path.replace('\\', "/").into()),
     }
 }
+
+/// The bytes of `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+pub(crate) fn hex_bytes(text: &str) -> Option<Vec<u8>> {
+    let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    let digits: Vec<u8> = digits.collect::<Option<_>>()?;
+    match digits.len() {
+        3 | 4 => Some(digits.iter().map(|digit| digit * 17).collect()),
+        6 | 8 => Some(digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect()),
+        _ => None,
+    }
+}
+
+/// One value, or a list of them, as a list.
+pub(crate) fn one_or_more<T>(
+    value: &Value,
+    item: impl Fn(&Value) -> Result<T, Problem>,
+) -> Result<Vec<T>, Problem> {
+    match value.as_array() {
+        Some(items) if items.is_empty() => Err(expected("a list with something in it", value)),
+        Some(items) => items.iter().map(item).collect(),
+        None => Ok(vec![item(value)?]),
+    }
+}

@@ -30,7 +30,7 @@ impl Container for AstcFile {
         [&AstcFile::header(image.codec, image.size)[..], &image.levels[0]].concat()
     }
 
-    fn first_level<'a>(&self, file: &'a [u8], codec: Codec, size: Size) -> Option<&'a [u8]> {
-        file.strip_prefix(&AstcFile::header(codec, size)[..])
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]> {
+        file.strip_prefix(&AstcFile::header(codec, size)[..]).filter(|_| level == 0)
     }
 }

@@ -126,6 +126,6 @@ pub(crate) trait Container: Sync {
 
     fn write(&self, image: &Compressed) -> Vec<u8>;
 
-    /// The file from the start of its largest level's blocks. `None` unless it is of this codec and size.
-    fn first_level<'a>(&self, file: &'a [u8], codec: Codec, size: Size) -> Option<&'a [u8]>;
+    /// The file from the start of a level's blocks. `None` unless it is of this codec and size, and has that level.
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]>;
 }

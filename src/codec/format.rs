@@ -79,10 +79,15 @@ impl Format {
 
     /// `None` unless the bytes are an image of this format and size.
     pub(crate) fn decode(self, bytes: &[u8], size: Size) -> Option<Image> {
+        self.decode_level(bytes, size, 0)
+    }
+
+    /// One mip level of an image whose largest has this size.
+    pub(crate) fn decode_level(self, bytes: &[u8], size: Size, level: u32) -> Option<Image> {
         match self.storage() {
-            Storage::Pixels { decode, .. } => decode(bytes, size),
+            Storage::Pixels { decode, .. } => decode(bytes, size).filter(|_| level == 0),
             Storage::Blocks { codec, container } => {
-                codec.decode(container.first_level(bytes, codec, size)?, size)
+                codec.decode(container.level(bytes, codec, size, level)?, size.at_level(level))
             }
         }
     }

@@ -24,15 +24,15 @@ impl Container for Ktx2 {
         write(image)
     }
 
-    fn first_level<'a>(&self, file: &'a [u8], codec: Codec, size: Size) -> Option<&'a [u8]> {
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]> {
         let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?));
-        let (vk_format, width, height) = (word(12)?, word(20)?, word(24)?);
+        let (vk_format, width, height, levels) = (word(12)?, word(20)?, word(24)?, word(40)?);
         let is_ours = file.starts_with(IDENTIFIER)
             && [ColorSpace::Srgb, ColorSpace::Linear]
                 .iter()
                 .any(|&space| codec.khronos_names(space).vk_format == vk_format)
             && Size::new(width, height) == size;
-        file.get(word(INDEX)? as usize..).filter(|_| is_ours)
+        file.get(word(INDEX + INDEX_ENTRY * level as usize)? as usize..).filter(|_| is_ours && level < levels)
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::digest::Digest;
+use super::names::near_match;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
@@ -45,14 +46,18 @@ fn changed(_: &Metadata) -> [i64; 2] {
 }
 
 /// A folder's entries sorted by name, without the files that editors, engines and file managers leave behind.
-fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_litter = |path: &PathBuf| {
         let name = name_of(path).to_lowercase();
         name.starts_with(['.', '#'])
             || [".meta", ".import", ".tmp", ".bak", "~"].iter().any(|end| name.ends_with(end))
             || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.as_str())
     };
-    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = Path::new(".")
+        .join(folder)
+        .read_dir()?
+        .map(|entry| Ok(folder.join(entry?.file_name())))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| !is_litter(path));
     paths.sort();
     Ok(paths)
@@ -65,8 +70,17 @@ pub(crate) fn name_of(path: &Path) -> String {
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Problem {
     match error.kind() {
         io::ErrorKind::NotFound => {
-            Problem::new(Code::MissingFile, format!("there is no `{}`", path.display()))
-                .with_hint("check the name; a path in a recipe is relative to the recipe")
+            let lack = format!("there is no `{}`", path.display());
+            match near_match(path) {
+                Some((near, difference)) => {
+                    let message =
+                        format!("{lack}, but there is `{}`, which differs in {difference}", near.display());
+                    Problem::new(Code::MissingFile, message)
+                        .with_hint("rename the file, or spell the path as it is")
+                }
+                None => Problem::new(Code::MissingFile, lack)
+                    .with_hint("check the name; a path in a recipe is relative to the recipe"),
+            }
         }
         _ => Problem::new(Code::UnreadableFile, format!("cannot read `{}`: {error}", path.display()))
             .with_hint("check that it is a file, and that you may read it"),

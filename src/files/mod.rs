@@ -4,6 +4,7 @@ pub(crate) mod cache;
 pub(crate) mod digest;
 pub(crate) mod inputs;
 pub(crate) mod listing;
+pub(crate) mod names;
 pub(crate) mod scratch;
 pub(crate) mod staging;
 pub(crate) mod text;

@@ -7,26 +7,30 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::art;
+use super::art::Treatment;
 use super::json::{Fields, Located};
 use super::resolver::Resolver;
 use super::rigs::{Cast, unknown};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::{Given, Settings};
-use crate::base::values::{boolean, expected, relative_path};
+use crate::base::values::{boolean, expected, number, pair, relative_path};
 use crate::check::gate::Waiver;
+use crate::files::names::{folded, stem_of};
 use crate::frames::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
-use crate::frames::passes::Import;
-use crate::frames::source::{Art, Clip, Source};
+use crate::frames::source::Clip;
 
 /// The clip settings that an actor or an action may give.
 pub(super) const SETTINGS: &[&str] =
     &["frame", "pivot", "frames", "fps", "loop", "samples", "depth", "normalY", "glow"];
-const POSED_KEYS: &[&str] = &["animation", "inPlace"];
-const DRAWN_KEYS: &[&str] = &["images", "mirror", "blend", "emissionThreshold", "bevel"];
+const POSED_KEYS: &[&str] = &["animation", "span", "inPlace"];
+
+fn drawn_keys() -> Vec<&'static str> {
+    [&["images", "mirror"], art::IMAGES_KEYS, art::IMPORT_KEYS].concat()
+}
 
 pub(super) fn keys() -> Vec<&'static str> {
-    [POSED_KEYS, DRAWN_KEYS, SETTINGS, &["gate"]].concat()
+    [POSED_KEYS, &drawn_keys(), SETTINGS, &["gate"]].concat()
 }
 
 pub(super) struct Action<'a> {
@@ -36,13 +40,13 @@ pub(super) struct Action<'a> {
     pub(super) fields: Fields<'a>,
     /// The clip settings that the action itself gives.
     pub(super) own: Given,
-    pub(super) import: Import,
+    pub(super) treatment: Treatment,
     pub(super) waivers: Vec<Waiver>,
 }
 
-/// The first of a folder's entries whose stem is `name`, ignoring ASCII case.
+/// The first of a folder's entries whose stem is `name`, in any case or Unicode form.
 pub(super) fn entry_named<'p>(entries: &'p [std::path::PathBuf], name: &str) -> Option<&'p Path> {
-    let is_it = |path: &&Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+    let is_it = |path: &&Path| folded(&stem_of(path)) == folded(name);
     entries.iter().map(AsRef::as_ref).find(is_it)
 }
 
@@ -50,13 +54,15 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn action(&mut self, node: Located<'a>) -> Action<'a> {
         let fields = self.reader.fields(Some(&node), &keys());
         let is_drawn = fields.get("images").is_some();
-        for stray in if is_drawn { POSED_KEYS } else { DRAWN_KEYS }.iter().filter_map(|key| fields.get(key)) {
+        for stray in
+            if is_drawn { POSED_KEYS.to_vec() } else { drawn_keys() }.iter().filter_map(|key| fields.get(key))
+        {
             let message =
                 format!("`{}` {} with `images`", stray.key, if is_drawn { "does not go" } else { "goes" });
             self.reader.report(stray, Problem::new(Code::ConflictingKeys, message).with_hint("remove it"));
         }
         let (own, waivers) = (self.reader.settings(&fields), self.reader.waivers(fields.get("gate")));
-        Action { name: node.key, node, own, import: self.import(&fields), waivers, fields }
+        Action { name: node.key, node, own, treatment: self.treatment(&fields), waivers, fields }
     }
 
     /// A posed action's motion and settings. The pivot in the settings is not final, as it may be fitted later.
@@ -68,8 +74,9 @@ impl<'a> Resolver<'_, 'a> {
         cast: &mut Cast,
     ) -> Option<(Arc<Motion>, Settings)> {
         let animation = self.animation(action, cast)?;
-        let seconds =
-            animation.map_or(0.0, |animation| f64::from(cast.rig.body.animations[animation].seconds));
+        let keyed = animation.map(|animation| cast.rig.body.animations[animation].keyed);
+        let span = keyed.map_or([0.0; 2], |keyed| self.span(action, keyed, cast));
+        let seconds = f64::from(span[1] - span[0]);
         let mut given = action.own.or(actor).or(self.inherited);
         // A still pose defaults to one frame. An animation defaults to the frame rate that keeps its own speed.
         if seconds == 0.0 {
@@ -80,7 +87,38 @@ impl<'a> Resolver<'_, 'a> {
         }
         let settings = Settings { tile: false, shutter: 0.0, ..given.or_defaults() };
         let is_in_place = self.reader.read(action.fields.get("inPlace"), boolean).unwrap_or(is_in_place);
-        Some((Arc::new(Motion::new(&cast.rig, animation, &settings, is_in_place)), settings))
+        let motion = Motion::new(&cast.rig, animation, span, &settings, is_in_place);
+        if let Some([first, _]) =
+            keyed.filter(|&[first, _]| action.fields.get("span").is_none() && motion.waits_for(first))
+        {
+            let message =
+                format!("`{}` stands still for {first:.3} s, until its animation's first key", action.name);
+            let note = Problem::new(Code::LateFirstKey, message);
+            self.reader
+                .report(&action.node, note.with_hint(r#"to start there, give the action `"span": "keys"`"#));
+        }
+        Some((Arc::new(motion), settings))
+    }
+
+    /// The part of its animation that an action takes, in seconds. `keyed` is from the first key to the last.
+    fn span(&mut self, action: &Action, keyed @ [first, last]: [f32; 2], cast: &Cast) -> [f32; 2] {
+        // An animation starts at 0, but one that holds a pose has no length.
+        let whole = if first == last { keyed } else { [0.0, last] };
+        let read = |value: &Value| match value {
+            Value::String(word) if word == "keys" => Ok(keyed),
+            Value::Array(_) => match pair(value, |part| Ok(number(part, 0.0..=1e6)? as f32))? {
+                // The seconds were meant for the recipe's own model.
+                _ if cast.override_file.is_some() => Ok(whole),
+                [start, end] if start <= end && start <= last => Ok([start, end]),
+                _ => Err(Problem::new(
+                    Code::OutOfRange,
+                    format!("{value} is no part of an animation that ends at {last} s"),
+                )
+                .with_hint("write the start and then the end, in seconds")),
+            },
+            _ => Err(expected(r#"[start, end] in seconds, or "keys""#, value)),
+        };
+        self.reader.read(action.fields.get("span"), read).unwrap_or(whole)
     }
 
     /// Picks the animation for an action: the one that `animation` names, or else one with a similar name.
@@ -139,6 +177,7 @@ impl<'a> Resolver<'_, 'a> {
     ) -> Option<Vec<Clip>> {
         let images = action.fields.get("images")?;
         let folder = self.folder.join(self.reader.read(Some(images), relative_path)?);
+        let excerpt = self.excerpt(&action.fields);
         let may_mirror = self.reader.read(action.fields.get("mirror"), boolean).unwrap_or(false);
         let (entries, mut problems) = (self.reader.check(images, self.inputs.list(&folder))?, Vec::new());
         let mut draw = |direction: Direction| {
@@ -152,15 +191,16 @@ impl<'a> Resolver<'_, 'a> {
                 problems.push(Problem::new(Code::MissingFile, message).with_hint(hint));
                 return None;
             };
-            let (art, origin) = (Art::images(path, self.inputs, &mut problems)?, action.node.origin.clone());
+            let (art, origin) =
+                (self.opener.images(path, &excerpt, &mut problems)?, action.node.origin.clone());
             // The actor's `frame` and `frames` apply only to rendered actions, so its settings are passed as inherited
             // ones, which do not resize or shorten art.
             let inherited = Given { tile: Some(false), ..actor.or(self.inherited) };
-            let mut clip = art::clip("", origin, art, action.import, action.own, inherited)
+            let mut clip = art::clip("", origin, art, action.treatment, action.own, inherited)
                 .map_err(|problem| problems.push(problem))
                 .ok()?;
-            if let (Source::Art { is_mirrored, .. }, None) = (&mut clip.source, own) {
-                (*is_mirrored, clip.settings.pivot[0]) = (true, 1.0 - clip.settings.pivot[0]);
+            if own.is_none() {
+                clip.mirror();
             }
             Some(clip)
         };
@@ -184,7 +224,7 @@ pub(super) fn usual<'a>(actor: &Located<'a>, cast: &Cast, given: Given) -> Vec<A
         node: Located { key: "", ..actor.clone() },
         fields: Fields::default(),
         own: Given { looping: given.looping.or(Some(looping)), ..Given::default() },
-        import: Import::default(),
+        treatment: Treatment::default(),
         waivers: Vec::new(),
     };
     found.into_iter().map(action).collect()

@@ -123,7 +123,7 @@ impl<'a> Resolver<'_, 'a> {
                 clips.push(self.overridden(
                     Clip { name: role.clip_name(), role: Some(role), ..clip },
                     own,
-                    action.import,
+                    action.treatment,
                 ));
             }
         }

@@ -16,19 +16,20 @@ use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
 use crate::files::cache::Cache;
-use crate::frames::source::{Clip, Source};
+use crate::frames::source::{Clip, Opener, Source};
 
-/// Each kind of source, with the keys that go with it.
-const SOURCES: [(&str, &[&str]); 4] = [
-    ("effect", &["params", "seed", "inputs"]),
-    ("layers", &["seed"]),
-    ("images", &["blend", "emissionThreshold", "bevel"]),
-    ("sheet", &["grid", "blend", "emissionThreshold", "bevel"]),
+/// Each kind of source, with the lists of keys that go with it.
+const SOURCES: [(&str, &[&[&str]]); 4] = [
+    ("effect", &[&["params", "seed", "inputs"]]),
+    ("layers", &[&["seed"]]),
+    ("images", &[art::IMAGES_KEYS, art::IMPORT_KEYS]),
+    ("sheet", &[art::SHEET_KEYS, art::IMPORT_KEYS]),
 ];
 
 /// Every key that a clip may have.
 pub(super) fn keys() -> Vec<&'static str> {
-    let sources = SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(*own));
+    let sources =
+        SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(own.iter().copied().flatten()));
     IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit", "gate"]).copied())
         .into_iter()
         .collect()
@@ -71,6 +72,7 @@ pub(super) fn read<'a>(
         reader,
         folder,
         inputs,
+        opener: Opener::new(inputs),
         inherited,
         packing: recipe.packing,
         credits: &mut recipe.credits,
@@ -113,7 +115,7 @@ pub(super) fn read<'a>(
 impl<'a> Resolver<'_, 'a> {
     fn clip(&mut self, node: &Located<'a>) -> Option<Clip> {
         let fields = self.reader.fields(Some(node), &keys());
-        let (own, import) = (self.reader.settings(&fields), self.import(&fields));
+        let (own, treatment) = (self.reader.settings(&fields), self.treatment(&fields));
         if let Some(credit) = fields.get("credit") {
             self.credits.read(self.reader, node.key, credit);
         }
@@ -128,14 +130,16 @@ impl<'a> Resolver<'_, 'a> {
                 node.key,
                 node.origin.clone(),
                 self.art(source, &fields)?,
-                import,
+                treatment,
                 own,
                 self.inherited,
             );
-            self.reader.check(fields.get("frames").unwrap_or(source), clip)?
+            let takes_whole_grid =
+                source.key == "sheet" && own.frames.is_none() && fields.get("select").is_none();
+            Clip { takes_whole_grid, ..self.reader.check(fields.get("frames").unwrap_or(source), clip)? }
         };
         self.reader.check(node, self.check_fit(&clip));
-        Some(self.overridden(clip, own, import))
+        Some(self.overridden(clip, own, treatment))
     }
 
     /// The clip's one `effect`, `layers`, `images` or `sheet` member. Also reports keys that belong to another source.
@@ -149,8 +153,11 @@ impl<'a> Resolver<'_, 'a> {
         };
         let source = self.reader.check(node, source.map_err(|problem| problem.with_hint(HINT)))?;
         for stray in keys().into_iter().filter_map(|key| fields.get(key)) {
-            let owners: Vec<_> =
-                SOURCES.iter().filter(|(_, own)| own.contains(&stray.key)).map(|(kind, _)| *kind).collect();
+            let owners: Vec<_> = SOURCES
+                .iter()
+                .filter(|(_, own)| own.iter().any(|keys| keys.contains(&stray.key)))
+                .map(|(kind, _)| *kind)
+                .collect();
             if !owners.is_empty() && !owners.contains(&source.key) {
                 let owners = owners.join("` or `");
                 let message = format!("`{}` goes with `{owners}`, not with `{}`", stray.key, source.key);

@@ -120,8 +120,7 @@ impl<'a> Resolver<'_, 'a> {
 
     fn layer(&mut self, effect: &Located, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<ImageFile>)> {
         let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
-        let open =
-            |value: &Value| ImageFile::open_still(self.folder.join(relative_path(value)?), self.inputs);
+        let open = |value: &Value| self.opener.file(&self.folder.join(relative_path(value)?))?.still();
         let inputs: Vec<Option<ImageFile>> =
             paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
         let compiled =

@@ -3,7 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
+
 use super::art;
+use super::art::Treatment;
 use super::json::{Located, Reader};
 use super::resolver::{Overrides, Resolver};
 use crate::base::code::Code;
@@ -12,18 +15,45 @@ use crate::base::problem::{Error, Origin, Problem, Result, nearest};
 use crate::base::settings::{Given, seed_from_name};
 use crate::base::values::relative_path;
 use crate::files::inputs::{Inputs, name_of};
+use crate::files::names::{composed, folded, stem_of};
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::model::is_model;
-use crate::frames::passes::{Import, Layer, Synthesis};
-use crate::frames::source::{self, Art, Clip, Effects, Source, unused_override};
+use crate::frames::passes::{Layer, Synthesis};
+use crate::frames::source::{self, Clip, Companions, Effects, Excerpt, Source, unused_override};
 
 const DEFAULT_FOLDER: &str = "overrides";
 
+/// The most strays whose likely name is looked for, as each costs a comparison with every clip.
+const MAX_GUESSES: usize = 20;
+
+/// The names of clips or of actors, by their folded form.
+pub(super) struct NameIndex<'a>(IndexMap<String, Vec<&'a str>>);
+
+impl<'a> FromIterator<&'a str> for NameIndex<'a> {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+        let mut index = IndexMap::<_, Vec<_>>::new();
+        names.into_iter().for_each(|name| index.entry(folded(name)).or_default().push(name));
+        NameIndex(index)
+    }
+}
+
+impl<'a> NameIndex<'a> {
+    /// The name that is spelt so, or else one that differs only in case or Unicode form.
+    fn find(&self, stem: &str) -> Option<&'a str> {
+        let alike = self.0.get(&folded(stem))?;
+        alike.iter().find(|name| composed(name) == composed(stem)).or(alike.first()).copied()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.0.values().flatten().copied()
+    }
+}
+
 /// What an override can be named after.
 pub(super) struct Names<'a> {
-    pub(super) clips: Vec<&'a str>,
-    pub(super) actors: Vec<&'a str>,
+    pub(super) clips: NameIndex<'a>,
+    pub(super) actors: NameIndex<'a>,
 }
 
 /// Entries of the override folders that match no clip or actor, each with its warning.
@@ -97,34 +127,31 @@ fn in_one_folder<'c>(
 ) -> Vec<(&'c str, PathBuf)> {
     let stem = |path: &Path| match path.is_dir() {
         true => name_of(path),
-        false => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-    };
-    let named = |path: &Path, names: &[&'c str]| {
-        let stem = stem(path);
-        let alike = || names.iter().find(|name| name.to_lowercase() == stem.to_lowercase());
-        names.iter().find(|&&name| name == stem).or_else(alike).copied()
+        false => stem_of(path),
     };
     let has_models = entries.iter().any(|path| is_model(path));
     let clip_of = |path: &Path| {
-        named(path, &names.actors)
+        names
+            .actors
+            .find(&stem(path))
             .filter(|_| is_model(path) || path.is_dir())
-            .or_else(|| named(path, &names.clips))
+            .or_else(|| names.clips.find(&stem(path)))
     };
-    let images = entries.iter().filter(|path| source::is_image(path)).cloned().collect();
-    let companions: Vec<_> = source::pair_companions(images)
-        .into_iter()
-        .flat_map(|paths| [paths.normal, paths.emissive])
-        .collect();
+    let images = Vec::from_iter(entries.iter().filter(|path| source::is_image(path)).cloned());
+    let companions = Companions::among(&images).claimed(&images);
 
-    let mut found = indexmap::IndexMap::<&str, Vec<PathBuf>>::new();
+    let mut found = IndexMap::<&str, Vec<PathBuf>>::new();
     for path in entries {
         match clip_of(&path) {
             Some(clip) => found.entry(clip).or_default().push(path),
             None if stem(&path).eq_ignore_ascii_case("readme")
                 || (has_models && path.extension().is_some_and(|extension| extension == "bin"))
-                || companions.contains(&Some(path.clone())) => {}
+                || companions.contains(&path) => {}
             None => {
-                let hint = match nearest(&stem(&path), names.clips.iter().chain(&names.actors).copied()) {
+                let hint = match (strays.0.len() < MAX_GUESSES)
+                    .then(|| nearest(&stem(&path), names.clips.all().chain(names.actors.all())))
+                    .flatten()
+                {
                     Some(actor) if actor == stem(&path) => "an actor takes a model, or a folder".to_owned(),
                     Some(name) => format!("did you mean `{name}`?"),
                     None => "name it after a clip or an actor, or move it away".to_owned(),
@@ -135,8 +162,9 @@ fn in_one_folder<'c>(
     }
     let sole = |(name, mut paths): (&'c str, Vec<PathBuf>)| {
         // An actor may have a model, and beside it a folder of textures or of drawn frames.
-        let folders =
-            Vec::from_iter(paths.extract_if(.., |path| names.actors.contains(&name) && path.is_dir()));
+        let folders = Vec::from_iter(
+            paths.extract_if(.., |path| names.actors.find(name) == Some(name) && path.is_dir()),
+        );
         if let [first, second, ..] = &paths[..] {
             warnings.push(unused_override(name, &rivals(first, second)));
             paths.clear();
@@ -160,7 +188,7 @@ fn stray(path: &Path, hint: String) -> Problem {
 
 impl Resolver<'_, '_> {
     /// Applies the clip's overrides, lowest priority first. Each keeps the clip before it in `replaced`, as a fallback.
-    pub(super) fn overridden(&mut self, mut clip: Clip, own: Given, import: Import) -> Clip {
+    pub(super) fn overridden(&mut self, mut clip: Clip, own: Given, treatment: Treatment) -> Clip {
         for path in self.overrides.remove(&clip.name).unwrap_or_default() {
             let origin = Origin {
                 path: clip.origin.path.clone(),
@@ -173,7 +201,7 @@ impl Resolver<'_, '_> {
             let made = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
             {
                 true => self.effect_in_place_of(&clip, &path, own, &mut warnings),
-                false => self.art_in_place_of(&clip, &path, own, import, &mut warnings),
+                false => self.art_in_place_of(&clip, &path, own, treatment, &mut warnings),
             };
             match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
                 Ok(made) => {
@@ -219,12 +247,12 @@ impl Resolver<'_, '_> {
         clip: &Clip,
         path: &Path,
         own: Given,
-        import: Import,
+        treatment: Treatment,
         warnings: &mut Vec<Problem>,
     ) -> Result<Clip> {
-        let art = Art::images(path, self.inputs, warnings);
+        let art = self.opener.images(path, &Excerpt::default(), warnings);
         Error::check(warnings.clone())?;
         let art = art.expect("art is missing only with an error");
-        Ok(art::clip(&clip.name, Origin::default(), art, import, own, self.inherited)?)
+        Ok(art::clip(&clip.name, Origin::default(), art, treatment.for_override(), own, self.inherited)?)
     }
 }

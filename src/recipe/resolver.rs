@@ -17,7 +17,7 @@ use crate::check::gate::Waiver;
 use crate::files::inputs::Inputs;
 use crate::frames::effect::Effect;
 use crate::frames::model::Model;
-use crate::frames::source::Clip;
+use crate::frames::source::{Clip, Opener};
 
 /// The override paths for each clip or actor name, from the lowest priority to the highest.
 pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
@@ -33,6 +33,7 @@ pub(super) struct Resolver<'r, 'a> {
     /// The recipe's folder, which its paths are relative to.
     pub(super) folder: &'r Path,
     pub(super) inputs: &'r Inputs,
+    pub(super) opener: Opener<'r>,
     /// The clip settings at the top level of the recipe.
     pub(super) inherited: Given,
     pub(super) packing: Packing,

@@ -93,8 +93,7 @@ impl<'a> Resolver<'_, 'a> {
         let (override_file, replacement) = self.model_override(actor).unzip();
         let own = own.unwrap_or_else(|| replacement.clone())?;
         let body = replacement.unwrap_or_else(|| Arc::clone(&own));
-        let growth =
-            Some(body.rest_size().y / own.rest_size().y).filter(|growth| growth.is_normal()).unwrap_or(1.0);
+        let growth = Some(body.size().y / own.size().y).filter(|growth| growth.is_normal()).unwrap_or(1.0);
         let (mut hidden, mut attached, mut gaps, nodes) =
             (Vec::new(), Vec::new(), Vec::new(), body.node_names());
         for item in fields.get("hide").map(|list| self.reader.items(list)).unwrap_or_default() {

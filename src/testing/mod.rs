@@ -1,6 +1,8 @@
 //! Tests that span the backends, and what the unit tests share.
 
 mod accuracy;
+#[path = "../../tests/support/aseprite.rs"]
+mod aseprite;
 mod conformance;
 mod differential;
 mod fallback;

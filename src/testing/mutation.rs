@@ -98,7 +98,8 @@ fn recipes() {
         "atlas":{"size":64,"padding":2,"trim":true},"glow":{"radius":2},"frame":[8,8],"clips":{
         "a":{"effect":"e.wgsl","params":{"tint":"#ff8030"},"seed":7,"credit":{"author":"a"}},
         "b":{"layers":[{"effect":"e.wgsl","blend":"add","time":[0.2,1],"scale":[1,2]}],"frames":2},
-        "c":{"images":"*.png","fps":24,"bevel":2},"d":{"sheet":"s.png","grid":[2,2],"frames":3,"frame":[3,3]}}}"##;
+        "c":{"images":"*.png","fps":24,"bevel":2},"d":{"sheet":"s.png","grid":[2,2],"frames":3,"frame":[3,3],
+        "margin":0,"spacing":[1,0],"select":[0,"3..1"],"colorKey":"#000","resize":"nearest","sourceAlpha":"premultiplied"}}}"##;
     let folder = tempfile::tempdir().unwrap();
     let shader =
         "struct Params { tint: vec3f } fn effect(px: Pixel, p: Params) -> Sample { return fx_sample(); }";
@@ -188,12 +189,32 @@ fn images() {
         file.into_inner()
     };
     let mut files = [Png, Jpeg, Tga, Bmp, WebP, Gif, OpenExr].map(encode).to_vec();
-    files.extend([animation::gif(&frames, 10.0), animation::webp(&frames, 10.0)]);
+    files.extend([animation::gif(&frames, 10.0), animation::webp(&frames, 10.0), super::aseprite::hero()]);
+    // A TGA of two 16-bit pixels with an alpha bit, and a 16-bit PNG.
+    files.push(vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 16, 1, 0, 0xfc, 0x1f, 0]);
+    let mut deep = Cursor::new(Vec::new());
+    art.to_rgba16().write_to(&mut deep, Png).unwrap();
+    files.push(deep.into_inner());
     let folder = tempfile::tempdir().unwrap();
-    fuzz(600, |random| {
+    fuzz(1000, |random| {
         let file = pick(random, &files);
         fs::write(folder.path().join("a.tga"), mutate_bytes(random, file)).unwrap();
         is_valid(folder.path(), ONE_IMAGE)
+    });
+}
+
+#[test]
+fn atlases() {
+    const ATLAS: &str = r#"{"frames":{"a_1.png":{"frame":{"x":1,"y":1,"w":2,"h":3},"rotated":true,"duration":50,
+        "spriteSourceSize":{"x":1,"y":0},"sourceSize":{"w":4,"h":4}},"a_2":{"frame":{"x":0,"y":0,"w":5,"h":1},"duration":9}},
+        "animations":{"b":["a_2"]},"meta":{"image":"s.png","frameTags":[{"name":"t","from":0,"to":1,"direction":"pingpong"}],
+        "slices":[{"name":"s","keys":[{"frame":0,"bounds":{"x":0,"y":0,"w":2,"h":2},"pivot":{"x":1,"y":1}}]}]}}"#;
+    const RECIPE: &str = r#"{"name":"a","clips":{"c":{"images":"s.json","frame":[3,3]},"d":{"images":"s.json","tag":"t","select":"a_*"}}}"#;
+    let folder = tempfile::tempdir().unwrap();
+    RgbaImage::new(5, 5).save(folder.path().join("s.png")).unwrap();
+    fuzz(1000, |random| {
+        fs::write(folder.path().join("s.json"), mutate_words(random, ATLAS)).unwrap();
+        is_valid(folder.path(), RECIPE)
     });
 }
 

@@ -3,7 +3,9 @@
 use proptest::prelude::RngExt;
 
 use super::{cpus, gpu, random, random_image};
-use crate::base::maps::{Alpha, Look, Map, Painted};
+use crate::base::maps::{Alpha, Look, Map};
+use crate::base::painted::Painted;
+use crate::base::picture::Picture;
 use crate::base::raster::{Image, Pixel, Size, share_within_one};
 use crate::base::settings::{Given, NormalY, Settings};
 use crate::compute::device::Device;
@@ -88,7 +90,7 @@ fn check(device: &Device) {
         let alpha = if seed % 5 == 4 { Alpha::Premultiplied } else { Alpha::Straight };
         let look =
             Look { maps: vec![Map::Albedo, Map::Normal], alpha, dilate: [8, 8, 0, 3][seed as usize % 4] };
-        let art = Vec::from_iter(images.iter().cloned().map(Painted::plain));
+        let art = Vec::from_iter(images.iter().cloned().map(Picture::Bytes).map(Painted::plain));
         for (image, frame) in
             images.iter().zip(import(device, &art, Default::default(), &settings, &look).unwrap())
         {

@@ -64,7 +64,11 @@ fn depends_on_more(at: &str, key: &str, value: &Value) -> bool {
         "mipLevels" => value.as_f64() > Some(9.0),
         "grid" => value[0].as_f64() > Some(8.0) || value[1].as_f64() > Some(8.0),
         // On the model's own names and animations.
-        "animation" | "to" | "hide" => true,
+        "animation" | "to" | "hide" | "span" => true,
+        // On the frames, tags and layers of the file, and on its size.
+        "select" | "tag" | "showLayers" | "hideLayers" | "margin" => true,
+        // On a `pattern`, which is not applied here.
+        "colorKey" => true,
         // The start must come before the end, and a layer's scale must not be nothing.
         "time" => value != &json!([0, 1]),
         "scale" if at.contains("layers") => [value, &value[0], &value[1]].contains(&&json!(0)),

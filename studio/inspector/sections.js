@@ -14,7 +14,7 @@ import { parameterField, resolve, schemaFields } from "./fields.js";
 // The schema lists every key of a clip together, whatever its source.
 const EFFECT_KEYS = ["effect", "seed"];
 const RENDER_KEYS = ["samples", "shutter"];
-const ART_KEYS = ["blend", "emissionThreshold", "bevel"];
+const ART_KEYS = ["blend", "emissionThreshold", "bevel", "sourceAlpha", "resize"];
 const POSE_KEYS = ["animation", "inPlace", "samples"];
 const SOURCE_KEYS = ["images", "sheet", "grid"];
 /** Offered only where the recipe already has them: a clip has one source, and a credit one licence. */

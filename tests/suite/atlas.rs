@@ -36,6 +36,8 @@ fn the_manifest_is_what_the_game_reads() {
     let digest: String =
         Sha256::digest(&project.files("out")["a.png"]).iter().map(|byte| format!("{byte:02x}")).collect();
     let mut manifest = atlas.manifest;
+    let sources = manifest.as_object_mut().unwrap().shift_remove("sources").unwrap();
+    assert!(sources["z"].as_str().is_some_and(|fingerprint| fingerprint.len() == 16));
     let second = manifest["clips"].as_object_mut().unwrap().shift_remove("<a/\"&>").unwrap();
     assert_eq!(
         [&second["fps"], &second["loop"], &second["duration"]],

@@ -131,12 +131,12 @@ fn ninja_bakes_exactly_when_it_must() {
 #[test]
 #[ignore = "needs Make"]
 fn make_bakes_exactly_when_it_must() {
-    let (project, program) = (project("my art; #1 $é"), env!("CARGO_BIN_EXE_vfxbake"));
+    let (project, program) = (project("my art; #1 $é 5%"), env!("CARGO_BIN_EXE_vfxbake"));
     project.write(
         "Makefile",
         format!("out/a.json:\n\t'{program}' bake --depfile $@.d && touch $@\n-include out/a.json.d\n"),
     );
-    follows_every_input(&project, "my art; #1 $é", || runs_a_bake(&project, "make"));
+    follows_every_input(&project, "my art; #1 $é 5%", || runs_a_bake(&project, "make"));
 }
 
 struct Watcher(Child, Receiver<Value>);
@@ -198,4 +198,10 @@ fn watching_survives_renames_and_half_written_files() {
     assert!(watcher.1.recv_timeout(Duration::from_millis(600)).is_err());
     project.image("overrides/shaded.png", solid(3, 3, RED));
     watcher.reports(remade("shaded"));
+
+    project.remove("out/a.png");
+    watcher.reports(|report| {
+        report["files"][0]["written"] == true && report["clips"]["shaded"]["cached"] == true
+    });
+    assert!(project.path("out/a.png").is_file());
 }

@@ -57,8 +57,10 @@ fn an_unchanged_bake_rewrites_nothing() {
 
     let mut damaged = project.files("out")["a.astc"].clone();
     damaged[99] ^= 1;
-    let mended = bake(project.write("out/a.astc", damaged).remove("out/a.png"));
+    let mended = project.write("out/a.astc", &damaged).remove("out/a.png").run(&["bake", "--backend", "cpu"]);
     assert_eq!((mended.made().len(), mended.written()), (0, 2));
+    assert_eq!(project.bytes("out/a.astc.bak"), damaged);
+    assert_eq!(bake(project.remove("out/a.astc.bak")).written(), 0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, effect, picture, repository, sha256};
+use crate::project::{Project, Run, effect, picture, repository, sha256, solid};
 
 /// A shaded ball whose centre is at `x`.
 fn ball(x: &str) -> String {
@@ -213,4 +213,27 @@ fn a_manifest_that_is_absent_stale_or_wild_is_an_error() {
 fn the_materials_pass_with_no_waiver() {
     let (project, recipe) = (Project::new(), repository("manifests/materials.json"));
     project.run(&["bake", "--strict", "--out", "out", recipe.to_str().unwrap()]).succeeded();
+}
+
+#[test]
+fn a_changed_shader_parameter_or_image_makes_a_bake_stale() {
+    let project = Project::new();
+    let shader = |alpha| {
+        format!(
+            "struct Params {{ k: f32 }}\nfn effect(px: Pixel, p: Params) -> Sample {{ return fx_paint(vec3f(p.k), {alpha}, 0.0); }}"
+        )
+    };
+    let recipe = |k| json!({ "frames": 1, "gate": false, "clips": { "e": { "effect": "e.wgsl", "params": { "k": k } }, "i": { "images": "i.png" } } });
+    project.write("e.wgsl", shader("1.0")).image("i.png", solid(4, 4, [9; 4])).recipe(recipe(0));
+    let changes: [(&dyn Fn() -> _, _); 3] = [
+        (&|| project.write("e.wgsl", shader("0.5")), "in `e`"),
+        (&|| project.recipe(recipe(1)), "in `e`"),
+        (&|| project.image("i.png", solid(4, 4, [99; 4])), "in `i`"),
+    ];
+    for (change, clip) in changes {
+        project.run(&["bake", "--backend", "cpu"]).succeeded();
+        assert!(project.run(&["check"]).problems().is_empty());
+        let run = change().run(&["check"]);
+        assert!(run.codes() == ["stale-atlas"] && run.mentions(clip), "{:#}", run.json["problems"]);
+    }
 }

@@ -4,20 +4,17 @@ use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
 use png::{BitDepth, BlendOp, ColorType, DisposeOp};
 use serde_json::{Value, json};
 
-use crate::project::{Atlas, BLUE, CLEAR, Project, RED, effect, picture, solid};
+use crate::project::{Atlas, BLACK, BLUE, CLEAR, GREEN, Project, RED, effect, picture, solid};
 
-const GREEN: [u8; 4] = [0, 255, 0, 255];
-const BLACK: [u8; 4] = [0, 0, 0, 255];
-
-fn import(project: &Project, clip: Value) -> Atlas {
+pub(crate) fn import(project: &Project, clip: Value) -> Atlas {
     project.bake(json!({ "atlas": { "dilate": 0 }, "fps": 7, "loop": true, "clips": { "c": clip } }))
 }
 
-fn pixels(atlas: &Atlas, map: &str) -> Vec<Vec<[u8; 4]>> {
+pub(crate) fn pixels(atlas: &Atlas, map: &str) -> Vec<Vec<[u8; 4]>> {
     atlas.frames("c", map).iter().map(|frame| frame.pixels().map(|pixel| pixel.0).collect()).collect()
 }
 
-fn timing(atlas: &Atlas) -> Value {
+pub(crate) fn timing(atlas: &Atlas) -> Value {
     let clip = &atlas.manifest["clips"]["c"];
     json!([
         clip["loop"],
@@ -78,7 +75,7 @@ fn an_apng_is_composed_as_its_specification_says() {
     assert!(project.try_bake(json!({ "clips": { "c": { "images": "s" } } })).mentions("2.png` is animated"));
 }
 
-fn gif(repeat: Option<gif::Repeat>) -> Vec<u8> {
+pub(crate) fn gif(repeat: Option<gif::Repeat>) -> Vec<u8> {
     use gif::DisposalMethod::*;
     let mut encoder =
         gif::Encoder::new(Vec::new(), 2, 1, &[255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0]).unwrap();

@@ -2,18 +2,24 @@
 
 mod actors;
 mod advice;
+mod alphas;
 #[path = "../support/arm.rs"]
 mod arm;
 mod art;
+mod aseprite;
+#[path = "../support/aseprite.rs"]
+mod aseprite_file;
 mod astc;
 mod atlas;
 mod builds;
 mod cache;
 mod commands;
+mod companions;
 mod compat;
 #[path = "../support/data.rs"]
 mod data;
 mod diff;
+mod exporters;
 mod exports;
 mod extremes;
 #[cfg(unix)]
@@ -36,6 +42,7 @@ mod problems;
 mod project;
 mod reference;
 mod safety;
+mod sheets;
 mod structure;
 mod studio;
 #[path = "../support/studio.rs"]

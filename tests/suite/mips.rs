@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use vfxbake::ColorSpace;
 
 use crate::arm::Arm;
-use crate::project::{BLUE, CLEAR, Project, RED, picture, solid};
+use crate::project::{BLUE, CLEAR, Project, RED, assert_near, picture, sha256, solid};
 
 fn levels(project: &Project, name: &str) -> Vec<RgbaImage> {
     let reader = Reader::new(project.bytes(name)).unwrap();
@@ -19,11 +19,6 @@ fn levels(project: &Project, name: &str) -> Vec<RgbaImage> {
 
 fn recipe(levels: u32, clips: Value) -> Value {
     json!({ "formats": ["png", "astc", "ktx2"], "atlas": { "mipLevels": levels, "padding": 0 }, "clips": clips })
-}
-
-#[track_caller]
-fn assert_near(found: &image::Rgba<u8>, expected: [u8; 4]) {
-    assert!(found.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} is not {expected:?}");
 }
 
 #[test]
@@ -66,7 +61,7 @@ fn levels_are_filtered_premultiplied_and_in_linear_light() {
             .bake(recipe);
         let levels = levels(&project, "out/a.ktx2");
         assert_eq!(levels.len(), 3);
-        levels[1..].iter().flat_map(RgbaImage::pixels).for_each(|pixel| assert_near(pixel, expected));
+        levels[1..].iter().flat_map(RgbaImage::pixels).for_each(|pixel| assert_near(pixel, expected, 2));
     }
 }
 
@@ -76,8 +71,8 @@ fn normals_stay_unit_length_and_colour_stays_dilated() {
     project.image("p.png", picture(64, 64, |x, _| if x < 16 { RED } else { CLEAR }));
     project.image("p_normal.png", picture(64, 64, |x, _| [if x % 2 == 0 { 38 } else { 218 }, 128, 218, 255]));
     project.bake(recipe(4, json!({ "p": { "images": "p.png" } })));
-    assert_near(levels(&project, "out/a_normal.ktx2")[1].get_pixel(0, 0), [128, 128, 255, 255]);
-    assert_near(levels(&project, "out/a.ktx2")[4].get_pixel(1, 0), [255, 0, 0, 0]);
+    assert_near(levels(&project, "out/a_normal.ktx2")[1].get_pixel(0, 0), [128, 128, 255, 255], 2);
+    assert_near(levels(&project, "out/a.ktx2")[4].get_pixel(1, 0), [255, 0, 0, 0], 2);
 }
 
 #[test]
@@ -133,4 +128,33 @@ fn levels_that_no_file_holds_get_a_note_which_a_strict_bake_lets_pass() {
     assert!(recipe.warnings().is_empty());
     assert_eq!(recipe.notes()[0].severity(), vfxbake::Severity::Note);
     assert!(recipe.notes()[0].to_string().starts_with("note[unused-mip-levels]: "));
+}
+
+#[test]
+fn the_gate_judges_every_level() {
+    for (format, exports, file) in
+        [("ktx2", json!([]), "a.ktx2"), ("astc", json!(["cocos"]), "cocos/resources/vfx/a_astc.bin")]
+    {
+        let project = Project::new();
+        project.image("p.png", solid(16, 16, RED));
+        let mut recipe = recipe(2, json!({ "p": { "images": "p.png" } }));
+        (recipe["formats"], recipe["exports"]) = (json!([format]), exports);
+        project.try_bake(recipe).succeeded();
+        let drift = || {
+            let checks = project.run(&["check"]).json["clips"]["p"]["checks"].take();
+            checks.as_array().unwrap().iter().find(|check| check["name"] == "mipDrift").unwrap()["value"]
+                .as_f64()
+        };
+        assert_eq!(drift(), Some(0.0));
+
+        // The smallest level is one constant block. It loses its red, and the manifest is made to agree.
+        let (path, sound) = (format!("out/{file}"), project.bytes(&format!("out/{file}")));
+        let (mut damaged, block) =
+            (sound.clone(), sound.len() - 16 * if format == "ktx2" { 1 + 4 + 16 } else { 1 });
+        damaged[block + 8..][..2].fill(0);
+        project
+            .write(&path, &damaged)
+            .write("out/a.json", project.text("out/a.json").replace(&sha256(&sound), &sha256(&damaged)));
+        assert_eq!((drift(), project.run(&["check"]).status), (Some(255.0), 1));
+    }
 }

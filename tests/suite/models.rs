@@ -173,7 +173,10 @@ fn an_integer_may_be_written_with_a_fraction_or_an_exponent() {
     let json = format!("{text:0$}", text.len().next_multiple_of(4));
     let header = [0x4654_6c67, 2, 20 + json.len() as u32, json.len() as u32, 0x4e4f_534a];
     for file in [text.into_bytes(), [bytemuck::cast_slice(&header), json.as_bytes()].concat()] {
-        assert_eq!(Project::new().write("m.gltf", file).bake(recipe()).manifest, baked(&model).manifest);
+        assert_eq!(
+            Project::new().write("m.gltf", file).bake(recipe()).manifest["files"],
+            baked(&model).manifest["files"]
+        );
     }
 }
 

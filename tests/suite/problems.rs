@@ -158,7 +158,10 @@ fn faults_are_named(backend: &str) {
     };
     for (source, expected) in [
         (at_one_pixel("s.color.g = sqrt(-px.t);"), Some(("not-finite", "in frame 2 at pixel (5, 9)"))),
-        (at_one_pixel("s.height = 1.0 / floor(px.t);"), Some(("not-finite", "in frame 2 at pixel (5, 9)"))),
+        (
+            at_one_pixel("s.height = floor(px.t) / floor(px.t);"),
+            Some(("not-finite", "in frame 2 at pixel (5, 9)")),
+        ),
         (at_one_pixel("while px.t > 0.0 { s.alpha += 1.0; }"), Some(("loop-limit", "in frame 2"))),
         (effect("loop { if px.t < 0.0 { break; } }"), Some(("loop-limit", "in frame 0"))),
         (effect(&counting(510)), Some(("loop-limit", "in frame 0"))),

@@ -12,6 +12,8 @@ use tempfile::TempDir;
 
 pub(crate) const RED: [u8; 4] = [255, 0, 0, 255];
 pub(crate) const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub(crate) const GREEN: [u8; 4] = [0, 255, 0, 255];
+pub(crate) const BLACK: [u8; 4] = [0, 0, 0, 255];
 pub(crate) const CLEAR: [u8; 4] = [0; 4];
 
 pub(crate) fn repository(path: &str) -> PathBuf {
@@ -44,6 +46,19 @@ pub(crate) fn picture(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 
 
 pub(crate) fn solid(width: u32, height: u32, pixel: [u8; 4]) -> RgbaImage {
     picture(width, height, |_, _| pixel)
+}
+
+/// 16 pixels a side, with `inside` in columns and rows 4 to 11.
+pub(crate) fn square(inside: [u8; 4], outside: [u8; 4]) -> RgbaImage {
+    picture(16, 16, |x, y| if (4..12).contains(&x) && (4..12).contains(&y) { inside } else { outside })
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: &Rgba<u8>, expected: [u8; 4], within: u8) {
+    assert!(
+        found.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= within),
+        "{found:?} is not {expected:?}"
+    );
 }
 
 /// An effect whose `body` sets the fields of `s`.

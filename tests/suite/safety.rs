@@ -133,7 +133,8 @@ fn neither_another_recipe_nor_an_input_is_written_over() {
     let (project, recipe) = (Project::new(), json!({ "clips": { "f": { "effect": "flame", "frames": 1 } } }));
     assert_eq!(project.write("out/a.json", OTHER).try_bake(recipe).codes(), ["output-clash"]);
     assert_eq!(project.text("out/a.json"), OTHER);
+    project.remove("out");
     for depfile in ["vfxbake.json", "out/a.png"] {
-        assert_eq!(project.remove("out").run(&["bake", "--depfile", depfile]).codes(), ["output-clash"]);
+        assert_eq!(project.run(&["bake", "--depfile", depfile]).codes(), ["output-clash"]);
     }
 }

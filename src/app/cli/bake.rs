@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::{Map, json};
 
-use super::flags::{Baking, refuse_clash};
+use super::flags::Baking;
 use super::report::{Output, Report, backend_json, backend_text, file_json};
 use super::{depfile, lock};
 use crate::bake::{Bake, Baker, WAITING};

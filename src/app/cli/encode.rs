@@ -42,7 +42,8 @@ pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments)
     };
     let space = if linear { ColorSpace::Linear } else { ColorSpace::Srgb };
     let read = ImageFile::open_still(image.clone(), &Inputs::default()).and_then(|file| file.read(space));
-    let image = read.map_err(|problem| problem.in_file(&image))?.color;
+    let picture = read.map_err(|problem| problem.in_file(&image))?;
+    let image = picture.bytes();
     let baker = Baker::new(machine.options())?;
     let file = baker.compute(|device| format.encode(device, &image, space, quality))?;
     one_file(

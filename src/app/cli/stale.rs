@@ -1,5 +1,5 @@
 //! Warns when a recipe has changed since it was baked. Only what the manifest records is compared: maps, formats, and
-//! each baked clip's frame count, sizes, timing and looping.
+//! each baked clip's source, frame count, sizes, timing and looping.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,10 @@ pub(super) fn warning(recipe: &Recipe, manifest: &Manifest) -> Option<Problem> {
     let is_stale = |(name, baked): &(&String, &ClipEntry)| {
         // A bake falls back from a broken override to the clip that it replaced, so either may match.
         let clip = clips.get(name).copied();
-        !std::iter::successors(clip, |clip| clip.replaced.as_deref()).any(|clip| is_bake_of(baked, clip))
+        let is_its_source =
+            |clip: &Clip| manifest.sources.get(*name).is_none_or(|source| *source == clip.fingerprint());
+        !std::iter::successors(clip, |clip| clip.replaced.as_deref())
+            .any(|clip| is_bake_of(baked, clip) && is_its_source(clip))
     };
     let settings = [
         ("maps", are_named(&recipe.look.maps, maps.keys())),

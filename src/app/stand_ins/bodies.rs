@@ -1,12 +1,12 @@
 //! The ten monsters and six heroes.
 
-use super::figure::{Figure, GLOWS, Paint};
+use super::figure::{Figure, Finish, GLOWS};
 use super::moves::{Gait, Limb};
 
-const SKIN: Paint = 0xe8b48c;
-const DARK: Paint = 0x20202a;
-const IVORY: Paint = 0xeee6d0;
-const FIRE: Paint = GLOWS | 0xff5020;
+const SKIN: Finish = 0xe8b48c;
+const DARK: Finish = 0x20202a;
+const IVORY: Finish = 0xeee6d0;
+const FIRE: Finish = GLOWS | 0xff5020;
 
 /// One actor of the template.
 pub(super) struct Member {
@@ -17,7 +17,7 @@ pub(super) struct Member {
 }
 
 /// The colour at three quarters of its brightness.
-fn shaded(paint: Paint) -> Paint {
+fn shaded(paint: Finish) -> Finish {
     (paint & 0xfcfcfc) / 4 * 3
 }
 
@@ -26,12 +26,12 @@ fn letter(side: f32) -> char {
     if side > 0.0 { 'l' } else { 'r' }
 }
 
-fn eyes(figure: &mut Figure, [apart, height, forward]: [f32; 3], paint: Paint) -> &mut Figure {
+fn eyes(figure: &mut Figure, [apart, height, forward]: [f32; 3], paint: Finish) -> &mut Figure {
     figure.both(|figure, side| _ = figure.ball([apart * side, height, forward], 0.05, paint))
 }
 
 /// A humanoid about 1.75 units tall. The head is the last bone, so solids added afterwards go on the head.
-fn biped(girth: f32, squareness: f32, [skin, chest, legs, eye]: [Paint; 4]) -> Figure {
+fn biped(girth: f32, squareness: f32, [skin, chest, legs, eye]: [Finish; 4]) -> Figure {
     let mut body = Figure::new(Gait::Upright, 0.85);
     let (shoulder, thick) = (0.1 + 0.19 * girth, 0.085 * girth);
     body.lump([0.0, 0.98, 0.0], [0.25 * girth, 0.32, 0.18 * girth], squareness, chest);
@@ -58,13 +58,13 @@ fn biped(girth: f32, squareness: f32, [skin, chest, legs, eye]: [Paint; 4]) -> F
 }
 
 /// A mirrored pair of spikes, for horns, ears, tusks or fangs.
-fn horns(figure: &mut Figure, root: [f32; 3], tip: [f32; 3], radius: f32, paint: Paint) {
+fn horns(figure: &mut Figure, root: [f32; 3], tip: [f32; 3], radius: f32, paint: Finish) {
     let on = |[x, y, z]: [f32; 3], side: f32| [x * side, y, z];
     figure.both(|figure, side| _ = figure.rod(on(root, side), on(tip, side), [radius, 0.02], paint));
 }
 
 /// A four-legged animal. The head is the last bone, so solids added afterwards go on the head.
-fn beast(girth: f32, [coat, snout]: [Paint; 2]) -> Figure {
+fn beast(girth: f32, [coat, snout]: [Finish; 2]) -> Figure {
     let mut body = Figure::new(Gait::Low, 0.62);
     body.rod([0.0, 0.66, 0.22], [0.0, 0.62, -0.36], [0.26 * girth, 0.2 * girth], coat);
     body.both(|body, side| {
@@ -160,7 +160,7 @@ fn with(mut figure: Figure, add: impl FnOnce(&mut Figure)) -> Figure {
 }
 
 /// Covers the top and the back of a biped's head, as a hood, a helmet or hair.
-fn hood(figure: &mut Figure, paint: Paint) -> &mut Figure {
+fn hood(figure: &mut Figure, paint: Finish) -> &mut Figure {
     figure.ball([0.0, 1.57, -0.04], 0.265, paint)
 }
 
@@ -193,7 +193,7 @@ pub(super) fn monsters() -> [Member; 10] {
 }
 
 pub(super) fn heroes() -> [Member; 6] {
-    let hero = |name, girth, [chest, legs]: [Paint; 2], weapons, dress: fn(&mut Figure)| Member {
+    let hero = |name, girth, [chest, legs]: [Finish; 2], weapons, dress: fn(&mut Figure)| Member {
         name,
         figure: with(biped(girth, 0.15, [SKIN, chest, legs, DARK]), dress),
         weapons,

@@ -7,8 +7,8 @@ use glam::{Quat, Vec3};
 use super::moves::{Gait, Limb};
 
 /// An sRGB colour, `0xrrggbb`, perhaps with [`GLOWS`].
-pub(super) type Paint = u32;
-pub(super) const GLOWS: Paint = 1 << 24;
+pub(super) type Finish = u32;
+pub(super) const GLOWS: Finish = 1 << 24;
 pub(super) const RINGS: usize = 10;
 pub(super) const SEGMENTS: usize = 12;
 
@@ -16,7 +16,7 @@ pub(super) const SEGMENTS: usize = 12;
 pub(super) struct Solid {
     /// `[position, normal]` for each vertex, ring by ring from the top.
     pub(super) points: Vec<[Vec3; 2]>,
-    pub(super) paint: Paint,
+    pub(super) paint: Finish,
 }
 
 pub(super) struct Bone {
@@ -60,7 +60,7 @@ impl Figure {
     }
 
     /// Adds a solid. `shape` maps a point on the unit sphere to `[position, normal]`.
-    fn solid(&mut self, paint: Paint, shape: impl Fn(Vec3) -> [Vec3; 2]) -> &mut Self {
+    fn solid(&mut self, paint: Finish, shape: impl Fn(Vec3) -> [Vec3; 2]) -> &mut Self {
         let point = |number: usize| {
             let (down, around) = (
                 PI * (number / SEGMENTS) as f32 / (RINGS - 1) as f32,
@@ -79,7 +79,7 @@ impl Figure {
         centre: [f32; 3],
         radii: [f32; 3],
         squareness: f32,
-        paint: Paint,
+        paint: Finish,
     ) -> &mut Self {
         let bent = |unit: Vec3, power: f32| unit.abs().powf(power).copysign(unit);
         let (centre, radii) = (Vec3::from(centre), Vec3::from(radii));
@@ -91,12 +91,12 @@ impl Figure {
         })
     }
 
-    pub(super) fn ball(&mut self, centre: [f32; 3], radius: f32, paint: Paint) -> &mut Self {
+    pub(super) fn ball(&mut self, centre: [f32; 3], radius: f32, paint: Finish) -> &mut Self {
         self.lump(centre, [radius; 3], 0.0, paint)
     }
 
     /// Adds a tapered capsule, with a radius for each end.
-    pub(super) fn rod(&mut self, from: [f32; 3], to: [f32; 3], radii: [f32; 2], paint: Paint) -> &mut Self {
+    pub(super) fn rod(&mut self, from: [f32; 3], to: [f32; 3], radii: [f32; 2], paint: Finish) -> &mut Self {
         let ends = [from, to].map(Vec3::from);
         let turn = Quat::from_rotation_arc(Vec3::Y, (ends[1] - ends[0]).normalize());
         self.solid(paint, |unit| {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::figure::{Figure, GLOWS, Paint, RINGS, SEGMENTS};
+use super::figure::{Figure, Finish, GLOWS, RINGS, SEGMENTS};
 use super::moves::{ACTIONS, Gait, Move, posture};
 use crate::base::raster::srgb_to_linear;
 
@@ -55,7 +55,7 @@ impl Data {
     }
 }
 
-fn material(paint: Paint) -> Value {
+fn material(paint: Finish) -> Value {
     let [red, green, blue] = [16, 8, 0].map(|shift| srgb_to_linear((paint >> shift) as u8));
     let emission = [red, green, blue].map(|channel| if paint & GLOWS == 0 { 0.0 } else { 0.6 * channel });
     json!({ "pbrMetallicRoughness": { "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 }, "emissiveFactor": emission })

@@ -2,7 +2,6 @@
 
 use super::common::{TextFile, stem};
 use crate::atlas::manifest::Manifest;
-use crate::base::raster::Size;
 use crate::base::table::Named;
 use crate::codec::astc_file::AstcFile;
 use crate::codec::block::Compressed;
@@ -31,12 +30,21 @@ pub(crate) fn texture_path(stem: &str, format: Format) -> Option<String> {
 /// The engine's wrapper for mip levels: their count, their lengths, and a whole `.astc` file for each.
 pub(crate) fn mip_chain(Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8> {
     let file = |(level, blocks): (u32, &Vec<u8>)| {
-        [&AstcFile::header(*codec, Size::new(size.width >> level, size.height >> level))[..], blocks].concat()
+        [&AstcFile::header(*codec, size.at_level(level))[..], blocks].concat()
     };
     let files: Vec<_> = (0..).zip(levels).map(file).collect();
     let lengths = [files.len()].into_iter().chain(files.iter().map(Vec::len));
     [b"CMIP".to_vec(), lengths.flat_map(|length| (length as u32).to_le_bytes()).collect(), files.concat()]
         .concat()
+}
+
+/// One level's `.astc` file, from what [`mip_chain`] wrote.
+pub(crate) fn level_in_chain(chain: &[u8], level: u32) -> Option<&[u8]> {
+    let mut words =
+        chain.strip_prefix(b"CMIP")?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize);
+    let count = words.next().filter(|&count| (level as usize) < count)?;
+    let start = 8 + 4 * count + words.by_ref().take(level as usize).sum::<usize>();
+    chain.get(start..start + words.next()?)
 }
 
 /// Every atlas in a folder writes the same runtime, so none of them owns it.

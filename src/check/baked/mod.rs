@@ -3,7 +3,7 @@
 mod crops;
 mod sprite;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,12 +14,13 @@ use rustc_hash::FxHashMap;
 
 use self::crops::Crops;
 pub(crate) use self::sprite::{Sprite, overlay};
+use crate::atlas::export::cocos;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::base::code::Code;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Map};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, Size};
+use crate::base::raster::Image;
 use crate::base::table::Named;
 use crate::base::workers;
 use crate::base::workers::lock;
@@ -118,10 +119,9 @@ impl<'a> Baked<'a> {
     /// What the maps of one page take on a GPU, in the format that a game would choose.
     pub(crate) fn page_bytes(&self) -> usize {
         let Some(&format) = self.versions().last() else { return 0 };
-        let Size { width, height } = self.manifest.page_size();
         let levels = 0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2());
         let map_bytes: usize =
-            levels.map(|level| format.gpu_bytes(Size::new(width >> level, height >> level))).sum();
+            levels.map(|level| format.gpu_bytes(self.manifest.page_size().at_level(level))).sum();
         map_bytes * self.manifest.pages.first().map_or(0, |maps| maps.len())
     }
 
@@ -142,6 +142,33 @@ impl<'a> Baked<'a> {
                 .map_err(|error| unreadable(&path, &error).with_hint("bake it again"))
                 .and_then(decode),
         )
+    }
+
+    /// Each mip level of a page in turn, from the largest. `None` if no file holds levels.
+    pub(crate) fn levels(
+        &self,
+        page: usize,
+        map: Map,
+    ) -> Option<impl Iterator<Item = Result<Image, Problem>>> {
+        let format = self.formats().find(|format| format.holds_mip_levels());
+        let name = match format {
+            Some(format) => self.file_name(page, map, format)?.clone(),
+            None => cocos::texture_path(
+                self.file_name(page, map, Format::Astc)?.strip_suffix(".astc")?,
+                Format::Astc,
+            )?,
+        };
+        self.manifest.files.get(&name).filter(|_| self.manifest.mip_levels > 0)?;
+        let (path, size) = (self.path(&name), self.manifest.page_size());
+        let bytes = fs::read(&path).unwrap_or_default();
+        Some((0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2())).map(move |level| {
+            let image = match format {
+                Some(format) => format.decode_level(&bytes, size, level),
+                None => cocos::level_in_chain(&bytes, level)
+                    .and_then(|file| Format::Astc.decode(file, size.at_level(level))),
+            };
+            image.ok_or_else(|| damaged(&path, format_args!("has no sound mip level {level}")))
+        }))
     }
 
     /// One map of a frame, with its border. Its page is decoded only once, whichever frame is asked for first.

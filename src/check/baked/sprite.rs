@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::atlas::manifest::FrameEntry;
 use crate::base::maps::{Map, Shows};
-use crate::base::raster::{Image, OPAQUE, Pixel, Size, distance};
+use crate::base::raster::{Image, OPAQUE, Pixel, distance};
 
 /// Coordinates are from the top left of the stored rectangle.
 #[derive(Clone)]

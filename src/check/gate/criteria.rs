@@ -28,6 +28,7 @@ table! {
         Loop = "loop" => Bound::AtMost(1.8),
         Seam = "seam" => Bound::AtMost(1.5),
         AstcPsnr = "astcPsnr" => Bound::AtLeast(25.0),
+        MipDrift = "mipDrift" => Bound::AtMost(24.0),
         Connected = "connected" => Bound::AtLeast(0.75),
         Upright = "upright" => Bound::AtLeast(0.75),
         Centred = "centred" => Bound::AtMost(0.35),

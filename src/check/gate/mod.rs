@@ -3,6 +3,7 @@
 mod bodies;
 mod clips;
 mod criteria;
+mod levels;
 mod steps;
 mod stills;
 mod values;
@@ -66,9 +67,12 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     };
     let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
 
+    let drifts = levels::drifts(baked);
     let measure = |name: &str, clip: &ClipEntry| {
         let mut values = Values::default();
-        let unread = clips::measure(baked, clip, &versions, &mut values).err();
+        let drift = drifts.get(name).cloned().transpose();
+        drift.iter().flatten().for_each(|&drift| values.note(Check::MipDrift, drift));
+        let unread = clips::measure(baked, clip, &versions, &mut values).err().or(drift.err());
         // A page of other clips alone is no fault of this one.
         let is_elsewhere = |file: &String| {
             let page = manifest

@@ -10,7 +10,6 @@ mod retry;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
@@ -25,7 +24,6 @@ use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::workers::lock;
 use crate::files::digest::Digest;
-use crate::files::inputs::name_of;
 
 const MAX_OPEN_FILES: usize = 32;
 

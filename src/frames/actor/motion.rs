@@ -43,22 +43,37 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    /// Spreads the frames evenly over the animation. A loop stops one step before the end, which would repeat its first
+    /// Spreads the frames evenly over a `span` of the animation, in seconds. A loop stops one step before the end, which would repeat its first
     /// frame; any other action ends on the last pose.
     pub(crate) fn new(
         rig: &Arc<Rig>,
         animation: Option<usize>,
+        [start, end]: [f32; 2],
         settings: &Settings,
         is_in_place: bool,
     ) -> Motion {
         let (body, steps) = (&rig.body, (settings.frames - u32::from(!settings.looping)).max(1));
-        let seconds = animation.map_or(0.0, |animation| body.animations[animation].seconds);
-        let times = (0..settings.frames).map(|frame| seconds * (frame as f32 / steps as f32)).collect();
+        let times =
+            (0..settings.frames).map(|frame| start + (end - start) * (frame as f32 / steps as f32)).collect();
         let held = animation.filter(|_| is_in_place).and_then(|animation| {
             let root = body.travelling_root(animation)?;
             Some((root, body.pose(None).ground_point(root)))
         });
         Motion { rig: Arc::clone(rig), animation, times, held }
+    }
+
+    /// Whether a whole frame passes before this time.
+    pub(crate) fn waits_for(&self, time: f32) -> bool {
+        self.times.get(1).is_some_and(|&second| self.times[0] < second && second <= time)
+    }
+
+    /// The body, and then its attachments.
+    pub(crate) fn models(&self) -> Vec<&Model> {
+        [&self.rig.body]
+            .into_iter()
+            .chain(self.rig.attached.iter().map(|held| &held.model))
+            .map(AsRef::as_ref)
+            .collect()
     }
 
     /// The posed primitives of the body and its attachments in one frame, transformed by `view`.

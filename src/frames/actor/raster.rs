@@ -44,7 +44,7 @@ pub(super) fn triangles<'a>(parts: &'a [Part], origin: Vec2) -> Vec<Triangle<'a>
         for &[a, b, c] in &part.primitive.triangles {
             let [at_a, at_b, at_c] = [a, b, c].map(|vertex| part.positions[vertex as usize] * flip + origin);
             let area = (at_b - at_a).cross(at_c - at_a).z;
-            let is_back = (area > 0.0) != part.is_mirrored;
+            let is_back = (area > 0.0) != part.is_mirrored([a, b, c]);
             if area.is_normal() && (part.material.is_double_sided || !is_back) {
                 let (corners, vertices) = if area > 0.0 {
                     ([at_a, at_b, at_c], [a, b, c])

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::raster::Triangle;
-use crate::frames::model::TextureUse;
+use crate::frames::model::{Glass, Opacity, TextureUse};
 
 /// A point on a triangle, given by its barycentric weights.
 pub(super) struct Surface<'a> {
@@ -17,6 +17,12 @@ impl Triangle<'_> {
     pub(super) fn at(&self, point: Vec2) -> Surface<'_> {
         Surface { triangle: self, weights: self.weights(point) }
     }
+}
+
+/// The share of a surface's reflection that is specular, beyond the 4% that any dielectric has.
+fn metalness(diffuse: Vec4, specular: Vec4) -> f32 {
+    let excess = (specular.truncate().max_element() - 0.04).max(0.0);
+    excess / (excess + diffuse.truncate().max_element()).max(f32::MIN_POSITIVE)
 }
 
 impl Surface<'_> {
@@ -50,11 +56,43 @@ impl Surface<'_> {
         usage.sample(self.mix(uvs), (b - a).perp_dot(c - a).abs() / first.cross(second).length())
     }
 
-    /// The base colour in linear RGB, with straight alpha.
-    pub(super) fn color(&self) -> Vec4 {
+    /// The base colour, or an older material's diffuse colour, in linear RGB with straight alpha.
+    fn diffuse(&self) -> Vec4 {
         let (part, (factor, texture)) = (self.triangle.part, &self.triangle.part.material.color);
         let painted = self.corners(&part.primitive.colors).map_or(Vec4::ONE, |colors| self.mix(colors));
         (factor * painted * self.texture(texture.as_ref())).clamp(Vec4::ZERO, Vec4::ONE)
+    }
+
+    /// The specular colour and the glossiness of an older material.
+    fn specular(&self) -> Option<Vec4> {
+        let (factor, texture) = self.triangle.part.material.specular.as_ref()?;
+        Some((factor * self.texture(texture.as_ref())).clamp(Vec4::ZERO, Vec4::ONE))
+    }
+
+    /// The albedo in linear RGB, with straight alpha.
+    pub(super) fn color(&self) -> Vec4 {
+        /// Below this a diffuse colour is black, as a metal's is.
+        const DARK: f32 = 0.1;
+        /// The share of light that clear glass lets through. The rest stands for its reflections, so that it shows.
+        const CLEAREST: f32 = 0.85;
+        let mut color = self.diffuse();
+        if let Some(specular) = self.specular() {
+            let darkness = (1.0 - color.truncate().max_element() / DARK).max(0.0);
+            color = (color + specular.with_w(0.0) * metalness(color, specular) * darkness).min(Vec4::ONE);
+        }
+        if let Some(Glass { transmission: (factor, texture), presence }) = &self.triangle.part.material.glass
+        {
+            let present = match *presence {
+                Opacity::Opaque => 1.0,
+                Opacity::Mask(cutoff) => f32::from(color.w >= cutoff),
+                Opacity::Blend => color.w,
+            };
+            // Tinted glass absorbs some light, and metal lets none through.
+            let tint = (color.truncate().max_element() + color.truncate().element_sum() / 3.0) / 2.0;
+            let passed = factor * self.texture(texture.as_ref()).x * (1.0 - self.orm().z) * tint;
+            color.w = present * (1.0 - CLEAREST * passed.clamp(0.0, 1.0));
+        }
+        color
     }
 
     pub(super) fn emission(&self) -> Vec3A {
@@ -70,7 +108,13 @@ impl Surface<'_> {
             .occlusion
             .as_ref()
             .map_or(1.0, |(strength, usage)| 1.0 + strength * (self.texture(Some(usage)).x - 1.0));
-        Vec3A::new(1.0, *roughness, *metal) * Vec3A::from_vec4(self.texture(texture.as_ref())).with_x(open)
+        match self.specular() {
+            Some(specular) => Vec3A::new(open, 1.0 - specular.w, metalness(self.diffuse(), specular)),
+            None => {
+                Vec3A::new(1.0, *roughness, *metal)
+                    * Vec3A::from_vec4(self.texture(texture.as_ref())).with_x(open)
+            }
+        }
     }
 
     /// The normal of the visible face, with any normal map applied. x is right, y is up and z is toward the viewer.

@@ -11,7 +11,7 @@ use super::header::{split_tags, unknown_tag};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::raster::{linear_to_srgb, srgb_to_linear, unit_to_byte};
-use crate::base::values::{boolean, expected, loose_value, number};
+use crate::base::values::{boolean, expected, hex_bytes, loose_value, number};
 use crate::compute::kernel::start_of;
 use crate::files::text::Text;
 
@@ -212,14 +212,8 @@ impl Parameter {
 
 /// Parses an sRGB `#rgb` or `#rrggbb` into the bits of linear floats. Alpha digits are allowed only if `size` is 4.
 fn color(hex: &str, size: usize) -> Option<Vec<u32>> {
-    let digits: Vec<u32> =
-        hex.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
-    let bytes: Vec<u32> = match digits.len() {
-        3 | 4 => digits.iter().map(|digit| digit * 17).collect(),
-        6 | 8 => digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
-        _ => return None,
-    };
-    let alpha = bytes.get(3).map_or(1.0, |&alpha| alpha as f32 / 255.0);
-    let channels = bytes[..3].iter().map(|&byte| srgb_to_linear(byte as u8)).chain([alpha]);
+    let bytes = hex_bytes(hex)?;
+    let alpha = bytes.get(3).map_or(1.0, |&alpha| f32::from(alpha) / 255.0);
+    let channels = bytes[..3].iter().map(|&byte| srgb_to_linear(byte)).chain([alpha]);
     (bytes.len() <= size).then(|| channels.take(size).map(f32::to_bits).collect())
 }

@@ -10,8 +10,8 @@ use crate::base::problem::Problem;
 
 pub(crate) struct Animation {
     pub(super) name: String,
-    /// The duration: the time of the last keyframe in any channel.
-    pub(crate) seconds: f32,
+    /// The times of the first keyframe that leads to another, and of the last. They are equal for a held pose.
+    pub(crate) keyed: [f32; 2],
     pub(super) channels: Vec<Channel>,
 }
 
@@ -33,9 +33,13 @@ pub(super) fn read(document: &Document) -> Result<Vec<Animation>, Problem> {
         let name = name.map_or_else(|| format!("animation_{}", source.index()), str::to_owned);
         let channels = source.channels().map(|channel| Channel::read(document, &channel, &name));
         let channels = channels.collect::<Result<Vec<_>, _>>()?;
-        let seconds =
+        let last =
             channels.iter().flat_map(|channel| channel.times.last()).fold(0.0, |end, &last| last.max(end));
-        Ok(Animation { name, seconds, channels })
+        let first = channels
+            .iter()
+            .filter(|channel| channel.times.len() > 1)
+            .fold(last, |start, channel| channel.times[0].clamp(0.0, start));
+        Ok(Animation { name, keyed: [first, last], channels })
     };
     document.gltf.animations().map(read).collect()
 }

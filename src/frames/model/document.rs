@@ -10,9 +10,9 @@ use gltf::json::validation::{Error as Fault, Validate};
 use gltf::json::{self, Root};
 use gltf::{Glb, Gltf, buffer};
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
 
 use super::refusal::{bad, over_limit};
+use super::simplify::simplify;
 use crate::base::limits::MODEL_BYTES;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;
@@ -24,8 +24,15 @@ const COMPRESSIONS: [(&str, &str); 3] = [
     ("KHR_meshopt_compression", "meshopt"),
 ];
 /// Name prefixes of the extensions that a model may require: each is either supported, or safe to ignore in a sprite.
-const UNDERSTOOD: [&str; 5] =
-    ["KHR_texture_transform", "KHR_mesh_quantization", "EXT_texture_webp", "KHR_materials_", "KHR_lights_"];
+const UNDERSTOOD: [&str; 7] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "EXT_texture_webp",
+    "KHR_materials_",
+    "KHR_lights_",
+    "KHR_node_visibility",
+    "KHR_animation_pointer",
+];
 
 /// A parsed glTF file with its buffers loaded, from which a `Model` is built.
 pub(super) struct Document<'a> {
@@ -106,29 +113,19 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Parses without validating. glTF lets an integer be written as `1.0` or `1e0`, which the `gltf` crate refuses, so a
-/// failed parse is tried again with such numbers rewritten.
+/// Parses without validating. A file that the `gltf` crate finds fault with is tried again in a plainer form.
 fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
-    let with_plain_integers = || {
+    let plainer = || {
         let glb = Glb::from_slice(bytes).ok();
         let mut root = serde_json::from_slice(glb.as_ref().map_or(bytes, |glb| &glb.json)).ok()?;
-        drop_zero_fractions(&mut root);
+        simplify(&mut root);
         let document = gltf::Document::from_json_without_validation(serde_json::from_value(root).ok()?);
         Some(Gltf { document, blob: glb.and_then(|glb| glb.bin).map(Cow::into_owned) })
     };
-    // If both attempts fail, report the first error, which has a line and a column.
-    Gltf::from_slice_without_validation(bytes).or_else(|error| with_plain_integers().ok_or(error))
-}
-
-fn drop_zero_fractions(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
-        Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
-        _ => {
-            if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
-                *value = Value::from(number as u32);
-            }
-        }
+    match Gltf::from_slice_without_validation(bytes) {
+        Ok(gltf) if check_references(gltf.as_json()).is_ok() => Ok(gltf),
+        // If both attempts fail, report the first error, which has a line and a column.
+        first => plainer().map_or(first, Ok),
     }
 }
 
@@ -174,7 +171,7 @@ fn check_references(root: &Root) -> Result<(), Problem> {
         }
     };
     // Two kinds of index are checked by hand first: `Root::validate` panics on a bad `POSITION` accessor, and does not
-    // check an animation's target node.
+    // check an animation's target.
     let named = |name: &'static str| move || json::Path::new().field(name);
     for primitive in root.meshes.iter().flat_map(|mesh| &mesh.primitives) {
         primitive
@@ -183,7 +180,7 @@ fn check_references(root: &Root) -> Result<(), Problem> {
             .for_each(|index| index.validate(root, named("meshes.attributes"), &mut report));
     }
     for channel in root.animations.iter().flat_map(|animation| &animation.channels) {
-        channel.target.node.validate(root, named("animations.channels.target"), &mut report);
+        channel.target.validate(root, named("animations.channels.target"), &mut report);
     }
     crate::base::guard::guarded(|| root.validate(root, json::Path::new, &mut report));
     first.map_or(Ok(()), |fault| Err(bad(fault)))

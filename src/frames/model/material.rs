@@ -18,6 +18,14 @@ pub(crate) enum Opacity {
     Blend,
 }
 
+/// `KHR_materials_transmission`. A sprite cannot refract what is behind it, so glass is only see-through.
+pub(crate) struct Glass {
+    /// The share of light that passes. The texture has it in red.
+    pub(crate) transmission: (f32, Option<TextureUse>),
+    /// The material's own `alphaMode`, which says where there is glass at all.
+    pub(crate) presence: Opacity,
+}
+
 #[derive(Default)]
 pub(crate) struct Material {
     pub(crate) color: (Vec4, Option<TextureUse>),
@@ -28,6 +36,10 @@ pub(crate) struct Material {
     pub(crate) occlusion: Option<(f32, TextureUse)>,
     /// The scale and the texture of the tangent-space normal map.
     pub(crate) normals: Option<(f32, TextureUse)>,
+    /// In place of `roughness_and_metal`: sRGB specular colour, and glossiness in alpha.
+    pub(crate) specular: Option<(Vec4, Option<TextureUse>)>,
+    pub(crate) glass: Option<Glass>,
+    /// Glass is always blended.
     pub(crate) opacity: Opacity,
     pub(crate) is_double_sided: bool,
 }
@@ -66,6 +78,22 @@ impl Material {
                 .data(&own.texture(), own.tex_coord(), own.extension_value(TRANSFORM))
                 .map(|usage| (own.scale(), usage))
         });
+        let opacity = match source.alpha_mode() {
+            AlphaMode::Opaque => Opacity::Opaque,
+            AlphaMode::Mask => Opacity::Mask(source.alpha_cutoff().unwrap_or(0.5)),
+            AlphaMode::Blend => Opacity::Blend,
+        };
+        let specular = source.pbr_specular_glossiness().map(|older| {
+            let factor = Vec3::from(older.specular_factor()).extend(older.glossiness_factor());
+            images.usage(older.specular_glossiness_texture(), Srgb).map(|usage| (factor, usage))
+        });
+        let glass = source.transmission().filter(|own| own.transmission_factor() > 0.0).map(|own| {
+            let usage = images.usage(own.transmission_texture(), Linear);
+            usage.map(|usage| Glass {
+                transmission: (own.transmission_factor().min(1.0), usage),
+                presence: opacity,
+            })
+        });
         Ok(Material {
             color: (color.into(), images.usage(color_texture, Srgb)?),
             emission: (
@@ -78,11 +106,9 @@ impl Material {
             ),
             occlusion: occlusion.transpose()?,
             normals: normals.transpose()?,
-            opacity: match source.alpha_mode() {
-                AlphaMode::Opaque => Opacity::Opaque,
-                AlphaMode::Mask => Opacity::Mask(source.alpha_cutoff().unwrap_or(0.5)),
-                AlphaMode::Blend => Opacity::Blend,
-            },
+            specular: specular.transpose()?,
+            opacity: if glass.is_some() { Opacity::Blend } else { opacity },
+            glass: glass.transpose()?,
             is_double_sided: source.double_sided(),
         })
     }

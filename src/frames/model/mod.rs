@@ -9,9 +9,10 @@ mod nodes;
 mod pose;
 mod refusal;
 mod scene;
+mod simplify;
 mod texture;
 
-pub(crate) use self::material::Opacity;
+pub(crate) use self::material::{Glass, Opacity};
 pub(crate) use self::pose::{Moment, Part};
 pub(crate) use self::refusal::over_limit;
 pub(crate) use self::scene::{Model, is_model};

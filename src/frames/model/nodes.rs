@@ -12,7 +12,7 @@ pub(super) struct Node {
     pub(super) parent: Option<usize>,
     /// The rest pose, before any animation.
     pub(super) rest: Local,
-    /// Also `None` if the node is outside the scene that is drawn.
+    /// Also `None` if the node is outside the scene that is drawn, or is hidden by `KHR_node_visibility`.
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
 }
@@ -75,9 +75,13 @@ pub(super) fn read(Document { gltf, .. }: &Document) -> Result<(Vec<Node>, Vec<u
     let mut in_scene = vec![scene.is_none(); nodes.len()];
     scene.iter().flat_map(gltf::Scene::nodes).for_each(|root| in_scene[root.index()] = true);
     let (mut reached, mut next) = (vec![false; nodes.len()], 0);
+    let mut is_hidden = vec![false; nodes.len()];
     while let Some(&node) = order.get(next) {
         in_scene[node] |= nodes[node].parent.is_some_and(|parent| in_scene[parent]);
-        nodes[node].mesh.take_if(|_| !in_scene[node]);
+        let visibility = sources[node].extension_value("KHR_node_visibility");
+        is_hidden[node] = visibility.is_some_and(|own| own["visible"] == false)
+            || nodes[node].parent.is_some_and(|parent| is_hidden[parent]);
+        nodes[node].mesh.take_if(|_| !in_scene[node] || is_hidden[node] || is_hidden[node]);
         order.extend(children(node));
         (reached[node], next) = (true, next + 1);
     }

@@ -30,8 +30,16 @@ pub(crate) struct Part<'a> {
     pub(crate) positions: Vec<Vec3A>,
     /// Empty if the mesh has no normals, and is then flat shaded.
     pub(crate) normals: Vec<Vec3A>,
-    /// Whether the transform is a reflection, which makes front faces wind clockwise.
-    pub(crate) is_mirrored: bool,
+    /// For each vertex, whether its transform is a reflection. Empty if none is.
+    reflected: Vec<bool>,
+}
+
+impl Part<'_> {
+    /// Whether most of a triangle's corners are reflected, which makes its front wind clockwise.
+    pub(crate) fn is_mirrored(&self, corners: [u32; 3]) -> bool {
+        !self.reflected.is_empty()
+            && corners.iter().filter(|&&vertex| self.reflected[vertex as usize]).count() > 1
+    }
 }
 
 impl Model {
@@ -54,13 +62,24 @@ impl Model {
         Pose { model: self, locals, nodes }
     }
 
-    /// The size of the rest pose's bounding box.
-    pub(crate) fn rest_size(&self) -> Vec3 {
-        let positions =
-            self.pose(None).parts(Affine3A::IDENTITY, &[]).into_iter().flat_map(|part| part.positions);
-        let (low, high) = positions
-            .fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
-        (high - low).into()
+    /// The size of the rest pose's bounding box. For a model that grows from nothing, it is the largest in its animations.
+    pub(crate) fn size(&self) -> Vec3 {
+        let at_rest = self.pose(None).size();
+        let animated = (0..self.animations.len()).flat_map(|animation| self.probes(animation));
+        if at_rest == Vec3::ZERO {
+            animated.map(|pose| pose.size()).fold(at_rest, Vec3::max)
+        } else {
+            at_rest
+        }
+    }
+
+    /// Poses at even steps through an animation, from end to end.
+    fn probes(&self, animation: usize) -> impl Iterator<Item = Pose<'_>> {
+        const STEPS: u8 = 8;
+        let seconds = self.animations[animation].keyed[1];
+        (0..=STEPS).map(move |step| {
+            self.pose(Some(Moment { animation, time: seconds * f32::from(step) / f32::from(STEPS) }))
+        })
     }
 
     /// Finds the node that carries an animation's root motion, if there is any.
@@ -68,7 +87,6 @@ impl Model {
     /// That is the node nearest the root that moves more than half of the vertices, has translation keyframes, and
     /// travels horizontally.
     pub(crate) fn travelling_root(&self, animation: usize) -> Option<usize> {
-        const PROBES: u8 = 8;
         // How many vertices each node moves, directly or through its descendants. Skinned vertices count by weight.
         let mut carried = vec![0.0; self.nodes.len()];
         for (number, node) in self.nodes.iter().enumerate() {
@@ -85,10 +103,7 @@ impl Model {
             self.nodes[node].parent.into_iter().for_each(|parent| carried[parent] += carried[node]);
         }
         let own = &self.animations[animation];
-        let probe = |step: u8| {
-            self.pose(Some(Moment { animation, time: own.seconds * f32::from(step) / f32::from(PROBES) }))
-        };
-        let (poses, least) = (Vec::from_iter((0..=PROBES).map(probe)), 1e-3 * self.rest_size().max_element());
+        let (poses, least) = (Vec::from_iter(self.probes(animation)), 1e-3 * self.size().max_element());
         let is_keyed = |node| {
             own.channels
                 .iter()
@@ -102,6 +117,13 @@ impl Model {
 }
 
 impl<'a> Pose<'a> {
+    fn size(&self) -> Vec3 {
+        let positions = self.parts(Affine3A::IDENTITY, &[]).into_iter().flat_map(|part| part.positions);
+        let (low, high) = positions
+            .fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+        (high - low).into()
+    }
+
     /// A node's position, projected onto the ground plane (y = 0).
     pub(crate) fn ground_point(&self, node: usize) -> Vec3 {
         Vec3::from(self.nodes[node].translation).with_y(0.0)
@@ -120,7 +142,7 @@ impl<'a> Pose<'a> {
                 node.mesh.iter().filter(|_| !is_hidden[number]).flat_map(|&mesh| &model.meshes[mesh])
             {
                 let mut shape = morphed(primitive, &self.locals[number].weights);
-                let is_mirrored = match node.skin.filter(|_| !primitive.influences.is_empty()) {
+                let reflected = match node.skin.filter(|_| !primitive.influences.is_empty()) {
                     Some(skin) => {
                         let each = primitive.influences.len() / shape.positions.len();
                         shape.move_by(|vertex| {
@@ -134,7 +156,7 @@ impl<'a> Pose<'a> {
                 };
                 let (Geometry { positions, normals }, material) =
                     (shape, &model.materials[primitive.material]);
-                parts.push(Part { primitive, material, positions, normals, is_mirrored });
+                parts.push(Part { primitive, material, positions, normals, reflected });
             }
         }
         parts
@@ -164,12 +186,17 @@ fn blend(joints: &[Affine3A], influences: &[(u32, f32)]) -> Affine3A {
 }
 
 impl Geometry {
-    /// Transforms each vertex by its own matrix. Returns whether the first vertex's matrix is a reflection.
-    fn move_by(&mut self, matrix_of: impl Fn(usize) -> Affine3A) -> bool {
-        let is_mirrored = matrix_of(0).matrix3.determinant() < 0.0;
+    /// Transforms each vertex by its own matrix. Returns [`Part::reflected`].
+    fn move_by(&mut self, matrix_of: impl Fn(usize) -> Affine3A) -> Vec<bool> {
+        let (mut reflected, count) = (Vec::new(), self.positions.len());
         for (vertex, position) in self.positions.iter_mut().enumerate() {
             let matrix = matrix_of(vertex);
             *position = matrix.transform_point3a(*position);
+            let is_mirrored = matrix.matrix3.determinant() < 0.0;
+            if is_mirrored {
+                reflected.resize(count, false);
+                reflected[vertex] = true;
+            }
             if let Some(normal) = self.normals.get_mut(vertex) {
                 // The cofactor matrix: the inverse transpose times the determinant. Unlike the inverse, it exists even
                 // when a node is scaled flat.
@@ -179,6 +206,6 @@ impl Geometry {
                 *normal = if is_mirrored { -turned } else { turned };
             }
         }
-        is_mirrored
+        reflected
     }
 }

@@ -88,7 +88,7 @@ impl Model {
             animations,
             triangles,
         };
-        if !model.rest_size().max_element().is_normal() {
+        if !model.size().max_element().is_normal() {
             return Err(bad("has no size, or no finite one"));
         }
         Ok(model)

@@ -1,6 +1,7 @@
 //! The passes that make one image from another: heights, normals, dilation and premultiplying.
 
 use super::frame::BatchShape;
+use crate::base::picture::Picture;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Pixel};
 use crate::base::settings::{NormalY, Settings};
@@ -13,8 +14,31 @@ use crate::compute::session::Session;
 
 /// The height of imported art, from its brightness.
 pub(crate) fn luma(plan: &mut Plan, batch: BatchShape, albedo: &Buffer<Pixel>) -> Buffer<f32> {
+    luma_of_words(plan, batch, albedo, false, false)
+}
+
+/// As [`luma`], at the precision of the pictures, which must all be of one kind.
+pub(super) fn picture_luma(plan: &mut Plan, batch: BatchShape, pictures: &[&Picture]) -> Buffer<f32> {
+    let mut words = Vec::<u32>::new();
+    for picture in pictures {
+        match picture.floats() {
+            Some(floats) => words.extend_from_slice(bytemuck::cast_slice(floats)),
+            None => words.extend_from_slice(&picture.bytes().pixels),
+        }
+    }
+    let words = plan.upload(words);
+    luma_of_words(plan, batch, &words, pictures[0].floats().is_some(), pictures[0].is_light())
+}
+
+fn luma_of_words(
+    plan: &mut Plan,
+    batch: BatchShape,
+    words: &Buffer<u32>,
+    is_float: bool,
+    is_light: bool,
+) -> Buffer<f32> {
     let heights = batch.buffer();
-    plan.dispatch(pass!("luma"), batch.grid(), &arguments! { albedo, heights: &heights });
+    plan.dispatch(pass!("luma"), batch.grid(), &arguments! { is_float, is_light, words, heights: &heights });
     heights
 }
 

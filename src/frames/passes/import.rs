@@ -3,13 +3,15 @@
 use serde::Serialize;
 
 use super::blur::{Blur, add_blurred};
-use super::filters::luma;
+use super::filters::{luma, picture_luma};
 use super::finish::Sourced;
 use super::frame::{BatchShape, Frame};
 use super::light::Light;
-use crate::base::maps::{Look, Map, Painted};
+use crate::base::maps::{Look, Map};
+use crate::base::painted::{Paint, Painted};
+use crate::base::picture::Picture;
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, OPAQUE, Pixel, swap_red_and_blue};
+use crate::base::raster::{OPAQUE, Pixel, swap_red_and_blue};
 use crate::base::settings::Settings;
 use crate::compute::buffer::Buffer;
 use crate::compute::device::Device;
@@ -27,37 +29,43 @@ pub(crate) struct Import {
     pub(crate) bevel: Option<f64>,
 }
 
-/// The frames must be of one size, and have the same maps.
+/// The frames must be of one size, and have the same kinds of picture.
 pub(crate) fn import(
     device: &Device,
-    frames: &[Painted<Image>],
+    frames: &[Painted<Picture>],
     options: Import,
     settings: &Settings,
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
-    let batch = BatchShape { size: frames[0].color.size, count: frames.len() as u32 };
-    let all = |map: fn(&Painted<Image>) -> Option<&Image>| {
-        frames
-            .iter()
-            .map(|frame| Some(&map(frame)?.pixels[..]))
-            .collect::<Option<Vec<_>>>()
-            .map(|all| all.concat())
+    let batch = BatchShape { size: frames[0].color().size(), count: frames.len() as u32 };
+    let all = |paint| frames.iter().map(|frame| frame.get(paint)).collect::<Option<Vec<_>>>();
+    let bytes = |paint| {
+        let mut pixels = Vec::with_capacity(batch.pixels());
+        all(paint)?.iter().for_each(|picture| pixels.extend_from_slice(&picture.bytes().pixels));
+        Some(pixels)
     };
     let mut plan = Plan::default();
-    let color = plan.upload(all(|frame| Some(&frame.color)).unwrap_or_default());
-    let painted = all(|frame| frame.emissive.as_ref()).map(|pixels| plan.upload(pixels));
+    let color = plan.upload(bytes(Paint::Color).unwrap_or_default());
+    let painted = bytes(Paint::Emissive).map(|pixels| plan.upload(pixels));
     let mut sourced = Sourced::new(batch, color.clone());
     if options.is_additive || options.emission_threshold.is_some() || painted.is_some() {
         let (albedo, emitted) = emit(&mut plan, batch, &color, painted.as_ref(), options);
         sourced = Sourced::new(batch, albedo);
         sourced.add_light(&mut plan, &emitted, settings, look);
     }
-    if let Some(normals) = all(|frame| frame.normal.as_ref()).filter(|_| look.has(Map::Normal)) {
-        sourced.maps.insert(Map::Normal, plan.upload(Vec::from_iter(normals.into_iter().map(stored_normal))));
+    for (paint, stored) in [(Paint::Normal, stored_normal as fn(Pixel) -> Pixel), (Paint::Orm, stored_orm)] {
+        let map = paint.filtered_as();
+        if let Some(pixels) = look.has(map).then(|| bytes(paint)).flatten() {
+            sourced.maps.insert(map, plan.upload(Vec::from_iter(pixels.into_iter().map(stored))));
+        }
     }
-    sourced.heights = sourced.needs_heights(look).then(|| match options.bevel {
-        Some(width) => bevel(&mut plan, batch, &color, width, settings.tile),
-        None => luma(&mut plan, batch, &color),
+    // Colour in bytes is on the device already.
+    let relief =
+        all(Paint::Height).or_else(|| all(Paint::Color).filter(|colors| colors[0].floats().is_some()));
+    sourced.heights = sourced.needs_heights(look).then(|| match (options.bevel, relief) {
+        (Some(width), _) => bevel(&mut plan, batch, &color, width, settings.tile),
+        (None, Some(pictures)) => picture_luma(&mut plan, batch, &pictures),
+        (None, None) => luma(&mut plan, batch, &color),
     });
     sourced.finish(&mut plan, settings, look).run(device, plan)
 }
@@ -66,6 +74,10 @@ pub(crate) fn import(
 fn stored_normal(painted: Pixel) -> Pixel {
     let is_painted = painted & OPAQUE != 0 && painted != OPAQUE;
     swap_red_and_blue(if is_painted { painted | OPAQUE } else { Map::Normal.background() })
+}
+
+fn stored_orm(painted: Pixel) -> Pixel {
+    if painted & OPAQUE == 0 { Map::Orm.plain() } else { painted | OPAQUE }
 }
 
 /// Splits art into the albedo that is left, and the light that it emits.

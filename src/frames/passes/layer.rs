@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::base::code::Code;
-use crate::base::limits::LOOP_ITERATIONS;
+use crate::base::limits::{INPUT_PIXELS, LOOP_ITERATIONS};
+use crate::base::picture::{Picture, Texel};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, Size};
+use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::base::table::table;
 use crate::files::digest::pointee;
@@ -70,14 +71,41 @@ impl Layer {
         Layer { effect, parameters, seed, placement: Placement::PLAIN, inputs: Vec::new() }
     }
 
-    pub(crate) fn set_inputs(&mut self, images: &[Image]) {
-        let mut start = 1 + 3 * images.len() as u32;
-        self.inputs = vec![images.len() as u32];
-        for image in images {
-            self.inputs.extend([start, image.size.width, image.size.height]);
-            start += image.pixels.len() as u32;
+    /// Deep images keep their precision, unless they would then not fit a GPU's buffer together.
+    pub(crate) fn set_inputs(&mut self, pictures: &[Picture]) {
+        // The bits of a format, as in `inputs.wgsl`.
+        const GREY: u32 = 1;
+        const RGBA: u32 = 2;
+        const LINEAR: u32 = 4;
+        let is_grey = |&[red, green, blue, alpha]: &Texel| red == green && red == blue && alpha == 1.0;
+        let (mut headers, mut texels) = (vec![pictures.len() as u32], Vec::<u32>::new());
+        let mut spare =
+            INPUT_PIXELS.saturating_sub(pictures.iter().map(|picture| picture.size().area()).sum());
+        for picture in pictures {
+            let (start, size, linear) = (
+                1 + 4 * pictures.len() + texels.len(),
+                picture.size(),
+                u32::from(picture.is_light()) * LINEAR,
+            );
+            let format = match picture.floats() {
+                Some(floats) if floats.iter().all(is_grey) => {
+                    texels.extend(floats.iter().map(|texel| texel[0].to_bits()));
+                    GREY | linear
+                }
+                Some(floats) if 3 * floats.len() <= spare => {
+                    spare -= 3 * floats.len();
+                    texels.extend_from_slice(bytemuck::cast_slice(floats));
+                    RGBA | linear
+                }
+                _ => {
+                    texels.extend_from_slice(&picture.bytes().pixels);
+                    0
+                }
+            };
+            headers.extend([start as u32, size.width, size.height, format]);
         }
-        images.iter().for_each(|image| self.inputs.extend_from_slice(&image.pixels));
+        texels.splice(..0, headers);
+        self.inputs = texels;
     }
 
     /// `faults` has a word for each pixel of a batch, as `synthesize.wgsl` leaves them.

@@ -2,7 +2,6 @@
 
 use super::blur::{Blur, add_blurred};
 use super::finish::Sourced;
-use super::frame::BatchShape;
 use crate::base::maps::{Look, Map};
 use crate::base::raster::Pixel;
 use crate::base::settings::Settings;

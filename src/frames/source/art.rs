@@ -1,149 +1,285 @@
-//! Frames that an artist has drawn: an image sequence, a sprite sheet, or an animated GIF, APNG or WebP.
+//! Frames that an artist has drawn, whatever files hold them: each frame is a cutout of a still, a sprite sheet or one
+//! frame of an animation.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use super::decode::{ImageFile, Reel, Timing};
-use super::shared::Shared;
-use super::{companions, sequence};
+use super::cutout::Cutout;
+use super::decode::{ImageFile, Reel};
+use super::reading::{self, Reading, SourceAlpha};
+use super::shared::{Lender, Shared};
+use super::timeline::{Selection, Timeline};
 use crate::base::code::Code;
-use crate::base::limits::FRAME_SIDE;
-use crate::base::maps::{Map, Painted};
+use crate::base::limits::{FRAME_SIDE, RECIPE_PIXELS};
+use crate::base::painted::{Paint, Painted};
+use crate::base::picture::Picture;
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, OPAQUE, Rect, Size};
-use crate::files::inputs::Inputs;
+use crate::base::raster::Size;
+use crate::base::table::Named;
+use crate::files::digest::Digest;
+
+/// An image that holds several frames, perhaps of several clips.
+pub(super) struct Sheet {
+    pub(super) files: Painted<ImageFile>,
+    decoded: Lender<Painted<Picture>>,
+}
+
+impl Sheet {
+    pub(super) fn new(files: Painted<ImageFile>) -> Sheet {
+        Sheet { files, decoded: Lender::new() }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.files.color().size
+    }
+}
+
+pub(super) enum Files {
+    Stills(Vec<Painted<ImageFile>>),
+    Sheets(Vec<Arc<Sheet>>),
+    Animation(Box<Painted<ImageFile>>),
+}
+
+impl Files {
+    fn all(&self) -> Vec<&Painted<ImageFile>> {
+        match self {
+            Files::Stills(stills) => stills.iter().collect(),
+            Files::Sheets(sheets) => sheets.iter().map(|sheet| &sheet.files).collect(),
+            Files::Animation(files) => vec![&**files],
+        }
+    }
+
+    fn at(&self, image: u32) -> &Painted<ImageFile> {
+        match self {
+            Files::Stills(stills) => &stills[image as usize],
+            Files::Sheets(sheets) => &sheets[image as usize].files,
+            Files::Animation(files) => files,
+        }
+    }
+}
+
+impl Serialize for Files {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.all().serialize(serializer)
+    }
+}
 
 #[derive(Serialize)]
-pub(crate) enum Art {
-    Sequence(Vec<Painted<ImageFile>>),
-    Sheet { files: Painted<ImageFile>, columns: u32, rows: u32 },
-    Animation(Painted<ImageFile>),
+pub(super) struct Drawing {
+    /// Which still or sheet it is in, or which frame of the animation.
+    image: u32,
+    cutout: Cutout,
 }
 
-/// Opens a colour image and its normal and emissive companions, which must match it in size and frame count.
-fn open(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, Problem> {
-    let files = paths.try_map(|path, _| ImageFile::open(path, inputs))?;
-    let shape = |file: &ImageFile| match file.frames() {
-        1 => file.size.to_string(),
-        frames => format!("{frames} frames of {}", file.size),
-    };
-    files.as_ref().try_map(|file, _| {
-        if shape(file) == shape(&files.color) {
-            return Ok(());
-        }
-        let [own, color] =
-            [file, &files.color].map(|file| format!("`{}` is {}", file.path.display(), shape(file)));
-        Err(Problem::new(Code::BadImage, format!("{own}, but {color}")).with_hint("export them alike"))
-    })?;
-    Ok(files)
+/// What is not serialised does not shape the pixels.
+#[derive(Serialize)]
+pub(crate) struct Art {
+    pub(super) files: Files,
+    pub(super) frames: Vec<Drawing>,
+    /// The duration of each frame, if the files give them.
+    #[serde(skip)]
+    pub(crate) seconds: Option<Vec<f64>>,
+    #[serde(skip)]
+    pub(crate) loops: Option<bool>,
+    /// Of each frame, if the files give them.
+    #[serde(skip)]
+    pub(crate) pivots: Option<Vec<[f64; 2]>>,
+    /// Its frames are the cells of a grid, whose sizes differ only by rounding.
+    #[serde(skip)]
+    pub(crate) is_grid: bool,
+    /// For each kind of image, whether all of them are wholly clear. It is found out only if one is.
+    #[serde(skip)]
+    pub(super) lacks_alpha: [OnceLock<bool>; Paint::COUNT],
 }
 
-fn open_still(paths: Painted<PathBuf>, inputs: &Inputs) -> Result<Painted<ImageFile>, Problem> {
-    open(paths, inputs)?.try_map(|file, _| file.still())
-}
+/// The decoded sheets of one clip, in the order of its files.
+pub(super) type Sheets = Vec<Shared<Painted<Picture>>>;
 
-fn read(files: &Painted<ImageFile>) -> Result<Painted<Image>, Problem> {
-    let Painted { color, normal, emissive } =
-        files.as_ref().try_map(|file, map| file.read(map.color_space()))?;
-    // Decoding an EXR can split off an emissive image. For an emissive companion with no alpha, that holds all the
-    // light. The colour file's own emission is used only if there is no companion.
-    let emissive = emissive.map(|light| light.emissive.unwrap_or(light.color)).or(color.emissive);
-    Ok(Painted { color: color.color, normal: normal.map(|normal| normal.color), emissive })
-}
-
-/// Flips an image horizontally. In a normal map, it also negates x.
-pub(super) fn mirrored(mut image: Image, map: Map) -> Image {
-    image.pixels.chunks_mut(image.size.width as usize).for_each(<[_]>::reverse);
-    // Opaque black means "no normal", and must stay so.
-    for pixel in image.pixels.iter_mut().filter(|pixel| map == Map::Normal && **pixel != OPAQUE) {
-        *pixel = (*pixel & !0xff) | (256 - (*pixel & 0xff)).min(255);
+/// With the file's own alpha for colour and light, and with straight alpha for data.
+fn decode(file: &ImageFile, paint: Paint) -> Result<Picture, Problem> {
+    let space = paint.filtered_as().color_space();
+    match paint {
+        Paint::Color | Paint::Emissive => file.decode(space),
+        Paint::Normal => file.read(space).map(reading::packed_normals),
+        Paint::Orm | Paint::Height => file.read(space),
     }
-    image
+}
+
+fn is_clear(picture: &Picture) -> bool {
+    picture.all(|texel| texel[3] == 0.0)
 }
 
 impl Art {
-    /// `path` is a folder, a glob or one file.
-    pub(crate) fn images(path: &Path, inputs: &Inputs, problems: &mut Vec<Problem>) -> Option<Art> {
-        let paths = sequence::find(path, inputs, problems).map_err(|problem| problems.push(problem)).ok()?;
-        let open = if paths.len() == 1 { open } else { open_still };
-        let opened =
-            paths.into_iter().map(|paths| open(paths, inputs).map_err(|problem| problems.push(problem)).ok());
-        // Every file is tried, so that every bad one is named.
-        let mut files: Vec<_> = opened.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
-        Some(if files[0].color.frames() > 1 { Art::Animation(files.remove(0)) } else { Art::Sequence(files) })
-    }
-
-    pub(crate) fn sheet(path: &Path, [columns, rows]: [u32; 2], inputs: &Inputs) -> Result<Art, Problem> {
-        let files = open_still(companions::beside(path, inputs), inputs)?;
-        let size = files.color.size;
-        if columns > size.width || rows > size.height {
-            let message = format!("a {size} sheet cannot have {columns} columns and {rows} rows");
-            return Err(Problem::new(Code::OutOfRange, message).with_hint("`grid` counts cells, not pixels"));
+    /// `numbers` are the selected frames of the timeline, and `locate` gives the image and the cutout of each.
+    pub(super) fn new(
+        files: Files,
+        numbers: &[u32],
+        timeline: &Timeline,
+        selection: &Selection,
+        locate: impl Fn(u32) -> (u32, Cutout),
+    ) -> Result<Art, Problem> {
+        if let Files::Sheets(sheets) = &files {
+            sheets.iter().for_each(|sheet| sheet.decoded.expect_borrower());
         }
-        Ok(Art::Sheet { files, columns, rows })
+        // One frame is a still, whatever its format.
+        let is_timed = timeline.seconds.len() > 1;
+        let pivot = |&number: &u32| Some(timeline.pivot(number)?.map(|part| part.clamp(-100.0, 100.0)));
+        Ok(Art {
+            files,
+            frames: numbers
+                .iter()
+                .map(|&number| locate(number))
+                .map(|(image, cutout)| Drawing { image, cutout })
+                .collect(),
+            seconds: is_timed
+                .then(|| numbers.iter().map(|&number| timeline.seconds[number as usize]).collect()),
+            loops: timeline.tag(selection)?.map_or(timeline.loops.filter(|_| is_timed), |tag| tag.loops),
+            pivots: numbers.iter().map(pivot).collect(),
+            is_grid: false,
+            lacks_alpha: Default::default(),
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
-        match self {
-            Art::Sequence(files) => files.len(),
-            Art::Sheet { columns, rows, .. } => (columns * rows) as usize,
-            Art::Animation(files) => files.color.frames(),
-        }
+        self.frames.len()
     }
 
-    pub(crate) fn timing(&self) -> Option<&Timing> {
-        if let Art::Animation(files) = self { files.color.timing.as_ref() } else { None }
-    }
-
-    /// The files that hold a frame, and the frame's rectangle in them.
-    fn locate(&self, frame: u32) -> (&Painted<ImageFile>, Rect) {
-        let whole = |files: &Painted<ImageFile>| Rect { x: 0, y: 0, size: files.color.size };
-        match self {
-            Art::Sequence(files) => (&files[frame as usize], whole(&files[frame as usize])),
-            Art::Animation(files) => (files, whole(files)),
-            Art::Sheet { files, columns, rows } => {
-                // Rounded to the nearest pixel, as the sheet need not divide evenly.
-                let edges = |cell: u32, count: u32, side: u32| {
-                    [cell, cell + 1].map(|i| (2 * i * side + count) / (2 * count))
-                };
-                let [left, right] = edges(frame % columns, *columns, files.color.size.width);
-                let [top, bottom] = edges(frame / columns, *rows, files.color.size.height);
-                (files, Rect { x: left, y: top, size: Size::new(right - left, bottom - top) })
-            }
-        }
+    pub(crate) fn truncate(&mut self, frames: usize) {
+        self.frames.truncate(frames);
+        self.seconds.iter_mut().for_each(|seconds| seconds.truncate(frames));
+        self.pivots.iter_mut().for_each(|pivots| pivots.truncate(frames));
     }
 
     pub(super) fn size(&self, frame: u32) -> Size {
-        self.locate(frame).1.size
+        self.frames[frame as usize].cutout.frame
     }
 
-    pub(crate) fn check_sizes(&self, frames: u32, resize: Option<Size>) -> Result<(), Problem> {
-        let too_large =
-            |(_, cell): &(_, Rect)| resize.is_none() && cell.size.width.max(cell.size.height) > FRAME_SIDE;
-        (0..frames).map(|frame| self.locate(frame)).find(too_large).map_or(Ok(()), |(files, cell)| {
-            let message = format!(
-                "`{}` gives a {} frame, over the limit of {FRAME_SIDE} a side",
-                files.color.path.display(),
-                cell.size
+    pub(super) fn digests(&self) -> Vec<Digest> {
+        let files =
+            self.files.all().into_iter().flat_map(|files| Paint::all().filter_map(|paint| files.get(paint)));
+        files.map(|file| file.digest).collect()
+    }
+
+    /// Pads frames of mixed sizes to one size with their pivots together, so that one scale resizes them all.
+    /// `pivot` is for frames that have none of their own.
+    pub(crate) fn even_out(&mut self, pivot: [f64; 2]) {
+        if self.is_grid || self.frames.iter().all(|drawing| drawing.cutout.frame == self.size(0)) {
+            return;
+        }
+        let anchors = Vec::from_iter(self.frames.iter().enumerate().map(|(number, drawing)| {
+            let (pivot, size) =
+                (self.pivots.as_ref().map_or(pivot, |each| each[number]), drawing.cutout.frame.to_array());
+            [0, 1].map(|axis| pivot[axis].clamp(0.0, 1.0) * f64::from(size[axis]))
+        }));
+        let common = [0, 1].map(|axis| anchors.iter().map(|anchor| anchor[axis]).fold(0.0, f64::max));
+        let mut whole = Size::new(1, 1);
+        for (Drawing { cutout, .. }, anchor) in self.frames.iter_mut().zip(anchors) {
+            let [left, top] = [0, 1].map(|axis| (common[axis] - anchor[axis]).round_ties_even() as u32);
+            (cutout.place.x, cutout.place.y) = (cutout.place.x + left, cutout.place.y + top);
+            whole = Size::new(
+                whole.width.max(left + cutout.frame.width),
+                whole.height.max(top + cutout.frame.height),
             );
+        }
+        self.frames.iter_mut().for_each(|drawing| drawing.cutout.frame = whole);
+        let shared = [0, 1].map(|axis| common[axis] / f64::from(whole.to_array()[axis]));
+        self.pivots.iter_mut().for_each(|pivots| pivots.fill(shared));
+    }
+
+    pub(crate) fn check_sizes(&self, resize: Option<Size>) -> Result<(), Problem> {
+        let padding =
+            |Drawing { cutout, .. }: &Drawing| (cutout.frame.area() - cutout.place.size.area()) as u64;
+        if self.frames.iter().map(padding).sum::<u64>() > RECIPE_PIXELS {
+            let message =
+                format!("the clear borders of the frames are over the limit of {RECIPE_PIXELS} pixels");
+            return Err(Problem::new(Code::Limit, message).with_hint("export the frames at one smaller size"));
+        }
+        let is_too_large = |Drawing { cutout, .. }: &&Drawing| {
+            resize.is_none() && cutout.frame.width.max(cutout.frame.height) > FRAME_SIDE
+        };
+        self.frames.iter().find(is_too_large).map_or(Ok(()), |Drawing { image, cutout }| {
+            let path = self.files.at(*image).color().path.display();
+            let message =
+                format!("`{path}` gives a {} frame, over the limit of {FRAME_SIDE} a side", cutout.frame);
             Err(Problem::new(Code::Limit, message).with_hint("set the clip's `frame` to resize it"))
         })
     }
 
     /// Starts decoding an animation, whose frames can be read only in order. `None` for other kinds of art.
     pub(super) fn play(&self, frames: Range<u32>) -> Option<Result<Painted<Reel<'_>>, Problem>> {
-        let Art::Animation(files) = self else { return None };
-        Some(files.as_ref().try_map(|file, _| file.play(frames.clone())))
+        let Files::Animation(files) = &self.files else { return None };
+        let order = || frames.clone().map(|frame| self.frames[frame as usize].image).collect();
+        Some(Painted::as_ref(files).try_map(|file, paint| {
+            let mut reel = file.play(order())?;
+            Ok(if paint == Paint::Normal {
+                Box::new(move || reel().map(reading::packed_normals))
+            } else {
+                reel
+            })
+        }))
     }
 
-    /// Reads any one frame of a sequence or a sprite sheet. `sheet` keeps the decoded sheet between calls.
-    pub(super) fn read(&self, frame: u32, sheet: &Shared<Painted<Image>>) -> Result<Painted<Image>, Problem> {
-        let (files, cell) = self.locate(frame);
-        match self {
-            Art::Sheet { .. } => Ok(sheet.get(|| read(files))?.as_ref().map(|image, _| image.crop(cell))),
-            _ => read(files),
+    pub(super) fn sheets(&self) -> Sheets {
+        let Files::Sheets(sheets) = &self.files else { return Vec::new() };
+        sheets.iter().map(|sheet| sheet.decoded.lend()).collect()
+    }
+
+    /// Reads any one frame of stills or of sheets.
+    pub(super) fn read(&self, frame: u32, sheets: &Sheets) -> Result<Painted<Picture>, Problem> {
+        let Drawing { image, cutout } = &self.frames[frame as usize];
+        let decoded = || self.files.at(*image).as_ref().try_map(decode);
+        Ok(match sheets.get(*image as usize) {
+            Some(sheet) => sheet
+                .get(decoded)?
+                .as_ref()
+                .map(|whole, _| cutout.apply(whole).unwrap_or_else(|| whole.clone())),
+            None => decoded()?.map(|whole, _| cutout.apply(&whole).unwrap_or(whole)),
+        })
+    }
+
+    /// Whether no image of this kind has any alpha. One clear frame among others is just blank.
+    fn lacks_alpha(&self, paint: Paint) -> bool {
+        let is_all_clear = |file: &ImageFile| match file.frames() as u32 {
+            1 => decode(file, paint).is_ok_and(|picture| is_clear(&picture)),
+            frames => file
+                .play((0..frames).collect())
+                .is_ok_and(|mut reel| (0..frames).all(|_| reel().is_ok_and(|picture| is_clear(&picture)))),
+        };
+        let files = || self.files.all().into_iter().filter_map(|files| files.get(paint));
+        *self.lacks_alpha[paint as usize].get_or_init(|| files().all(is_all_clear))
+    }
+
+    /// Gives a frame that was just read straight alpha. Colour that `is_additive` is light, which alpha only dims.
+    pub(super) fn interpret(
+        &self,
+        frame: u32,
+        pictures: Painted<Picture>,
+        reading: &Reading,
+        is_additive: bool,
+    ) -> Painted<Picture> {
+        let (files, mut excess) = (self.files.at(self.frames[frame as usize].image), None);
+        let mut pictures = pictures.map(|mut picture, paint| {
+            let is_linear = files.get(paint).is_some_and(ImageFile::is_premultiplied);
+            let is_premultiplied = matches!(paint, Paint::Color | Paint::Emissive)
+                && reading.alpha.map_or(is_linear, |alpha| alpha == SourceAlpha::Premultiplied);
+            let is_coverage = paint == Paint::Color && !is_additive;
+            if paint == Paint::Color {
+                picture = reading.keyed(picture);
+            }
+            match (is_coverage, is_premultiplied) {
+                (true, true) => (picture, excess) = reading::unpremultiply(&picture),
+                (false, true) => picture = picture.opaque(),
+                (false, false) if is_clear(&picture) && self.lacks_alpha(paint) => picture = picture.opaque(),
+                _ => {}
+            }
+            picture
+        });
+        // A painted emissive map has the last word on what emits.
+        if let (Some(excess), None) = (excess, pictures.get(Paint::Emissive)) {
+            pictures.set(Paint::Emissive, excess);
         }
+        pictures
     }
 }

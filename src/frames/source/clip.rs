@@ -5,17 +5,20 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::art;
-use super::art::Art;
+use super::art::{Art, Sheets};
 use super::effects::Effects;
+use super::reading::{self, Reading};
 use super::shared::Shared;
 use crate::base::code::Code;
-use crate::base::filter::resize;
-use crate::base::maps::{Look, Painted};
+use crate::base::maps::Look;
+use crate::base::painted::{Paint, Painted};
+use crate::base::picture::Picture;
 use crate::base::problem::{Origin, Problem};
-use crate::base::raster::{Image, Size};
+use crate::base::raster::Size;
 use crate::base::settings::Settings;
+use crate::base::table::Named;
 use crate::compute::device::Device;
+use crate::files::digest::Digest;
 use crate::frames::actor::{Role, Shot};
 use crate::frames::passes::{self, Frame, Import, Synthesis};
 
@@ -27,6 +30,8 @@ pub(crate) struct Clip {
     pub(crate) settings: Settings,
     /// The seconds of each frame, where they differ.
     pub(crate) durations: Option<Vec<f64>>,
+    /// The pivot of each frame, where they differ.
+    pub(crate) pivots: Option<Vec<[f64; 2]>>,
     /// If this is an override, the clip that it replaces.
     pub(crate) replaced: Option<Box<Clip>>,
     pub(crate) role: Option<Role>,
@@ -37,7 +42,7 @@ pub(crate) struct Clip {
 #[derive(Serialize)]
 pub(crate) enum Source {
     Effects(Effects),
-    Art { art: Box<Art>, resize: Option<Size>, import: Import, is_mirrored: bool },
+    Art { art: Box<Art>, resize: Option<Size>, reading: Reading, import: Import, is_mirrored: bool },
     Model(Shot),
 }
 
@@ -53,8 +58,8 @@ pub(crate) struct Batch<'a> {
     pub(crate) clip: &'a Clip,
     pub(crate) frames: Range<u32>,
     /// An animation's frames. Its format cannot seek, so they are decoded in order as the batches are formed.
-    played: Option<Result<Vec<Painted<Image>>, Problem>>,
-    sheet: Shared<Painted<Image>>,
+    played: Option<Result<Vec<Painted<Picture>>, Problem>>,
+    sheets: Sheets,
     loaded: Shared<Synthesis>,
 }
 
@@ -74,6 +79,7 @@ impl Clip {
             source,
             settings,
             durations: None,
+            pivots: None,
             replaced: None,
             role: None,
             takes_whole_grid: false,
@@ -98,6 +104,38 @@ impl Clip {
         self.durations.as_ref().map_or(1.0 / self.settings.fps, |each| each[frame])
     }
 
+    pub(crate) fn pivot(&self, frame: usize) -> [f64; 2] {
+        self.pivots.as_ref().map_or(self.settings.pivot, |each| each[frame])
+    }
+
+    /// Turns drawn frames, and their pivots, to face the other way.
+    pub(crate) fn mirror(&mut self) {
+        if let Source::Art { is_mirrored, .. } = &mut self.source {
+            *is_mirrored = true;
+            for [x, _] in self.pivots.iter_mut().flatten().chain([&mut self.settings.pivot]) {
+                *x = 1.0 - *x;
+            }
+        }
+    }
+
+    /// Changes when a shader, a parameter, an image or a model does. Unlike a cache key, it does not depend on the
+    /// release, so a manifest can record it.
+    pub(crate) fn fingerprint(&self) -> String {
+        let digest = match &self.source {
+            Source::Effects(Effects { synthesis, inputs }) => {
+                let layers =
+                    synthesis.layers.iter().map(|layer| (&*layer.effect, &layer.parameters, layer.seed));
+                Digest::of_value((
+                    Vec::from_iter(layers),
+                    Vec::from_iter(inputs.iter().flatten().map(|file| file.digest)),
+                ))
+            }
+            Source::Art { art, .. } => Digest::of_value(art.digests()),
+            Source::Model(shot) => Digest::of_value(shot.motion.models()),
+        };
+        digest.to_string()[..16].to_owned()
+    }
+
     pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) | Source::Model(_) => self.settings.frame,
@@ -105,15 +143,12 @@ impl Clip {
         }
     }
 
-    fn resized(&self, frame: u32, images: Painted<Image>) -> Painted<Image> {
-        let size = self.frame_size(frame);
-        let images =
-            images.map(|image, map| if image.size == size { image } else { resize(&image, size, map) });
-        if let Source::Art { is_mirrored: true, .. } = self.source {
-            images.map(art::mirrored)
-        } else {
-            images
-        }
+    /// Takes a frame of art from the pixels of its files to those that the passes start from.
+    fn prepared(&self, frame: u32, pictures: Painted<Picture>) -> Painted<Picture> {
+        let Source::Art { art, reading, import, is_mirrored, .. } = &self.source else { return pictures };
+        let pictures = art.interpret(frame, pictures, reading, import.is_additive);
+        let pictures = pictures.map(|picture, paint| reading.resized(picture, self.frame_size(frame), paint));
+        if *is_mirrored { pictures.map(reading::mirrored) } else { pictures }
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
@@ -121,10 +156,10 @@ impl Clip {
     }
 
     pub(crate) fn batches_of(&self, frames: Range<u32>) -> impl Iterator<Item = Batch<'_>> {
-        let (sheet, loaded, mut next) = (Shared::new(), Shared::new(), frames.start);
-        let mut reels = match &self.source {
-            Source::Effects(_) | Source::Model(_) => None,
-            Source::Art { art, .. } => art.play(frames.clone()),
+        let (loaded, mut next) = (Shared::new(), frames.start);
+        let (sheets, mut reels) = match &self.source {
+            Source::Effects(_) | Source::Model(_) => (Vec::new(), None),
+            Source::Art { art, .. } => (art.sheets(), art.play(frames.clone())),
         };
         std::iter::from_fn(move || {
             let (start, mut pixels) = (next, 0);
@@ -137,7 +172,7 @@ impl Clip {
             }
             let played = reels.as_mut().map(|outcome| {
                 let reels = outcome.as_mut().map_err(|problem| problem.clone())?;
-                let play = |frame| Ok(self.resized(frame, reels.as_mut().try_map(|reel, _| reel())?));
+                let play = |frame| Ok(self.prepared(frame, reels.as_mut().try_map(|reel, _| reel())?));
                 // A decoder that has failed is not asked again.
                 (start..next)
                     .map(play)
@@ -148,7 +183,7 @@ impl Clip {
                 clip: self,
                 frames: start..next,
                 played,
-                sheet: sheet.clone(),
+                sheets: sheets.clone(),
                 loaded: loaded.clone(),
             })
         })
@@ -172,14 +207,14 @@ impl Clip {
 
 impl Batch<'_> {
     /// Each frame, at its final size.
-    fn art(&mut self, art: &Art) -> Vec<Result<Painted<Image>, Problem>> {
+    fn art(&mut self, art: &Art) -> Vec<Result<Painted<Picture>, Problem>> {
         match self.played.take() {
             Some(Ok(frames)) => frames.into_iter().map(Ok).collect(),
             Some(Err(problem)) => vec![Err(problem)],
             None => self
                 .frames
                 .clone()
-                .map(|frame| Ok(self.clip.resized(frame, art.read(frame, &self.sheet)?)))
+                .map(|frame| Ok(self.clip.prepared(frame, art.read(frame, &self.sheets)?)))
                 .collect(),
         }
     }
@@ -197,8 +232,9 @@ impl Batch<'_> {
             }
             Source::Art { art, import, .. } => {
                 let images = self.art(art).into_iter().collect::<Result<Vec<_>, _>>()?;
-                let shape = |frame: &Painted<Image>| {
-                    (frame.color.size, frame.normal.is_some(), frame.emissive.is_some())
+                let shape = |frame: &Painted<Picture>| {
+                    let kind = |paint| frame.get(paint).map(std::mem::discriminant);
+                    (frame.color().size(), Vec::from_iter(Paint::all().map(kind)))
                 };
                 let mut frames = Vec::new();
                 for alike in images.chunk_by(|a, b| shape(a) == shape(b)) {

@@ -30,7 +30,7 @@ impl Effects {
     pub(super) fn load(&self) -> Result<Synthesis, Problem> {
         let mut synthesis = self.synthesis.clone();
         for (layer, files) in synthesis.layers.iter_mut().zip(&self.inputs) {
-            let images = files.iter().map(|file| Ok(file.read(ColorSpace::Srgb)?.color));
+            let images = files.iter().map(|file| file.read(ColorSpace::Srgb));
             layer.set_inputs(&images.collect::<Result<Vec<_>, Problem>>()?);
         }
         Ok(synthesis)

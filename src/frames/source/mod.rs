@@ -1,16 +1,34 @@
 //! Where a clip's frames come from, and how they are cut into batches of work.
+//!
+//! Imported art takes these steps:
+//!
+//! ```text
+//! opener.rs    finds the files (sequence, companions, numbering, packed) and selects the frames (timeline)
+//! art.rs       decodes a frame's files (decode/), and cuts it out (cutout)
+//! reading.rs   mends its alpha and its normals, and resizes it
+//! ```
 
 mod art;
 mod clip;
 mod companions;
+mod cutout;
 mod decode;
 mod effects;
+mod numbering;
+mod opener;
+mod packed;
+mod reading;
 mod sequence;
 mod shared;
+mod timeline;
 
 pub(crate) use self::art::Art;
 pub(crate) use self::clip::{Batch, Clip, Identity, Source, unused_override};
-pub(crate) use self::companions::pair as pair_companions;
-pub(crate) use self::decode::ImageFile;
+pub(crate) use self::companions::Companions;
+pub(crate) use self::cutout::Grid;
+pub(crate) use self::decode::{ImageFile, Layers};
 pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
+pub(crate) use self::opener::{Excerpt, Opener};
+pub(crate) use self::reading::{Reading, Scaling};
 pub(crate) use self::sequence::is_image;
+pub(crate) use self::timeline::{Pick, Selection};

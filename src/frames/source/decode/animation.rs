@@ -7,32 +7,29 @@ use std::num::NonZero;
 use image::ImageFormat;
 use image_webp::{LoopCount, WebPDecoder};
 use png::{BitDepth, BlendOp, DisposeOp, Transformations};
+use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, Disposal, Patch};
 use crate::base::limits::{IMAGE_SIDE, RECIPE_FRAMES};
 use crate::base::raster::{Image, Pixel, Size};
+use crate::frames::source::timeline::Timeline;
 
 /// Why a decoder gave up.
 pub(super) type DecodeError = Box<dyn std::error::Error>;
 
 type Stream = BufReader<std::fs::File>;
+/// Decodes the frame of this number.
+pub(super) type FrameAt = Box<dyn FnMut(u32) -> Result<Image, DecodeError> + Send>;
 /// Each call decodes the next frame.
 type Frames = Box<dyn FnMut() -> Result<Image, DecodeError> + Send>;
 
 /// How long browsers show a frame whose delay is zero.
-const UNTIMED_SECONDS: f64 = 0.1;
+pub(super) const UNTIMED_SECONDS: f64 = 0.1;
 /// Frames are counted no further than this, which is already over the limit for a whole recipe.
 const MAX_COUNTED: usize = RECIPE_FRAMES + 1;
 
-#[derive(Clone)]
-pub(crate) struct Timing {
-    /// The duration of each frame.
-    pub(crate) seconds: Vec<f64>,
-    pub(crate) loops: bool,
-}
-
 /// Reads the frame durations without decoding any pixels. `None` for a still image, but a GIF always has a timing.
-pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timing>, DecodeError> {
+pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timeline>, DecodeError> {
     let timing = match format {
         ImageFormat::Gif => Some(gif_timing(stream)?),
         ImageFormat::Png => apng_timing(stream)?,
@@ -48,12 +45,30 @@ pub(super) fn timing(stream: Stream, format: ImageFormat) -> Result<Option<Timin
     if timing.seconds.is_empty() { Err("it has no frames".into()) } else { Ok(Some(timing)) }
 }
 
-pub(super) fn play(stream: Stream, format: ImageFormat) -> Result<Frames, DecodeError> {
-    match format {
+fn timeline(seconds: Vec<f64>, loops: bool) -> Timeline {
+    Timeline { seconds, loops: Some(loops), ..Timeline::default() }
+}
+
+/// Frames must then be asked for in `order`. These formats cannot seek, so a frame that is wanted later is held.
+pub(super) fn play(stream: Stream, format: ImageFormat, order: &[u32]) -> Result<FrameAt, DecodeError> {
+    let mut next = match format {
         ImageFormat::Gif => gif_frames(stream),
         ImageFormat::Png => apng_frames(stream),
         _ => webp_frames(stream),
-    }
+    }?;
+    let (mut uses_left, mut held, mut decoded) =
+        (FxHashMap::<u32, usize>::default(), FxHashMap::default(), 0);
+    order.iter().for_each(|&frame| *uses_left.entry(frame).or_default() += 1);
+    Ok(Box::new(move |frame| {
+        while decoded <= frame {
+            let image = next()?;
+            held.extend(uses_left.contains_key(&decoded).then_some((decoded, image)));
+            decoded += 1;
+        }
+        let left = uses_left.get_mut(&frame).expect("it is in the order");
+        *left -= 1;
+        Ok(if *left == 0 { held.remove(&frame) } else { held.get(&frame).cloned() }.expect("it was held"))
+    }))
 }
 
 fn gif_decoder(stream: Stream, skips_pixels: bool) -> Result<gif::Decoder<Stream>, DecodeError> {
@@ -65,7 +80,7 @@ fn gif_decoder(stream: Stream, skips_pixels: bool) -> Result<gif::Decoder<Stream
     Ok(options.read_info(stream)?)
 }
 
-fn gif_timing(stream: Stream) -> Result<Timing, DecodeError> {
+fn gif_timing(stream: Stream) -> Result<Timeline, DecodeError> {
     let (mut decoder, mut seconds) = (gif_decoder(stream, true)?, Vec::new());
     while seconds.len() < MAX_COUNTED
         && let Some(frame) = decoder.read_next_frame()?
@@ -76,7 +91,7 @@ fn gif_timing(stream: Stream) -> Result<Timing, DecodeError> {
         // Delays are in hundredths of a second. Browsers treat 1 like 0.
         seconds.push(if frame.delay > 1 { f64::from(frame.delay) / 100.0 } else { 0.0 });
     }
-    Ok(Timing { seconds, loops: decoder.repeat() != gif::Repeat::Finite(0) })
+    Ok(timeline(seconds, decoder.repeat() != gif::Repeat::Finite(0)))
 }
 
 fn gif_frames(stream: Stream) -> Result<Frames, DecodeError> {
@@ -114,7 +129,7 @@ fn apng_reader(stream: Stream) -> Result<png::Reader<Stream>, DecodeError> {
     Ok(reader)
 }
 
-fn apng_timing(stream: Stream) -> Result<Option<Timing>, DecodeError> {
+fn apng_timing(stream: Stream) -> Result<Option<Timeline>, DecodeError> {
     let mut reader = apng_reader(stream)?;
     let Some((animation, first)) = reader.info().animation_control.zip(reader.info().frame_control) else {
         return Ok(None);
@@ -126,7 +141,7 @@ fn apng_timing(stream: Stream) -> Result<Option<Timing>, DecodeError> {
     while seconds.len() < MAX_COUNTED.min(animation.num_frames as usize) {
         seconds.push(delay(reader.next_frame_info()?));
     }
-    Ok(Some(Timing { seconds, loops: animation.num_plays != 1 }))
+    Ok(Some(timeline(seconds, animation.num_plays != 1)))
 }
 
 fn apng_frames(stream: Stream) -> Result<Frames, DecodeError> {
@@ -168,7 +183,7 @@ fn apng_pixels<'a>(row: &'a [u8], output: &png::OutputInfo) -> impl Iterator<Ite
     })
 }
 
-fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, DecodeError> {
+fn webp_timing(mut stream: Stream) -> Result<Option<Timeline>, DecodeError> {
     let decoder = WebPDecoder::new(&mut stream)?;
     if !decoder.is_animated() {
         return Ok(None);
@@ -189,7 +204,7 @@ fn webp_timing(mut stream: Stream) -> Result<Option<Timing>, DecodeError> {
         }
         next_chunk += 8 + u64::from(u32::from_le_bytes(length)).next_multiple_of(2);
     }
-    Ok(Some(Timing { seconds, loops }))
+    Ok(Some(timeline(seconds, loops)))
 }
 
 fn webp_frames(stream: Stream) -> Result<Frames, DecodeError> {

@@ -1,24 +1,27 @@
 //! Reads image files. The format goes by content, and colour profiles and gamma chunks are not applied.
 
 mod animation;
+mod aseprite;
 mod canvas;
 mod exr;
+mod tga;
 
 use std::io::{BufReader, Read};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, fs};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use serde::Serialize;
 
-pub(super) use self::animation::Timing;
+pub(crate) use self::aseprite::Layers;
+use super::timeline::Timeline;
 use crate::base::code::Code;
 use crate::base::guard::guarded;
 use crate::base::limits::{IMAGE_BYTES, IMAGE_SIDE};
-use crate::base::maps::Painted;
-use crate::base::problem::Problem;
+use crate::base::picture::{Picture, Texel, color_of};
+use crate::base::problem::{Problem, choices};
 use crate::base::raster::{ColorSpace, Image, Size};
 use crate::files::digest::Digest;
 use crate::files::inputs::{Inputs, unreadable};
@@ -29,29 +32,41 @@ pub(super) const EXTENSIONS: [&str; 9] = ["png", "apng", "jpg", "jpeg", "tga", "
 pub(super) const UNREAD_EXTENSIONS: [&str; 6] = ["tif", "tiff", "hdr", "avif", "jxl", "qoi"];
 
 /// Gives the next frame of an animation.
-pub(super) type Reel<'a> = Box<dyn FnMut() -> Result<Image, Problem> + Send + 'a>;
+pub(super) type Reel<'a> = Box<dyn FnMut() -> Result<Picture, Problem> + Send + 'a>;
 
 /// An image file of which only the headers have been decoded.
 #[derive(Clone)]
 pub(crate) struct ImageFile {
     pub(super) path: PathBuf,
     pub(super) size: Size,
-    /// Of a GIF, an APNG or an animated WebP, even with one frame.
-    pub(super) timing: Option<Timing>,
-    format: ImageFormat,
-    digest: Digest,
+    /// Of a GIF, an APNG, an animated WebP or an Aseprite file, even with one frame.
+    pub(super) timeline: Option<Arc<Timeline>>,
+    encoding: FileKind,
+    pub(super) digest: Digest,
+}
+
+#[derive(Clone)]
+enum FileKind {
+    /// One that the `image` crate reads.
+    Common(ImageFormat),
+    Exr,
+    Aseprite {
+        names: Arc<[String]>,
+        drawn: Layers,
+    },
 }
 
 /// In a cache key a file is its content's digest, so its path and its time do not count.
 impl Serialize for ImageFile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.digest.serialize(serializer)
+        let drawn = if let FileKind::Aseprite { drawn, .. } = &self.encoding { Some(drawn) } else { None };
+        (self.digest, drawn).serialize(serializer)
     }
 }
 
 fn bad_image(path: &Path, cause: impl fmt::Display) -> Problem {
     Problem::new(Code::BadImage, format!("cannot decode `{}`: {cause}", path.display()))
-        .with_hint("export it again, as PNG, JPEG, TGA, BMP, WebP, GIF or EXR")
+        .with_hint("export it again, as PNG, JPEG, TGA, BMP, WebP, GIF, EXR or Aseprite")
 }
 
 fn attempt<T, E: fmt::Display>(path: &Path, decode: impl FnOnce() -> Result<T, E>) -> Result<T, Problem> {
@@ -77,13 +92,25 @@ fn digest(path: &Path) -> Result<Digest, Problem> {
     Digest::of_stream(stream(path)?).map_err(|error| unreadable(path, &error))
 }
 
-fn format(path: &Path) -> Result<ImageFormat, Problem> {
-    let mut start = Vec::new();
-    stream(path)?.take(32).read_to_end(&mut start).map_err(|error| unreadable(path, &error))?;
+/// The first `most` bytes.
+fn bytes_of(path: &Path, most: u64) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    stream(path)?.take(most).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    Ok(bytes)
+}
+
+/// `None` is Aseprite's format.
+fn format(path: &Path) -> Result<Option<ImageFormat>, Problem> {
+    let start = bytes_of(path, 32)?;
     // TGA alone has no signature.
     let by_name = ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
-    let by_content = image::guess_format(&start).ok().filter(ImageFormat::reading_enabled);
-    by_content.or(by_name).ok_or_else(|| bad_image(path, "it is not in a known image format"))
+    match image::guess_format(&start).ok().filter(ImageFormat::reading_enabled) {
+        None if aseprite::is_aseprite(&start) => Ok(None),
+        by_content => by_content
+            .or(by_name)
+            .map(Some)
+            .ok_or_else(|| bad_image(path, "it is not in a known image format")),
+    }
 }
 
 /// A decoder, and how a camera was held. Other formats' viewers do not agree on turning them.
@@ -99,18 +126,17 @@ fn decoder(path: &Path, format: ImageFormat) -> Result<(impl ImageDecoder + use<
 fn measure(path: &Path, format: ImageFormat) -> Result<Size, Problem> {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
     let (decoder, orientation) = decoder(path, format)?;
-    match (decoder.dimensions(), orientation) {
-        ((0, _) | (_, 0), _) => Err(bad_image(path, "it has no pixels")),
-        ((width, height), _) if width.max(height) > IMAGE_SIDE => {
-            let message =
-                format!("`{}` is {width}x{height}, over the limit of {IMAGE_SIDE} a side", path.display());
-            Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"))
-        }
-        ((width, height), Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => {
-            Ok(Size::new(height, width))
-        }
-        ((width, height), _) => Ok(Size::new(width, height)),
+    let (width, height) = decoder.dimensions();
+    let is_turned = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    Ok(if is_turned { Size::new(height, width) } else { Size::new(width, height) })
+}
+
+fn check_size(path: &Path, size: Size) -> Result<(), Problem> {
+    if size.width.max(size.height) > IMAGE_SIDE {
+        let message = format!("`{}` is {size}, over the limit of {IMAGE_SIDE} a side", path.display());
+        return Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"));
     }
+    if size.area() == 0 { Err(bad_image(path, "it has no pixels")) } else { Ok(()) }
 }
 
 /// The decoder would fill what is missing with grey.
@@ -134,11 +160,48 @@ impl ImageFile {
         inputs.look(&path);
         let digest = digest(&path)?;
         inputs.pin(&path, digest);
-        let format = format(&path)?;
-        let size = measure(&path, format)?;
-        let bytes = stream(&path)?;
-        let timing = attempt(&path, || animation::timing(bytes, format))?;
-        Ok(ImageFile { path, size, timing, format, digest })
+        let (bytes, format) = (stream(&path)?, format(&path)?);
+        let (size, timeline, encoding) = match format {
+            None => {
+                let bytes = bytes_of(&path, IMAGE_BYTES)?;
+                let (size, timeline, names) = attempt(&path, || aseprite::describe(&bytes))?;
+                (size, Some(timeline), FileKind::Aseprite { names: names.into(), drawn: Layers::default() })
+            }
+            Some(ImageFormat::OpenExr) => (attempt(&path, || exr::size(bytes))?, None, FileKind::Exr),
+            Some(format) => {
+                let size = measure(&path, format)?;
+                check_size(&path, size)?;
+                (size, attempt(&path, || animation::timing(bytes, format))?, FileKind::Common(format))
+            }
+        };
+        check_size(&path, size)?;
+        Ok(ImageFile { path, size, timeline: timeline.map(Arc::new), encoding, digest })
+    }
+
+    /// Chooses the layers of an Aseprite file. Fails if one is named that the file lacks.
+    pub(super) fn draw_layers(&mut self, layers: &Layers) -> Result<(), Problem> {
+        let mut known = Vec::new();
+        if let FileKind::Aseprite { names, drawn } = &mut self.encoding {
+            *drawn = layers.clone();
+            known.extend(names.iter().map(String::as_str));
+        }
+        layers.shown.iter().chain(&layers.hidden).find(|name| !known.contains(&name.as_str())).map_or(
+            Ok(()),
+            |name| {
+                let hint = if known.is_empty() {
+                    "only an Aseprite file has layers".to_owned()
+                } else {
+                    choices(name, &known)
+                };
+                let message = format!("`{}` has no layer `{name}`", self.path.display());
+                Err(Problem::new(Code::UnknownName, message).with_hint(hint))
+            },
+        )
+    }
+
+    /// Whether its format defines alpha as premultiplied.
+    pub(super) fn is_premultiplied(&self) -> bool {
+        matches!(self.encoding, FileKind::Exr)
     }
 
     /// Refuses an animation, of which a decoder would give the first frame without a word.
@@ -146,7 +209,7 @@ impl ImageFile {
         ImageFile::open(path, inputs)?.still()
     }
 
-    pub(super) fn still(self) -> Result<ImageFile, Problem> {
+    pub(crate) fn still(self) -> Result<ImageFile, Problem> {
         if self.frames() > 1 {
             let message = format!("`{}` is animated, and a still image is needed here", self.path.display());
             return Err(
@@ -157,7 +220,7 @@ impl ImageFile {
     }
 
     pub(super) fn frames(&self) -> usize {
-        self.timing.as_ref().map_or(1, |timing| timing.seconds.len())
+        self.timeline.as_ref().map_or(1, |timeline| timeline.seconds.len())
     }
 
     /// Pixels of other bytes than the digest's would be cached under the wrong key.
@@ -169,40 +232,90 @@ impl ImageFile {
         Ok(())
     }
 
-    pub(super) fn play(&self, frames: Range<u32>) -> Result<Reel<'_>, Problem> {
-        let (bytes, mut left) = (stream(&self.path)?, frames.len());
-        let mut next = attempt(&self.path, || animation::play(bytes, self.format))?;
-        (0..frames.start).try_for_each(|_| attempt(&self.path, &mut next).map(drop))?;
+    /// Starts decoding the frames of an animation that `order` numbers.
+    pub(super) fn play(&self, order: Vec<u32>) -> Result<Reel<'_>, Problem> {
+        let mut frame_at = match &self.encoding {
+            FileKind::Aseprite { drawn, .. } => {
+                let bytes = bytes_of(&self.path, IMAGE_BYTES)?;
+                attempt(&self.path, || aseprite::play(bytes, drawn))?
+            }
+            &FileKind::Common(format) => {
+                let bytes = stream(&self.path)?;
+                attempt(&self.path, || animation::play(bytes, format, &order))?
+            }
+            FileKind::Exr => unreachable!("an EXR has no timeline"),
+        };
+        let mut order = order.into_iter();
         Ok(Box::new(move || {
-            let image = attempt(&self.path, &mut next)?;
-            left -= 1;
-            if left == 0 || image.size != self.size {
+            let frame = order.next().expect("no more frames are asked for than were ordered");
+            let image = attempt(&self.path, || frame_at(frame))?;
+            if order.len() == 0 || image.size != self.size {
                 self.check_unchanged(image.size)?;
             }
-            Ok(image)
+            Ok(Picture::Bytes(image))
         }))
     }
 
-    /// Only an EXR needs `space`, and only an EXR can hold light as well as colour.
-    pub(crate) fn read(&self, space: ColorSpace) -> Result<Painted<Image>, Problem> {
-        if self.timing.is_some() {
-            return self.play(0..1)?().map(Painted::plain);
-        }
-        if self.format == ImageFormat::Jpeg && !is_whole_jpeg(stream(&self.path)?) {
-            return Err(bad_image(&self.path, "it is cut short"));
-        }
-        let (decoder, orientation) = decoder(&self.path, self.format)?;
-        if decoder.total_bytes() > IMAGE_BYTES {
+    /// A still, with the alpha that the file has. `space` says whether an EXR holds light or data.
+    pub(super) fn decode(&self, space: ColorSpace) -> Result<Picture, Problem> {
+        let picture = match self.encoding {
+            FileKind::Common(format) if self.timeline.is_none() => self.decode_common(format)?,
+            FileKind::Exr => {
+                self.check_decoded_bytes((size_of::<Texel>() * self.size.area()) as u64)?;
+                let bytes = stream(&self.path)?;
+                let image = attempt(&self.path, || exr::decode(bytes, self.size, space))?;
+                if space == ColorSpace::Srgb { Picture::Light(image) } else { Picture::Stored(image) }
+            }
+            _ => return self.play(vec![0])?(),
+        };
+        self.check_unchanged(picture.size())?;
+        Ok(picture)
+    }
+
+    /// A still, with straight alpha. Under no alpha at all, the other channels stay as they are.
+    pub(crate) fn read(&self, space: ColorSpace) -> Result<Picture, Problem> {
+        let picture = self.decode(space)?;
+        let straight = |texel: Texel| {
+            if texel[3] > 0.0 {
+                (color_of(texel) / texel[3].max(1e-6)).extend(texel[3]).into()
+            } else {
+                texel
+            }
+        };
+        Ok(if self.is_premultiplied() { picture.map(straight) } else { picture })
+    }
+
+    fn check_decoded_bytes(&self, bytes: u64) -> Result<(), Problem> {
+        if bytes > IMAGE_BYTES {
             let message =
                 format!("`{}` decodes to over the limit of {} GiB", self.path.display(), IMAGE_BYTES >> 30);
             return Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"));
         }
+        Ok(())
+    }
+
+    fn decode_common(&self, format: ImageFormat) -> Result<Picture, Problem> {
+        if format == ImageFormat::Jpeg && !is_whole_jpeg(stream(&self.path)?) {
+            return Err(bad_image(&self.path, "it is cut short"));
+        }
+        let (decoder, orientation) = decoder(&self.path, format)?;
+        self.check_decoded_bytes(decoder.total_bytes())?;
         let mut image = attempt(&self.path, || DynamicImage::from_decoder(decoder))?;
         image.apply_orientation(orientation);
-        self.check_unchanged(Size::new(image.width(), image.height()))?;
-        Ok(match self.format {
-            ImageFormat::OpenExr => exr::store(self.size, image.into_rgba32f().as_chunks().0, space),
-            _ => Painted::plain(Image::from_bytes(self.size, &image.into_rgba8())),
-        })
+        let size = Size::new(image.width(), image.height());
+        let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
+        if is_deep && self.check_decoded_bytes((size_of::<Texel>() * size.area()) as u64).is_ok() {
+            let texel = |pixel: &image::Rgba<u16>| pixel.0.map(|sample| f32::from(sample) / 65535.0);
+            return Ok(Picture::Stored(Image {
+                size,
+                pixels: image.into_rgba16().pixels().map(texel).collect(),
+            }));
+        }
+        let image = Image::from_bytes(size, &image.into_rgba8());
+        if format != ImageFormat::Tga {
+            return Ok(Picture::Bytes(image));
+        }
+        let file = bytes_of(&self.path, IMAGE_BYTES)?;
+        attempt(&self.path, || tga::mend_alpha(image, file)).map(Picture::Bytes)
     }
 }
