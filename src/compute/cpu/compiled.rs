@@ -13,7 +13,7 @@
 //!
 //! A dispatch covers a grid of width x height x slices. For each slice, the driver runs the prelude once to get a
 //! table. It then cuts the slice into *tiles*, with one SIMD lane for each point. One run of the program does a whole
-//! row of tiles, from left to right. Layers and rows of tiles run in parallel.
+//! row of tiles, from left to right. Slices and rows of tiles run in parallel.
 //!
 //! ```text
 //! a 20 x 8 slice, with tiles of 8 x 4

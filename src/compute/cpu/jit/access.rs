@@ -26,6 +26,9 @@ const WORDS: Register = Register::R8;
 /// The address of the view that is being accessed.
 const VIEW: Register = Register::R9;
 
+/// How far past a block the buffer is prefetched. A prefetch past its end does nothing.
+const PREFETCH_BYTES: i64 = 3072;
+
 fn last_index() -> MemoryOperand {
     at(VIEW, View::LAST_INDEX_OFFSET)
 }
@@ -63,23 +66,24 @@ impl Assembler {
         pattern: LanePattern,
         [index, spare]: [Vector; 2],
         block: impl FnOnce(&mut Self, MemoryOperand),
-        general: impl FnOnce(&mut Self),
+        general: impl FnOnce(&mut Self) + 'static,
     ) {
         if matches!(pattern, LanePattern::Same | LanePattern::Scattered) {
             return general(self);
         }
         let scattered = self.jump_unless_contiguous(pattern, index, spare);
+        // A tile reads several rows at once, which the processor's own prefetcher does not follow.
+        let ahead =
+            MemoryOperand::with_base_index_scale_displ_size(WORDS, Register::RAX, 4, PREFETCH_BYTES, 1);
+        self.emit(Instruction::with1(Prefetcht0_m8, ahead));
         block(self, word(WORDS, Register::RAX));
-        let done = self.jump(Jmp_rel32_64);
-        scattered.into_iter().for_each(|jump| self.land(jump));
-        general(self);
-        self.land(done);
+        self.detour(scattered, general);
     }
 
     pub(super) fn load(&mut self, pattern: LanePattern, to: Vector, index: Location) {
         let [own, clamped, spare] = TEMPORARIES;
         let index = self.in_register(index, own);
-        let gather = |this: &mut Self| {
+        let gather = move |this: &mut Self| {
             this.emit2(BROADCAST, clamped, Location::Memory(last_index()));
             this.operate(Op::UMin, clamped, &[clamped, index].map(Location::Register));
             // A gather merges into its target. Zeroing the target breaks the dependency on its old value.
@@ -119,10 +123,17 @@ impl Assembler {
                 this.emit_masked(Instruction::with2(STORE.1, block, this.register(value)));
             } else {
                 let (mask, value) = (this.register(mask), this.register(value));
-                this.emit(Instruction::with3(VEX_Vpmaskmovd_m256_ymm_ymm, block, mask, value));
+                // A masked store takes twenty times as long as a plain one on AMD, and most masks are full.
+                this.emit(Instruction::with2(VEX_Vmovmskps_r32_ymm, Register::R10D, mask));
+                this.emit(Instruction::with2(Cmp_rm8_imm8, Register::R10L, 0xff));
+                let partial = this.jump(Jne_rel32_64);
+                this.emit(Instruction::with2(STORE.0, block, value));
+                this.detour(vec![partial], move |this| {
+                    this.emit(Instruction::with3(VEX_Vpmaskmovd_m256_ymm_ymm, block, mask, value));
+                });
             }
         };
-        let one_by_one = |this: &mut Self| {
+        let one_by_one = move |this: &mut Self| {
             for (register, source) in TEMPORARIES.into_iter().zip([Location::Register(first), value, mask]) {
                 this.copy(register, source);
             }

@@ -1,4 +1,4 @@
-//! A thin slice over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
+//! A thin layer over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 use rustc_hash::FxHashMap;
@@ -63,6 +63,15 @@ pub(super) struct Assembler {
     pool: Vec<u32>,
     /// The index in the pool of each constant that has been added.
     pooled: FxHashMap<u32, usize>,
+    detours: Vec<Detour>,
+}
+
+/// Code for a rare case. It is emitted after all else, so that the usual case runs straight on with no jump.
+struct Detour {
+    entries: Vec<Jump>,
+    emit: Box<dyn FnOnce(&mut Assembler)>,
+    /// The position that it returns to.
+    resume: usize,
 }
 
 pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
@@ -81,10 +90,24 @@ pub(super) fn table_word(word: RowWord) -> MemoryOperand {
 impl Assembler {
     pub(super) fn new(wide: bool, parts: u32) -> Self {
         let (pool, pooled) = ((0..16).collect(), FxHashMap::default());
-        Assembler { wide, parts, encoder: Encoder::new(64), position: 0, jumps: Vec::new(), pool, pooled }
+        Assembler {
+            wide,
+            parts,
+            encoder: Encoder::new(64),
+            position: 0,
+            jumps: Vec::new(),
+            pool,
+            pooled,
+            detours: Vec::new(),
+        }
     }
 
     pub(super) fn finish(mut self) -> Assembled {
+        for Detour { entries, emit, resume } in std::mem::take(&mut self.detours) {
+            entries.into_iter().for_each(|jump| self.land(jump));
+            emit(&mut self);
+            self.jump_back(Code::Jmp_rel32_64, resume);
+        }
         let mut code = self.encoder.take_buffer();
         // A jump's last four bytes are its displacement, measured from its end.
         for &(end, target) in &self.jumps {
@@ -149,6 +172,11 @@ impl Assembler {
     /// Makes `jump` go to the next instruction that is emitted.
     pub(super) fn land(&mut self, jump: Jump) {
         self.jumps.push((jump.0, self.position));
+    }
+
+    /// Makes `entries` go to the code that `emit` gives, and then on to the next instruction that is emitted.
+    pub(super) fn detour(&mut self, entries: Vec<Jump>, emit: impl FnOnce(&mut Self) + 'static) {
+        self.detours.push(Detour { entries, emit: Box::new(emit), resume: self.position });
     }
 
     pub(super) fn jump_back(&mut self, code: Code, target: usize) {
