@@ -1,7 +1,7 @@
-//! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc and a Python script.
+//! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc, Blender and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `job`, `incremental`, `scaling` or `studio` to run only that part.
+//! Name `effects`, `astc`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -15,6 +15,8 @@ mod incremental;
 mod job;
 #[cfg(unix)]
 mod process;
+#[cfg(unix)]
+mod pyro;
 #[cfg(unix)]
 mod scaling;
 #[cfg(unix)]
@@ -53,6 +55,8 @@ fn main() {
         #[cfg(unix)]
         ("incremental", incremental::compare),
         #[cfg(unix)]
+        ("pyro", pyro::compare),
+        #[cfg(unix)]
         ("scaling", scaling::compare),
         #[cfg(unix)]
         ("studio", studio::compare),
@@ -60,7 +64,7 @@ fn main() {
     for (name, compare) in
         parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
-        if !["astc", "job"].contains(name) || data::folder().is_dir() {
+        if !["astc", "job", "pyro"].contains(name) || data::folder().is_dir() {
             compare();
         } else {
             println!("\nSkipping `{name}`: set VFXBAKE_DATA to the reference data.");

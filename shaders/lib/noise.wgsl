@@ -100,3 +100,24 @@ fn fx__blend_layers(p: vec3f, below: u32, above: u32) -> f32 {
     let high = fx_noise(p.xy + fx_random4(above, 0u).xy, above);
     return mix(low, high, w) * inverseSqrt(w * w + (1.0 - w) * (1.0 - w));
 }
+
+/// Three noises at a point of space, each in about -1..1. Add it to a point to roughen a solid shape.
+fn fx_jumble(p: vec3f, seed: u32) -> vec3f {
+    // The lattice is turned, so that its rows do not show along any axis.
+    let turned = mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64) * p;
+    let f = fract(turned);
+    let w = f * f * (3.0 - 2.0 * f);
+    let strides = vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+    let cell = dot(vec3u(vec3i(floor(turned))), strides) + fx_hash(seed);
+    let near = mix(fx__jumble_row(cell, w.x), fx__jumble_row(cell + strides.y, w.x), w.y);
+    let far = mix(fx__jumble_row(cell + strides.z, w.x), fx__jumble_row(cell + strides.y + strides.z, w.x), w.y);
+    return mix(near, far, w.z) * (1.3 / 2147483648.0);
+}
+
+fn fx__jumble_row(cell: u32, share: f32) -> vec3f {
+    let cells = vec2u(cell, cell + 0x9e3779b1u);
+    let hashes = vec2i((cells ^ (cells >> vec2u(15u))) * 0x846ca68bu);
+    let mixed = hashes ^ vec2i(vec2u(hashes) >> vec2u(16u));
+    let shifts = vec3u(0u, 10u, 20u);
+    return mix(vec3f(vec3i(mixed.x) << shifts), vec3f(vec3i(mixed.y) << shifts), share);
+}

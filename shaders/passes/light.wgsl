@@ -2,7 +2,12 @@
 
 // @include stored
 
-@group(0) @binding(1) var<uniform> folds: u32;
+struct Light {
+    folds: u32,
+    tone: u32,
+}
+
+@group(0) @binding(1) var<uniform> args: Light;
 @group(0) @binding(2) var<storage> red: array<f32>;
 @group(0) @binding(3) var<storage> green: array<f32>;
 @group(0) @binding(4) var<storage> blue: array<f32>;
@@ -11,8 +16,8 @@
 
 fn fx_run(id: vec3u) {
     let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
-    let light = vec3f(red[pixel], green[pixel], blue[pixel]);
-    if folds == 0u {
+    let light = toned(vec3f(red[pixel], green[pixel], blue[pixel]), args.tone);
+    if args.folds == 0u {
         result[pixel] = to_bytes(vec4f(to_stored(light), 1.0));
     } else {
         result[pixel] = fold(albedo[pixel], light);
@@ -26,7 +31,7 @@ fn fold(sprite: u32, light: vec3f) -> u32 {
     }
     // Engines blend the stored values, so that is where alpha applies.
     let color = unpack4x8unorm(sprite);
-    let shown = to_stored(fx_from_srgb(color.rgb * color.a) + light);
+    let shown = to_stored(toned(fx_from_srgb(color.rgb * color.a) + light, min(args.tone, 1u)));
     let alpha = max(color.a, brightest(shown));
     return to_bytes(vec4f(shown / max(alpha, 1e-9), alpha));
 }

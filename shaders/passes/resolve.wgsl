@@ -12,6 +12,7 @@ struct Resolve {
     plane_stride: u32,
     sample_weight: f32,
     has_surface: u32,
+    tone: u32,
 }
 
 @group(0) @binding(1) var<uniform> args: Resolve;
@@ -27,7 +28,8 @@ fn fx_run(id: vec3u) {
     let index = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
     let pixel = args.first_pixel + id.z * args.frame_pixels + id.y * fx_grid.x + id.x;
     let covered = average(index, 0u);
-    albedo[pixel] = to_bytes(vec4f(to_stored(covered.rgb / max(covered.a, 1e-9)), covered.a));
+    // A surface within 1 is paint and not light, so no curve changes it.
+    albedo[pixel] = to_bytes(vec4f(to_stored(toned(covered.rgb / max(covered.a, 1e-9), min(args.tone, 1u))), covered.a));
     let light_and_height = average(index, 4u);
     red[pixel] = light_and_height.r;
     green[pixel] = light_and_height.g;

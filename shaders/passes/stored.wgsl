@@ -4,6 +4,17 @@ fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
+// Brings light within 1 by a clip's `tone`: 1 keeps its hue, and 2 is Narkowicz's fit of the ACES curve. 0 leaves it to
+// `to_stored`.
+fn toned(light: vec3f, tone: u32) -> vec3f {
+    if tone == 0u {
+        return light;
+    }
+    let exposed = 0.6 * light;
+    let filmic = exposed * (2.51 * exposed + 0.03) / (exposed * (2.43 * exposed + 0.59) + 0.14);
+    return select(saturate(filmic), light / max(brightest(light), 1.0), tone == 1u);
+}
+
 // Light above 1 keeps its hue at full brightness and is mixed with white: half way at 4.
 fn to_stored(light: vec3f) -> vec3f {
     if brightest(light) <= 0.0 {

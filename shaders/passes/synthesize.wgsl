@@ -1,5 +1,6 @@
 // Takes one sample of an effect in each pixel of a band, and adds it to that pixel's running sums.
 // It is linked after the artist's file, so every name here is a reserved one.
+// @include faults
 
 struct fx__Synthesis {
     size: vec2u,
@@ -22,8 +23,11 @@ struct fx__Synthesis {
     plane_stride: u32,
     overwrites: u32,
     has_surface: u32,
+    // The grid of `fx__state`, and whether it wraps.
+    state_size: vec3u,
+    wraps: u32,
     iteration_limit: u32,
-    // Always 2, where no compiler can see it. `fx__fault` loops this many times.
+    // Always 2, where no compiler can see it. `fx__verdict` loops this many times.
     two: u32,
 }
 
@@ -34,8 +38,8 @@ struct fx__Synthesis {
 // Per pixel: 1 for a NaN, 2 for loops that the driver ended, 3 for a runaway.
 // One more word counts the frames from a runaway's to the end. Every pixel may write it, and any one will do.
 @group(0) @binding(4) var<storage, read_write> fx__faults: array<u32>;
-
-var<private> fx_iterations: u32;
+// What a simulation has made of this frame.
+@group(0) @binding(6) var<storage> fx__state: array<u32>;
 
 fn fx_run(id: vec3u) {
     let at = vec2u(id.x, id.y + fx__args.first_row);
@@ -103,23 +107,6 @@ fn fx__accumulate(index: u32, first_plane: u32, sample: vec4f) {
 }
 
 fn fx__fault(s: Sample) -> u32 {
-    let ran_away = fx_iterations > fx__args.iteration_limit;
-    // Lavapipe silently ends all loops once neighbouring pixels together have used up a budget of its own.
-    // This loop then ends early too.
-    fx_iterations = 0u;
-    var turns = 0u;
-    while turns < fx__args.two {
-        turns++;
-    }
-    if ran_away | (turns != fx__args.two) {
-        return select(2u, 3u, ran_away);
-    }
-
-    // Drivers may assume that `x != x` is false, so test the bits: without its sign, a NaN is above infinity. Infinity
-    // itself is clamped like any other large value.
-    let magnitude = vec4u(0x7fffffffu);
-    var largest = bitcast<vec4u>(vec4f(s.color, s.alpha)) & magnitude;
-    largest = max(largest, bitcast<vec4u>(vec4f(s.emissive, s.height)) & magnitude);
-    largest = max(largest, bitcast<vec4u>(vec4f(s.roughness, s.metallic, s.occlusion, 0.0)) & magnitude);
-    return u32(max(max(largest.x, largest.y), max(largest.z, largest.w)) > 0x7f800000u);
+    let surface = vec4f(s.roughness, s.metallic, s.occlusion, 0.0);
+    return fx__verdict(fx__has_nan(vec4f(s.color, s.alpha)) | fx__has_nan(vec4f(s.emissive, s.height)) | fx__has_nan(surface));
 }

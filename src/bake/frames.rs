@@ -175,17 +175,14 @@ impl<'s> FrameStage<'_, 's> {
         let batches =
             open.iter().flat_map(|&(position, open)| open.clip.batches().map(move |batch| (position, batch)));
         let make = |(position, batch): (usize, Batch)| {
-            let (clip, first) = (batch.clip, batch.frames.start as usize);
-            let made = self.make(batch).map_err(|problem| (position, problem))?;
-            progress.advance("frames", made.len(), total);
-            let whole: Option<Vec<_>> = {
-                let mut frames = lock(&clips[position].frames);
-                frames.splice(first..first + made.len(), made.into_iter().map(Some));
-                frames.iter().all(Option::is_some).then(|| frames.iter().flatten().cloned().collect())
+            let deliver = |first, frames| {
+                let count = self.keep(&clips[position], first, frames)?;
+                progress.advance("frames", count, total);
+                Ok(())
             };
-            // A clip is saved as soon as it is whole, so that a bake that fails or is stopped keeps it.
-            whole.inspect(|frames| progress.time("cache", || self.save(clip, frames)));
-            Ok(())
+            let made = progress
+                .time("frames", || batch.make(self.device, self.job.cache, self.settings.look, &deliver));
+            made.map_err(|problem| (position, problem))
         };
         rayon::join(
             || (total > 0).then(self.meanwhile),
@@ -194,11 +191,23 @@ impl<'s> FrameStage<'_, 's> {
         .1
     }
 
-    fn make(&self, batch: Batch) -> Result<Vec<(Cut, StoredFrame)>, Problem> {
-        let (progress, clip) = (self.job.progress, batch.clip);
-        let frames = progress.time("frames", || batch.make(self.device, self.settings.look))?;
-        let store =
-            |frame: Frame| Ok((self.settings.cut(clip, &frame)?, StoredFrame::new(&frame, self.scratch)?));
-        progress.time("pack", || frames.into_iter().map(store).collect())
+    /// Cuts and stores some frames of a clip. Returns how many there were.
+    fn keep(&self, open: &Unfinished, first: u32, frames: Vec<Frame>) -> Result<usize, Problem> {
+        let (progress, clip, first, count) = (self.job.progress, open.clip, first as usize, frames.len());
+        let store = |frame: Frame| {
+            Ok(Some((self.settings.cut(clip, &frame)?, StoredFrame::new(&frame, self.scratch)?)))
+        };
+        let made: Vec<_> = progress.time_within("frames", "pack", || {
+            frames.into_iter().map(store).collect::<Result<_, Problem>>()
+        })?;
+        let whole: Option<Vec<_>> = {
+            let mut frames = lock(&open.frames);
+            frames.splice(first..first + count, made);
+            (count > 0 && frames.iter().all(Option::is_some))
+                .then(|| frames.iter().flatten().cloned().collect())
+        };
+        // A clip is saved as soon as it is whole, so that a bake that fails or is stopped keeps it.
+        whole.inspect(|frames| progress.time_within("frames", "cache", || self.save(clip, frames)));
+        Ok(count)
     }
 }

@@ -36,9 +36,24 @@ impl<'a> Progress<'a> {
     }
 
     pub(super) fn time<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
+        self.share_out(&[(stage, 1.0)], work)
+    }
+
+    /// For work that is done while `outer` is being timed, and is no part of it.
+    pub(super) fn time_within<T>(
+        &self,
+        outer: &'static str,
+        stage: &'static str,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        self.share_out(&[(outer, -1.0), (stage, 1.0)], work)
+    }
+
+    fn share_out<T>(&self, shares: &[(&'static str, f64)], work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        *lock(&self.stages).entry(stage).or_default() += started.elapsed().as_secs_f64();
+        let (seconds, mut stages) = (started.elapsed().as_secs_f64(), lock(&self.stages));
+        shares.iter().for_each(|&(stage, share)| *stages.entry(stage).or_default() += share * seconds);
         result
     }
 

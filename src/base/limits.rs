@@ -32,3 +32,16 @@ pub(crate) const MODEL_TRIANGLES: usize = 2_000_000;
 pub(crate) const MODEL_BYTES: u64 = 1 << 30;
 pub(crate) const MODEL_NUMBERS: usize = 1 << 27;
 pub(crate) const MODEL_TEXELS: usize = 1 << 28;
+/// Of a simulation's grid.
+pub(crate) const GRID_SITES: u32 = 1 << 24;
+/// Unless the grid is a line.
+pub(crate) const GRID_SIDE: u32 = 4096;
+/// Numbers in one `State`, and in those of all sites, which then fit the 128 MiB that every GPU can bind.
+pub(crate) const STATE_WORDS: usize = 64;
+pub(crate) const GRID_WORDS: u64 = 1 << 25;
+/// Passes in one step, and in a whole simulation.
+pub(crate) const STEP_PASSES: u32 = 1000;
+pub(crate) const SIMULATION_PASSES: u32 = 1_000_000;
+/// Sites times passes, in one simulation and in all those of a recipe.
+pub(crate) const SIMULATION_WORK: u64 = 1 << 37;
+pub(crate) const RECIPE_WORK: u64 = 1 << 40;

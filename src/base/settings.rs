@@ -18,6 +18,15 @@ table! {
     }
 }
 
+table! {
+    /// How light that is brighter than 1 is stored. The numbers are those of `stored.wgsl`.
+    pub(crate) enum Tone {
+        White = "white",
+        Hue = "hue",
+        Aces = "aces",
+    }
+}
+
 /// A blurred copy of the emitted light, added to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Glow {
@@ -108,6 +117,7 @@ settings! {
     normal_y: NormalY, "normalY", NormalY::Up, choice::<NormalY>;
     tile: bool, "tile", false, boolean;
     glow: Glow, "glow", Glow::NONE, Glow::parse;
+    tone: Tone, "tone", Tone::White, choice::<Tone>;
 }
 
 fn frame_size(value: &Value) -> Result<Size, Problem> {

@@ -15,6 +15,7 @@ const FIRST_BUFFER_BINDING: u32 = 2;
 pub(super) const MAX_ARGUMENT_WORDS: usize = 64;
 
 /// A value for one field of a kernel's uniform, or for one of its buffers.
+#[derive(Clone)]
 pub(crate) enum Argument {
     /// A scalar or a vector, padded with zeroes.
     Value(WordType, [u32; 4]),

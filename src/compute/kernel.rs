@@ -2,8 +2,8 @@
 //!
 //! A kernel defines `fn fx_run(id: vec3u)`, which is called once for each point of a grid. Binding 0 is the
 //! grid, binding 1 is a uniform struct of arguments, and storage buffers follow. An invocation may read any
-//! buffer, and may write any word that no other invocation touches. There are no atomics and no barriers. The one
-//! word that several may write is the alarm in `synthesize.wgsl`, where any of their values will do.
+//! buffer, and may write any word that no other invocation touches. There are no atomics and no barriers. Several
+//! may write one word only if any of their values will do, as for an alarm or a flag.
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -70,15 +70,6 @@ impl Kernel {
     /// Panics on an error, so it is for this crate's own WGSL.
     pub(crate) fn trusted(name: &str, source: &str) -> Kernel {
         Kernel::link(name, source).unwrap_or_else(|failure| panic!("{name}: {}", failure.in_full(source)))
-    }
-
-    /// Whether a function, or any that it calls, uses a global variable.
-    pub(crate) fn reads(&self, function: &str, global: &str) -> bool {
-        let global =
-            self.module.global_variables.fetch_if(|candidate| candidate.name.as_deref() == Some(global));
-        function_named(&self.module, function)
-            .zip(global)
-            .is_some_and(|(function, global)| !self.info[function][global].is_empty())
     }
 
     pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, ShaderError> {

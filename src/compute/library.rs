@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 #[folder = "shaders"]
 struct Shaders;
 
-const EFFECT_FOLDERS: [&str; 2] = ["effects/", "materials/"];
+const EFFECT_FOLDERS: [&str; 3] = ["effects/", "materials/", "simulations/"];
 
 fn read(path: &str) -> Option<String> {
     Shaders::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned())
@@ -26,10 +26,11 @@ pub(crate) fn pass_source(name: &str) -> String {
     own + &included
 }
 
-/// The files of `shaders/passes` that define a kernel.
+/// The files of `shaders/passes` that are a whole kernel. The others are completed by an effect.
 #[cfg(test)]
 pub(crate) fn pass_names() -> impl Iterator<Item = String> {
-    names_in("passes/").filter(|name| pass_source(name).contains("fn fx_run("))
+    names_in("passes/")
+        .filter(|name| pass_source(name).contains("fn fx_run(") && !pass_source(name).contains("fx__args"))
 }
 
 /// Effects that each stress the compiler in one way.
@@ -78,7 +79,10 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 /// Whether the library, or the pass around an effect, calls a function of this name that it does not declare.
 pub(crate) fn calls_built_in(name: &str) -> bool {
     static CALLERS: LazyLock<String> = LazyLock::new(|| {
-        DECLARATIONS.values().cloned().chain(["synthesize", "entry"].map(pass_source)).collect()
+        // A pass that is linked after an artist's file has only private names.
+        let passes =
+            names_in("passes/").map(|name| pass_source(&name)).filter(|source| source.contains("fx__args"));
+        DECLARATIONS.values().cloned().chain(passes).chain([pass_source("entry")]).collect()
     });
     let is_call =
         |(at, _): (usize, &str)| !CALLERS[..at].ends_with(|c: char| c.is_alphanumeric() || "_@".contains(c));

@@ -4,4 +4,5 @@ pub(crate) mod actor;
 pub(crate) mod effect;
 pub(crate) mod model;
 pub(crate) mod passes;
+pub(crate) mod simulation;
 pub(crate) mod source;

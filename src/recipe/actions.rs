@@ -22,7 +22,7 @@ use crate::frames::source::Clip;
 
 /// The clip settings that an actor or an action may give.
 pub(super) const SETTINGS: &[&str] =
-    &["frame", "pivot", "frames", "fps", "loop", "samples", "depth", "normalY", "glow"];
+    &["frame", "pivot", "frames", "fps", "loop", "samples", "depth", "normalY", "glow", "tone"];
 const POSED_KEYS: &[&str] = &["animation", "span", "inPlace"];
 
 fn drawn_keys() -> Vec<&'static str> {

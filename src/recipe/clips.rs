@@ -20,7 +20,7 @@ use crate::frames::source::{Clip, Opener, Source};
 
 /// Each kind of source, with the lists of keys that go with it.
 const SOURCES: [(&str, &[&[&str]]); 4] = [
-    ("effect", &[&["params", "seed", "inputs"]]),
+    ("effect", &[&["params", "seed", "inputs", "simulation"]]),
     ("layers", &[&["seed"]]),
     ("images", &[art::IMAGES_KEYS, art::IMPORT_KEYS]),
     ("sheet", &[art::SHEET_KEYS, art::IMPORT_KEYS]),
@@ -82,6 +82,7 @@ pub(super) fn read<'a>(
         reported: FxHashSet::default(),
         frames: 0,
         pixels: 0,
+        work: 0,
     };
     let (mut taken, actors_lead) =
         (FxHashSet::default(), lists[1].map(Located::start) < lists[0].map(Located::start));

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::json::{Fields, Located};
 use super::resolver::{CompiledEffects, Resolver};
 use crate::base::code::Code;
-use crate::base::limits::CLIP_LAYERS;
+use crate::base::limits::{CLIP_LAYERS, RECIPE_WORK};
 use crate::base::problem::{Error, Problem, Result};
 use crate::base::settings::{Given, seed, seed_from_name};
 use crate::base::values::{choice, number, pair, relative_path};
@@ -19,12 +19,23 @@ use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
-use crate::frames::effect::Effect;
+use crate::frames::effect::{Effect, Pacing};
 use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
 use crate::frames::source::{Effects, ImageFile, check_inputs, effect_text};
 
-pub(super) const LAYER_KEYS: &[&str] =
-    &["effect", "params", "seed", "inputs", "offset", "scale", "rotationDeg", "time", "opacity", "blend"];
+pub(super) const LAYER_KEYS: &[&str] = &[
+    "effect",
+    "params",
+    "seed",
+    "inputs",
+    "simulation",
+    "offset",
+    "scale",
+    "rotationDeg",
+    "time",
+    "opacity",
+    "blend",
+];
 
 /// Compiles every effect that the clips name, side by side.
 pub(super) fn compile_all(
@@ -87,7 +98,18 @@ impl<'a> Resolver<'_, 'a> {
         // Of the effects' own settings, a lower layer's win.
         let settings =
             layers.iter().fold(given, |given, layer| given.or(layer.effect.summary.settings)).or_defaults();
-        Some(Effects { synthesis: Synthesis { layers, settings }, inputs })
+        let synthesis = Synthesis { layers, settings };
+        self.work += self.reader.check(clip.get("simulation").unwrap_or(source), synthesis.work())?;
+        if self.work > RECIPE_WORK {
+            let message = format!(
+                "the recipe's simulations are over the limit of {RECIPE_WORK} sites in all their passes"
+            );
+            self.reader.report(
+                source,
+                Problem::new(Code::Limit, message).with_hint("split it into several recipes"),
+            );
+        }
+        Some(Effects { synthesis, inputs })
     }
 
     fn layers(&mut self, list: &Located<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<ImageFile>)>> {
@@ -136,7 +158,23 @@ impl<'a> Resolver<'_, 'a> {
         if let Some(problem) = check_inputs(&compiled, &inputs) {
             self.reader.report(fields.get("inputs").unwrap_or(effect), problem);
         }
-        Some((Layer::new(compiled, parameters, seed), inputs))
+        let pacing = self.pacing(fields.get("simulation"), &compiled);
+        Some((Layer { pacing, ..Layer::new(compiled, parameters, seed) }, inputs))
+    }
+
+    fn pacing(&mut self, node: Option<&Located<'a>>, effect: &Effect) -> Pacing {
+        let (fields, mut pacing) = (self.reader.fields(node, Pacing::KEYS), Pacing::default());
+        for key in Pacing::KEYS {
+            self.reader.read(fields.get(key), |value| pacing.set(key, value));
+        }
+        if let Some(node) = node.filter(|_| effect.summary.stateful.is_none()) {
+            let problem = Problem::new(
+                Code::ConflictingKeys,
+                "`simulation` goes with an effect that has `@grid` or `@fluid`",
+            );
+            self.reader.report(node, problem.with_hint("remove it"));
+        }
+        pacing
     }
 
     /// An effect's own problems are reported at its first use only.

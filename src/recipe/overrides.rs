@@ -237,8 +237,9 @@ impl Resolver<'_, '_> {
         let settings = own.or(self.inherited).or(effect.summary.settings).or_defaults();
         let parameters = effect.arguments([], warnings);
         let layers = vec![Layer::new(effect, parameters, seed_from_name(&clip.name))];
-        let source =
-            Source::Effects(Effects { synthesis: Synthesis { layers, settings }, inputs: vec![inputs] });
+        let synthesis = Synthesis { layers, settings };
+        synthesis.work()?;
+        let source = Source::Effects(Effects { synthesis, inputs: vec![inputs] });
         Ok(Clip::new(&clip.name, Origin::default(), source, settings))
     }
 

@@ -47,6 +47,8 @@ pub(super) struct Resolver<'r, 'a> {
     /// The total number of frames in the clips so far.
     pub(super) frames: usize,
     pub(super) pixels: u64,
+    /// The sites times the passes of their simulations.
+    pub(super) work: u64,
 }
 
 impl Resolver<'_, '_> {

@@ -31,6 +31,7 @@ mod tests {
             ("/definitions/clip/properties", clips::keys()),
             ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),
             ("/definitions/actor/properties/attach/items/properties", rigs::ATTACHMENT_KEYS.to_vec()),
+            ("/definitions/simulation/properties", crate::frames::effect::Pacing::KEYS.to_vec()),
             ("/definitions/action/properties", actions::keys()),
             ("/definitions/layer/properties", effects::LAYER_KEYS.to_vec()),
             ("/definitions/layer/properties/blend/enum", names::<Blend>()),

@@ -13,6 +13,7 @@ mod oracles;
 mod portability;
 mod schema;
 mod sessions;
+mod simulations;
 
 use proptest::prelude::{ProptestConfig, RngExt};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};

@@ -20,7 +20,8 @@ use crate::files::cache::{Cache, EntryReader, EntryWriter};
 use crate::files::digest::Digest;
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
-use crate::frames::passes::{self, Synthesis};
+use crate::frames::passes::Synthesis;
+use crate::frames::simulation;
 use crate::recipe::Recipe;
 
 /// `attempt` says whether its input was accepted. Both must happen, or the mutations test little.
@@ -142,7 +143,7 @@ fn models() {
                 .clips
                 .iter()
                 .flat_map(|clip| clip.batches())
-                .all(|batch| batch.make(&device, &recipe.look).is_ok())
+                .all(|batch| batch.collect(&device, &recipe.look).is_ok())
         })
     });
 }
@@ -151,14 +152,18 @@ fn renders(source: String) -> bool {
     Effect::compile(&Text::new("e", source)).is_ok_and(|effect| {
         let mut job = Synthesis::plain(effect);
         (job.settings.frame, job.settings.samples) = (Size::new(4, 4), 1);
-        passes::render(&fastest_cpu(), &job, 0..1, &Look::sprite()).is_ok()
+        job.settings.frames = 1;
+        for (key, value) in [("grid", 8), ("steps", 1), ("warmup", 2)] {
+            job.layers[0].pacing.set(key, &value.into()).unwrap();
+        }
+        job.work().is_ok() && simulation::collect(&fastest_cpu(), &job, &Look::sprite()).is_ok()
     })
 }
 
 #[test]
 fn shaders() {
-    let sources = ["sparks", "flame", "bricks"].map(|id| built_in_effect(id).unwrap());
-    fuzz(80, |random| {
+    let sources = ["sparks", "flame", "bricks", "smoke_puff", "coral"].map(|id| built_in_effect(id).unwrap());
+    fuzz(120, |random| {
         let source = pick(random, &sources);
         renders(mutate_words(random, source))
     });

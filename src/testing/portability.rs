@@ -41,7 +41,7 @@ fn maps(device: &Device, job: &Synthesis, step: usize) -> Vec<Vec<Pixel>> {
 #[test]
 fn every_cpu_executor_gives_the_same_frames() {
     let devices = cpus();
-    effects().into_par_iter().for_each(|(name, mut job)| {
+    effects().into_par_iter().filter(|(_, job)| !job.is_simulated()).for_each(|(name, mut job)| {
         job.settings.samples = 1;
         let expected = maps(&devices[0], &job, 99);
         for device in &devices[1..] {
@@ -54,7 +54,7 @@ fn every_cpu_executor_gives_the_same_frames() {
 #[ignore = "needs a GPU adapter"]
 fn every_effect_has_parity() {
     let (cpu, gpu) = (fastest_cpu(), gpu());
-    for (name, job) in effects() {
+    for (name, job) in effects().into_iter().filter(|(_, job)| !job.is_simulated()) {
         let pairs = maps(&cpu, &job, 1).into_iter().zip(maps(&gpu, &job, 1));
         let shares: Vec<f64> =
             pairs.enumerate().map(|(map, (a, b))| share_within_one(&a, &b, map == 0)).collect();
@@ -66,9 +66,9 @@ fn every_effect_has_parity() {
 #[test]
 fn every_kernel_translates_to_msl_hlsl_and_spirv() {
     let effects = effects();
-    let effects = effects.iter().map(|(_, job)| job.layers[0].effect.kernel());
-    // These two are completed by an effect, and by a codec's constants.
-    let is_whole = |name: &String| name != "synthesize" && !name.ends_with("/search");
+    let effects = effects.iter().flat_map(|(_, job)| job.layers[0].effect.kernels().values());
+    // A search is completed by its codec's constants.
+    let is_whole = |name: &String| !name.ends_with("/search");
     let passes = Vec::from_iter(pass_names().filter(is_whole).map(|name| Kernel::pass(&name)));
     let searches =
         Format::codecs(Format::all()).into_iter().flat_map(|codec| codec.kernels(Quality::Balanced));

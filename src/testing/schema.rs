@@ -23,7 +23,7 @@ struct Sample {
 }
 
 fn samples() -> Vec<Sample> {
-    let effect = json!({ "effect": "effects/plain.wgsl" });
+    let effect = json!({ "effect": "effects/grid.wgsl" });
     let with_clip = |clip: &Value| json!({ "name": "n", "atlas": { "size": 8192 }, "gate": {}, "glow": {}, "clips": { "c": clip } });
     let actor = |action: Value| {
         let attach = json!([{ "model": "body.gltf", "to": "hand" }]);
@@ -44,6 +44,11 @@ fn samples() -> Vec<Sample> {
         sample("/definitions/clip", with_clip(&json!({ "images": "sheet.png" })), "/clips/c"),
         sample("/definitions/clip", with_clip(&json!({ "sheet": "sheet.png", "grid": [1, 1] })), "/clips/c"),
         sample("/definitions/clip", with_clip(&json!({ "layers": [effect] })), "/clips/c"),
+        sample(
+            "/definitions/simulation",
+            with_clip(&json!({ "effect": "effects/grid.wgsl", "frames": 1, "simulation": {} })),
+            "/clips/c/simulation",
+        ),
         sample("/definitions/layer", with_clip(&json!({ "layers": [effect] })), "/clips/c/layers/0"),
         sample(
             "/definitions/credit",
@@ -62,6 +67,10 @@ fn depends_on_more(at: &str, key: &str, value: &Value) -> bool {
     match key {
         // On the page's size, and on the sheet's.
         "mipLevels" => value.as_f64() > Some(9.0),
+        // On the work that they come to together.
+        _ if at.ends_with("simulation") => {
+            [value, &value[0], &value[1]].iter().any(|count| count.as_f64() > Some(1e4))
+        }
         "grid" => value[0].as_f64() > Some(8.0) || value[1].as_f64() > Some(8.0),
         // On the model's own names and animations.
         "animation" | "to" | "hide" | "span" => true,
@@ -155,11 +164,9 @@ fn project() -> tempfile::TempDir {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compat/v1/art");
     std::fs::copy(fixtures.join("body.gltf"), folder.path().join("body.gltf")).unwrap();
     ["effects", "drawn"].iter().for_each(|name| std::fs::create_dir(folder.path().join(name)).unwrap());
-    std::fs::write(
-        folder.path().join("effects/plain.wgsl"),
-        "fn effect(px: Pixel) -> Sample { return fx_sample(); }",
-    )
-    .unwrap();
+    let grid = "//! @grid 4\nstruct State { a: f32 } fn advance(site: Site) -> State { return State(); }
+        fn effect(px: Pixel) -> Sample { return fx_sample(); }";
+    std::fs::write(folder.path().join("effects/grid.wgsl"), grid).unwrap();
     for name in
         ["sheet", "drawn/s", "drawn/sw", "drawn/w", "drawn/nw", "drawn/n", "drawn/ne", "drawn/e", "drawn/se"]
     {

@@ -19,7 +19,22 @@ fn sources(folder: &str) -> Vec<(String, String)> {
 }
 
 fn built_ins() -> Vec<(String, String)> {
-    [sources("shaders/effects"), sources("shaders/materials")].concat()
+    [sources("shaders/effects"), sources("shaders/materials"), sources("shaders/simulations")].concat()
+}
+
+/// A clip of a built-in effect. A simulation gets a small grid and few steps, so that it is quick.
+fn quick(id: &str, source: &str) -> Value {
+    match (source.contains("@fluid"), id) {
+        (true, _) => {
+            json!({ "effect": id, "frames": 4, "simulation": { "grid": 20, "steps": 4, "warmup": 4 } })
+        }
+        (_, "ripples") => {
+            json!({ "effect": id, "frames": 4, "simulation": { "grid": [64, 64], "steps": 16, "warmup": 32 } })
+        }
+        (_, "coral") => json!({ "effect": id, "simulation": { "grid": [40, 40], "warmup": 600 } }),
+        (_, "embers") => json!({ "effect": id, "frames": 4, "simulation": { "steps": 16 } }),
+        _ => json!({ "effect": id }),
+    }
 }
 
 /// The flagship's clips under their own names, and so their own seeds, then the other sprites.
@@ -168,7 +183,9 @@ fn every_parameter_changes_the_picture_and_is_finite_at_both_ends() {
         let mut clips = Map::new();
         for (name, end) in parameters.iter().flat_map(|(name, ends)| ends.iter().map(move |end| (name, end)))
         {
-            clips.insert(format!("{name}={end}"), seeded(json!({ "effect": id, "params": { name: end } })));
+            let mut clip = seeded(quick(&id, &source));
+            clip["params"] = json!({ name: end });
+            clips.insert(format!("{name}={end}"), clip);
         }
         let atlas = project.bake(json!({ "maps": MAPS, "frame": [48, 48], "samples": 1, "clips": clips }));
         for (name, ends) in parameters {
@@ -185,7 +202,9 @@ fn every_parameter_changes_the_picture_and_is_finite_at_both_ends() {
 #[test]
 fn every_built_in_matches_its_golden_image() {
     let clip = |(id, source): &(String, String)| {
-        (id.clone(), json!({ "effect": id, "frames": if source.contains("@tile") { 1 } else { 4 } }))
+        let mut clip = quick(id, source);
+        clip["frames"] = json!(if source.contains("@tile") { 1 } else { 4 });
+        (id.clone(), clip)
     };
     let clips: Map<_, _> = built_ins().iter().map(clip).collect();
     let atlas = Project::new()

@@ -159,6 +159,7 @@ fn the_fixtures_use_every_key_in_each_kind_of_object() {
 fn the_fixtures_use_every_name_of_the_library() {
     let shaders = releases()
         .into_iter()
+        .chain([repository(NEXT)])
         .flat_map(|release| files_under(&release).into_iter().map(move |file| release.join(file)));
     let shaders = shaders.filter(|file| file.extension().is_some_and(|extension| extension == "wgsl"));
     let effects = String::from_iter(shaders.map(|file| fs::read_to_string(file).unwrap()));

@@ -37,6 +37,8 @@ const CLAIMS: &[&str] = &[
     "near(fx_over(fx_paint(vec3f(1.0), u, 0.0), fx_glowing(vec3f(0.5), 1.0, 0.0, 2.0)).emissive.r, 1.0 - u)",
     "near(fx_add(fx_paint(vec3f(1.0), u, 0.0), fx_paint(vec3f(0.5), 1.0, 0.0)).color.r, 0.5 + u) && fx_mask(fx_paint(vec3f(1.0), 1.0, 0.0), u).alpha == u",
     "near(distance(fx_drift_uv(p, vec2f(3.0), 2u, 1u), fx_drift_uv(p + 1.0, vec2f(3.0), 2u, 1u)), 0.0)",
+    "all(abs(fx_jumble(p.xyx, 1u)) <= vec3f(1.3)) && distance(fx_jumble(p.xyx, 1u), fx_jumble(p.xyx + 1e-3, 1u)) < 0.02",
+    "all(fx_fire(0.25 * u) == vec3f(0.0)) && fx_fire(1.0).r > 4.0 && fx_fire(0.5 + u).r > fx_fire(0.5 + u).g",
     "fx_streaks(p, fx_emitter(p, 1u), 9u, 1e-4, 0.1) < 0.0 && fx_shards(p, fx_emitter(p, 1u), 9u, 1.0, 1.0) > 1.0",
     "fx_star(vec2f(0.0, u), vec2f(1.0), 0.1) < 0.0 && fx_outlined(fx_sample(), u, 2.0, vec3f(1.0), 1e-4).alpha == 1.0",
 ];

@@ -24,8 +24,10 @@ mod exports;
 mod extremes;
 #[cfg(unix)]
 mod faults;
+mod fluids;
 mod gate;
 mod gltf;
+mod grids;
 mod imports;
 mod layers;
 mod library;

@@ -180,3 +180,19 @@ fn bands_of_a_large_frame_join_up() {
     let frame = bake("s.alpha = px.uv.y;", json!({ "frame": [301, 255], "samples": 1 })).first("e", "albedo");
     assert!(frame.enumerate_pixels().all(|(_, y, pixel)| (y..=y + 1).contains(&pixel[3].into())));
 }
+
+#[test]
+fn a_tone_decides_what_bright_light_becomes() {
+    let project = Project::new();
+    project
+        .write("e.wgsl", effect("s.emissive = vec3f(4.0, 1.0, 0.1); s.color = vec3f(0.18); s.alpha = 1.0;"));
+    for (tone, expected) in [("white", [255, 207, 190]), ("hue", [255, 137, 44]), ("aces", [248, 214, 70])] {
+        let atlas =
+            project.bake(json!({ "frames": 1, "clips": { "c": { "effect": "e.wgsl", "tone": tone } } }));
+        assert_eq!(
+            (&atlas.first("c", "emissive")[(9, 9)].0[..3], atlas.first("c", "albedo")[(9, 9)][0]),
+            (&expected[..], 118),
+            "{tone}"
+        );
+    }
+}

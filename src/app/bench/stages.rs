@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::stage::{Stage, StageOutput};
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Result;
@@ -20,6 +22,7 @@ use crate::compute::session::Session;
 use crate::files::text::Text;
 use crate::frames::effect::Effect;
 use crate::frames::passes::{self, BatchShape, Synthesis};
+use crate::frames::simulation;
 
 /// The effects whose frames are the input of the image stages: soft, hard-edged, glowing and opaque.
 const SAMPLE_EFFECTS: [&str; 4] = ["explosion", "glacier_tusks", "fury", "rock"];
@@ -30,8 +33,11 @@ pub fn stages() -> Result<Vec<Stage>> {
         built_in_effect_ids().into_iter().filter_map(|id| built_in_effect(&id).map(|source| (id, source)));
     let mut stages = benchmark_effects()
         .chain(built_in)
+        .filter(|(_, source)| !source.contains("@fluid") && !source.contains("@grid"))
         .map(|(name, source)| effect(&name, source))
         .collect::<Result<Vec<_>>>()?;
+    stages.push(simulated("fluid", "fireball", json!({ "grid": 48, "steps": 1 }))?);
+    stages.push(simulated("grid", "ripples", json!({ "steps": 8, "warmup": 0 }))?);
 
     let sample = Arc::new(sample()?);
     let batch = BatchShape { size: sample.size, count: 1 };
@@ -86,6 +92,30 @@ fn effect(name: &str, source: String) -> Result<Stage> {
     };
     Ok(Stage {
         name: format!("effect/{name}"),
+        pixels,
+        uses_device: true,
+        original: None,
+        work: Box::new(work),
+    })
+}
+
+/// 16 frames of 128 pixels, simulated and drawn.
+fn simulated(kind: &str, id: &str, pacing: Value) -> Result<Stage> {
+    let mut job = compile(id, built_in_effect(id).unwrap_or_default())?;
+    (job.settings.frame, job.settings.frames) = (Size::new(128, 128), 16);
+    for (key, value) in pacing.as_object().into_iter().flatten() {
+        job.layers[0].pacing.set(key, value)?;
+    }
+    let pixels = job.settings.frame.area() * job.settings.frames as usize;
+    let work = move |device: &Device| {
+        let frames = simulation::collect(device, &job, &Look::sprite())?;
+        Ok(StageOutput::Pixels {
+            pixels: frames.into_iter().flat_map(|frame| frame.into_albedo().pixels).collect(),
+            hides_clear: true,
+        })
+    };
+    Ok(Stage {
+        name: format!("simulation/{kind}"),
         pixels,
         uses_device: true,
         original: None,

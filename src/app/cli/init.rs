@@ -31,6 +31,8 @@ enum Template {
     Skills,
     /// Six tileable PBR materials
     Materials,
+    /// Simulated fire, smoke, water, sparks and coral
+    Pyro,
     /// Ten monsters and six heroes in eight directions, on stand-in bodies
     Actors,
 }
@@ -52,6 +54,7 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
         Template::Materials => {
             (with_effects(include_str!("../../../manifests/materials.json")), "materials to edit")
         }
+        Template::Pyro => (with_effects(include_str!("../../../manifests/pyro.json")), "simulations to edit"),
         Template::Actors => (stand_ins::project(), "stand-in models"),
     };
     files.insert("recipe.schema.json".to_owned(), SCHEMA.into());

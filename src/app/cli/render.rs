@@ -18,7 +18,7 @@ use crate::base::values::loose_value;
 use crate::base::workers;
 use crate::codec::{animation, png};
 use crate::files::inputs::Inputs;
-use crate::frames::effect::Effect;
+use crate::frames::effect::{Effect, Pacing};
 use crate::frames::passes::{Frame, Layer, Synthesis};
 use crate::frames::source::{Clip, Effects, ImageFile, Source, check_inputs, effect_text};
 
@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// A strip (.png), or an animation (.gif, .webp)
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Set a parameter of the effect, its seed, or a clip setting such as frames=12 or frame=256,256
+    /// Set a parameter of the effect, its seed, or a clip setting such as frames=12, frame=256,256 or grid=64
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, Value)>,
     /// An image for the effect to sample; repeat it for more
@@ -69,8 +69,9 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
     let batches = strictly(arguments.strict, &warnings)
         .and_then(|()| {
-            baker
-                .compute(|device| workers::run(clip.batches(), usize::MAX, |batch| batch.make(device, &look)))
+            baker.compute(|device| {
+                workers::run(clip.batches(), usize::MAX, |batch| batch.collect(device, &look))
+            })
         })
         .map_err(|problem| Error::from(problem).after(&warnings))?;
     let frames: Vec<Image> = batches.into_iter().flatten().map(Frame::into_albedo).collect();
@@ -83,7 +84,7 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
         (Given::default(), seed_from_name(&name), effect.warnings.clone());
-    let mut parameters = Vec::new();
+    let (mut parameters, mut pacing) = (Vec::new(), Pacing::default());
     for (key, value) in assignments {
         let origin = Origin { path: Some(format!("--set {key}")), ..Origin::default() };
         // A parameter hides a setting of the same name.
@@ -91,6 +92,9 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
         let outcome = match key.as_str() {
             "seed" if !is_parameter => settings::seed(value).map(|given| seed = given),
             key if !is_parameter && Given::KEYS.contains(&key) => given.set(key, value),
+            key if !is_parameter && effect.summary.stateful.is_some() && Pacing::KEYS.contains(&key) => {
+                pacing.set(key, value)
+            }
             key => {
                 parameters.push((key, value, origin));
                 continue;
@@ -115,7 +119,11 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
         .map(|path| ImageFile::open_still(path.clone(), &Inputs::default()))
         .collect::<Result<Vec<_>, _>>()?;
     problems.extend(check_inputs(&effect, &inputs));
-    let synthesis = Synthesis { layers: vec![Layer::new(Arc::new(effect), parameters, seed)], settings };
+    let synthesis = Synthesis {
+        layers: vec![Layer { pacing, ..Layer::new(Arc::new(effect), parameters, seed) }],
+        settings,
+    };
+    problems.extend(synthesis.work().err());
     let source = Source::Effects(Effects { synthesis, inputs: vec![inputs] });
     Ok((Clip::new(&name, Origin::default(), source, settings), Error::check(problems)?))
 }

@@ -2,8 +2,10 @@
 //!
 //! A reply is a little-endian length, a JSON header of that length, and then each map of each frame as RGBA.
 
+use std::sync::Mutex;
+
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::edit::Edit;
 use super::project;
@@ -11,9 +13,12 @@ use crate::atlas::Cell;
 use crate::base::problem::Problem;
 use crate::base::raster::Rect;
 use crate::base::table::Named;
+use crate::base::workers::lock;
 use crate::codec::compress::Compression;
 use crate::codec::format::ASTC;
 use crate::compute::device::Device;
+use crate::files::cache::Cache;
+use crate::frames::passes::Frame;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
@@ -33,40 +38,42 @@ pub(super) struct Wanted {
     pub(super) channel: String,
 }
 
+#[derive(Default)]
+struct Reply {
+    entries: Vec<Value>,
+    planes: Vec<u8>,
+}
+
 /// `go_on` fails once the reply is no longer wanted.
 pub(super) fn render(
     device: &Device,
+    cache: &Cache,
     recipe: &Recipe,
     clip: &Clip,
     wanted: &Wanted,
-    go_on: &impl Fn() -> Result<(), Problem>,
+    go_on: &(impl Fn() -> Result<(), Problem> + Sync),
 ) -> Result<Vec<u8>, Problem> {
     let (maps, end) =
         (&recipe.look.maps, wanted.first.saturating_add(wanted.count).min(clip.settings.frames));
-    let (mut entries, mut planes) = (Vec::new(), Vec::new());
-    for batch in clip.batches_of(wanted.first.min(end)..end) {
+    let reply = Mutex::new(Reply::default());
+    let is_full = || lock(&reply).planes.len() >= 4 * maps.len() * MAX_PIXELS;
+    let deliver = |first, frames: Vec<Frame>| {
         go_on()?;
-        for (index, frame) in batch.frames.clone().zip(batch.make(device, &recipe.look)?) {
-            let cell = Cell::new(&frame, maps, recipe.packing, clip.settings.tile)
-                .map_err(|problem| problem.at(&clip.origin))?;
-            let (kept, [left, top], whole) = (cell.cut.kept, cell.cut.inset, cell.cut.frame);
-            for (map, mut image) in maps.iter().zip(cell.images) {
-                if wanted.astc {
-                    let compression = Compression { codec: ASTC, quality: recipe.quality };
-                    let blocks = compression.encode(device, vec![(image, map.color_space())])?.concat();
-                    image = ASTC.decode(&blocks, cell.cut.cell.size).expect("the encoder's blocks are legal");
-                }
-                let shown = image.crop(Rect { x: left, y: top, ..kept });
-                planes.extend_from_slice(shown.uncrop(kept, whole, map.background()).bytes());
-            }
-            let kept = [kept.x, kept.y, kept.size.width, kept.size.height];
-            entries
-                .push(json!({ "index": index, "width": whole.width, "height": whole.height, "kept": kept }));
+        for (index, frame) in (first..).zip(&frames) {
+            let (entry, planes) = encode(device, recipe, clip, wanted.astc, index, frame)?;
+            let mut reply = lock(&reply);
+            reply.entries.push(entry);
+            reply.planes.extend(planes);
         }
-        if planes.len() >= 4 * maps.len() * MAX_PIXELS {
-            break;
-        }
+        Ok(())
+    };
+    // A simulation is one batch, so its frames are counted before it starts.
+    let end = end.min(wanted.first.saturating_add(MAX_PIXELS.div_ceil(clip.frame_size(0).area()) as u32));
+    for batch in clip.batches_of(wanted.first.min(end)..end).take_while(|_| !is_full()) {
+        go_on()?;
+        batch.make(device, cache, &recipe.look, &deliver)?;
     }
+    let Reply { entries, planes } = std::mem::take(&mut *lock(&reply));
     let header = json!({
         "key": project::key(recipe, clip),
         "alpha": recipe.look.alpha.blending(),
@@ -76,4 +83,29 @@ pub(super) fn render(
     })
     .to_string();
     Ok([&(header.len() as u32).to_le_bytes(), header.as_bytes(), &planes].concat())
+}
+
+/// One frame's entry in the header, and its maps as a game would see them: trimmed, and perhaps compressed.
+fn encode(
+    device: &Device,
+    recipe: &Recipe,
+    clip: &Clip,
+    is_astc: bool,
+    index: u32,
+    frame: &Frame,
+) -> Result<(Value, Vec<u8>), Problem> {
+    let (maps, mut planes) = (&recipe.look.maps, Vec::new());
+    let cell = Cell::new(frame, maps, recipe.packing, clip.settings.tile)?;
+    let (kept, [left, top], whole) = (cell.cut.kept, cell.cut.inset, cell.cut.frame);
+    for (map, mut image) in maps.iter().zip(cell.images) {
+        if is_astc {
+            let compression = Compression { codec: ASTC, quality: recipe.quality };
+            let blocks = compression.encode(device, vec![(image, map.color_space())])?.concat();
+            image = ASTC.decode(&blocks, cell.cut.cell.size).expect("the encoder's blocks are legal");
+        }
+        let shown = image.crop(Rect { x: left, y: top, ..kept });
+        planes.extend_from_slice(shown.uncrop(kept, whole, map.background()).bytes());
+    }
+    let kept = [kept.x, kept.y, kept.size.width, kept.size.height];
+    Ok((json!({ "index": index, "width": whole.width, "height": whole.height, "kept": kept }), planes))
 }

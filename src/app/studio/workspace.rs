@@ -118,7 +118,10 @@ impl Workspace {
         let missing = || Problem::new(Code::MissingFile, format!("there is no clip `{}`", wanted.clip));
         let mut clip = recipe.clips.iter().find(|clip| clip.name == wanted.clip).ok_or_else(missing)?;
         loop {
-            match self.baker.compute(|device| frames::render(device, &recipe, clip, wanted, &go_on)) {
+            match self
+                .baker
+                .compute(|device| frames::render(device, &self.baker.cache(), &recipe, clip, wanted, &go_on))
+            {
                 Ok(reply) => return Ok(reply),
                 Err(problem) => (clip, _) = go_on().and_then(|()| clip.fall_back(&problem).ok_or(problem))?,
             }

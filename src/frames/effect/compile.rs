@@ -1,14 +1,20 @@
-//! An artist's WGSL file, checked and wrapped in the synthesis pass.
+//! An artist's WGSL file, checked and linked into the kernels that call it.
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use naga::{Handle, Module, Type};
+use indexmap::IndexMap;
+use naga::Module;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::header::{self, Header};
+use super::hooks::Callee;
+use super::kinds::DRAW;
 use super::outline::Outline;
 use super::parameters::{self, Parameter};
-use super::{header, size, subset};
+use super::schedule::Stateful;
+use super::state::lack_of_state;
+use super::{size, subset};
 use crate::base::code::Code;
 use crate::base::problem::{Error, Origin, Problem, Result, choices};
 use crate::base::settings::Given;
@@ -23,8 +29,8 @@ pub(crate) struct Effect {
     /// Where `fn effect` is.
     pub(crate) origin: Origin,
     pub(crate) warnings: Vec<Problem>,
-    /// Empty until it is needed, if the effect came from a summary.
-    kernel: OnceLock<Kernel>,
+    /// By name. Empty until they are needed, if the effect came from a summary.
+    kernels: OnceLock<IndexMap<String, Kernel>>,
     source: String,
     /// Of its text.
     digest: Digest,
@@ -38,6 +44,8 @@ pub(crate) struct Summary {
     /// From its header.
     pub(crate) settings: Given,
     pub(crate) samples_inputs: bool,
+    /// If it has `@grid` or `@fluid`.
+    pub(crate) stateful: Option<Stateful>,
     /// Of `fn effect`, in bytes.
     offset: usize,
 }
@@ -66,47 +74,74 @@ impl Effect {
     }
 
     pub(crate) fn compile(text: &Text) -> Result<Effect> {
-        let outline = Outline::new(text);
-        Effect::check_and_link(text, &outline).map_err(|mut error| {
+        let (mut outline, mut problems) = (Outline::new(text), Vec::new());
+        let header = header::read(text, &mut problems);
+        outline.passes.extend(header.passes.iter().flatten().map(|(name, _)| name.clone()));
+        let compiled = on_deep_stack(2 * text.content.len(), || {
+            Effect::check_and_link(text, &outline, &header, problems)
+        });
+        compiled.map_err(|mut error| {
             outline.restore_names(error.problems_mut());
             error
         })
     }
 
-    fn check_and_link(text: &Text, outline: &Outline) -> Result<Effect> {
-        on_deep_stack(2 * text.content.len(), || {
-            let mut problems = Vec::new();
-            let settings = header::read(text, &mut problems);
-            let own = outline
-                .check()
-                .map(|()| outline.without_shadowing())
-                .map_err(|problem| Error::from(problem).after(&problems))?;
-            // Checked first without the pass, whose buffers it must not be able to name.
-            let module = parse(&own, text).map_err(|problem| Error::from(problem).after(&problems))?;
-            let mut refusals = subset::check(&module, text);
-            refusals.extend(size::check_variables(&module, text).err());
-            let in_subset = Error::check(refusals.clone()).is_ok();
-            problems.extend(refusals);
-            if in_subset {
-                let info = kernel::validate(&module).map_err(|failure| failure.to_problem(text));
-                problems.extend(info.and_then(|info| size::check_functions(&module, &info, text)).err());
+    /// `problems` are those of the header.
+    fn check_and_link(
+        text: &Text,
+        outline: &Outline,
+        header: &Header,
+        mut problems: Vec<Problem>,
+    ) -> Result<Effect> {
+        let parse_alone = || {
+            outline.check()?;
+            if header.is_stateful() && !header.is_fluid && !outline.declares("State") {
+                return Err(lack_of_state().at(&text.origin(0)));
             }
-            let (offset, params) =
-                signature(&module, text).map_err(|problem| Error::from(problem).after(&problems))?;
-            let parameters =
-                params.map(|ty| parameters::reflect(&module, ty, text, &mut problems)).unwrap_or_default();
-            let warnings = Error::check(problems)?;
+            // Checked first without the passes, whose buffers it must not be able to name.
+            let own = outline.without_shadowing();
+            parse(&own, &header.stubs(), text).map(|module| (own, module))
+        };
+        let (own, module) = parse_alone().map_err(|problem| Error::from(problem).after(&problems))?;
+        let mut refusals = subset::check(&module, text);
+        refusals.extend(size::check_variables(&module, text).err());
+        let in_subset = Error::check(refusals.clone()).is_ok();
+        problems.extend(refusals);
+        let validate = || {
+            let info = kernel::validate(&module).map_err(|failure| failure.to_problem(text))?;
+            size::check_functions(&module, &info, text).map(|()| info)
+        };
+        let info =
+            in_subset.then(validate).and_then(|info| info.map_err(|problem| problems.push(problem)).ok());
 
-            let arguments =
-                params.map_or("px".to_owned(), |_| format!("px, {}", parameters::loader(&parameters)));
-            let call = format!("fn fx__effect(px: Pixel) -> Sample {{ return effect({arguments}); }}");
-            let source = [own.as_str(), &call, &library::pass_source("synthesize")].join("\n");
-            let kernel = Kernel::link("synthesize", &source).map_err(|failure| failure.to_problem(text))?;
-            let samples_inputs = kernel.reads("fx__effect", "fx__inputs");
-            let (description, _) = header::describe(&text.content);
-            let summary = Summary { description, parameters, settings, samples_inputs, offset };
-            Ok(Effect { kernel: kernel.into(), warnings, ..Effect::from_summary(text, summary) })
-        })
+        let (callee, hooks) = (Callee { module: &module, outline, text }, header.hooks());
+        let checked =
+            hooks.iter().filter_map(|hook| callee.check(hook).map_err(|problem| problems.push(problem)).ok());
+        let takes_params = Vec::from_iter(checked).contains(&true);
+        let params = callee.type_named("Params").filter(|_| takes_params);
+        let parameters =
+            params.map(|ty| parameters::reflect(&module, ty, text, &mut problems)).unwrap_or_default();
+        let warnings = Error::check(problems)?;
+
+        let link = |(name, ending): (String, String)| {
+            let kernel = Kernel::link(&name, &[own.as_str(), &ending].join("\n"));
+            Ok((name, kernel.map_err(|failure| failure.to_problem(text))?))
+        };
+        let kernels = header
+            .endings(&callee, &parameters)?
+            .into_iter()
+            .map(link)
+            .collect::<Result<IndexMap<_, _>>>()?;
+        let info = info.expect("there was no error");
+        let summary = Summary {
+            description: header::describe(&text.content).0,
+            settings: header.settings,
+            samples_inputs: hooks.iter().any(|hook| callee.reads_inputs(hook, &info)),
+            stateful: header.stateful(&callee, &info, &parameters)?,
+            offset: hooks.iter().find_map(|hook| callee.offset(hook)).unwrap_or(0),
+            parameters,
+        };
+        Ok(Effect { kernels: kernels.into(), warnings, ..Effect::from_summary(text, summary) })
     }
 
     /// The summary must be of this same text.
@@ -115,17 +150,22 @@ impl Effect {
             origin: text.origin(summary.offset),
             summary,
             warnings: Vec::new(),
-            kernel: OnceLock::new(),
+            kernels: OnceLock::new(),
             source: text.content.clone(),
             digest: Digest::of(text.content.as_bytes()),
         }
     }
 
-    pub(crate) fn kernel(&self) -> &Kernel {
-        self.kernel.get_or_init(|| {
+    pub(crate) fn kernels(&self) -> &IndexMap<String, Kernel> {
+        self.kernels.get_or_init(|| {
             let compiled = Effect::compile(&Text::new("", &self.source)).ok();
-            compiled.and_then(|effect| effect.kernel.into_inner()).expect("this text has compiled before")
+            compiled.and_then(|effect| effect.kernels.into_inner()).expect("this text has compiled before")
         })
+    }
+
+    /// The kernel that draws it.
+    pub(crate) fn kernel(&self) -> &Kernel {
+        &self.kernels()[DRAW]
     }
 
     /// The words of every parameter, with `values` in place of the defaults.
@@ -157,33 +197,12 @@ impl Effect {
 }
 
 /// `own` has the same spans as `text`.
-fn parse(own: &str, text: &Text) -> Result<Module, Problem> {
-    kernel::parse(&library::link(own)).map_err(|failure| {
+fn parse(own: &str, stubs: &str, text: &Text) -> Result<Module, Problem> {
+    kernel::parse(&library::link(&[own, stubs].join("\n"))).map_err(|failure| {
         // An unclosed bracket swallows the library, and shows only when the file is parsed alone.
         let alone =
             || kernel::parse(own).err().filter(|alone| !alone.is_within(text.content.trim_end().len()));
         let clearer = if failure.is_within(text.content.len()) { None } else { alone() };
         clearer.unwrap_or(failure).to_problem(text)
     })
-}
-
-/// Where `effect` starts, and the type of its parameters.
-fn signature(module: &Module, text: &Text) -> Result<(usize, Option<Handle<Type>>), Problem> {
-    const HINT: &str =
-        "write `fn effect(px: Pixel) -> Sample`, or `fn effect(px: Pixel, p: Params) -> Sample`";
-    let handle = kernel::function_named(module, "effect").ok_or_else(|| {
-        Problem::new(Code::BadEffect, "there is no function `effect`").at(&text.origin(0)).with_hint(HINT)
-    })?;
-    let offset = kernel::start_of(module.functions.get_span(handle));
-    let function = &module.functions[handle];
-    let name_of = |ty: Handle<Type>| module.types[ty].name.as_deref().unwrap_or_default();
-    let arguments: Vec<&str> = function.arguments.iter().map(|argument| name_of(argument.ty)).collect();
-    let params = function.arguments.get(1).map(|argument| argument.ty);
-    let is_struct = params.is_none_or(|ty| matches!(module.types[ty].inner, naga::TypeInner::Struct { .. }));
-    match (&arguments[..], function.result.as_ref().map(|result| name_of(result.ty))) {
-        (["Pixel"] | ["Pixel", "Params"], Some("Sample")) if is_struct => Ok((offset, params)),
-        _ => Err(Problem::new(Code::BadEffect, "`effect` has the wrong signature")
-            .at(&text.origin(offset))
-            .with_hint(HINT)),
-    }
 }

@@ -1,9 +1,11 @@
 //! Parses an effect's doc comments, which mix prose with `@tag value` pairs, and reads its `//!` header.
 
+use super::schedule::Pacing;
 use crate::base::code::Code;
+use crate::base::limits::STEP_PASSES;
 use crate::base::problem::{Problem, choices};
 use crate::base::settings::Given;
-use crate::base::values::loose_value;
+use crate::base::values::{boolean, loose_value, whole};
 use crate::files::text::Text;
 
 /// Splits one line of a comment into its prose and its `(name, value)` tags. A tag's `@` must start a word.
@@ -23,10 +25,78 @@ pub(super) fn unknown_tag(name: &str, valid: &[&str]) -> Problem {
     Problem::new(Code::UnknownTag, format!("unknown tag `@{name}`")).with_hint(choices(name, valid))
 }
 
-/// Reads the clip settings that an effect's header suggests, such as `@frames 12`. Also reports a `///` comment that
-/// trails a field.
-pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
-    let mut given = Given::default();
+#[derive(Default)]
+pub(super) struct Header {
+    /// The clip settings that it suggests, such as `@frames 12`.
+    pub(super) settings: Given,
+    pub(super) pacing: Pacing,
+    pub(super) is_fluid: bool,
+    pub(super) has_floor: bool,
+    /// The functions of `@passes`, each with how many times it runs.
+    pub(super) passes: Option<Vec<(String, u32)>>,
+}
+
+const SIMULATION_TAGS: &[&str] = &["grid", "fluid", "steps", "warmup", "overlap", "passes", "floor"];
+
+impl Header {
+    pub(super) fn is_stateful(&self) -> bool {
+        self.pacing.grid.is_some()
+    }
+
+    fn set_simulation(&mut self, tag: &str, value: &str) -> Result<(), Problem> {
+        match tag {
+            "grid" | "fluid" if self.is_stateful() => {
+                return Err(Problem::new(Code::ConflictingKeys, "an effect has one `@grid` or one `@fluid`")
+                    .with_hint("remove one"));
+            }
+            "grid" | "fluid" => {
+                self.is_fluid = tag == "fluid";
+                // If the size is wrong, the file is still checked as a simulation.
+                self.pacing.grid = Some(Vec::new());
+                self.pacing.set("grid", &loose_value(&value.replace(['x', '×'], " ")))?;
+            }
+            "floor" => self.has_floor = boolean(&loose_value(value))?,
+            "passes" => self.passes = Some(passes(value)?),
+            _ => self.pacing.set(tag, &loose_value(value))?,
+        }
+        Ok(())
+    }
+
+    /// Whether a tag that was given means anything for this kind of effect.
+    fn check_kind(&self, tag: &str) -> Result<(), Problem> {
+        let (fits, owner) = match tag {
+            "floor" => (self.is_fluid, "`@fluid`"),
+            "passes" => (self.is_stateful() && !self.is_fluid, "`@grid`"),
+            _ => (self.is_stateful(), "`@grid` or `@fluid`"),
+        };
+        let problem = || {
+            Problem::new(Code::UnknownTag, format!("`@{tag}` goes with {owner}"))
+                .with_hint("add that, or remove it")
+        };
+        fits.then_some(()).ok_or_else(problem)
+    }
+}
+
+/// Reads `push relax*20 move`.
+fn passes(list: &str) -> Result<Vec<(String, u32)>, Problem> {
+    let list = Vec::from_iter(list.split('*').map(str::trim)).join("*");
+    let pass = |word: &str| {
+        let (name, times) = word.split_once('*').unwrap_or((word, "1"));
+        Ok((name.to_owned(), whole(&loose_value(times), 1..=STEP_PASSES)?))
+    };
+    let words =
+        list.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
+    let passes = words.map(pass).collect::<Result<Vec<_>, Problem>>()?;
+    if (1..=STEP_PASSES).contains(&passes.iter().map(|(_, times)| times).sum()) {
+        return Ok(passes);
+    }
+    let problem = Problem::new(Code::Limit, format!("a step must have from 1 to {STEP_PASSES} passes"));
+    Err(problem.with_hint("write `@passes push relax*20 move`"))
+}
+
+/// Also reports a `///` comment that trails a field.
+pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Header {
+    let (mut header, mut simulation_tags) = (Header::default(), Vec::new());
     for (start, line) in text.lines() {
         let code_then_doc =
             line.split_once("//").filter(|(code, rest)| !code.trim().is_empty() && rest.starts_with('/'));
@@ -43,13 +113,20 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Given {
         for (name, value) in split_tags(comment).1 {
             let outcome = match name {
                 "tags" => Ok(()),
-                _ if Given::KEYS.contains(&name) => given.set(name, &loose_value(value)),
-                _ => Err(unknown_tag(name, &[&["tags"], Given::KEYS].concat())),
+                _ if Given::KEYS.contains(&name) => header.settings.set(name, &loose_value(value)),
+                _ if SIMULATION_TAGS.contains(&name) => {
+                    simulation_tags.push((name, start));
+                    header.set_simulation(name, value)
+                }
+                _ => Err(unknown_tag(name, &[&["tags"], Given::KEYS, SIMULATION_TAGS].concat())),
             };
             problems.extend(outcome.err().map(|problem| problem.at(&text.origin(start))));
         }
     }
-    given
+    for (tag, start) in simulation_tags {
+        problems.extend(header.check_kind(tag).err().map(|problem| problem.at(&text.origin(start))));
+    }
+    header
 }
 
 /// Returns the description in an effect's header, and the keywords in its `@tags`. The effect need not compile.

@@ -2,10 +2,15 @@
 
 mod compile;
 mod header;
+mod hooks;
+mod kinds;
 mod outline;
 mod parameters;
+mod schedule;
 mod size;
+mod state;
 mod subset;
 
 pub(crate) use self::compile::Effect;
 pub(crate) use self::header::describe;
+pub(crate) use self::schedule::{Dynamics, Pacing, Schedule, Stateful};

@@ -1,6 +1,8 @@
 //! A rough tokeniser for an effect's WGSL, for the work that must be done before naga parses it: refusing private names
 //! and overlong code, and renaming declarations that shadow built-ins.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::code::Code;
@@ -22,11 +24,17 @@ struct Token<'a> {
 pub(super) struct Outline<'a> {
     source: &'a Text,
     tokens: Vec<Token<'a>>,
+    /// The functions that `@passes` names, which may be words that WGSL reserves, such as `move`.
+    pub(super) passes: Vec<String>,
 }
 
 /// Each of these ends a `//` comment in WGSL.
 const LINE_BREAKS: &str = "\n\x0b\x0c\r\u{85}\u{2028}\u{2029}";
 const DECLARING: [&str; 5] = ["fn", "const", "struct", "alias", "var"];
+
+fn name_of<'a>(declaration: &[Token<'a>]) -> Option<&'a str> {
+    declaration.iter().skip(1).map(|token| token.text).find(|text| !["<", "private", ">"].contains(text))
+}
 
 impl<'a> Outline<'a> {
     pub(super) fn new(source: &'a Text) -> Self {
@@ -55,7 +63,7 @@ impl<'a> Outline<'a> {
                 }
             };
         }
-        Outline { source, tokens }
+        Outline { source, tokens, passes: Vec::new() }
     }
 
     /// The tokens, split before the keyword of each top-level declaration.
@@ -90,8 +98,32 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
-    /// The source, with each declaration renamed that shadows a built-in which the library calls.
-    ///
+    /// The name that a declaration has in [`Self::without_shadowing`].
+    pub(super) fn linked_name(&self, own: &str) -> String {
+        self.new_names().remove(own).unwrap_or_else(|| own.to_owned())
+    }
+
+    /// The tokens of each declaration that `roots` use, directly or not, by its name. `Params` is not followed.
+    pub(super) fn reachable(&self, roots: &[&str]) -> BTreeMap<&'a str, Vec<&'a str>> {
+        let mut unreached =
+            FxHashMap::from_iter(self.declarations().filter_map(|tokens| Some((name_of(tokens)?, tokens))));
+        let (mut reached, mut unread) = (BTreeMap::new(), roots.to_vec());
+        while let Some(name) = unread.pop() {
+            let Some((name, tokens)) = unreached.remove_entry(name) else { continue };
+            for around in tokens.windows(3).filter(|around| around[0].text != ".") {
+                // Its fields are followed one by one, unless it is built by position.
+                unread
+                    .extend((around[1].text != "Params" || around[2].text == "(").then_some(around[1].text));
+            }
+            reached.insert(name, tokens.iter().map(|token| token.text).collect());
+        }
+        reached
+    }
+
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.declarations().any(|tokens| name_of(tokens) == Some(name))
+    }
+
     /// Puts the artist's own names back into messages about the source that [`Self::without_shadowing`] gave.
     pub(super) fn restore_names(&self, problems: &mut [Problem]) {
         for (own, new) in self.new_names() {
@@ -101,21 +133,24 @@ impl<'a> Outline<'a> {
 
     /// A replacement for each declared name that would hide a built-in.
     fn new_names(&self) -> FxHashMap<&'a str, String> {
-        let name_of = |declaration: &'_ [Token<'a>]| {
-            declaration
-                .iter()
-                .skip(1)
-                .map(|token| token.text)
-                .find(|text| !["<", "private", ">"].contains(text))
+        let is_reserved_pass = |name: &str| {
+            name.len() > 2
+                && self.passes.iter().any(|pass| pass == name)
+                && naga::keywords::wgsl::RESERVED.contains(&name)
         };
         let unused = (0..256).filter(|number| !self.source.content.contains(&format!("Q{number:x}")));
-        let hiding = self.declarations().filter_map(name_of).filter(|name| library::calls_built_in(name));
+        let hiding = self
+            .declarations()
+            .filter_map(name_of)
+            .filter(|name| library::calls_built_in(name) || is_reserved_pass(name));
         hiding
             .zip(unused)
             .map(|(name, number)| (name, format!("Q{number:_<width$x}", width = name.len() - 1)))
             .collect()
     }
 
+    /// The source, with each declaration renamed that shadows a built-in which the library calls.
+    ///
     /// WGSL lets a shader declare its own `saturate` or `step`, and the library would then call that instead. A new
     /// name is as long as the old one, so that the positions in error messages stay right.
     pub(super) fn without_shadowing(&self) -> String {

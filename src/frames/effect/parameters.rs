@@ -117,6 +117,11 @@ pub(super) fn loader(parameters: &[Parameter]) -> String {
 }
 
 impl Parameter {
+    /// Its name and its type.
+    pub(super) fn declaration(&self) -> String {
+        format!("{} {:?} {}", self.name, self.kind, self.default.len())
+    }
+
     fn can_be_color(&self) -> bool {
         self.kind == ScalarKind::Float && self.default.len() >= 3
     }

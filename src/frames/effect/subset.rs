@@ -114,6 +114,13 @@ impl Checker<'_> {
                         "`Pixel(...)`, as `Pixel` will gain fields",
                         "write `var moved = px;` and set the fields by name",
                     ),
+                    Some(
+                        name @ ("fx_Site" | "fx_Source" | "fx_Physics" | "fx_Gas" | "fx_Look" | "fx_Scene"),
+                    ) => self.refuse(
+                        span,
+                        &format!("`{name}(...)`, as it will gain fields"),
+                        "declare a `var` of it, and set the fields by name",
+                    ),
                     _ => {}
                 },
                 Expression::Math { fun: MathFunction::Fract, arg, .. } => {

@@ -81,7 +81,7 @@ pub(super) fn read(Document { gltf, .. }: &Document) -> Result<(Vec<Node>, Vec<u
         let visibility = sources[node].extension_value("KHR_node_visibility");
         is_hidden[node] = visibility.is_some_and(|own| own["visible"] == false)
             || nodes[node].parent.is_some_and(|parent| is_hidden[parent]);
-        nodes[node].mesh.take_if(|_| !in_scene[node] || is_hidden[node] || is_hidden[node]);
+        nodes[node].mesh.take_if(|_| !in_scene[node] || is_hidden[node]);
         order.extend(children(node));
         (reached[node], next) = (true, next + 1);
     }

@@ -12,7 +12,7 @@ use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::base::table::table;
 use crate::files::digest::pointee;
-use crate::frames::effect::Effect;
+use crate::frames::effect::{Effect, Pacing, Schedule, Stateful};
 
 table! {
     /// The numbers are those of `blend.wgsl`.
@@ -63,12 +63,50 @@ pub(crate) struct Layer {
     pub(crate) seed: u32,
     pub(crate) placement: Placement,
     /// As `shaders/lib/inputs.wgsl` reads them.
-    pub(super) inputs: Vec<u32>,
+    pub(crate) inputs: Vec<u32>,
+    /// The recipe's word on its simulation.
+    pub(crate) pacing: Pacing,
+    /// What its simulation has made of the frame that is being drawn.
+    #[serde(skip)]
+    pub(crate) state: Planes,
+}
+
+/// Numbers on a grid, with a plane for each of a site's.
+#[derive(Clone, Default)]
+pub(crate) struct Planes {
+    pub(crate) size: [u32; 3],
+    pub(crate) words: Vec<u32>,
 }
 
 impl Layer {
     pub(crate) fn new(effect: Arc<Effect>, parameters: Vec<u32>, seed: u32) -> Self {
-        Layer { effect, parameters, seed, placement: Placement::PLAIN, inputs: Vec::new() }
+        Layer {
+            effect,
+            parameters,
+            seed,
+            placement: Placement::PLAIN,
+            inputs: Vec::new(),
+            pacing: Pacing::default(),
+            state: Planes::default(),
+        }
+    }
+
+    /// `None` unless its effect is a simulation.
+    pub(crate) fn simulation(&self, settings: &Settings) -> Option<(&Stateful, Schedule)> {
+        let (stateful, [start, end]) = (self.effect.summary.stateful.as_ref()?, self.window(settings));
+        let frames = ((end - start + 0.5) as u32).max(1);
+        Some((stateful, stateful.schedule(&self.pacing, frames, settings.looping, settings.tile)))
+    }
+
+    /// The frame of its own that it shows in one of the clip's, as `px.frame` is in `synthesize.wgsl`.
+    pub(crate) fn own_frame(&self, settings: &Settings, frame: u32) -> u32 {
+        let [start, end] = self.window(settings);
+        ((frame as f32 + 0.5 - start) as u32).min(((end - start + 0.5) as u32).max(1) - 1)
+    }
+
+    /// The part of the clip that it plays in, in frames.
+    fn window(&self, settings: &Settings) -> [f32; 2] {
+        self.placement.time.map(|share| share as f32 * settings.frames as f32)
     }
 
     /// Deep images keep their precision, unless they would then not fit a GPU's buffer together.
@@ -110,8 +148,6 @@ impl Layer {
 
     /// `faults` has a word for each pixel of a batch, as `synthesize.wgsl` leaves them.
     pub(super) fn check(&self, faults: &[u32], size: Size, first_frame: u32) -> Result<(), Problem> {
-        const NOT_FINITE: u32 = 1;
-        const ENDED_BY_DRIVER: u32 = 2;
         // A runaway loop spoils the pixels around it, so it is reported before any NaN.
         let worst = faults.iter().fold(0, |worst, &fault| worst.max(fault));
         let Some(index) = faults.iter().position(|&fault| fault == worst).filter(|_| worst != 0) else {
@@ -119,15 +155,21 @@ impl Layer {
         };
         let (frame, pixel) = (first_frame as usize + index / size.area(), (index % size.area()) as u32);
         let place = format!("in frame {frame} at pixel ({}, {})", pixel % size.width, pixel / size.width);
-        let problem = match worst {
-            NOT_FINITE => Problem::new(Code::NotFinite, format!("the effect gave NaN {place}"))
-                .with_hint("look for 0 / 0, 0 times infinity, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
-            ENDED_BY_DRIVER => Problem::new(Code::LoopLimit, format!("the driver ended the effect's loops early {place}"))
-                .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
-            _ => Problem::new(Code::LoopLimit, format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
-                .with_hint("look for a loop that never ends; the limit is summed over all loops, and copying 128 numbers counts as one"),
-        };
-        Err(problem.at(&self.effect.origin))
+        Err(fault(worst, &place).at(&self.effect.origin))
+    }
+}
+
+/// The error for a verdict of `faults.wgsl`. `place` says where and when it was.
+pub(crate) fn fault(verdict: u32, place: &str) -> Problem {
+    const NOT_FINITE: u32 = 1;
+    const ENDED_BY_DRIVER: u32 = 2;
+    match verdict {
+        NOT_FINITE => Problem::new(Code::NotFinite, format!("the effect gave NaN {place}"))
+            .with_hint("look for 0 / 0, 0 times infinity, `normalize` of zero, or `sqrt`, `log` or `pow` of a negative"),
+        ENDED_BY_DRIVER => Problem::new(Code::LoopLimit, format!("the driver ended the effect's loops early {place}"))
+            .with_hint("it has one budget of iterations for neighbouring pixels; shorten the loops, or use `--backend cpu`"),
+        _ => Problem::new(Code::LoopLimit, format!("the effect passed the limit of {LOOP_ITERATIONS} loop iterations {place}"))
+            .with_hint("look for a loop that never ends; the limit is summed over all loops, and copying 128 numbers counts as one"),
     }
 }
 
@@ -140,6 +182,16 @@ pub(crate) struct Synthesis {
 }
 
 impl Synthesis {
+    /// The sites times the passes of all its simulations. Fails if one is past a limit.
+    pub(crate) fn work(&self) -> Result<u64, Problem> {
+        let simulations = self.layers.iter().filter_map(|layer| layer.simulation(&self.settings));
+        simulations.map(|(stateful, schedule)| stateful.work(&schedule)).sum()
+    }
+
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.layers.iter().any(|layer| layer.effect.summary.stateful.is_some())
+    }
+
     /// With the effect's own settings and defaults.
     pub(crate) fn plain(effect: Effect) -> Self {
         let (parameters, settings) =

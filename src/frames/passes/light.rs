@@ -30,7 +30,7 @@ impl Sourced {
         plan.dispatch(
             pass!("light"),
             batch.grid(),
-            &arguments! { folds, red, green, blue, albedo, result: &result },
+            &arguments! { folds, tone: settings.tone as u32, red, green, blue, albedo, result: &result },
         );
         self.maps.insert(if folds { Map::Albedo } else { Map::Emissive }, result);
     }

@@ -23,6 +23,6 @@ mod synthesis;
 pub(crate) use self::filters::{dilate, dilate_each, luma, normals};
 pub(crate) use self::frame::{BATCH_PIXELS, BatchShape, Frame};
 pub(crate) use self::import::{Import, import};
-pub(crate) use self::layer::{Blend, Layer, Placement, Synthesis};
+pub(crate) use self::layer::{Blend, Layer, Placement, Planes, Synthesis, fault};
 pub(crate) use self::rendered::{Rendered, finish_rendered};
-pub(crate) use self::synthesis::{render, synthesize};
+pub(crate) use self::synthesis::{admit, render, synthesize};

@@ -32,6 +32,7 @@ struct LayerBuffers {
     parameters: Buffer<u32>,
     faults: Buffer<u32>,
     inputs: Buffer<u32>,
+    state: Buffer<u32>,
 }
 
 /// Adds samples to the sums of a band.
@@ -62,6 +63,7 @@ impl<'a> Sampler<'a> {
             parameters: plan.upload(&layer.parameters[..]),
             faults: Buffer::zeroed(batch.pixels() + 1),
             inputs: plan.upload(&layer.inputs[..]),
+            state: plan.upload(&layer.state.words[..]),
         };
         Sampler {
             job,
@@ -105,6 +107,9 @@ impl<'a> Sampler<'a> {
                 sums: self.blending.as_ref().map_or(&self.sums, |[own, _]| own),
                 faults: &buffers.faults,
                 inputs: &buffers.inputs,
+                state: &buffers.state,
+                state_size: layer.state.size,
+                wraps: settings.tile,
             };
             plan.dispatch(layer.effect.kernel(), band.grid, &given);
             if let Some([own, stack]) = &self.blending {

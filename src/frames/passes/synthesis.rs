@@ -24,19 +24,27 @@ use crate::compute::session::Session;
 const CPU_BAND_PIXELS: u32 = 1 << 15;
 const GPU_BAND_PIXELS: u32 = 1 << 18;
 
-/// The finished frames of one batch.
+/// Fails if an effect has something that the device is known to get wrong.
+pub(crate) fn admit(device: &Device, job: &Synthesis) -> Result<(), Problem> {
+    let Device::Gpu(gpu) = device else { return Ok(()) };
+    let admit = |Layer { effect, .. }: &Layer| {
+        effect
+            .kernels()
+            .values()
+            .try_for_each(|kernel| gpu.admit(kernel))
+            .map_err(|problem| problem.at(&effect.origin))
+    };
+    job.layers.iter().try_for_each(admit)
+}
+
+/// The finished frames of one batch. A simulated layer must have been given its state, so such a batch is one frame.
 pub(crate) fn render(
     device: &Device,
     job: &Synthesis,
     frames: Range<u32>,
     look: &Look,
 ) -> Result<Vec<Frame>, Problem> {
-    if let Device::Gpu(gpu) = device {
-        let admit = |Layer { effect, .. }: &Layer| {
-            gpu.admit(effect.kernel()).map_err(|problem| problem.at(&effect.origin))
-        };
-        job.layers.iter().try_for_each(admit)?;
-    }
+    admit(device, job)?;
     let mut plan = Plan::default();
     let (sourced, faults) = synthesize(&mut plan, job, frames.clone(), look, device.is_gpu());
     let (batch, finished) = (sourced.batch, sourced.finish(&mut plan, &job.settings, look));
@@ -82,6 +90,7 @@ pub(crate) fn synthesize<'a>(
                 frame_pixels: size.area() as u32,
                 plane_stride: sampler.plane_stride,
                 sample_weight: 1.0 / job.settings.samples as f32,
+                tone: job.settings.tone as u32,
                 sums: &sampler.sums,
                 albedo: &albedo,
                 orm: &orm,

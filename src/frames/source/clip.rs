@@ -18,9 +18,11 @@ use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::base::table::Named;
 use crate::compute::device::Device;
+use crate::files::cache::Cache;
 use crate::files::digest::Digest;
 use crate::frames::actor::{Role, Shot};
 use crate::frames::passes::{self, Frame, Import, Synthesis};
+use crate::frames::simulation::{self, Deliver};
 
 pub(crate) struct Clip {
     pub(crate) name: String,
@@ -161,11 +163,14 @@ impl Clip {
             Source::Effects(_) | Source::Model(_) => (Vec::new(), None),
             Source::Art { art, .. } => (art.sheets(), art.play(frames.clone())),
         };
+        // Its frames come in order, so one thread leads them all.
+        let is_simulated =
+            matches!(&self.source, Source::Effects(effects) if effects.synthesis.is_simulated());
         std::iter::from_fn(move || {
             let (start, mut pixels) = (next, 0);
             while next < frames.end {
                 pixels += self.frame_size(next).area();
-                if next > start && pixels > passes::BATCH_PIXELS {
+                if next > start && pixels > passes::BATCH_PIXELS && !is_simulated {
                     break;
                 }
                 next += 1;
@@ -219,16 +224,33 @@ impl Batch<'_> {
         }
     }
 
-    pub(crate) fn make(mut self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
-        let clip = self.clip;
+    /// All its frames at once, with no cache.
+    pub(crate) fn collect(self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
+        simulation::gather(|deliver| self.make(device, &Cache::default(), look, deliver))
+    }
+
+    /// Delivers its frames in order. The cache is for a simulation's snapshots.
+    pub(crate) fn make(
+        mut self,
+        device: &Device,
+        cache: &Cache,
+        look: &Look,
+        deliver: &Deliver,
+    ) -> Result<(), Problem> {
+        let (clip, first) = (self.clip, self.frames.start);
         let mut make = || match &clip.source {
-            Source::Effects(effects) => {
-                passes::render(device, self.loaded.get(|| effects.load())?, self.frames.clone(), look)
-            }
+            Source::Effects(effects) => simulation::play(
+                device,
+                cache,
+                self.loaded.get(|| effects.load())?,
+                self.frames.clone(),
+                look,
+                deliver,
+            ),
             Source::Model(shot) => {
                 let render = |frame| shot.render(frame, &clip.settings, look);
                 let frames: Vec<_> = self.frames.clone().into_par_iter().map(render).collect();
-                passes::finish_rendered(device, &frames, &clip.settings, look)
+                deliver(first, passes::finish_rendered(device, &frames, &clip.settings, look)?)
             }
             Source::Art { art, import, .. } => {
                 let images = self.art(art).into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -240,7 +262,7 @@ impl Batch<'_> {
                 for alike in images.chunk_by(|a, b| shape(a) == shape(b)) {
                     frames.extend(passes::import(device, alike, *import, &clip.settings, look)?);
                 }
-                Ok(frames)
+                deliver(first, frames)
             }
         };
         make().map_err(|problem| problem.at(&clip.origin))
