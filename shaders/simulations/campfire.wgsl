@@ -16,6 +16,9 @@ struct Params {
     smoke: f32,
     /// @default 1 @range 0.2..3
     brightness: f32,
+    /// False leaves the smoke unlit, for a game that lights it.
+    /// @default true
+    lit: bool,
 }
 
 // Patches of the bed flare up and die down, and each makes a tongue.
@@ -63,8 +66,9 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
     return look;
 }
 
-fn scene(t: f32) -> fx_Scene {
+fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
+    scene.is_lit = p.lit;
     scene.elevation = 10.0;
     scene.zoom = 0.95;
     scene.firelight = 2.0;

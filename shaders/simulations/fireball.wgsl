@@ -15,6 +15,9 @@ struct Params {
     brightness: f32,
     /// @default #423e3b @color
     smoke_color: vec3f,
+    /// False leaves the smoke unlit, for a game that lights it.
+    /// @default true
+    lit: bool,
 }
 
 const CENTRE = vec3f(0.0, 0.45, 0.0);
@@ -51,7 +54,7 @@ fn physics(site: Site, p: Params) -> fx_Physics {
     gas.expansion = 2.1 * p.power;
     gas.burn_smoke *= p.soot;
     gas.cooling = 0.1 + 2.2 * fx_smooth(0.3, 0.7, site.t);
-    gas.fading = 0.9 + 4.5 * fx_smooth(0.45, 0.9, site.t);
+    gas.fading = 0.9;
     gas.buoyancy = 0.45;
     gas.drag = 2.0;
     gas.turbulence = 9.0 * p.turbulence * (0.1 + exp(-3.2 * site.age));
@@ -62,10 +65,10 @@ fn physics(site: Site, p: Params) -> fx_Physics {
 
 fn look(gas: fx_Gas, p: Params) -> fx_Look {
     var look: fx_Look;
-    // At the end the soot wears away from its thin edges inward.
-    let worn = 0.015 + 0.06 * fx_smooth(0.6, 1.0, gas.t);
-    let smoke = max(gas.smoke - worn, 0.0) * fx_pow(fx_smooth(0.97, 0.62, gas.t), 1.5);
-    look.density = 130.0 * smoke * (1.0 - 0.7 * fx_smooth(0.3, 0.8, gas.heat));
+    // At the end the soot wears away from its thin edges inward. It is so thick that only a geometric fall looks even.
+    let worn = 0.015 + 0.2 * fx_smooth(0.55, 1.0, gas.t);
+    let thinning = exp(-4.6 * fx_pow(fx_linear(0.45, 0.97, gas.t), 1.3)) * fx_smooth(0.97, 0.87, gas.t);
+    look.density = 130.0 * max(gas.smoke - worn, 0.0) * thinning * (1.0 - 0.7 * fx_smooth(0.3, 0.8, gas.heat));
     look.color = p.smoke_color;
     let flash = 0.55 * exp(-14.0 * gas.t);
     let heat = gas.heat + flash * saturate(gas.heat * 3.0);
@@ -74,8 +77,9 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
     return look;
 }
 
-fn scene(t: f32) -> fx_Scene {
+fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
+    scene.is_lit = p.lit;
     scene.anchor = vec3f(0.0, 0.5, 0.0);
     scene.zoom = 1.05;
     scene.sun_color *= 1.9;

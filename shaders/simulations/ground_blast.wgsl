@@ -17,6 +17,9 @@ struct Params {
     dust_color: vec3f,
     /// @default #423e3b @color
     smoke_color: vec3f,
+    /// False leaves the smoke unlit, for a game that lights it.
+    /// @default true
+    lit: bool,
 }
 
 fn charge(site: Site, p: Params, lumps: vec3f) -> fx_Source {
@@ -111,8 +114,9 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
     return look;
 }
 
-fn scene(t: f32) -> fx_Scene {
+fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
+    scene.is_lit = p.lit;
     scene.elevation = 14.0;
     scene.zoom = 0.88;
     scene.sun_color *= 1.8;

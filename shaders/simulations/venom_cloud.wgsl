@@ -16,6 +16,9 @@ struct Params {
     glow: f32,
     /// @default #6fdc1e @color
     color: vec3f,
+    /// False leaves the smoke unlit, for a game that lights it.
+    /// @default true
+    lit: bool,
 }
 
 const SPOUT = vec3f(-0.3, 0.6, -0.14);
@@ -78,8 +81,9 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
     return look;
 }
 
-fn scene(t: f32) -> fx_Scene {
+fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
+    scene.is_lit = p.lit;
     scene.elevation = 30.0;
     scene.zoom = 0.63;
     scene.sun_color *= 1.6;

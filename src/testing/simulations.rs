@@ -112,6 +112,7 @@ fn projection_leaves_under_a_twentieth_of_the_divergence() {
     for (grid, has_floor, has_solids) in [
         ([48; 3], false, false),
         ([65, 33, 41], true, false),
+        ([56, 72, 40], true, false),
         ([40, 8, 50], false, false),
         ([48; 3], true, true),
     ] {

@@ -31,7 +31,7 @@ fn quick(id: &str, source: &str) -> Value {
         (_, "ripples") => {
             json!({ "effect": id, "frames": 4, "simulation": { "grid": [64, 64], "steps": 16, "warmup": 32 } })
         }
-        (_, "coral") => json!({ "effect": id, "simulation": { "grid": [40, 40], "warmup": 600 } }),
+        (_, "coral") => json!({ "effect": id, "simulation": { "grid": [96, 96], "warmup": 600 } }),
         (_, "embers") => json!({ "effect": id, "frames": 4, "simulation": { "steps": 16 } }),
         _ => json!({ "effect": id }),
     }

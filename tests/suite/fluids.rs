@@ -45,7 +45,9 @@ const RISING: &str = "let inside = fx_fill(distance(pos, vec3f(0.0, 0.2, 0.0)) -
 
 #[test]
 fn a_blob_in_a_uniform_wind_keeps_its_mass_and_its_place() {
-    let frames = frames(&fluid("@warmup 1", BLOB, "gas.wind = vec3f(0.4, 0.2, 0.1);", THIN));
+    let source = fluid("@warmup 1", BLOB, "gas.wind = vec3f(0.4, 0.2, 0.1);", THIN);
+    let frames =
+        bake_in(&Project::new(), &source, json!({ "simulation": { "grid": 64 } })).frames("c", "albedo");
     let [first_mass, ..] = mass(&frames[0]);
     for (number, frame) in (0..).zip(&frames) {
         let ([total, x, y], time) = (mass(frame), f64::from(1 + 2 * number) / 16.0);
@@ -65,7 +67,7 @@ fn no_smoke_enters_a_solid_and_it_finds_a_way_round() {
     let last_mass = |solid: &str, look: &str| {
         mass(
             &frames(&fluid(
-                "@warmup 16",
+                "@warmup 40",
                 &format!("{RISING} s.solid = {solid};"),
                 "gas.buoyancy = 2.0;",
                 look,
@@ -205,7 +207,7 @@ fn the_manuals_simulations_render() {
     assert_eq!(examples.len(), 2);
     for example in examples {
         let arguments =
-            ["render", "e.wgsl", "--out", "e.png", "--strict", "--set", "grid=24,24,24", "--set", "frames=4"];
+            ["render", "e.wgsl", "--out", "e.png", "--strict", "--set", "grid=48,24,18", "--set", "frames=4"];
         project.write("e.wgsl", example).run(&arguments).succeeded();
         assert!(project.open("e.png").pixels().any(|pixel| pixel[3] > 128));
     }

@@ -139,7 +139,7 @@ fn a_loop_returns_to_its_first_frame_over_its_overlap() {
     let (open, closed) = (counts(false), counts(true));
     assert_eq!(open, Vec::from_iter((0..16).map(|frame| 20 + 4 * frame)));
     // Three quarters through the overlap, the twin has counted to 16, and has 27/32 of the say.
-    assert_eq!((&closed[..13], closed[15]), (&open[..13], 16 + 64 * 5 / 32));
+    assert_eq!((&closed[..13], closed[15]), (&open[..13], 16 + 2 * 5));
 }
 
 #[test]

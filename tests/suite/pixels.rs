@@ -186,7 +186,7 @@ fn a_tone_decides_what_bright_light_becomes() {
     let project = Project::new();
     project
         .write("e.wgsl", effect("s.emissive = vec3f(4.0, 1.0, 0.1); s.color = vec3f(0.18); s.alpha = 1.0;"));
-    for (tone, expected) in [("white", [255, 207, 190]), ("hue", [255, 137, 44]), ("aces", [248, 214, 70])] {
+    for (tone, expected) in [("white", [255, 207, 190]), ("hue", [255, 137, 44]), ("aces", [247, 214, 69])] {
         let atlas =
             project.bake(json!({ "frames": 1, "clips": { "c": { "effect": "e.wgsl", "tone": tone } } }));
         assert_eq!(

@@ -7,7 +7,7 @@ use naga::Module;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::header::{self, Header};
+use super::header::{self, Directives};
 use super::hooks::Callee;
 use super::kinds::DRAW;
 use super::outline::Outline;
@@ -90,7 +90,7 @@ impl Effect {
     fn check_and_link(
         text: &Text,
         outline: &Outline,
-        header: &Header,
+        header: &Directives,
         mut problems: Vec<Problem>,
     ) -> Result<Effect> {
         let parse_alone = || {

@@ -26,7 +26,7 @@ pub(super) fn unknown_tag(name: &str, valid: &[&str]) -> Problem {
 }
 
 #[derive(Default)]
-pub(super) struct Header {
+pub(super) struct Directives {
     /// The clip settings that it suggests, such as `@frames 12`.
     pub(super) settings: Given,
     pub(super) pacing: Pacing,
@@ -38,7 +38,7 @@ pub(super) struct Header {
 
 const SIMULATION_TAGS: &[&str] = &["grid", "fluid", "steps", "warmup", "overlap", "passes", "floor"];
 
-impl Header {
+impl Directives {
     pub(super) fn is_stateful(&self) -> bool {
         self.pacing.grid.is_some()
     }
@@ -95,8 +95,8 @@ fn passes(list: &str) -> Result<Vec<(String, u32)>, Problem> {
 }
 
 /// Also reports a `///` comment that trails a field.
-pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Header {
-    let (mut header, mut simulation_tags) = (Header::default(), Vec::new());
+pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Directives {
+    let (mut header, mut simulation_tags) = (Directives::default(), Vec::new());
     for (start, line) in text.lines() {
         let code_then_doc =
             line.split_once("//").filter(|(code, rest)| !code.trim().is_empty() && rest.starts_with('/'));

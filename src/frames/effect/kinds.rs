@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use naga::valid::ModuleInfo;
 use naga::{Expression, TypeInner};
 
-use super::header::Header;
+use super::header::Directives;
 use super::hooks::{Callee, Hook};
 use super::parameters::Parameter;
 use super::schedule::{Dynamics, Stateful};
@@ -38,7 +38,7 @@ const STATE_STUBS: &str = "fn fx_state(index: vec3i) -> State { return State(); 
     fn fx_state_at(fraction: vec3f) -> State { return State(); }\n";
 const FLUID_STUB: &str = "fn fx_fluid(px: Pixel) -> Sample { return fx_sample(); }\n";
 
-impl Header {
+impl Directives {
     /// What the file may name besides the library, for checking it by itself.
     pub(super) fn stubs(&self) -> String {
         match (self.is_stateful(), self.is_fluid) {

@@ -73,8 +73,9 @@ impl Pressure {
             &arguments! { has_floor, has_solids, velocity, terms },
         );
         self.relax_twice(plan, &self.levels[0]);
-        // Coarse levels cannot see thin solids, so they help less.
-        (0..if has_solids { 3 } else { 2 }).for_each(|_| self.cycle(plan, &self.levels));
+        // Coarse levels help less where they cannot see thin solids, or their cells do not line up with the box.
+        let is_awkward = has_solids || size.iter().any(|side| side % 8 != 0);
+        (0..if is_awkward { 3 } else { 2 }).for_each(|_| self.cycle(plan, &self.levels));
         plan.dispatch(
             pass!("fluid/project"),
             *size,
