@@ -16,7 +16,7 @@ struct Params {
     smoke: f32,
     /// @default 1 @range 0.2..3
     brightness: f32,
-    /// False leaves the smoke unlit, for a game that lights it.
+    /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
 }

@@ -17,7 +17,7 @@ struct Params {
     dust_color: vec3f,
     /// @default #423e3b @color
     smoke_color: vec3f,
-    /// False leaves the smoke unlit, for a game that lights it.
+    /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
 }

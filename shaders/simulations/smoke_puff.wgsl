@@ -15,7 +15,7 @@ struct Params {
     /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
-    /// False leaves the smoke unlit, for a game that lights it.
+    /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
 }

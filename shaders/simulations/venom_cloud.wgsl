@@ -16,7 +16,7 @@ struct Params {
     glow: f32,
     /// @default #6fdc1e @color
     color: vec3f,
-    /// False leaves the smoke unlit, for a game that lights it.
+    /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
 }

@@ -20,19 +20,23 @@ const words = [
   support("register.js").href,
   fileURLToPath(support("measureUpdates.js")),
 ];
-const { control, ...scenarios } = JSON.parse(execFileSync(process.execPath, words, { encoding: "utf8" }));
 
-test("100,000 updates allocate nothing", () => {
-  assert.deepEqual(scenarios, {
-    loops: 0,
-    turningActors: 0,
-    actorsAskedAgain: 0,
-    pooledCasts: 0,
-    followingSigils: 0,
+for (const [atlas, flags] of Object.entries({ "a plain atlas": [], "one with a motion map": ["--motion"] })) {
+  const printed = execFileSync(process.execPath, [...words, ...flags], { encoding: "utf8" });
+  const { control, ...scenarios } = JSON.parse(printed);
+
+  test(`100,000 updates allocate nothing, on ${atlas}`, () => {
+    assert.deepEqual(scenarios, {
+      loops: 0,
+      turningActors: 0,
+      actorsAskedAgain: 0,
+      pooledCasts: 0,
+      followingSigils: 0,
+    });
   });
-});
 
-test("the measurement catches one empty object in 100,000 updates", (t) => {
-  t.diagnostic(`${control} bytes`);
-  assert.ok(control > 0);
-});
+  test(`the measurement catches one empty object in 100,000 updates, on ${atlas}`, (t) => {
+    t.diagnostic(`${control} bytes`);
+    assert.ok(control > 0);
+  });
+}

@@ -38,7 +38,7 @@ const heldAssets = () =>
 
 beforeEach(() => {
   warnings.length = 0;
-  Object.assign(device, { astc: true, webp: true, native: false });
+  Object.assign(device, { astc: true, webp: true, native: false, webgl: 2 });
 });
 
 test("it takes ASTC where the device has it, else WebP, else PNG", async () => {
@@ -97,6 +97,21 @@ test("a partial mip chain is completed with blank levels, which the effect is to
   const lastBlock = (texture) => Buffer.from(texture.mipmaps[8]._data).toString("hex");
   assert.equal(lastBlock(albedoOf(atlas)), "fcfdffffffffffff0000000000000000");
   assert.equal(lastBlock(normalMap), "fcfdffffffffffff80808080ffffffff");
+});
+
+test("in WebGL 1, a page whose sides are not powers of two has no mip levels", async () => {
+  const bytes = mipWrapper([astcFile(288, 1), astcFile(144, 2)]);
+  const mipsIn = async (webgl, side) => {
+    device.webgl = webgl;
+    const atlas = await VfxAtlas.load(
+      installPage(bytes, { mipLevels: 1, textureWidth: side, textureHeight: side }),
+    );
+    const { mipmaps, mipFilter } = albedoOf(atlas);
+    return [mipmaps.length, mipFilter, atlas.frames[0].material.properties.lastMipLevel];
+  };
+  assert.deepEqual(await mipsIn(1, 288), [1, undefined, 0]);
+  assert.deepEqual(await mipsIn(2, 288), [9, "linear", 1]);
+  assert.deepEqual(await mipsIn(1, 256), [9, "linear", 1]);
 });
 
 test("the frames of a page share a material, and lighting reaches every page", async () => {

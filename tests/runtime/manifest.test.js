@@ -25,9 +25,40 @@ test("the basic manifest plays untrimmed, on one page, at its fps", () => {
 
 test("the basic manifest takes whichever maps lie beside it", () => {
   const { pages } = read(manifestOf({}), (file) => file === "fx_normal.png");
-  assert.deepEqual(pages, [
-    { albedo: { png: "fx.png" }, normal: { png: "fx_normal.png" }, emissive: undefined },
-  ]);
+  assert.deepEqual(
+    pages.map((page) => page.files),
+    [{ albedo: { png: "fx.png" }, normal: { png: "fx_normal.png" }, emissive: undefined }],
+  );
+});
+
+test("each page has its own size, which bounds its frames", () => {
+  const sized = (frame) =>
+    manifestOf(
+      { a: { fps: 8, frames: [frame] } },
+      {
+        ...TWO_PAGES,
+        pageSizes: [
+          [256, 256],
+          [300, 32],
+        ],
+      },
+    );
+  const { pages } = read(sized({ ...FRAME, x: 268, page: 1 }));
+
+  assert.deepEqual([pages[1].width, pages[1].height], [300, 32]);
+  assert.throws(() => read(sized({ ...FRAME, y: 1, page: 1 })), /has a frame outside/);
+});
+
+test("a grid's mip levels count only while its cells halve evenly", () => {
+  const levelsOf = (w, h, mipLevels) => {
+    const clips = { a: { fps: 8, grid: [4, 4], frames: [{ ...FRAME, w, h }] } };
+    return read(manifestOf(clips, { textureWidth: 4 * w, textureHeight: 4 * h, mipLevels })).pages[0]
+      .mipLevels;
+  };
+  assert.deepEqual(
+    [levelsOf(64, 64, 8), levelsOf(64, 64, 2), levelsOf(64, 100, 8), levelsOf(75, 64, 8)],
+    [6, 2, 2, 0],
+  );
 });
 
 test("a sequential clip runs along the grid's rows, and on to the next page", () => {

@@ -42,6 +42,15 @@ export function atlasOf(clips) {
   return VfxAtlas.load(install(manifestOf(clips)));
 }
 
+/** An atlas of two pages, each with `maps`. Each image knows its `stem`, such as `motion1`. */
+export function atlasWithMaps(maps, clips, fields) {
+  const stems = maps.flatMap((map) => [`${map}0`, `${map}1`]);
+  const pageOf = (page) => Object.fromEntries(maps.map((map) => [map, { png: `${map}${page}.png` }]));
+  const manifest = manifestOf(clips, { pages: [0, 1].map(pageOf), ...fields });
+  const images = () => Object.fromEntries(stems.map((stem) => [stem, new ImageAsset({ stem })]));
+  return VfxAtlas.load(install(manifest, images));
+}
+
 export function rendererFor(atlas) {
   return Object.assign(new Node().addComponent(SpriteAtlasRenderer), { atlas });
 }

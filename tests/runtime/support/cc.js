@@ -23,8 +23,6 @@ const record = (...keys) =>
   };
 export const Vec2 = record("x", "y");
 export const Vec4 = record("x", "y", "z", "w");
-export const Size = record("width", "height");
-export const Rect = record("x", "y", "width", "height");
 export const Color = Object.assign(record("r", "g", "b", "a"), { WHITE: { a: 255 }, TRANSPARENT: { a: 0 } });
 
 /** For tests to read. */
@@ -32,11 +30,22 @@ export const warnings = [];
 export const warn = (message) => warnings.push(message);
 
 /** For tests to set. */
-export const device = { astc: false, webp: false, native: false };
-export const gfx = { Format: { ASTC_RGBA_4X4: 89 }, FormatFeatureBit: { SAMPLED_TEXTURE: 2 } };
+export const device = { astc: false, webp: false, native: false, webgl: 2 };
+export const gfx = {
+  API: { WEBGL: 1 },
+  Format: { ASTC_RGBA_4X4: 89 },
+  FormatFeatureBit: { SAMPLED_TEXTURE: 2 },
+};
 export const Director = { EVENT_BEFORE_DRAW: "before draw" };
 export const director = Object.assign(new Emitter(), {
-  root: { device: { getFormatFeatures: () => (device.astc ? 2 : 0) } },
+  root: {
+    device: {
+      getFormatFeatures: () => (device.astc ? 2 : 0),
+      get gfxAPI() {
+        return device.webgl;
+      },
+    },
+  },
 });
 export const sys = {
   Feature: { WEBP: "webp" },

@@ -1,5 +1,7 @@
 // The stand-in engine's assets, and the `resources` bundle that loads them.
 
+import { Rect, Size } from "./ccMath.js";
+
 class Asset {
   refCount = 0;
   isValid = true;
@@ -34,6 +36,11 @@ export class BufferAsset extends Asset {
 
 export class SpriteFrame extends Asset {
   packable = true;
+  rect = new Rect();
+  originalSize = new Size();
+  offset = null;
+  /** Unlike the engine's, `reset` leaves these alone. */
+  uv = [0, 1, 1, 1, 0, 0, 1, 0];
 
   reset(fields) {
     Object.assign(this, fields);
@@ -43,8 +50,8 @@ export class SpriteFrame extends Asset {
 export class Material extends Asset {
   properties = {};
 
-  initialize({ effectAsset }) {
-    this.effectAsset = effectAsset;
+  initialize({ effectAsset, defines }) {
+    Object.assign(this, { effectAsset, defines });
   }
 
   setProperty(name, value) {
@@ -53,11 +60,25 @@ export class Material extends Asset {
 }
 
 export class Texture2D extends Asset {
-  static Filter = { LINEAR: "linear" };
-  static PixelFormat = { RGBA_ASTC_4x4: 89 };
+  static Filter = { LINEAR: "linear", NEAREST: "nearest" };
+  static PixelFormat = { RGBA8888: 35, RGBA_ASTC_4x4: 89 };
   static WrapMode = { CLAMP_TO_EDGE: "clamp" };
 
+  filter = Texture2D.Filter.LINEAR;
+
+  get width() {
+    return this.mipmaps[0].width;
+  }
+
+  get height() {
+    return this.mipmaps[0].height;
+  }
+
   setWrapMode() {}
+
+  setFilters(filter) {
+    this.filter = filter;
+  }
 
   setMipFilter(filter) {
     this.mipFilter = filter;
@@ -75,8 +96,6 @@ export const resources = {
 
   load(path, type, done) {
     const info = this.getInfoWithPath(path, type);
-    setImmediate(() =>
-      done(info ? null : new Error(`Bundle resources doesn't contain ${path}`), info?.asset),
-    );
+    setTimeout(() => done(info ? null : new Error(`Bundle resources doesn't contain ${path}`), info?.asset));
   },
 };

@@ -1,4 +1,30 @@
-// The stand-in engine's transforms, in 2D.
+// The stand-in engine's sizes and transforms, in 2D.
+
+export class Size {
+  constructor(width = 0, height = 0) {
+    this.width = width;
+    this.height = height;
+  }
+
+  set({ width, height }) {
+    this.width = width;
+    this.height = height;
+  }
+}
+
+export class Rect extends Size {
+  constructor(x = 0, y = 0, width = 0, height = 0) {
+    super(width, height);
+    this.x = x;
+    this.y = y;
+  }
+
+  set(rect) {
+    super.set(rect);
+    this.x = rect.x;
+    this.y = rect.y;
+  }
+}
 
 export class Vec3 {
   static ZERO = new Vec3();

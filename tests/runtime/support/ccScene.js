@@ -89,8 +89,16 @@ export class UIRenderer extends Component {
 
 export class Sprite extends UIRenderer {
   static SizeMode = { RAW: "raw" };
+  static Type = { SIMPLE: "simple", FILLED: "filled" };
+  type = Sprite.Type.SIMPLE;
   customMaterial = null;
   spriteFrame = null;
+  /** For tests to read. */
+  redraws = 0;
+
+  markForUpdateRenderData() {
+    this.redraws++;
+  }
 }
 
 /** Unlike the engine's, a node with no parent counts as being in the scene. */

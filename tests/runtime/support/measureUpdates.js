@@ -4,19 +4,22 @@ import { GCProfiler, getHeapStatistics } from "node:v8";
 import { director, Director, Node, UIOpacity } from "cc";
 import { SpriteAtlasRenderer } from "../../../runtime/cocos/scripts/animation/SpriteAtlasRenderer.ts";
 import { SkillVfxPlayer } from "../../../runtime/cocos/scripts/combat/SkillVfxPlayer.ts";
-import { actorClips, atlasOf, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./atlases.js";
+import { actorClips, atlasOf, atlasWithMaps, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./atlases.js";
 
 const SPRITES = 1000;
 const TICKS = 100;
 const ROUNDS = 12;
 const CARRY_ON = { restart: false };
 const HEADINGS = Array.from({ length: TICKS }, (_, tick) => ({ x: Math.cos(tick), y: Math.sin(tick) }));
+const BLENDS = process.argv.includes("--motion");
 
-const atlas = await atlasOf({
-  skill_1_bolt: clipOf(),
-  sigil_2_ward: clipOf(),
-  ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true }),
-});
+const clips = {
+  // From one page on to the next.
+  skill_1_bolt: clipOf({ startFrame: BLENDS ? 60 : 0, motionScale: 0.1 }),
+  sigil_2_ward: clipOf({ motionScale: 0.1 }),
+  ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true, motionScale: 0.1 }),
+};
+const atlas = await (BLENDS ? atlasWithMaps(["albedo", "motion"], clips) : atlasOf(clips));
 const sprites = Array.from({ length: SPRITES }, () => rendererFor(atlas));
 const player = Object.assign(new Node().addComponent(SkillVfxPlayer), { poolSize: SPRITES });
 player.bind(atlas);

@@ -1,9 +1,11 @@
 import { _decorator, Component, Sprite, UITransform } from "cc";
 import { nearest } from "../vfxbake/directions";
 import type { Vector } from "../vfxbake/directions";
+import { FrameBlender } from "../vfxbake/engine/FrameBlender";
 import type { DrawableFrame } from "../vfxbake/engine/frames";
 import { warnOnce } from "../vfxbake/engine/warnOnce";
 import type { Clip, Facing } from "../vfxbake/layout";
+import { BLEND_STEPS } from "../vfxbake/motionTable";
 import { Playhead } from "../vfxbake/Playhead";
 import type { VfxAtlas } from "./VfxAtlas";
 
@@ -33,7 +35,9 @@ export class SpriteAtlasRenderer extends Component {
   /** The clip or action last started, until `stop`. */
   private started: Clip | readonly Facing[] | null = null;
   private onComplete: (() => void) | undefined = undefined;
-  private frames: readonly DrawableFrame[] = [];
+  /** Where the clip on show is from. */
+  private source: VfxAtlas | null = null;
+  private blender: FrameBlender | null = null;
   private shown: DrawableFrame | null = null;
   private sprite: Sprite | null = null;
   private transform: UITransform | null = null;
@@ -122,7 +126,7 @@ export class SpriteAtlasRenderer extends Component {
   private begin(atlas: VfxAtlas, clip: Clip, options: PlayOptions | undefined): void {
     // Not in onLoad, which has yet to run on an inactive node.
     if (!this.sprite) this.prepareSprite();
-    this.frames = atlas.frames;
+    this.source = atlas;
     this.shown = null;
     this.onComplete = options?.onComplete;
     this.playhead.start(clip, options?.loop ?? clip.loop);
@@ -139,13 +143,17 @@ export class SpriteAtlasRenderer extends Component {
   }
 
   private show(): void {
-    const { sprite, transform, playhead } = this;
-    if (!sprite || !transform || !playhead.clip) return;
-    const frame = this.frames[playhead.clip.firstFrame + playhead.frame];
-    if (frame === this.shown) return;
-    this.shown = frame;
-    if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
-    sprite.spriteFrame = frame.spriteFrame;
-    transform.setAnchorPoint(frame.anchor);
+    const { sprite, transform, playhead, source } = this;
+    if (!sprite || !transform || !source || !playhead.clip) return;
+    const frame = source.frames[playhead.clip.firstFrame + playhead.frame];
+    if (frame !== this.shown) {
+      this.shown = frame;
+      if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
+      sprite.spriteFrame = frame.spriteFrame;
+      transform.setAnchorPoint(frame.anchor);
+    }
+    if (!frame.hasMotionMap) return;
+    if (!this.blender) this.blender = new FrameBlender(sprite);
+    this.blender.show(frame, source.blendFrames && frame.blendsIntoNext ? playhead.progress(BLEND_STEPS) : 0);
   }
 }

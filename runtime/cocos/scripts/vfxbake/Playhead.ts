@@ -46,6 +46,16 @@ export class Playhead {
     this.catchUp(clip);
   }
 
+  /** How far it is from this frame to the next, out of `steps`. The last frame of a one-shot has no next. */
+  progress(steps: number): number {
+    const { clip, frame } = this;
+    if (!clip || (!this.loop && frame === clip.frameEnds.length - 1)) return 0;
+    const start = frame > 0 ? clip.frameEnds[frame - 1] : 0;
+    const fraction = (this.seconds - start) / (clip.frameEnds[frame] - start);
+    // A whole number, which no JavaScript engine has to box.
+    return fraction > 0 ? (fraction * steps + 0.5) | 0 : 0;
+  }
+
   private catchUp({ frameEnds }: Clip): void {
     const last = frameEnds.length - 1;
     while (this.frame < last && this.seconds + SLACK_SECONDS >= frameEnds[this.frame]) this.frame++;

@@ -14,6 +14,9 @@ const BLANK: Record<MapName, number[]> = {
   albedo: [0, 0, 0, 0, 0, 0, 0, 0],
   normal: [128, 128, 128, 128, 255, 255, 255, 255],
   emissive: [0, 0, 0, 0, 0, 0, 255, 255],
+  motion: [128, 128, 128, 128, 0, 0, 255, 255],
+  positive: [0, 0, 0, 0, 0, 0, 0, 0],
+  negative: [0, 0, 0, 0, 0, 0, 0, 0],
 };
 
 export interface AstcLevel {

@@ -3,6 +3,24 @@
 import type { Vector } from "./directions";
 import type { NormalY, PageFiles } from "./manifest";
 
+export interface PageLayout {
+  readonly files: PageFiles;
+  readonly width: number;
+  readonly height: number;
+  /** How many levels below the first keep its frames apart. */
+  readonly mipLevels: number;
+}
+
+/** How a frame blends into the one after it. */
+export interface Motion {
+  /** In the atlas's `frames`. After a clip's last frame comes its first. */
+  readonly next: number;
+  /** How many pixels right a full red moves, and how many down a full green. */
+  readonly reach: Vector;
+  /** What leaves by one edge comes in by the other. */
+  readonly wraps: boolean;
+}
+
 export interface FrameLayout {
   readonly page: number;
   readonly normalY: NormalY;
@@ -13,6 +31,7 @@ export interface FrameLayout {
   readonly offset: Vector;
   /** The pivot as a fraction of the untrimmed frame, y up. */
   readonly anchor: Vector;
+  readonly motion?: Motion;
 }
 
 export interface Clip {
@@ -32,11 +51,8 @@ export interface Facing {
 }
 
 export interface AtlasLayout {
-  readonly width: number;
-  readonly height: number;
-  readonly mipLevels: number;
   readonly premultiplied: boolean;
-  readonly pages: readonly PageFiles[];
+  readonly pages: readonly PageLayout[];
   readonly frames: readonly FrameLayout[];
   readonly clips: ReadonlyMap<string, Clip>;
   /** By actor, then by action. */

@@ -2,7 +2,7 @@
 
 export type Pair = readonly [number, number];
 export type NormalY = "up" | "down";
-export type MapName = "albedo" | "normal" | "emissive";
+export type MapName = "albedo" | "normal" | "emissive" | "motion" | "positive" | "negative";
 
 export interface MapFiles {
   readonly png?: string;
@@ -34,6 +34,13 @@ export interface ManifestClip {
   readonly fps?: number;
   readonly loop?: boolean;
   readonly normalY?: NormalY;
+  readonly tile?: boolean;
+  /** Columns and rows, if the clip has a page to itself. */
+  readonly grid?: Pair;
+  /** What a full vector of the motion map means, in untrimmed frames. */
+  readonly motionScale?: number;
+  /** The channels of the motion map that are stored negated. */
+  readonly motionFlip?: "x" | "y" | "xy";
   readonly actor?: string;
   readonly action?: string;
   readonly direction?: string;
@@ -48,6 +55,8 @@ export interface Manifest {
   readonly defaultPivot?: Pair;
   readonly clips: Readonly<Record<string, ManifestClip>>;
   readonly pages?: readonly PageFiles[];
+  /** Only where they differ. */
+  readonly pageSizes?: readonly Pair[];
   readonly mipLevels?: number;
   readonly alpha?: "straight" | "premultiplied";
   readonly normalY?: NormalY;

@@ -1,6 +1,7 @@
 import { headingOf } from "./directions";
-import type { AtlasLayout, Clip, Facing, FrameLayout } from "./layout";
-import type { Manifest, ManifestClip, ManifestFrame, PageFiles, Pair } from "./manifest";
+import type { AtlasLayout, Clip, Facing, FrameLayout, Motion, PageLayout } from "./layout";
+import type { Manifest, ManifestClip, ManifestFrame, Pair } from "./manifest";
+import { readPages } from "./readPages";
 
 const NEWEST_VERSION = 1;
 const DEFAULT_PIVOT: Pair = [0.5, 0.9];
@@ -8,7 +9,7 @@ const DEFAULT_PIVOT: Pair = [0.5, 0.9];
 /** Adapts the manifest `NAME.json`, of any kind. Throws if it could not be played. */
 export function readManifest(name: string, json: unknown, hasImage: (file: string) => boolean): AtlasLayout {
   const manifest = asManifest(name, json);
-  const pages = manifest.pages ?? [basicPage(name, hasImage)];
+  const pages = readPages(name, manifest, hasImage);
   const frames: FrameLayout[] = [];
   const clips = new Map<string, Clip>();
   const actors = new Map<string, Map<string, Facing[]>>();
@@ -18,7 +19,7 @@ export function readManifest(name: string, json: unknown, hasImage: (file: strin
     const refusal = (reason: string) => new Error(`${name}.json: clip "${clipName}" ${reason}`);
     const sourceFrames = source.frames ?? gridFrames(manifest, source);
     if (sourceFrames.length === 0) throw refusal("needs frames, or startFrame and frameCount");
-    if (!sourceFrames.every((frame) => isOnAPage(frame, manifest, pages.length))) {
+    if (!sourceFrames.every((frame) => isOnAPage(frame, pages))) {
       throw refusal("has a frame outside the atlas");
     }
     const frameEnds = frameEndsOf(sourceFrames, source.fps);
@@ -33,7 +34,14 @@ export function readManifest(name: string, json: unknown, hasImage: (file: strin
       duration,
     };
     clips.set(clipName, clip);
-    for (const frame of sourceFrames) frames.push(placeFrame(frame, source, manifest));
+    const placed = sourceFrames.map((frame) => placeFrame(frame, source, manifest));
+    placed.forEach((frame, index) => {
+      const next = (index + 1) % placed.length;
+      // A sprite draws from one page.
+      const blends = next !== index && placed[next].page === frame.page && pages[frame.page].files.motion;
+      const motion = blends && motionOf(frame, source, clip.firstFrame + next);
+      frames.push(motion ? { ...frame, motion } : frame);
+    });
 
     if (source.actor === undefined || source.action === undefined) continue;
     const heading = headingOf(source.direction ?? "s");
@@ -43,16 +51,7 @@ export function readManifest(name: string, json: unknown, hasImage: (file: strin
     actors.set(source.actor, actions);
   }
 
-  return {
-    width: manifest.textureWidth,
-    height: manifest.textureHeight,
-    mipLevels: manifest.mipLevels ?? 0,
-    premultiplied: manifest.alpha === "premultiplied",
-    pages,
-    frames,
-    clips,
-    actors,
-  };
+  return { premultiplied: manifest.alpha === "premultiplied", pages, frames, clips, actors };
 }
 
 function asManifest(name: string, json: unknown): Manifest {
@@ -64,16 +63,6 @@ function asManifest(name: string, json: unknown): Manifest {
     throw new Error(`${name}.json is not an atlas manifest: it needs clips, textureWidth and textureHeight`);
   }
   return json as Manifest;
-}
-
-/** The basic manifest names no files, and its other maps may or may not be there. */
-function basicPage(name: string, hasImage: (file: string) => boolean): PageFiles {
-  const ifPresent = (png: string) => (hasImage(png) ? { png } : undefined);
-  return {
-    albedo: { png: `${name}.png` },
-    normal: ifPresent(`${name}_normal.png`),
-    emissive: ifPresent(`${name}_emissive.png`),
-  };
 }
 
 function gridFrames(manifest: Manifest, { startFrame, frameCount = 0 }: ManifestClip): ManifestFrame[] {
@@ -88,10 +77,11 @@ function gridFrames(manifest: Manifest, { startFrame, frameCount = 0 }: Manifest
   });
 }
 
-function isOnAPage({ x, y, w, h, page = 0 }: ManifestFrame, manifest: Manifest, pageCount: number): boolean {
-  const fitsAcross = x >= 0 && w > 0 && x + w <= manifest.textureWidth;
-  const fitsDown = y >= 0 && h > 0 && y + h <= manifest.textureHeight;
-  return fitsAcross && fitsDown && page >= 0 && page < pageCount;
+function isOnAPage({ x, y, w, h, page = 0 }: ManifestFrame, pages: readonly PageLayout[]): boolean {
+  if (!(page in pages)) return false;
+  const fitsAcross = x >= 0 && w > 0 && x + w <= pages[page].width;
+  const fitsDown = y >= 0 && h > 0 && y + h <= pages[page].height;
+  return fitsAcross && fitsDown;
 }
 
 function frameEndsOf(frames: readonly ManifestFrame[], fps = 0): number[] {
@@ -112,6 +102,14 @@ function placeFrame(frame: ManifestFrame, clip: ManifestClip, manifest: Manifest
     offset: { x: left + w / 2 - width / 2, y: height / 2 - top - h / 2 },
     anchor: { x: steady((left + pivotX * w) / width), y: steady(1 - (top + pivotY * h) / height) },
   };
+}
+
+function motionOf({ originalSize }: FrameLayout, clip: ManifestClip, next: number): Motion | undefined {
+  const { motionScale, motionFlip, tile = false } = clip;
+  if (motionScale === undefined) return undefined;
+  const right = motionFlip?.includes("x") ? -motionScale : motionScale;
+  const up = motionFlip?.includes("y") ? -motionScale : motionScale;
+  return { next, reach: { x: right * originalSize.width, y: -up * originalSize.height }, wraps: tile };
 }
 
 /** Drops rounding noise, so that a trimmed clip keeps one anchor and raises no engine event each frame. */

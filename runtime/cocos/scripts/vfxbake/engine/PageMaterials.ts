@@ -1,7 +1,9 @@
 import { Material, Vec2, Vec4 } from "cc";
-import type { EffectAsset } from "cc";
+import type { EffectAsset, Texture2D } from "cc";
 import type { AtlasLayout, FrameLayout } from "../layout";
+import { motionTable } from "../motionTable";
 import type { AssetScope } from "./AssetScope";
+import { lastMipLevel, tableTexture } from "./textures";
 import type { PageTextures } from "./textures";
 
 type Triple = readonly [number, number, number];
@@ -21,6 +23,7 @@ export interface Lighting {
 /** Binds `sprite_pbr` to an atlas. The frames of a page share a material, and so a draw call. */
 export class PageMaterials {
   private readonly byPage = new Map<string, Material>();
+  private table: Texture2D | null = null;
 
   constructor(
     private readonly effectAsset: EffectAsset,
@@ -48,15 +51,26 @@ export class PageMaterials {
   }
 
   private create({ page, normalY }: FrameLayout): Material {
-    const { normal, emissive } = this.pages[page];
+    const { normal, emissive, motion, positive, negative } = this.pages[page];
+    const { width, height } = this.layout.pages[page];
+    const defines = { USE_MOTION: motion !== undefined, USE_SIX_WAY: positive !== undefined };
     const material = this.scope.own(new Material());
-    material.initialize({ effectAsset: this.effectAsset });
+    material.initialize({ effectAsset: this.effectAsset, defines });
     if (normal) material.setProperty("normalMap", normal);
     if (emissive) material.setProperty("emissiveMap", emissive);
+    if (positive) material.setProperty("positiveMap", positive);
+    if (negative) material.setProperty("negativeMap", negative);
+    if (motion) {
+      const table = this.table ?? this.scope.own(tableTexture(motionTable(this.layout.frames)));
+      this.table = table;
+      material.setProperty("motionMap", motion);
+      material.setProperty("motionTable", table);
+      material.setProperty("tableAndPageSize", new Vec4(table.width, table.height, width, height));
+    }
     material.setProperty("normalYSign", normalY === "down" ? -1 : 1);
     material.setProperty("premultiplied", this.layout.premultiplied ? 1 : 0);
-    material.setProperty("pageSize", new Vec2(this.layout.width, this.layout.height));
-    material.setProperty("lastMipLevel", this.layout.mipLevels);
+    material.setProperty("pageSize", new Vec2(width, height));
+    material.setProperty("lastMipLevel", lastMipLevel(this.layout.pages[page]));
     return material;
   }
 }

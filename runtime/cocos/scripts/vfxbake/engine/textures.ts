@@ -1,12 +1,11 @@
 import { BufferAsset, director, gfx, ImageAsset, resources, sys, Texture2D, warn } from "cc";
 import { readAstcLevels } from "../astcLevels";
-import type { AtlasLayout } from "../layout";
-import type { MapFiles, MapName } from "../manifest";
+import type { AtlasLayout, PageLayout } from "../layout";
+import type { MapName, PageFiles } from "../manifest";
+import type { MotionTable } from "../motionTable";
 import { textureSources } from "../textureSources";
 import type { DeviceSupport } from "../textureSources";
 import { AssetScope } from "./AssetScope";
-
-const MAPS: readonly MapName[] = ["albedo", "normal", "emissive"];
 
 export type PageTextures = Partial<Record<MapName, Texture2D>>;
 
@@ -23,18 +22,38 @@ export async function loadPages(layout: AtlasLayout, scope: AssetScope): Promise
   const loads: Promise<void>[] = [];
   const pages = layout.pages.map((page) => {
     const textures: PageTextures = {};
-    const loadMap = async (map: MapName, files: MapFiles) => {
-      textures[map] = scope.own(await loadTexture(files, map, layout, scope));
+    const loadMap = async (map: MapName) => {
+      textures[map] = scope.own(await loadTexture(page, map, scope));
     };
-    for (const map of MAPS) {
-      if (page[map] || map === "albedo") loads.push(loadMap(map, page[map] ?? {}));
-    }
+    loads.push(...mapsToDraw(page.files).map(loadMap));
     return textures;
   });
   // Let every load end before one failure is reported, so that the scope holds all there is to free.
   await Promise.all(loads.map((load) => load.catch(() => undefined)));
   await Promise.all(loads);
   return pages;
+}
+
+/** WebGL 1 has mip levels only where both sides are powers of two. */
+export function lastMipLevel({ width, height, mipLevels }: PageLayout): number {
+  const isPowerOfTwo = (side: number) => (side & (side - 1)) === 0;
+  const isWebGl1 = director.root?.device.gfxAPI === gfx.API.WEBGL;
+  return isWebGl1 && !(isPowerOfTwo(width) && isPowerOfTwo(height)) ? 0 : mipLevels;
+}
+
+export function tableTexture({ width, height, bytes }: MotionTable): Texture2D {
+  const format = Texture2D.PixelFormat.RGBA8888;
+  const image = new ImageAsset({ _data: bytes, _compressed: false, width, height, format });
+  const texture = textureOf([image], false);
+  texture.setFilters(Texture2D.Filter.NEAREST, Texture2D.Filter.NEAREST);
+  return texture;
+}
+
+/** The six-way maps take the place of the normal map. */
+function mapsToDraw(files: PageFiles): MapName[] {
+  const shading: MapName[] = files.positive && files.negative ? ["positive", "negative"] : ["normal"];
+  const maps: MapName[] = ["albedo", ...shading, "emissive", "motion"];
+  return maps.filter((map) => map === "albedo" || files[map]);
 }
 
 function deviceSupport(): DeviceSupport {
@@ -46,19 +65,15 @@ function deviceSupport(): DeviceSupport {
   };
 }
 
-async function loadTexture(
-  files: MapFiles,
-  map: MapName,
-  layout: AtlasLayout,
-  scope: AssetScope,
-): Promise<Texture2D> {
-  const sources = textureSources(files, deviceSupport());
+async function loadTexture(page: PageLayout, map: MapName, scope: AssetScope): Promise<Texture2D> {
+  const sources = textureSources(page.files[map] ?? {}, deviceSupport());
+  const hasMips = lastMipLevel(page) > 0;
   for (const source of sources) {
     const path = resourcePath(source.file);
     try {
-      if (!source.isAstc) return textureOf([await scope.load(path, ImageAsset)], layout.mipLevels > 0);
+      if (!source.isAstc) return textureOf([await scope.load(path, ImageAsset)], hasMips);
       const levels = await loadAstc(path, map);
-      return textureOf(levels, levels.length > 1);
+      return hasMips ? textureOf(levels, levels.length > 1) : textureOf([levels[0]], false);
     } catch (error) {
       if (source === sources[sources.length - 1]) throw error;
       warn(`vfxbake: cannot use ${source.file}, so trying another format. ${String(error)}`);
