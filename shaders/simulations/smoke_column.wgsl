@@ -15,9 +15,6 @@ struct Params {
     /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
-    /// If false, the albedo is left for a game to light.
-    /// @default true
-    lit: bool,
 }
 
 const FOOT = vec3f(-0.22, 0.0, 0.0);
@@ -64,7 +61,6 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
     scene.anchor = FOOT;
     scene.zoom = 0.95;
     scene.elevation = 6.0;

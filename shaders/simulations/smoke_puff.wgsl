@@ -15,9 +15,6 @@ struct Params {
     /// If false, the albedo is left for a game to light.
     /// @default true
     lit: bool,
-    /// If false, the albedo is left for a game to light.
-    /// @default true
-    lit: bool,
 }
 
 const CENTRE = vec3f(0.0, 0.5, 0.0);
@@ -61,7 +58,6 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
     scene.anchor = CENTRE;
     scene.zoom = 1.3;
     scene.sun_color = vec3f(0.95);
