@@ -60,6 +60,25 @@ for (const alpha of ["straight", "premultiplied"]) {
   });
 }
 
+test(`with six-way maps, every pixel is within ${TOLERANCE} of the preview`, async (t) => {
+  const compare = await comparerFor(t, {
+    maps: ["albedo", "normal", "emissive", "sixWay"],
+    atlas: { trim: true },
+    clips: { dome, smoke: { effect: "smoke", frames: 3 }, sword: { effect: "lightning_sword", frames: 2 } },
+  });
+  for (const webgl of [1, 2]) assert.ok((await compare({ webgl })).largest <= TOLERANCE);
+  for (const lightDirection of [
+    [0.5, 0.6, 0.62, 0],
+    [-0.5, -0.6, 0.62, 0],
+    [-0.5, 0.6, -0.62, 0],
+  ]) {
+    assert.ok(
+      (await compare({ uniforms: { lightDirection } })).largest > TOLERANCE,
+      "a wrong side is noticed",
+    );
+  }
+});
+
 test("the light stays put when a sprite is rotated or mirrored", async (t) => {
   const compare = await comparerFor(t, { clips: { dome, greenDown: { ...dome, normalY: "down" } } });
   const transforms = [

@@ -10,17 +10,29 @@ function program(effect, name) {
     .replace(/uniform \w+ {(.*?)};/s, (_, members) => members.replace(/\w+ \w+;/g, "uniform $&"));
 }
 
-/** The programs by WebGL version, the numeric properties' defaults, and the colour blend factors. */
-export function readEffect(effect) {
-  const vertex = `${program(effect, "sprite-vs")} void main() { gl_Position = vert(); }`;
-  const fragment = program(effect, "sprite-fs");
-  const derivatives = effect.match(/#pragma extension\(\[(\w+), __VERSION__ < 300\]\)/)[1];
+/**
+ * The programs by WebGL version, the numeric properties' defaults, and the colour blend factors.
+ * @param {Record<string, boolean>} defines The effect's macros.
+ */
+export function readEffect(effect, defines) {
+  const macros = Object.entries(defines)
+    .map(([name, isOn]) => `#define ${name} ${Number(isOn)}\n`)
+    .join("");
+  const vertex = `${macros}${program(effect, "sprite-vs")} void main() { gl_Position = vert(); }`;
+  const fragment = macros + program(effect, "sprite-fs");
+  const extensions = Array.from(
+    effect.matchAll(/#pragma extension\(\[(\w+), __VERSION__ < 300\]\)/g),
+    ([, name]) => `#ifdef ${name}\n#extension ${name} : enable\n#endif`,
+  );
   const numericProperties = effect.matchAll(/(\w+): { value: ([^a-z]+?) }/g);
   return {
     programs: {
       1: [
-        vertex.replace(/^ *in /gm, "attribute ").replace(/^ *out /gm, "varying "),
-        `#extension ${derivatives} : enable
+        vertex
+          .replace(/^ *in /gm, "attribute ")
+          .replace(/^ *out /gm, "varying ")
+          .replaceAll("texture(", "texture2D("),
+        `${extensions.join("\n")}
         ${fragment.replace(/^ *in /gm, "varying ").replaceAll("texture(", "texture2D(")}
         void main() { gl_FragColor = frag(); }`,
       ],

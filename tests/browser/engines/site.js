@@ -4,17 +4,27 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { transform } from "esbuild";
 import { openPage } from "../support/chromium.js";
 import { Project, REPOSITORY } from "../support/project.js";
 
 const TYPES = { ".js": "text/javascript", ".mjs": "text/javascript", ".png": "image/png" };
 const imports = {
+  cc: "/stand-in/cc.js",
   phaser: "/modules/phaser/dist/phaser.esm.min.js",
   "pixi.js": "/modules/pixi.js/dist/pixi.min.mjs",
   three: "/modules/three/build/three.module.js",
   "three/addons/": "/modules/three/examples/jsm/",
 };
 const HOME = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script><body>`;
+
+/** A path with no extension is a script of the Cocos runtime, as its own imports name them. */
+async function contentOf(path) {
+  if (extname(path)) return { type: TYPES[extname(path)] ?? "text/plain", body: await readFile(path) };
+  const tsconfigRaw = await readFile(join(REPOSITORY, "tsconfig.json"), "utf8");
+  const { code } = await transform(await readFile(`${path}.ts`, "utf8"), { loader: "ts", tsconfigRaw });
+  return { type: TYPES[".js"], body: code };
+}
 
 /**
  * Bakes `recipe` in a project that is removed with the test.
@@ -37,15 +47,17 @@ export async function openModule(test, browser, project, name) {
     out: project.path("out"),
     modules: join(REPOSITORY, "node_modules"),
     engines: join(REPOSITORY, "tests/browser/engines"),
+    // Not the export's copy, which is only as new as the binary.
+    runtime: join(REPOSITORY, "runtime/cocos"),
+    "stand-in": join(REPOSITORY, "tests/runtime/support"),
   };
   const server = createServer(async (request, response) => {
     const [, folder, ...path] = new URL(request.url, "http://127.0.0.1").pathname.split("/");
     try {
-      const body = folder ? await readFile(join(folders[folder], ...path)) : HOME;
-      response.setHeader(
-        "Content-Type",
-        folder ? (TYPES[extname(path.at(-1))] ?? "text/plain") : "text/html",
-      );
+      const { type, body } = folder
+        ? await contentOf(join(folders[folder], ...path))
+        : { type: "text/html", body: HOME };
+      response.setHeader("Content-Type", type);
       response.end(body);
     } catch {
       response.writeHead(404).end();

@@ -145,15 +145,18 @@ export class SpriteAtlasRenderer extends Component {
   private show(): void {
     const { sprite, transform, playhead, source } = this;
     if (!sprite || !transform || !source || !playhead.clip) return;
-    const frame = source.frames[playhead.clip.firstFrame + playhead.frame];
+    const index = playhead.clip.firstFrame + playhead.frame;
+    const frame = source.frames[index];
     if (frame !== this.shown) {
       this.shown = frame;
       if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
       sprite.spriteFrame = frame.spriteFrame;
       transform.setAnchorPoint(frame.anchor);
     }
-    if (!frame.hasMotionMap) return;
+    const { page, motion } = source.layout.frames[index];
+    if (!source.layout.pages[page].usesTable) return;
     if (!this.blender) this.blender = new FrameBlender(sprite);
-    this.blender.show(frame, source.blendFrames && frame.blendsIntoNext ? playhead.progress(BLEND_STEPS) : 0);
+    const blend = motion && source.blendFrames ? playhead.progress(BLEND_STEPS) : 0;
+    this.blender.show(frame.spriteFrame, index, blend);
   }
 }

@@ -73,8 +73,8 @@ export class VfxAtlas {
     this.scope = scope;
     this.clipNames = Array.from(layout.clips.keys());
     this.materials = new PageMaterials(effect, layout, pages, scope);
-    this.frames = layout.frames.map((frame, index) => {
-      const drawable = drawableFrame(frame, index, pages[frame.page], this.materials.materialFor(frame));
+    this.frames = layout.frames.map((frame) => {
+      const drawable = drawableFrame(frame, pages[frame.page].albedo, this.materials.materialFor(frame));
       scope.own(drawable.spriteFrame);
       return drawable;
     });

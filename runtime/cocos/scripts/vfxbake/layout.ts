@@ -9,6 +9,8 @@ export interface PageLayout {
   readonly height: number;
   /** How many levels below the first keep its frames apart. */
   readonly mipLevels: number;
+  /** The effect finds its frames in the motion table, and keeps each lookup inside them. */
+  readonly usesTable: boolean;
 }
 
 /** How a frame blends into the one after it. */

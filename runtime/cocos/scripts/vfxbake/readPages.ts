@@ -1,5 +1,5 @@
 import type { PageLayout } from "./layout";
-import type { Manifest, PageFiles } from "./manifest";
+import type { Manifest, ManifestFrame, PageFiles } from "./manifest";
 
 /** The pages of the manifest `NAME.json`, of any kind. */
 export function readPages(
@@ -9,8 +9,12 @@ export function readPages(
 ): PageLayout[] {
   return (manifest.pages ?? [basicPage(name, hasImage)]).map((files, page) => {
     const [width, height] = manifest.pageSizes?.[page] ?? [manifest.textureWidth, manifest.textureHeight];
-    const sides = [width, height, ...cellSides(manifest, page)];
-    return { files, width, height, mipLevels: Math.min(manifest.mipLevels ?? 0, ...sides.map(halvings)) };
+    const cell = gridCell(manifest, page);
+    // A grid has no gutters, so once its cells stop halving evenly a texel lies across two frames.
+    const sides = cell ? [cell.w, cell.h] : [width, height];
+    const mipLevels = Math.min(manifest.mipLevels ?? 0, ...sides.map(halvings));
+    // Only the effect can keep a grid's frames apart. A page with neither kind of map is spared the cost.
+    return { files, width, height, mipLevels, usesTable: Boolean(files.motion ?? (cell && files.positive)) };
   });
 }
 
@@ -24,13 +28,13 @@ function basicPage(name: string, hasImage: (file: string) => boolean): PageFiles
   };
 }
 
-/** A grid has no gutters, so once its cells stop halving evenly a texel lies across two frames. */
-function cellSides({ clips }: Manifest, page: number): number[] {
+/** The first frame of the page, if it is a grid. */
+function gridCell({ clips }: Manifest, page: number): ManifestFrame | undefined {
   for (const name of Object.keys(clips)) {
     const first = clips[name].grid && clips[name].frames?.[0];
-    if (first && (first.page ?? 0) === page) return [first.w, first.h];
+    if (first && (first.page ?? 0) === page) return first;
   }
-  return [];
+  return undefined;
 }
 
 /** How many times `side` divides by 2. */

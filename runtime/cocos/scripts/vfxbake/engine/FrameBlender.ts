@@ -1,6 +1,5 @@
 import { Sprite, SpriteFrame } from "cc";
 import { writeCorners } from "../motionTable";
-import type { DrawableFrame } from "./frames";
 
 /**
  * Draws one sprite part of the way to its next frame. The blend travels in the UVs, so the sprite needs a
@@ -14,21 +13,25 @@ export class FrameBlender {
 
   constructor(private readonly sprite: Sprite) {}
 
-  /** @param blend Out of `BLEND_STEPS`. */
-  show(frame: DrawableFrame, blend: number): void {
+  /**
+   * @param shared The sprite frame that every sprite has for the atlas's frame `frameIndex`.
+   * @param blend Out of `BLEND_STEPS`.
+   */
+  show(shared: SpriteFrame, frameIndex: number, blend: number): void {
     const { sprite } = this;
     // The other types work out their own UVs.
     if (sprite.type !== Sprite.Type.SIMPLE) {
-      sprite.spriteFrame = frame.spriteFrame;
+      sprite.spriteFrame = shared;
       return;
     }
+    // The renderer puts the shared one back whenever the frame changes.
     if (!this.copy || sprite.spriteFrame !== this.copy) {
-      sprite.spriteFrame = this.copy = this.copyOf(frame.spriteFrame);
+      sprite.spriteFrame = this.copy = this.copyOf(shared);
     } else if (blend === this.blend) {
       return;
     }
     this.blend = blend;
-    writeCorners(this.copy.uv, frame.index, blend);
+    writeCorners(this.copy.uv, frameIndex, blend);
     sprite.markForUpdateRenderData();
   }
 

@@ -52,18 +52,18 @@ export class PageMaterials {
 
   private create({ page, normalY }: FrameLayout): Material {
     const { normal, emissive, motion, positive, negative } = this.pages[page];
-    const { width, height } = this.layout.pages[page];
-    const defines = { USE_MOTION: motion !== undefined, USE_SIX_WAY: positive !== undefined };
+    const { width, height, usesTable } = this.layout.pages[page];
+    const defines = { USE_MOTION: usesTable, USE_SIX_WAY: positive !== undefined };
     const material = this.scope.own(new Material());
     material.initialize({ effectAsset: this.effectAsset, defines });
     if (normal) material.setProperty("normalMap", normal);
     if (emissive) material.setProperty("emissiveMap", emissive);
     if (positive) material.setProperty("positiveMap", positive);
     if (negative) material.setProperty("negativeMap", negative);
-    if (motion) {
+    if (motion) material.setProperty("motionMap", motion);
+    if (usesTable) {
       const table = this.table ?? this.scope.own(tableTexture(motionTable(this.layout.frames)));
       this.table = table;
-      material.setProperty("motionMap", motion);
       material.setProperty("motionTable", table);
       material.setProperty("tableAndPageSize", new Vec4(table.width, table.height, width, height));
     }
