@@ -9,6 +9,7 @@ struct Blend {
     is_top: u32,
     is_first_sample: u32,
     has_surface: u32,
+    has_six_way: u32,
 }
 
 const OVER = 0u;
@@ -38,6 +39,12 @@ fn fx_run(id: vec3u) {
         let own = from_layer(planes(index, 8u));
         let share = select(paint.a * shows / max(color.a, 1e-9), 1.0, args.is_bottom != 0u);
         finish(planes(index, 8u), mix(from_stack(planes(index, 8u)), own, share));
+    }
+    if args.has_six_way != 0u {
+        for (var first = 12u; first < 20u; first += 4u) {
+            let at = planes(index, first);
+            finish(at, from_layer(at) * (args.opacity * shows) + from_stack(at) * shape_kept);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 struct Light {
     folds: u32,
     tone: u32,
+    gain: f32,
 }
 
 @group(0) @binding(1) var<uniform> args: Light;
@@ -16,22 +17,12 @@ struct Light {
 
 fn fx_run(id: vec3u) {
     let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
-    let light = toned(vec3f(red[pixel], green[pixel], blue[pixel]), args.tone);
+    let light = toned(vec3f(red[pixel], green[pixel], blue[pixel]) * args.gain, args.tone);
     if args.folds == 0u {
         result[pixel] = to_bytes(vec4f(to_stored(light), 1.0));
+    } else if brightest(light) > 0.0 {
+        result[pixel] = to_bytes(folded(unpack4x8unorm(albedo[pixel]), light, args.tone));
     } else {
-        result[pixel] = fold(albedo[pixel], light);
+        result[pixel] = albedo[pixel];
     }
-}
-
-// The plain sprite that, over black, looks like the sprite with its light added.
-fn fold(sprite: u32, light: vec3f) -> u32 {
-    if brightest(light) <= 0.0 {
-        return sprite;
-    }
-    // Engines blend the stored values, so that is where alpha applies.
-    let color = unpack4x8unorm(sprite);
-    let shown = to_stored(toned(fx_from_srgb(color.rgb * color.a) + light, min(args.tone, 1u)));
-    let alpha = max(color.a, brightest(shown));
-    return to_bytes(vec4f(shown / max(alpha, 1e-9), alpha));
 }

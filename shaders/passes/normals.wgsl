@@ -4,11 +4,14 @@ struct Normals {
     // Turns the Sobel sums across and down into the normal's x and y.
     scale: vec2f,
     wraps: u32,
+    // Whether `exact` gets them too, as floats from 0 to 1.
+    is_exact: u32,
 }
 
 @group(0) @binding(1) var<uniform> args: Normals;
 @group(0) @binding(2) var<storage> heights: array<f32>;
 @group(0) @binding(3) var<storage, read_write> normals: array<u32>;
+@group(0) @binding(4) var<storage, read_write> exact: array<vec4f>;
 
 fn fx_run(id: vec3u) {
     let last = fx_grid.xy - 1u;
@@ -25,7 +28,11 @@ fn fx_run(id: vec3u) {
     let down = dot(below - above, vec3f(1.0, 2.0, 1.0));
     let normal = normalize(vec3f(vec2f(across, down) * args.scale, 1.0));
     let bytes = vec3i(normal.zyx * 127.5 + 128.0) << vec3u(0u, 8u, 16u);
-    normals[(id.z * fx_grid.y + id.y) * fx_grid.x + id.x] = u32(bytes.x | bytes.y | bytes.z) | 0xff000000u;
+    let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
+    normals[pixel] = u32(bytes.x | bytes.y | bytes.z) | 0xff000000u;
+    if args.is_exact != 0u {
+        exact[pixel] = vec4f(normal * 0.5 + 0.5, 1.0);
+    }
 }
 
 fn row(frame: u32, y: u32, columns: vec3u) -> vec3f {

@@ -13,6 +13,7 @@ struct Resolve {
     sample_weight: f32,
     has_surface: u32,
     tone: u32,
+    gain: f32,
 }
 
 @group(0) @binding(1) var<uniform> args: Resolve;
@@ -28,8 +29,8 @@ fn fx_run(id: vec3u) {
     let index = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
     let pixel = args.first_pixel + id.z * args.frame_pixels + id.y * fx_grid.x + id.x;
     let covered = average(index, 0u);
-    // A surface within 1 is paint and not light, so no curve changes it.
-    albedo[pixel] = to_bytes(vec4f(to_stored(toned(covered.rgb / max(covered.a, 1e-9), min(args.tone, 1u))), covered.a));
+    let color = covered.rgb / max(covered.a, 1e-9) * args.gain;
+    albedo[pixel] = to_bytes(vec4f(to_stored(toned_surface(color, args.tone)), covered.a));
     let light_and_height = average(index, 4u);
     red[pixel] = light_and_height.r;
     green[pixel] = light_and_height.g;

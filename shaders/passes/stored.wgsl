@@ -15,6 +15,22 @@ fn toned(light: vec3f, tone: u32) -> vec3f {
     return select(saturate(filmic), light / max(brightest(light), 1.0), tone == 1u);
 }
 
+// A surface within 1 is paint and not light, so no curve changes it. The film curve takes over between 1 and 2.
+fn toned_surface(color: vec3f, tone: u32) -> vec3f {
+    if tone == 2u {
+        return mix(toned(color, 1u), toned(color, 2u), saturate(brightest(color) - 1.0));
+    }
+    return toned(color, tone);
+}
+
+// The plain sprite that, over black, looks like a stored one with some toned light added.
+fn folded(sprite: vec4f, light: vec3f, tone: u32) -> vec4f {
+    // Engines blend the stored values, so that is where alpha applies.
+    let shown = to_stored(toned(fx_from_srgb(sprite.rgb * sprite.a) + light, min(tone, 1u)));
+    let alpha = max(sprite.a, brightest(shown));
+    return vec4f(shown / max(alpha, 1e-9), alpha);
+}
+
 // Light above 1 keeps its hue at full brightness and is mixed with white: half way at 4.
 fn to_stored(light: vec3f) -> vec3f {
     if brightest(light) <= 0.0 {

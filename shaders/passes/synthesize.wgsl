@@ -23,6 +23,7 @@ struct fx__Synthesis {
     plane_stride: u32,
     overwrites: u32,
     has_surface: u32,
+    has_six_way: u32,
     // The grid of `fx__state`, and whether it wraps.
     state_size: vec3u,
     wraps: u32,
@@ -34,12 +35,16 @@ struct fx__Synthesis {
 @group(0) @binding(1) var<uniform> fx__args: fx__Synthesis;
 @group(0) @binding(2) var<storage> fx__parameters: array<u32>;
 // One plane each: premultiplied RGB, alpha, emitted RGB, premultiplied height, then the three of `orm`.
+// From plane 12, each map of six-way light has four: what a fluid has measured, premultiplied, and its share.
 @group(0) @binding(3) var<storage, read_write> fx__sums: array<f32>;
 // Per pixel: 1 for a NaN, 2 for loops that the driver ended, 3 for a runaway.
 // One more word counts the frames from a runaway's to the end. Every pixel may write it, and any one will do.
 @group(0) @binding(4) var<storage, read_write> fx__faults: array<u32>;
 // What a simulation has made of this frame.
 @group(0) @binding(6) var<storage> fx__state: array<u32>;
+
+// What `fx_fluid` has last read: the light from the three positive sides and from the negative ones, each with the alpha.
+var<private> fx__sides: array<vec4f, 2>;
 
 fn fx_run(id: vec3u) {
     let at = vec2u(id.x, id.y + fx__args.first_row);
@@ -68,8 +73,20 @@ fn fx_run(id: vec3u) {
     fx__accumulate(index, 0u, vec4f(clamp(s.color, vec3f(0.0), vec3f(1e6)) * alpha, alpha));
     fx__accumulate(index, 4u, vec4f(clamp(s.emissive, vec3f(0.0), vec3f(1e6)), saturate(s.height) * alpha));
     if fx__args.has_surface != 0u {
-        fx__accumulate(index, 8u, saturate(vec4f(s.occlusion, s.roughness, s.metallic, 0.0)));
+        fx__accumulate(index, 8u, saturate(vec4f(s.occlusion, s.roughness, s.metallic, 1.0)));
     }
+    if fx__args.has_six_way != 0u {
+        let share = min(fx__sides[0].a, alpha);
+        fx__accumulate(index, 12u, vec4f(fx__light_from(fx__args.to_layer, 0), 1.0) * share);
+        fx__accumulate(index, 16u, vec4f(fx__light_from(-fx__args.to_layer, 1), 1.0) * share);
+    }
+}
+
+// One map of a layer that may be turned or mirrored. `ways` has the directions in the layer of the map's first two lights.
+fn fx__light_from(ways: vec4f, map: i32) -> vec3f {
+    let weights = ways * ways;
+    let parts = weights * select(fx__sides[1].rgrg, fx__sides[0].rgrg, ways > vec4f(0.0));
+    return vec3f((parts.xz + parts.yw) / max(weights.xz + weights.yw, vec2f(1e-30)), fx__sides[map].b);
 }
 
 // A point of the clip, as the layer sees it.

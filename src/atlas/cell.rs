@@ -6,7 +6,7 @@ use twox_hash::XxHash3_128;
 use super::packing::Packing;
 use crate::base::maps::{Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
+use crate::base::raster::{Image, Rect, Size};
 use crate::frames::passes::Frame;
 
 /// Names a cell by its pixels, so frames that are equal in every map share one cell.
@@ -30,13 +30,15 @@ pub(crate) struct Cut {
     pub(crate) emits: bool,
     /// Whether something shows on an edge of the cell, where a neighbour may touch it.
     pub(crate) fills_cell: bool,
+    /// What a full byte of its motion map means, if it has one.
+    pub(crate) motion_scale: Option<f64>,
     /// Whether a margin that passes the frame's edge comes from its other side, as for a tile, or repeats the edge.
     wraps: bool,
 }
 
 impl Cut {
     /// One map of the cell, from that map of the frame.
-    pub(crate) fn apply(&self, frame: &Image) -> Image {
+    pub(crate) fn apply<P: Copy + Default>(&self, frame: &Image<P>) -> Image<P> {
         let corner = [self.kept.x as i32 - self.inset[0] as i32, self.kept.y as i32 - self.inset[1] as i32];
         frame.window(corner, self.cell.size, self.wraps)
     }
@@ -52,10 +54,15 @@ impl Cell {
     pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, wraps: bool) -> Result<Cell, Problem> {
         let whole = Rect { x: 0, y: 0, size: frame.size() };
         let [covered, lit] = [Shows::ByOwnAlpha, Shows::AsLight]
-            .map(|shows| visible_bounds(frame, shows, packing.trim_threshold));
+            .map(|shows| frame.visible_bounds(shows, packing.trim_threshold));
         let visible = covered.into_iter().chain(lit).reduce(Rect::union);
         let kept = if packing.trim && !wraps {
-            visible.unwrap_or(Rect { size: Size::new(1, 1), ..whole })
+            let reach = frame.tracking.and_then(|tracking| tracking.reach);
+            visible
+                .into_iter()
+                .chain(reach)
+                .reduce(Rect::union)
+                .unwrap_or(Rect { size: Size::new(1, 1), ..whole })
         } else {
             whole
         };
@@ -78,22 +85,19 @@ impl Cell {
             is_blank: visible.is_none(),
             emits: lit.is_some(),
             fills_cell,
+            motion_scale: frame.tracking.map(|tracking| tracking.scale),
             wraps,
         };
 
         let images =
             Vec::from_iter(maps.iter().filter_map(|&map| frame.map(map)).map(|image| cut.apply(image)));
-        let digests: Vec<u128> = images.iter().map(|image| XxHash3_128::oneshot(image.bytes())).collect();
+        let deep = frame
+            .deep
+            .iter()
+            .map(|(_, image)| XxHash3_128::oneshot(bytemuck::cast_slice(&cut.apply(image).pixels)));
+        let digests: Vec<u128> =
+            images.iter().map(|image| XxHash3_128::oneshot(image.bytes())).chain(deep).collect();
         cut.cell.digest = XxHash3_128::oneshot(bytemuck::cast_slice(&digests));
         Ok(Cell { cut, images })
     }
-}
-
-/// Around what the maps of one kind show: alpha above `threshold`, or any light.
-fn visible_bounds(frame: &Frame, kind: Shows, threshold: u8) -> Option<Rect> {
-    let of_map = |(_, image): &(Map, Image)| match kind {
-        Shows::AsLight => bounds(&image.pixels, image.size.width, |pixel| pixel & !OPAQUE != 0),
-        _ => bounds(&image.pixels, image.size.width, |pixel| pixel >> 24 > threshold.into()),
-    };
-    frame.maps.iter().filter(|(map, _)| map.shows() == kind).filter_map(of_map).reduce(Rect::union)
 }

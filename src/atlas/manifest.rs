@@ -1,5 +1,7 @@
 //! The JSON file that tells a game where each frame is. Fields are written in the order they are declared.
 
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -7,6 +9,7 @@ use serde_json::Value;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::Alpha;
 use crate::base::raster::Size;
+use crate::base::settings::MotionFlip;
 use crate::base::table::Named;
 use crate::frames::actor::Role;
 
@@ -18,6 +21,9 @@ pub(crate) struct Manifest {
     pub(crate) name: String,
     pub(crate) texture_width: u32,
     pub(crate) texture_height: u32,
+    /// Present only if the pages differ in size. The two keys above are then the first page's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) page_sizes: Vec<[u32; 2]>,
     /// The recipe's top-level frame size. A frame's real size is its `source_size`.
     pub(crate) frame_width: u32,
     pub(crate) frame_height: u32,
@@ -30,7 +36,8 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) premultiplied_linear: bool,
     pub(crate) dilate: u32,
-    /// The number of mip levels below the full-size image, in the formats that store mipmaps.
+    /// The number of mip levels below the full-size image, in the formats that store mipmaps. A page that
+    /// reaches 1x1 sooner has fewer.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) mip_levels: u32,
     /// For each page, its file names by map and then by format.
@@ -54,6 +61,14 @@ pub(crate) struct ClipEntry {
     /// Present only if it differs from the atlas's `normal_y`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) normal_y: Option<String>,
+    /// In a grid layout, the columns and rows of its page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) grid: Option<[u32; 2]>,
+    /// What a full byte of its motion map means, in widths and heights of the untrimmed frame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) motion_scale: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) motion_flip: Option<MotionFlip>,
     /// Present only for an actor's clip.
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
@@ -114,8 +129,15 @@ impl FrameEntry {
 }
 
 impl Manifest {
-    pub(crate) fn page_size(&self) -> Size {
-        Size::new(self.texture_width, self.texture_height)
+    pub(crate) fn page_size(&self, page: usize) -> Size {
+        let [width, height] =
+            *self.page_sizes.get(page).unwrap_or(&[self.texture_width, self.texture_height]);
+        Size::new(width, height)
+    }
+
+    /// The mip levels of a page, counting the first.
+    pub(crate) fn levels(&self, page: usize) -> RangeInclusive<u32> {
+        0..=self.mip_levels.min(self.page_size(page).last_level())
     }
 
     pub(crate) fn albedo_alpha(&self) -> Alpha {

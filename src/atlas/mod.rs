@@ -1,4 +1,4 @@
-//! From finished frames to pages: cut each frame to a cell, keep each distinct cell once, and shelve them.
+//! From finished frames to pages: cut each frame to a cell, and lay the cells out on shelves or in grids.
 
 mod cell;
 pub(crate) mod export;
@@ -6,11 +6,12 @@ mod layout;
 pub(crate) mod manifest;
 mod mips;
 mod packing;
+mod shelved;
 mod shelves;
 mod store;
 
 pub(crate) use self::cell::{Cell, CellId, Cut};
 pub(crate) use self::layout::{Layout, Page};
-pub(crate) use self::mips::page_sample;
-pub(crate) use self::packing::Packing;
+pub(crate) use self::mips::{page_sample, smaller_levels};
+pub(crate) use self::packing::{Packing, Style};
 pub(crate) use self::store::{BlockStore, PixelStore, StoredBlocks, StoredFrame};

@@ -3,22 +3,35 @@
 use serde::Serialize;
 
 use crate::base::code::Code;
+use crate::base::limits::PAGE_SIDE;
 use crate::base::problem::Problem;
 use crate::base::raster::Size;
+use crate::base::table::table;
 use crate::codec::format::Format;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;
 
+table! {
+    pub(crate) enum Style {
+        Shelf = "shelf",
+        /// A page for each clip, with its frames in order.
+        Grid = "grid",
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Packing {
+    pub(crate) style: Style,
     /// `None` chooses one.
     pub(crate) side: Option<u32>,
     pub(crate) padding: u32,
     pub(crate) trim: bool,
     /// The alpha up to which a pixel counts as clear.
     pub(crate) trim_threshold: u8,
-    /// Beyond the first.
+    /// The mip levels beyond the first in which each cell is still whole blocks.
+    pub(crate) cell_levels: u32,
+    /// All the levels beyond the first. A page has fewer if it reaches 1x1 before that.
     pub(crate) mip_levels: u32,
     /// From [`Self::block_step_for`].
     pub(crate) block_step: u32,
@@ -52,9 +65,9 @@ impl Packing {
         Ok(())
     }
 
-    /// A cell's sides are multiples of this, so that it is whole blocks at every mip level.
+    /// A cell's sides are multiples of this, so that it is whole blocks at each of the cell levels.
     pub(crate) fn cell_step(self) -> u32 {
-        self.block_step << self.mip_levels
+        self.block_step << self.cell_levels
     }
 
     /// The side of the largest cell that a page holds.
@@ -63,6 +76,12 @@ impl Packing {
     }
 
     pub(crate) fn largest_side(self) -> u32 {
-        self.side.unwrap_or(AUTO_SIDE)
+        self.side.unwrap_or(if self.style == Style::Grid { PAGE_SIDE } else { AUTO_SIDE })
+    }
+
+    /// How many mip levels of a page, from the first, are copied from the blocks of its cells. The rest are compressed
+    /// from the whole page, as all of a grid's are: its cells are not whole blocks.
+    pub(crate) fn levels_from_cells(self) -> u32 {
+        if self.style == Style::Grid { 0 } else { self.cell_levels + 1 }
     }
 }

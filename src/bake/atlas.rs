@@ -8,10 +8,10 @@ use super::blocks::{BlockSettings, BlockStage};
 use super::frames::{CutClip, FrameSettings, FrameStage};
 use super::job::Job;
 use super::outputs::{Encoding, texture_files};
-use super::pages::{self, PageFile, PageKey, Stores, Texture};
+use super::pages::{self, PageFile};
+use super::texture::{PageKey, Stores, Texture};
 use crate::atlas::Layout;
 use crate::base::problem::Problem;
-use crate::base::raster::Size;
 use crate::base::table::Named;
 use crate::compute::device::{Backend, Device, Devices, Maker};
 use crate::files::cache::Key;
@@ -80,10 +80,14 @@ impl<'r> Atlas<'r> {
             .run(&recipe.clips, &mut warnings)?;
 
         let compress = |&settings| BlockStage { job, settings, device, pixels: &pixels }.run(&clips);
-        let blocks = block_settings.iter().map(compress).collect::<Result<Vec<_>, _>>()?;
+        let blocks = block_settings
+            .iter()
+            .filter(|settings| settings.levels > 0)
+            .map(compress)
+            .collect::<Result<Vec<_>, _>>()?;
 
         let layout = job.progress.time("pack", || lay_out(recipe, &clips));
-        let stores = Stores { pixels: &pixels, blocks: &blocks };
+        let stores = Stores { device, pixels: &pixels, blocks: &blocks };
         let files = pages::make(job, &page_files(recipe, &layout, &block_settings), stores)?;
         Ok(Atlas { clips, layout, files, maker, warnings })
     }
@@ -92,7 +96,8 @@ impl<'r> Atlas<'r> {
 /// The frame stage's settings, and the block stage's for each codec.
 fn settings<'a>(recipe: &'a Recipe, maker: &'a Maker) -> (FrameSettings<'a>, Vec<BlockSettings<'a>>) {
     let Recipe { look, packing, .. } = recipe;
-    let blocks = |compression| BlockSettings { compression, look, mip_levels: packing.mip_levels, maker };
+    let blocks =
+        |compression| BlockSettings { compression, look, levels: packing.levels_from_cells(), maker };
     (
         FrameSettings { look, packing: *packing, maker },
         recipe.compressions().into_iter().map(blocks).collect(),
@@ -102,7 +107,7 @@ fn settings<'a>(recipe: &'a Recipe, maker: &'a Maker) -> (FrameSettings<'a>, Vec
 fn lay_out(recipe: &Recipe, clips: &[CutClip]) -> Layout {
     let cells: Vec<Vec<_>> =
         clips.iter().map(|clip| clip.cuts.iter().map(|cut| cut.cell).collect()).collect();
-    Layout::new(&cells, recipe.packing)
+    Layout::new(&cells, &Vec::from_iter(clips.iter().map(|cut| cut.clip.settings.grid())), recipe.packing)
 }
 
 /// The files of each map of each page.
@@ -111,7 +116,7 @@ fn page_files<'a>(
     layout: &'a Layout,
     settings: &[BlockSettings<'a>],
 ) -> Vec<Vec<PageFile<'a>>> {
-    let (size, maps, mut textures) = (Size::new(layout.side, layout.side), &recipe.look.maps, Vec::new());
+    let (maps, mut textures) = (&recipe.look.maps, Vec::new());
     for (number, page) in layout.pages.iter().enumerate() {
         for &map in maps {
             let file = |(encoding, names): (Encoding, _)| {
@@ -119,8 +124,13 @@ fn page_files<'a>(
                     .iter()
                     .find(|own| Some(own.compression.codec) == encoding.format().codec())
                     .copied();
+                let last_level = if encoding.holds_mip_levels() {
+                    recipe.packing.mip_levels.min(page.size.last_level())
+                } else {
+                    0
+                };
                 PageFile {
-                    key: PageKey { texture: Texture { page, size, maps, map }, encoding, blocks },
+                    key: PageKey { texture: Texture { page, maps, map }, encoding, blocks, last_level },
                     names,
                 }
             };

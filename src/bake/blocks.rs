@@ -13,8 +13,8 @@ use serde::Serialize;
 
 use super::frames::CutClip;
 use super::job::Job;
-use crate::atlas::{BlockStore, CellId, PixelStore, StoredBlocks};
-use crate::base::maps::Look;
+use crate::atlas::{BlockStore, CellId, PixelStore, StoredBlocks, smaller_levels};
+use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::Image;
 use crate::base::workers::{self, lock};
@@ -32,7 +32,8 @@ pub(super) struct BlockSettings<'a> {
     pub(super) compression: Compression,
     /// Mip levels are premultiplied and dilated as it says.
     pub(super) look: &'a Look,
-    pub(super) mip_levels: u32,
+    /// How many mip levels, from the first, each cell is compressed at.
+    pub(super) levels: u32,
     pub(super) maker: &'a Maker,
 }
 
@@ -117,17 +118,21 @@ impl<'s> BlockStage<'_, 's> {
     }
 
     fn compress(&self, group: &[CellId]) -> Result<Vec<StoredBlocks>, Problem> {
-        let (BlockSettings { compression, look, mip_levels, .. }, progress) =
-            (self.settings, self.job.progress);
+        let (BlockSettings { compression, look, levels, .. }, progress) = (self.settings, self.job.progress);
         // By cell, then by map, then by level.
         let mut images = Vec::<(Image, _)>::new();
         progress.time("pack", || {
             for &cell in group {
-                let cell = self.pixels.cell(cell, look)?;
+                let firsts = look
+                    .maps
+                    .iter()
+                    .map(|&map| self.pixels.cell(cell, map))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let albedo = firsts.first().filter(|_| look.has(Map::Albedo));
+                let shrink = |own| smaller_levels(self.device, look, own, albedo, 1..=levels - 1);
                 let smaller =
-                    (0..look.maps.len()).map(|map| cell.smaller_levels(self.device, look, map, mip_levels));
-                let smaller = smaller.collect::<Result<Vec<_>, _>>()?;
-                for ((map, first), smaller) in look.maps.iter().zip(cell.images).zip(smaller) {
+                    look.maps.iter().copied().zip(&firsts).map(shrink).collect::<Result<Vec<_>, _>>()?;
+                for ((map, first), smaller) in look.maps.iter().zip(firsts).zip(smaller) {
                     images.extend([first].into_iter().chain(smaller).map(|image| (image, map.color_space())));
                 }
             }
@@ -142,8 +147,7 @@ impl<'s> BlockStage<'_, 's> {
 
     /// One cell's blocks, from a source that gives them by map and then by level.
     fn gather(&self, mut next: impl FnMut() -> Option<Blob>) -> Option<StoredBlocks> {
-        let levels =
-            |&map| Some((map, (0..=self.settings.mip_levels).map(|_| next()).collect::<Option<_>>()?));
+        let levels = |&map| Some((map, (0..self.settings.levels).map(|_| next()).collect::<Option<_>>()?));
         self.settings.look.maps.iter().map(levels).collect()
     }
 

@@ -4,9 +4,9 @@ use super::atlas::Atlas;
 use super::frames::CutClip;
 use super::outputs::page_name;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
-use crate::atlas::{Cut, Layout};
+use crate::atlas::{Cut, Layout, Style};
 use crate::base::maps::Alpha;
-use crate::base::settings::Settings;
+use crate::base::settings::{MotionFlip, Settings};
 use crate::base::table::Named;
 use crate::files::staging::Staged;
 use crate::frames::source::Clip;
@@ -15,7 +15,7 @@ use crate::recipe::Recipe;
 pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
     let sources = clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
-        let Settings { fps, looping, tile, normal_y, .. } = clip.settings;
+        let Settings { fps, looping, tile, normal_y, motion_flip, .. } = clip.settings;
         let entry = ClipEntry {
             frame_count: cuts.len(),
             fps,
@@ -26,8 +26,13 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
             },
             tile,
             normal_y: (normal_y != recipe.settings.normal_y).then(|| normal_y.name().to_owned()),
+            grid: (recipe.packing.style == Style::Grid).then(|| clip.settings.grid().to_array()),
+            motion_scale: cuts[0].motion_scale,
+            motion_flip: cuts[0]
+                .motion_scale
+                .and(Some(motion_flip))
+                .filter(|&flip| flip != MotionFlip::Neither),
             role: clip.role.clone(),
-
             frames: cuts
                 .iter()
                 .enumerate()
@@ -46,10 +51,13 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         };
         recipe.look.maps.iter().map(|&map| (map.name().to_owned(), names(map))).collect()
     };
+    let sizes = Vec::from_iter(layout.pages.iter().map(|page| page.size));
+    let differ = sizes.iter().any(|&size| size != sizes[0]);
     Manifest {
         name: recipe.name.clone(),
-        texture_width: layout.side,
-        texture_height: layout.side,
+        texture_width: sizes[0].width,
+        texture_height: sizes[0].height,
+        page_sizes: sizes.iter().filter(|_| differ).map(|size| size.to_array()).collect(),
         frame_width: recipe.settings.frame.width,
         frame_height: recipe.settings.frame.height,
         default_pivot: recipe.settings.pivot,
@@ -60,7 +68,11 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         alpha: recipe.look.alpha.blending().to_owned(),
         premultiplied_linear: recipe.look.alpha == Alpha::PremultipliedLinear,
         dilate: recipe.look.dilate,
-        mip_levels: recipe.packing.mip_levels,
+        mip_levels: sizes
+            .iter()
+            .map(|size| size.last_level())
+            .fold(0, u32::max)
+            .min(recipe.packing.mip_levels),
         pages: (0..layout.pages.len()).map(page).collect(),
         sources,
         files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
@@ -68,7 +80,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
 }
 
 fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -> FrameEntry {
-    let (page, cell) = layout.find(number, index, cut.cell);
+    let (page, cell) = layout.homes[number][index];
     let (offset, kept, source_size) =
         ([cut.kept.x, cut.kept.y], cut.kept.size.to_array(), cut.frame.to_array());
     let pivot = [0, 1].map(|axis| match clip.pivot(index)[axis] {

@@ -2,8 +2,8 @@
 
 use super::atlas::Atlas;
 use super::frames::CutClip;
-use crate::atlas::Cut;
 use crate::atlas::export::Export;
+use crate::atlas::{Cut, Style};
 use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::{Problem, count};
@@ -11,7 +11,10 @@ use crate::base::table::Named;
 use crate::recipe::Recipe;
 
 pub(super) fn about(recipe: &Recipe, atlas: &Atlas) -> Vec<Problem> {
-    let of_atlas = [spill(recipe, atlas), light(recipe, atlas), bleeding(recipe, atlas)];
+    // A grid has many pages and no padding by design.
+    let if_packed = |problem: Option<Problem>| problem.filter(|_| recipe.packing.style != Style::Grid);
+    let of_atlas =
+        [if_packed(spill(recipe, atlas)), light(recipe, atlas), if_packed(bleeding(recipe, atlas))];
     let of_atlas = of_atlas.into_iter().flatten().map(|problem| problem.in_file(&recipe.file));
     atlas.clips.iter().filter_map(blank_frames).chain(of_atlas).collect()
 }

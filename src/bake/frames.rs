@@ -11,13 +11,13 @@ use serde::Serialize;
 
 use super::job::Job;
 use crate::atlas::{Cell, CellId, Cut, Packing, PixelStore, StoredFrame};
-use crate::base::maps::Look;
+use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::workers::{self, lock};
 use crate::compute::device::{Device, Maker};
 use crate::files::cache::Key;
 use crate::files::scratch::Scratch;
-use crate::frames::passes::Frame;
+use crate::frames::passes::{Frame, Tracker};
 use crate::frames::source::{Batch, Clip, Identity};
 
 /// More batches than this add memory and no speed, as each spreads over threads by itself.
@@ -31,7 +31,7 @@ pub(super) struct FrameSettings<'a> {
     pub(super) maker: &'a Maker,
 }
 
-/// A clip's whole frames: a record for each map of each. Nothing about the atlas or its formats shapes them.
+/// A clip's whole frames: records for the maps of each. Nothing about the atlas or its formats shapes them.
 #[derive(Serialize)]
 struct FramesKey<'a> {
     clip: Identity<'a>,
@@ -72,7 +72,7 @@ impl<'a> FrameSettings<'a> {
     fn key(self, clip: &'a Clip) -> CutsKey<'a> {
         // Without `..`, a new setting does not compile until it is in a key.
         let FrameSettings { look, packing, maker } = self;
-        CutsKey { frames: FramesKey { clip: clip.identity(), look, maker }, packing }
+        CutsKey { frames: FramesKey { clip: clip.identity(look), look, maker }, packing }
     }
 
     fn cut(self, clip: &Clip, frame: &Frame) -> Result<Cut, Problem> {
@@ -141,10 +141,8 @@ impl<'s> FrameStage<'_, 's> {
     fn load(&self, clip: &Clip) -> Option<Vec<(Cut, StoredFrame)>> {
         let (key, cache) = (self.settings.key(clip), self.job.cache);
         let mut entry = cache.read(&key.frames)?;
-        let load = |frame| {
-            let maps = self.settings.look.frame_maps().map(|map| Some((map, self.scratch.load(&mut entry)?)));
-            Some(StoredFrame { size: clip.frame_size(frame), maps: maps.collect::<Option<_>>()? })
-        };
+        let load =
+            |frame| StoredFrame::load(&mut entry, clip.frame_size(frame), self.settings.look, self.scratch);
         let frames: Vec<StoredFrame> = (0..clip.settings.frames).map(load).collect::<Option<_>>()?;
         let cut_again = || {
             let cut = |frame: &StoredFrame| self.settings.cut(clip, &frame.read(self.scratch).ok()?).ok();
@@ -157,10 +155,10 @@ impl<'s> FrameStage<'_, 's> {
     }
 
     fn save(&self, clip: &Clip, frames: &[(Cut, StoredFrame)]) {
-        let (key, mut maps) = (self.settings.key(clip), frames.iter().flat_map(|(_, frame)| &frame.maps));
-        self.job
-            .cache
-            .write(&key.frames, |entry| maps.try_for_each(|&(_, blob)| self.scratch.save(blob, entry)));
+        let key = self.settings.key(clip);
+        self.job.cache.write(&key.frames, |entry| {
+            frames.iter().try_for_each(|(_, frame)| frame.save(entry, self.scratch))
+        });
         self.job.cache.write(&key, |entry| entry.value(&Vec::from_iter(frames.iter().map(|(cut, _)| cut))));
     }
 
@@ -194,20 +192,49 @@ impl<'s> FrameStage<'_, 's> {
     /// Cuts and stores some frames of a clip. Returns how many there were.
     fn keep(&self, open: &Unfinished, first: u32, frames: Vec<Frame>) -> Result<usize, Problem> {
         let (progress, clip, first, count) = (self.job.progress, open.clip, first as usize, frames.len());
-        let store = |frame: Frame| {
-            Ok(Some((self.settings.cut(clip, &frame)?, StoredFrame::new(&frame, self.scratch)?)))
-        };
+        let store = |frame: Frame| self.store(clip, &frame).map(Some);
         let made: Vec<_> = progress.time_within("frames", "pack", || {
             frames.into_iter().map(store).collect::<Result<_, Problem>>()
         })?;
-        let whole: Option<Vec<_>> = {
+        let mut whole: Vec<_> = {
             let mut frames = lock(&open.frames);
             frames.splice(first..first + count, made);
-            (count > 0 && frames.iter().all(Option::is_some))
-                .then(|| frames.iter().flatten().cloned().collect())
+            if count == 0 || frames.iter().any(Option::is_none) {
+                return Ok(count);
+            }
+            // They are put back once nothing more can fail.
+            frames.iter_mut().filter_map(Option::take).collect()
         };
+        if self.settings.look.has(Map::Motion) {
+            whole = progress.time_within("frames", "motion", || self.with_motion(clip, &whole))?;
+        }
         // A clip is saved as soon as it is whole, so that a bake that fails or is stopped keeps it.
-        whole.inspect(|frames| progress.time_within("frames", "cache", || self.save(clip, frames)));
+        progress.time_within("frames", "cache", || self.save(clip, &whole));
+        *lock(&open.frames) = whole.into_iter().map(Some).collect();
         Ok(count)
+    }
+
+    fn store(&self, clip: &Clip, frame: &Frame) -> Result<(Cut, StoredFrame), Problem> {
+        Ok((self.settings.cut(clip, frame)?, StoredFrame::new(frame, self.scratch)?))
+    }
+
+    fn with_motion(
+        &self,
+        clip: &Clip,
+        frames: &[(Cut, StoredFrame)],
+    ) -> Result<Vec<(Cut, StoredFrame)>, Problem> {
+        let read = |number: u32| frames[number as usize].1.read(self.scratch);
+        let tracker = Tracker::new(
+            self.device,
+            self.scratch,
+            (&clip.settings, self.settings.look),
+            clip.frame_size(0),
+            read,
+        )?;
+        workers::run(0..clip.settings.frames, MAX_BATCHES_AT_ONCE, |number| {
+            let mut frame = read(number)?;
+            tracker.complete(number, &mut frame)?;
+            self.store(clip, &frame)
+        })
     }
 }

@@ -20,6 +20,7 @@ mod pages;
 mod progress;
 mod publish;
 mod strict;
+mod texture;
 
 use std::fmt;
 use std::num::NonZero;
@@ -68,8 +69,7 @@ pub struct Bake {
     /// Whether each clip came from the cache.
     pub(crate) cached: Vec<bool>,
     frame_count: usize,
-    page_side: u32,
-    page_count: usize,
+    page_sizes: Vec<Size>,
     pub(crate) maker: Maker,
     /// Seconds, summed over threads.
     pub(crate) stages: IndexMap<&'static str, f64>,
@@ -83,14 +83,16 @@ impl Bake {
     }
 
     pub(crate) fn summary(&self, time: Duration) -> String {
+        let largest =
+            self.page_sizes.iter().copied().max_by_key(|size| size.area()).expect("there is a page");
+        let bound = if self.page_sizes.iter().all(|&size| size == largest) { "" } else { "up to " };
         format!(
-            "Baked {} ({}, {} cached) onto {} of {side}x{side} in {:.2} s",
+            "Baked {} ({}, {} cached) onto {} of {bound}{largest} in {:.2} s",
             count(self.cached.len(), "clip"),
             count(self.frame_count, "frame"),
             count(self.cached.iter().filter(|&&cached| cached).count(), "clip"),
-            count(self.page_count, "page"),
+            count(self.page_sizes.len(), "page"),
             time.as_secs_f64(),
-            side = self.page_side,
         )
     }
 
@@ -190,8 +192,7 @@ impl Baker {
             files,
             cached: atlas.clips.iter().map(|made| made.is_cached).collect(),
             frame_count: atlas.clips.iter().map(|made| made.cuts.len()).sum(),
-            page_side: atlas.layout.side,
-            page_count: atlas.layout.pages.len(),
+            page_sizes: atlas.layout.pages.iter().map(|page| page.size).collect(),
             maker: atlas.maker,
             stages: progress.into_stages(),
             remarks: Remarks::new(warnings.clone()),
@@ -218,7 +219,7 @@ impl Baker {
             return Err(Problem::new(Code::BadImage, message).into());
         }
         let image = Image::from_bytes(size, rgba);
-        Ok(self.compute(|device| Format::Astc.encode(device, &image, space, quality))?)
+        Ok(self.compute(|device| Format::Astc.compress(device, &image, space, quality))?)
     }
 
     /// Runs `work` on the threads and the device.

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::atlas::export::{Export, cocos};
 use crate::base::maps::Map;
-use crate::base::table::Named;
 use crate::codec::format::Format;
 use crate::recipe::Recipe;
 
@@ -14,14 +13,8 @@ pub(super) fn credits_name(recipe: &Recipe) -> String {
     format!("{}_credits.txt", recipe.name)
 }
 
-fn stem(recipe: &Recipe, page: usize, map: Map) -> String {
-    let page = if page == 0 { String::new() } else { format!("_{page}") };
-    let map = if map == Map::Albedo { String::new() } else { format!("_{}", map.name()) };
-    format!("{}{page}{map}", recipe.name)
-}
-
 pub(super) fn page_name(recipe: &Recipe, page: usize, map: Map, format: Format) -> String {
-    format!("{}.{}", stem(recipe, page, map), format.name())
+    format!("{}.{}", recipe.stem(page, map), format.extension())
 }
 
 /// What a texture's file holds.
@@ -33,6 +26,10 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
+    pub(super) fn holds_mip_levels(self) -> bool {
+        self == Encoding::CocosMipChain || self.format().holds_mip_levels()
+    }
+
     pub(super) fn format(self) -> Format {
         match self {
             Encoding::Plain(format) => format,
@@ -50,7 +47,7 @@ pub(super) fn texture_files(recipe: &Recipe, page: usize, map: Map) -> Vec<(Enco
         for &format in BTreeSet::from_iter(recipe.formats.iter().chain([&cocos::ALWAYS])) {
             let has_levels = format == Format::Astc && recipe.packing.mip_levels > 0;
             let encoding = if has_levels { Encoding::CocosMipChain } else { Encoding::Plain(format) };
-            files.entry(encoding).or_default().extend(cocos::texture_path(&stem(recipe, page, map), format));
+            files.entry(encoding).or_default().extend(cocos::texture_path(&recipe.stem(page, map), format));
         }
     }
     files.into_iter().filter(|(_, names)| !names.is_empty()).collect()

@@ -94,6 +94,8 @@ table! {
         CacheFailed = "cache-failed" => Class::Warning,
         GpuSkipped = "gpu-skipped" => Class::Warning,
         UnusedMipLevels = "unused-mip-levels" => Class::Note,
+        UnusedKey = "unused-key" => Class::Note,
+        GridNotFull = "grid-not-full" => Class::Note,
         LateFirstKey = "late-first-key" => Class::Note,
         UnusedCompanion = "unused-companion" => Class::Note,
         RespeltName = "respelt-name" => Class::Note,

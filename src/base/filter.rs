@@ -5,7 +5,7 @@ use super::raster::{
     Image, Pixel, Size, byte_to_normal, linear_to_srgb, normal_to_byte, srgb_to_linear, unit_to_byte,
 };
 
-/// Three channels that may be averaged, multiplied by the fourth, which is alpha.
+/// Three channels that may be averaged, multiplied by the fourth, which is alpha. A packed map has four plain numbers.
 pub(crate) type Sample = [f32; 4];
 
 pub(crate) fn resize(image: &Image, size: Size, map: Map) -> Image {
@@ -46,13 +46,30 @@ fn taps(at: u32, new_side: u32, old_side: u32) -> Vec<(u32, f32)> {
     covered.map(|old| (old, weight(old) / total)).collect()
 }
 
-/// The mean of each 2x2 square. Both sides must be even.
-pub(crate) fn halve(samples: &[Sample], width: u32) -> Vec<Sample> {
-    let mean = |(upper, lower): (&[Sample], &[Sample])| {
-        upper.iter().chain(lower).fold([0.0; 4], |sum, &sample| add(sum, sample, 0.25))
-    };
-    let row_pairs = samples.chunks(2 * width as usize).map(|rows| rows.split_at(width as usize));
-    row_pairs.flat_map(|(upper, lower)| upper.chunks(2).zip(lower.chunks(2)).map(mean)).collect()
+/// The next mip level of an image of this size, whose rows `row` gives. Each new pixel is the mean of the area under it.
+pub(crate) fn halve(size: Size, row: impl Fn(u32) -> Vec<Sample>) -> Image<Sample> {
+    let half = size.at_level(1);
+    let across = Vec::from_iter((0..half.width).map(|x| covered(x, half.width, size.width)));
+    let mut pixels = vec![[0.0; 4]; half.area()];
+    for (y, line) in (0..).zip(pixels.chunks_mut(half.width as usize)) {
+        for (old_y, height) in covered(y, half.height, size.height) {
+            let old = row(old_y);
+            for (sum, taps) in line.iter_mut().zip(&across) {
+                *sum = taps.iter().fold(*sum, |sum, &(x, width)| add(sum, old[x as usize], width * height));
+            }
+        }
+    }
+    Image { size: half, pixels }
+}
+
+/// The old pixels under new pixel `at`, and the share of it that each covers.
+fn covered(at: u32, new_side: u32, old_side: u32) -> Vec<(u32, f32)> {
+    // In units of which an old pixel has `new_side`, and a new one `old_side`.
+    let (start, end) = (at * old_side, (at + 1) * old_side);
+    let overlap = |old: u32| end.min((old + 1) * new_side) - start.max(old * new_side);
+    (start / new_side..end.div_ceil(new_side))
+        .map(|old| (old, overlap(old) as f32 / old_side as f32))
+        .collect()
 }
 
 fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
@@ -62,18 +79,22 @@ fn add(sum: Sample, sample: Sample, weight: f32) -> Sample {
 pub(crate) fn to_sample(pixel: Pixel, map: Map) -> Sample {
     let [red, green, blue, alpha] = pixel.to_le_bytes();
     let alpha = f32::from(alpha) / 255.0;
+    let weight = if map.channels() == Channels::Packed { 1.0 } else { alpha };
     let [red, green, blue] = [red, green, blue].map(|byte| match map.channels() {
         Channels::Color => srgb_to_linear(byte),
         Channels::Direction => byte_to_normal(byte),
-        Channels::Data => f32::from(byte) / 255.0,
-    } * alpha);
+        Channels::Data | Channels::Packed => f32::from(byte) / 255.0,
+    } * weight);
     [red, green, blue, alpha]
 }
 
 pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
-    let is_direction = map.channels() == Channels::Direction;
-    let scale = if is_direction { (red * red + green * green + blue * blue).sqrt() } else { alpha };
-    if is_direction && scale < 1e-6 {
+    let scale = match map.channels() {
+        Channels::Direction => (red * red + green * green + blue * blue).sqrt(),
+        Channels::Packed => 1.0,
+        Channels::Color | Channels::Data => alpha,
+    };
+    if map.channels() == Channels::Direction && scale < 1e-6 {
         return map.background();
     }
     let [red, green, blue] =
@@ -81,7 +102,7 @@ pub(crate) fn to_pixel([red, green, blue, alpha]: Sample, map: Map) -> Pixel {
             match map.channels() {
                 Channels::Color => linear_to_srgb(value),
                 Channels::Direction => normal_to_byte(value),
-                Channels::Data => unit_to_byte(value),
+                Channels::Data | Channels::Packed => unit_to_byte(value),
             }
         });
     Pixel::from_le_bytes([red, green, blue, unit_to_byte(alpha)])

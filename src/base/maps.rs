@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use self::Channels::{Color, Data, Direction};
-use self::Shows::{AsLight, ByOwnAlpha, OnSurface};
+use self::Channels::{Color, Data, Direction, Packed};
+use self::Shows::{AsLight, ByOwnAlpha, Everywhere, OnSurface};
+use super::depth::Depth;
 use super::raster::{ColorSpace, Pixel};
 use super::table::{Named, table};
 
@@ -16,6 +17,8 @@ pub(crate) enum Channels {
     Direction,
     /// Separate numbers from 0 to 1.
     Data,
+    /// Four separate numbers. The fourth is not an opacity of the other three.
+    Packed,
 }
 
 /// Where a map's pixels count. It decides how they are weighted in mip levels, trimmed and judged.
@@ -27,6 +30,8 @@ pub(crate) enum Shows {
     OnSurface,
     /// Wherever it is not black, as a game adds it to the scene.
     AsLight,
+    /// Whatever the alpha, as a game reads it beyond the silhouette too.
+    Everywhere,
 }
 
 struct MapFacts {
@@ -43,6 +48,8 @@ const BLACK: [u8; 4] = [0, 0, 0, 255];
 const FACING_VIEWER: [u8; 4] = [128, 128, 255, 255];
 /// Unoccluded, rough and not metallic, as `fx_sample` is.
 const MATT: [u8; 4] = [255, 255, 0, 255];
+const STILL: [u8; 4] = [128, 128, 0, 255];
+const UNSHADOWED: [u8; 4] = [255, 255, 255, 0];
 
 table! {
     pub(crate) enum Map: MapFacts {
@@ -52,11 +59,26 @@ table! {
         Emissive = "emissive" => MapFacts { channels: Color, shows: AsLight, background: BLACK, plain: BLACK },
         /// Occlusion, roughness and metallic.
         Orm = "orm" => MapFacts { channels: Data, shows: OnSurface, background: BLACK, plain: MATT },
+        /// Grey: what the normals were made from.
+        Height = "height" => MapFacts { channels: Data, shows: OnSurface, background: BLACK, plain: BLACK },
+        /// Where each pixel goes by the next frame: red is right, and green is up.
+        Motion = "motion" => MapFacts { channels: Data, shows: Everywhere, background: STILL, plain: STILL },
+        /// Light from the right, the top and the back, and then alpha.
+        Positive = "positive" =>
+            MapFacts { channels: Packed, shows: Everywhere, background: UNSHADOWED, plain: UNSHADOWED },
+        /// Light from the left, the bottom and the front, and then where it emits.
+        Negative = "negative" =>
+            MapFacts { channels: Packed, shows: Everywhere, background: UNSHADOWED, plain: UNSHADOWED },
     }
 }
 
 impl Map {
     pub(crate) const COUNT: usize = Map::NAMES.len();
+
+    /// Whether its fourth channel holds anything.
+    pub(crate) fn has_alpha(self) -> bool {
+        self.shows() == ByOwnAlpha || self.channels() == Packed
+    }
 
     #[inline]
     pub(crate) fn channels(self) -> Channels {
@@ -77,6 +99,29 @@ impl Map {
 
     pub(crate) fn color_space(self) -> ColorSpace {
         if self.channels() == Color { ColorSpace::Srgb } else { ColorSpace::Linear }
+    }
+}
+
+/// A name in a recipe's `maps`. It is that of a map, but for six-way light, which is two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MapChoice(Map);
+
+impl Named for MapChoice {
+    const NAMES: &'static [(&'static str, Self)] = &{
+        let mut names = [("sixWay", MapChoice(Map::Positive)); Map::COUNT - 1];
+        let mut row = 0;
+        // The two of six-way light are last in the table.
+        while row < Map::Positive as usize {
+            names[row] = (Map::NAMES[row].0, MapChoice(Map::NAMES[row].1));
+            row += 1;
+        }
+        names
+    };
+}
+
+impl MapChoice {
+    pub(crate) fn maps(self) -> impl Iterator<Item = Map> {
+        [self.0].into_iter().chain((self.0 == Map::Positive).then_some(Map::Negative))
     }
 }
 
@@ -106,11 +151,18 @@ pub(crate) struct Look {
     pub(crate) alpha: Alpha,
     /// Rounds of dilation. Premultiplied output has none.
     pub(crate) dilate: u32,
+    /// The depths that some format wants besides bytes.
+    pub(crate) deep: Vec<Depth>,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Look { maps: vec![Map::Albedo, Map::Normal, Map::Emissive], alpha: Alpha::Straight, dilate: 8 }
+        Look {
+            maps: vec![Map::Albedo, Map::Normal, Map::Emissive],
+            alpha: Alpha::Straight,
+            dilate: 8,
+            deep: Vec::new(),
+        }
     }
 }
 
@@ -123,6 +175,25 @@ impl Look {
     /// The maps that a finished frame holds: the look's, and first the albedo in any case, as trimming needs it.
     pub(crate) fn frame_maps(&self) -> impl Iterator<Item = Map> {
         Map::all().filter(|&map| map == Map::Albedo || self.has(map))
+    }
+
+    /// The images that a finished frame holds besides its bytes.
+    pub(crate) fn deep_maps(&self) -> impl Iterator<Item = (Map, Depth)> {
+        self.maps.iter().flat_map(|&map| self.deep.iter().map(move |&depth| (map, depth)))
+    }
+
+    /// The map that holds emitted light.
+    pub(crate) fn map_with_light(&self) -> Map {
+        if self.has(Map::Emissive) { Map::Emissive } else { Map::Albedo }
+    }
+
+    /// Six-way light is estimated from them.
+    pub(crate) fn needs_normals(&self) -> bool {
+        self.has(Map::Normal) || self.has(Map::Positive)
+    }
+
+    pub(crate) fn is_deep(&self) -> bool {
+        !self.deep.is_empty()
     }
 
     pub(crate) fn alpha_of(&self, map: Map) -> Alpha {

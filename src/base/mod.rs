@@ -1,6 +1,7 @@
 //! The vocabulary that everything else shares: problems, limits, pixels, settings and maps.
 
 pub(crate) mod code;
+pub(crate) mod depth;
 pub(crate) mod filter;
 pub(crate) mod guard;
 pub(crate) mod limits;

@@ -12,7 +12,7 @@ table! {
         Normal = "normal" => Map::Normal,
         Emissive = "emissive" => Map::Emissive,
         Orm = "orm" => Map::Orm,
-        Height = "height" => Map::Orm,
+        Height = "height" => Map::Height,
     }
 }
 

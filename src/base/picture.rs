@@ -119,7 +119,7 @@ impl Picture {
         match (self, map.channels()) {
             (Picture::Bytes(image), _) => Picture::Bytes(resize(image, size, map)),
             (Picture::Light(image), _) => Picture::Light(resample(image, size, weighted, unweighted)),
-            (Picture::Stored(image), Channels::Data) => {
+            (Picture::Stored(image), Channels::Data | Channels::Packed) => {
                 Picture::Stored(resample(image, size, weighted, unweighted))
             }
             (Picture::Stored(image), Channels::Color) => {

@@ -44,6 +44,11 @@ impl Size {
         Size::new((self.width >> level).max(1), (self.height >> level).max(1))
     }
 
+    /// How many mip levels there are below this size, down to 1x1.
+    pub(crate) fn last_level(self) -> u32 {
+        self.width.max(self.height).max(1).ilog2()
+    }
+
     pub(crate) fn to_array(self) -> [u32; 2] {
         [self.width, self.height]
     }
@@ -80,6 +85,29 @@ pub(crate) struct Image<P = Pixel> {
 }
 
 impl<P: Copy + Default> Image<P> {
+    pub(crate) fn filled(size: Size, pixel: P) -> Self {
+        Image { size, pixels: vec![pixel; size.area()] }
+    }
+
+    /// A crop that may pass the edges, where it is clamped or wrapped.
+    pub(crate) fn window(&self, [left, top]: [i32; 2], size: Size, wraps: bool) -> Self {
+        let inside = |at: i32, side: u32| {
+            if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) }
+        };
+        // The columns within the image are copied as one run.
+        let right = left + size.width as i32;
+        let [start, end] = [0, self.size.width as i32].map(|edge| edge.clamp(left, right));
+        let mut pixels = Vec::with_capacity(size.area());
+        for y in top..top + size.height as i32 {
+            let row = self.row(inside(y, self.size.height) as u32);
+            let outside = |x: i32| row[inside(x, self.size.width) as usize];
+            pixels.extend((left..start).map(outside));
+            pixels.extend_from_slice(row.get(start as usize..end as usize).unwrap_or_default());
+            pixels.extend((end..right).map(outside));
+        }
+        Image { size, pixels }
+    }
+
     pub(crate) fn row(&self, y: u32) -> &[P] {
         &self.pixels[y as usize * self.size.width as usize..][..self.size.width as usize]
     }
@@ -100,10 +128,6 @@ impl<P: Copy + Default> Image<P> {
 }
 
 impl Image {
-    pub(crate) fn filled(size: Size, pixel: Pixel) -> Self {
-        Image { size, pixels: vec![pixel; size.area()] }
-    }
-
     pub(crate) fn from_bytes(size: Size, rgba: &[u8]) -> Self {
         Image { size, pixels: rgba.as_chunks().0.iter().copied().map(Pixel::from_le_bytes).collect() }
     }
@@ -139,25 +163,6 @@ impl Image {
         let rows: Vec<_> =
             (y..y + size.height).map(|y| &self.row(y)[x as usize..][..size.width as usize]).collect();
         Image { size, pixels: rows.concat() }
-    }
-
-    /// A crop that may pass the edges, where it is clamped or wrapped.
-    pub(crate) fn window(&self, [left, top]: [i32; 2], size: Size, wraps: bool) -> Image {
-        let inside = |at: i32, side: u32| {
-            if wraps { at.rem_euclid(side as i32) } else { at.clamp(0, side as i32 - 1) }
-        };
-        // The columns within the image are copied as one run.
-        let right = left + size.width as i32;
-        let [start, end] = [0, self.size.width as i32].map(|edge| edge.clamp(left, right));
-        let mut pixels = Vec::with_capacity(size.area());
-        for y in top..top + size.height as i32 {
-            let row = self.row(inside(y, self.size.height) as u32);
-            let outside = |x: i32| row[inside(x, self.size.width) as usize];
-            pixels.extend((left..start).map(outside));
-            pixels.extend_from_slice(row.get(start as usize..end as usize).unwrap_or_default());
-            pixels.extend((end..right).map(outside));
-        }
-        Image { size, pixels }
     }
 }
 
@@ -217,6 +222,22 @@ pub(crate) fn byte_to_normal(byte: u8) -> f32 {
 /// For a component of a unit vector. Zero becomes 128.
 pub(crate) fn normal_to_byte(component: f32) -> u8 {
     (component * 127.5 + 128.0) as u8
+}
+
+/// Multiplies the stored colour by alpha.
+pub(crate) fn premultiplied(pixel: Pixel) -> Pixel {
+    scale_color(pixel, pixel >> 24, 255)
+}
+
+/// Undoes [`premultiplied`].
+pub(crate) fn straight(pixel: Pixel) -> Pixel {
+    scale_color(pixel, 255, (pixel >> 24).max(1))
+}
+
+fn scale_color(pixel: Pixel, times: u32, over: u32) -> Pixel {
+    let [color @ .., alpha] = pixel.to_le_bytes();
+    let [red, green, blue] = color.map(|byte| ((u32::from(byte) * times + over / 2) / over).min(255) as u8);
+    Pixel::from_le_bytes([red, green, blue, alpha])
 }
 
 /// The share of bytes that differ by at most 1. If it `hides_clear`, colour counts only where both have alpha.

@@ -27,6 +27,24 @@ table! {
     }
 }
 
+table! {
+    /// The channels of a motion map that are stored negated.
+    pub(crate) enum MotionFlip: [bool; 2] {
+        Neither = "none" => [false, false],
+        X = "x" => [true, false],
+        Y = "y" => [false, true],
+        Both = "xy" => [true, true],
+    }
+}
+
+impl MotionFlip {
+    /// What takes a vector whose y is down to the stored one, and back.
+    pub(crate) fn signs(self) -> [f32; 2] {
+        let [x, y] = self.row();
+        [x, !y].map(|is_negated| if is_negated { -1.0 } else { 1.0 })
+    }
+}
+
 /// A blurred copy of the emitted light, added to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Glow {
@@ -118,6 +136,23 @@ settings! {
     tile: bool, "tile", false, boolean;
     glow: Glow, "glow", Glow::NONE, Glow::parse;
     tone: Tone, "tone", Tone::White, choice::<Tone>;
+    exposure: f64, "exposure", 0.0, |value| number(value, -16.0..=16.0);
+    motion_flip: MotionFlip, "motionFlip", MotionFlip::Neither, choice::<MotionFlip>;
+    // 0 makes the grid as square as it can be.
+    columns: u32, "columns", 0, |value| whole(value, 1..=CLIP_FRAMES);
+}
+
+impl Settings {
+    /// What `exposure`, which is in stops, multiplies light by.
+    pub(crate) fn gain(&self) -> f32 {
+        libm::exp2(self.exposure) as f32
+    }
+
+    /// The columns and rows of its page in a grid layout.
+    pub(crate) fn grid(&self) -> Size {
+        let columns = if self.columns > 0 { self.columns } else { self.frames.saturating_sub(1).isqrt() + 1 };
+        Size::new(columns, self.frames.div_ceil(columns))
+    }
 }
 
 fn frame_size(value: &Value) -> Result<Size, Problem> {

@@ -7,12 +7,14 @@ use super::astc_file::AstcFile;
 use super::block::{Codec, Compressed, Container, Quality};
 use super::compress::Compression;
 use super::ktx2::Ktx2;
-use super::{png, webp};
+use super::{open_exr, png, webp};
+use crate::base::depth::{DeepPixel, Depth};
 use crate::base::guard::guarded;
 use crate::base::maps::Alpha;
+use crate::base::picture::Picture;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
-use crate::base::table::table;
+use crate::base::table::{Named, table};
 use crate::compute::device::Device;
 
 /// How a format's files hold an image.
@@ -23,6 +25,12 @@ pub(crate) enum Storage {
         encode: fn(&Image) -> Vec<u8>,
         decode: fn(&[u8], Size) -> Option<Image>,
     },
+    /// At more than 8 bits. `reader` is the library's name for the format.
+    Deep {
+        depth: Depth,
+        encode: fn(&Image<DeepPixel>) -> Vec<u8>,
+        reader: image::ImageFormat,
+    },
     Blocks {
         codec: Codec,
         container: &'static dyn Container,
@@ -32,13 +40,16 @@ pub(crate) enum Storage {
 pub(crate) const ASTC: Codec = Codec(&Astc4x4);
 
 table! {
-    /// A format's name is also its files' extension.
     pub(crate) enum Format: Storage {
         Png = "png" => Storage::Pixels { encode: png::encode, decode: decode_png },
         Webp = "webp" => Storage::Pixels { encode: webp::encode, decode: decode_webp },
         Astc = "astc" => Storage::Blocks { codec: ASTC, container: &AstcFile },
         Ktx2 = "ktx2" => Storage::Blocks { codec: ASTC, container: &Ktx2 },
         Bgra = "bgra" => Storage::Pixels { encode: encode_bgra, decode: decode_bgra },
+        Png16 = "png16" =>
+            Storage::Deep { depth: Depth::Words, encode: png::encode_deep, reader: image::ImageFormat::Png },
+        Exr = "exr" =>
+            Storage::Deep { depth: Depth::Halves, encode: open_exr::encode, reader: image::ImageFormat::OpenExr },
     }
 }
 
@@ -47,6 +58,15 @@ impl Format {
 
     pub(crate) fn storage(self) -> Storage {
         self.row()
+    }
+
+    /// How its files' names end.
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Format::Png16 { "16.png" } else { self.name() }
+    }
+
+    pub(crate) fn depth(self) -> Option<Depth> {
+        if let Storage::Deep { depth, .. } = self.storage() { Some(depth) } else { None }
     }
 
     pub(crate) fn codec(self) -> Option<Codec> {
@@ -74,57 +94,55 @@ impl Format {
 
     /// What an image of this format takes on a GPU.
     pub(crate) fn gpu_bytes(self, size: Size) -> usize {
-        self.codec().map_or(4 * size.area(), |codec| codec.blocks_in(size).area() * codec.block_bytes())
+        let pixel_bytes = if self.depth().is_some() { 8 } else { 4 };
+        self.codec()
+            .map_or(pixel_bytes * size.area(), |codec| codec.blocks_in(size).area() * codec.block_bytes())
     }
 
-    /// `None` unless the bytes are an image of this format and size.
-    pub(crate) fn decode(self, bytes: &[u8], size: Size) -> Option<Image> {
-        self.decode_level(bytes, size, 0)
-    }
-
-    /// One mip level of an image whose largest has this size.
-    pub(crate) fn decode_level(self, bytes: &[u8], size: Size, level: u32) -> Option<Image> {
+    /// One mip level, in bytes, of an image whose largest has this size. `None` unless the file is such an image.
+    pub(crate) fn decode(self, bytes: &[u8], size: Size, space: ColorSpace, level: u32) -> Option<Image> {
         match self.storage() {
             Storage::Pixels { decode, .. } => decode(bytes, size).filter(|_| level == 0),
+            Storage::Deep { reader, .. } => {
+                decode_with_library(bytes, size, reader, space).filter(|_| level == 0)
+            }
             Storage::Blocks { codec, container } => {
                 codec.decode(container.level(bytes, codec, size, level)?, size.at_level(level))
             }
         }
     }
 
-    /// The whole file of one image, with no mip levels and straight alpha.
-    pub(crate) fn encode(
+    /// The whole file of one image, with no mip levels and straight alpha. The format must be one of blocks.
+    pub(crate) fn compress(
         self,
         device: &Device,
         image: &Image,
         space: ColorSpace,
         quality: Quality,
     ) -> Result<Vec<u8>, Problem> {
-        Ok(match self.storage() {
-            Storage::Pixels { encode, .. } => encode(image),
-            Storage::Blocks { codec, container } => {
-                let levels = vec![Compression { codec, quality }.encode_image(device, image, space)?];
-                container.write(&Compressed {
-                    codec,
-                    size: image.size,
-                    space,
-                    alpha: Alpha::Straight,
-                    levels,
-                })
-            }
-        })
+        let Storage::Blocks { codec, container } = self.storage() else {
+            unreachable!("{self:?} has no blocks")
+        };
+        let levels = vec![Compression { codec, quality }.encode_image(device, image, space)?];
+        Ok(container.write(&Compressed { codec, size: image.size, space, alpha: Alpha::Straight, levels }))
     }
 }
 
 fn decode_png(bytes: &[u8], size: Size) -> Option<Image> {
-    decode_with_library(bytes, size, image::ImageFormat::Png)
+    decode_with_library(bytes, size, image::ImageFormat::Png, ColorSpace::Linear)
 }
 
 fn decode_webp(bytes: &[u8], size: Size) -> Option<Image> {
-    decode_with_library(bytes, size, image::ImageFormat::WebP)
+    decode_with_library(bytes, size, image::ImageFormat::WebP, ColorSpace::Linear)
 }
 
-fn decode_with_library(bytes: &[u8], size: Size, format: image::ImageFormat) -> Option<Image> {
+/// `space` says whether floats are light.
+fn decode_with_library(
+    bytes: &[u8],
+    size: Size,
+    format: image::ImageFormat,
+    space: ColorSpace,
+) -> Option<Image> {
     let mut limits = image::Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(size.width), Some(size.height));
     let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
@@ -134,6 +152,11 @@ fn decode_with_library(bytes: &[u8], size: Size, format: image::ImageFormat) -> 
             .into_decoder()
             .ok()
             .filter(|decoder| <[u32; 2]>::from(decoder.dimensions()) == size.to_array())?;
+        if decoder.color_type() == image::ColorType::Rgba32F && space == ColorSpace::Srgb {
+            let mut light = Image::filled(size, [0.0; 4]);
+            decoder.read_image(bytemuck::cast_slice_mut(&mut light.pixels)).ok()?;
+            return Some(Picture::Light(light).bytes().into_owned());
+        }
         if decoder.color_type() != image::ColorType::Rgba8 {
             return Some(Image::from_bytes(
                 size,

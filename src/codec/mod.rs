@@ -1,7 +1,7 @@
 //! File formats: pixels in, bytes out, and back.
 //!
 //! ```text
-//! image -+-> png, webp --------------------------------------------------------------> file
+//! image -+-> png, webp, open_exr ----------------------------------------------------> file
 //!        +-> compress (any codec) -> astc (one block) -> astc_file, ktx2 (containers) -> file
 //! ```
 //!
@@ -15,5 +15,6 @@ pub(crate) mod block;
 pub(crate) mod compress;
 pub(crate) mod format;
 mod ktx2;
+mod open_exr;
 pub(crate) mod png;
 pub(crate) mod webp;

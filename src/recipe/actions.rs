@@ -21,8 +21,21 @@ use crate::frames::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
 use crate::frames::source::Clip;
 
 /// The clip settings that an actor or an action may give.
-pub(super) const SETTINGS: &[&str] =
-    &["frame", "pivot", "frames", "fps", "loop", "samples", "depth", "normalY", "glow", "tone"];
+pub(super) const SETTINGS: &[&str] = &[
+    "frame",
+    "pivot",
+    "frames",
+    "fps",
+    "loop",
+    "samples",
+    "depth",
+    "normalY",
+    "glow",
+    "tone",
+    "exposure",
+    "motionFlip",
+    "columns",
+];
 const POSED_KEYS: &[&str] = &["animation", "span", "inPlace"];
 
 fn drawn_keys() -> Vec<&'static str> {

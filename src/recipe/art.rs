@@ -139,7 +139,14 @@ pub(super) fn clip(
         pivot: pivots.as_ref().map(|pivots| pivots[0]),
         ..Given::default()
     };
-    let source = Source::Art { art: Box::new(art), resize: own.frame, reading, import, is_mirrored: false };
+    let source = Source::Art {
+        art: Box::new(art),
+        resize: own.frame,
+        reading,
+        import,
+        is_mirrored: false,
+        canvas: None,
+    };
     let settings = own.or(saved).or(inherited).or_defaults();
     Ok(Clip {
         durations: uneven(seconds),

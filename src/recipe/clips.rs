@@ -12,7 +12,9 @@ use super::resolved::Recipe;
 use super::resolver::Resolver;
 use super::rigs::load_all;
 use super::{actors, art};
+use crate::atlas::Style;
 use crate::base::code::Code;
+use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
 use crate::files::cache::Cache;
@@ -93,7 +95,10 @@ pub(super) fn read<'a>(
     entries.sort_by_key(|(_, is_actor)| *is_actor != actors_lead);
     for (node, is_actor) in entries {
         let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
-        let made = made.unwrap_or_default();
+        let mut made = made.unwrap_or_default();
+        if recipe.packing.style == Style::Grid || recipe.look.has(Map::Motion) {
+            resolver.reader.check(node, made.iter_mut().try_for_each(Clip::even_out));
+        }
         if let Some(clip) = made.iter().find(|clip| !taken.insert(clip.name.clone())) {
             let problem =
                 Problem::new(Code::RepeatedKey, format!("two clips would be named `{}`", clip.name));

@@ -7,6 +7,7 @@ mod clips;
 mod credits;
 mod effects;
 mod gate;
+mod grids;
 pub(crate) mod json;
 mod output;
 mod overrides;
@@ -106,8 +107,7 @@ impl Recipe {
             file: file.to_owned(),
             name: reader.read(top.get("name"), file_stem).unwrap_or_default(),
             out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
-            look: reader.look(&top, &atlas),
-
+            look: reader.look(&top, &atlas, &formats),
             exports: Vec::new(),
             quality: reader.read(top.get("quality"), choice::<Quality>).unwrap_or_default(),
             packing: reader.packing(&atlas, &formats),
@@ -135,6 +135,7 @@ impl Recipe {
         if let Some(exports) = top.get("exports") {
             recipe.export_notes().into_iter().for_each(|note| reader.report(exports, note));
         }
+        reader.problems.extend(recipe.grid_problems());
         recipe.remarks = Remarks::new(reader.problems);
         Ok(recipe)
     }

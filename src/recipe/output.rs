@@ -6,18 +6,21 @@ use serde_json::Value;
 
 use super::json::{Fields, Located, Reader};
 use super::resolved::Recipe;
-use crate::atlas::Packing;
 use crate::atlas::export::Export;
+use crate::atlas::{Packing, Style};
 use crate::base::code::Code;
 use crate::base::limits::PAGE_SIDE;
-use crate::base::maps::{Alpha, Look};
+use crate::base::maps::{Alpha, Look, Map, MapChoice};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::base::values::{boolean, choice, quoted, string, whole};
 use crate::codec::format::Format;
 
 pub(super) const ATLAS_KEYS: &[&str] =
-    &["size", "padding", "trim", "trimThreshold", "dilate", "mipLevels", "maxPages"];
+    &["layout", "size", "padding", "trim", "trimThreshold", "dilate", "mipLevels", "maxPages"];
+
+/// How many levels of a chain that goes down to 1x1 keep the cells of a packed page apart.
+const FULL_CHAIN_CELL_LEVELS: u32 = 2;
 
 impl<'a> Reader<'a> {
     /// A list of names, sorted so that its order changes nothing.
@@ -37,12 +40,15 @@ impl<'a> Reader<'a> {
         Some(set)
     }
 
-    pub(super) fn look(&mut self, top: &Fields<'a>, atlas: &Fields) -> Look {
+    pub(super) fn look(&mut self, top: &Fields<'a>, atlas: &Fields, formats: &[Format]) -> Look {
         let default = Look::default();
         let alpha = self.read(top.get("alpha"), choice::<Alpha>).unwrap_or(default.alpha);
         let dilate = self.read(atlas.get("dilate"), |value| whole(value, 0..=256)).unwrap_or(default.dilate);
-        let maps = self.set_of(top.get("maps")).unwrap_or(default.maps);
-        Look { maps, alpha, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
+        let choices = self.set_of::<MapChoice>(top.get("maps"));
+        let maps =
+            choices.map_or(default.maps, |choices| choices.into_iter().flat_map(MapChoice::maps).collect());
+        let deep = formats.iter().filter_map(|format| format.depth()).collect();
+        Look { maps, alpha, deep, dilate: if alpha == Alpha::Straight { dilate } else { 0 } }
     }
 
     pub(super) fn exports(&mut self, list: Option<&Located<'a>>, recipe: &Recipe) -> Vec<Export> {
@@ -55,23 +61,59 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn packing(&mut self, atlas: &Fields, formats: &[Format]) -> Packing {
-        let packing = Packing {
+        let style = self.read(atlas.get("layout"), choice::<Style>).unwrap_or(Style::Shelf);
+        let mut packing = Packing {
+            style,
             side: self.read(atlas.get("size"), page_side).flatten(),
             padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
             trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
             trim_threshold: self.read(atlas.get("trimThreshold"), |value| whole(value, 0..=254)).unwrap_or(0)
                 as u8,
+            cell_levels: 0,
             mip_levels: 0,
             block_step: Packing::block_step_for(formats),
         };
-        let most = (packing.largest_side() / packing.cell_step()).max(1).ilog2();
-        let hint = format!("a {0}x{0} page is one block at level {most}", packing.largest_side());
-        let levels = |value: &Value| whole(value, 0..=most).map_err(|problem| problem.with_hint(hint));
-        Packing { mip_levels: self.read(atlas.get("mipLevels"), levels).unwrap_or(0), ..packing }
+        packing.mip_levels =
+            self.read(atlas.get("mipLevels"), |value| mip_levels(value, packing)).unwrap_or(0);
+        if style == Style::Grid {
+            let unused = [("padding", packing.padding > 0), ("trim", packing.trim)];
+            for key in unused.into_iter().filter_map(|(key, is_on)| atlas.get(key).filter(|_| is_on)) {
+                let note = Problem::new(Code::UnusedKey, format!("a grid takes no `{}`", key.key));
+                self.report(key, note.with_hint("remove it, or use another `atlas.layout`"));
+            }
+            return Packing { padding: 0, trim: false, block_step: 1, ..packing };
+        }
+        // Cells that stayed apart down to less than a block would each take a whole page.
+        let most = (packing.largest_side() / packing.block_step).max(1).ilog2();
+        let cell_levels =
+            if packing.mip_levels <= most { packing.mip_levels } else { most.min(FULL_CHAIN_CELL_LEVELS) };
+        Packing { cell_levels, ..packing }
+    }
+}
+
+fn mip_levels(value: &Value, packing: Packing) -> Result<u32, Problem> {
+    let (side, most) = (packing.largest_side(), packing.largest_side().ilog2());
+    let hint =
+        format!("a {side}x{side} page is one pixel at level {most}; \"full\" gives any page all its levels");
+    if value.as_str() == Some("full") {
+        Ok(most)
+    } else {
+        whole(value, 0..=most).map_err(|problem| problem.with_hint(hint))
     }
 }
 
 impl Recipe {
+    /// The name of the files of one map of one page, without their extension.
+    pub(crate) fn stem(&self, page: usize, map: Map) -> String {
+        let page = match (self.packing.style, page) {
+            (Style::Grid, _) => format!("_{}", self.clips[page].name),
+            (_, 0) => String::new(),
+            _ => format!("_{page}"),
+        };
+        let map = if map == Map::Albedo { String::new() } else { format!("_{}", map.name()) };
+        format!("{}{page}{map}", self.name)
+    }
+
     pub(super) fn export_notes(&self) -> Vec<Problem> {
         let names = || self.clips.iter().map(|clip| clip.name.as_str());
         self.exports.iter().flat_map(|export| export.notes(self.look.alpha, names())).collect()

@@ -9,7 +9,7 @@ mod tests {
 
     use super::SCHEMA;
     use crate::atlas::export::Export;
-    use crate::base::maps::Map;
+    use crate::base::maps::MapChoice;
     use crate::base::settings::Given;
     use crate::base::table::Named;
     use crate::codec::format::Format;
@@ -41,7 +41,7 @@ mod tests {
                 "/definitions/gate/anyOf/1/properties",
                 crate::check::gate::Check::adjustable().map(|(name, _)| name).collect(),
             ),
-            ("/properties/maps/items/enum", names::<Map>()),
+            ("/properties/maps/items/enum", names::<MapChoice>()),
             ("/properties/formats/items/enum", names::<Format>()),
             ("/properties/exports/items/enum", names::<Export>()),
             ("/definitions/effect/examples", ids.iter().map(String::as_str).collect()),

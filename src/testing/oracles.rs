@@ -88,8 +88,12 @@ fn check(device: &Device) {
             ..Given::default().or_defaults()
         };
         let alpha = if seed % 5 == 4 { Alpha::Premultiplied } else { Alpha::Straight };
-        let look =
-            Look { maps: vec![Map::Albedo, Map::Normal], alpha, dilate: [8, 8, 0, 3][seed as usize % 4] };
+        let look = Look {
+            maps: vec![Map::Albedo, Map::Normal],
+            alpha,
+            dilate: [8, 8, 0, 3][seed as usize % 4],
+            deep: Vec::new(),
+        };
         let art = Vec::from_iter(images.iter().cloned().map(Picture::Bytes).map(Painted::plain));
         for (image, frame) in
             images.iter().zip(import(device, &art, Default::default(), &settings, &look).unwrap())

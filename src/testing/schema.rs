@@ -191,7 +191,11 @@ fn has(recipe: &Recipe, codes: &[Code]) -> bool {
 /// All that a recipe's keys can change.
 fn outcome(recipe: &Recipe) -> Value {
     let clips = Vec::from_iter(recipe.clips.iter().map(|clip| {
-        json!([clip.name, format!("{:?}", clip.settings), serde_json::to_string(&clip.identity()).unwrap()])
+        json!([
+            clip.name,
+            format!("{:?}", clip.settings),
+            serde_json::to_string(&clip.identity(&recipe.look)).unwrap()
+        ])
     }));
     let Recipe { out, look, formats, exports, quality, packing, max_pages, inputs, .. } = recipe;
     json!([

@@ -32,6 +32,7 @@ fn pixels(device: &Device, job: &Synthesis) -> Vec<Vec<Pixel>> {
         maps: vec![Map::Albedo, Map::Emissive],
         alpha: crate::base::maps::Alpha::Premultiplied,
         dilate: 0,
+        deep: Vec::new(),
     };
     let frames = simulation::collect(device, job, &look).unwrap();
     frames

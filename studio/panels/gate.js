@@ -65,7 +65,7 @@ function showPages() {
       "button.page",
       { ariaPressed: page === state.page, onclick: () => update({ page }) },
       element("strong", {}, `Page ${page}`),
-      `${manifest.textureWidth}×${manifest.textureHeight}`,
+      (manifest.pageSizes?.[page] ?? [manifest.textureWidth, manifest.textureHeight]).join("×"),
       element("progress", { value: fill }),
       `${Math.round(fill * 100)}% full · ${memory(bytes)}`,
     );

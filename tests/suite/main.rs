@@ -18,12 +18,14 @@ mod companions;
 mod compat;
 #[path = "../support/data.rs"]
 mod data;
+mod depths;
 mod diff;
 mod exporters;
 mod exports;
 mod extremes;
 #[cfg(unix)]
 mod faults;
+mod flipbooks;
 mod fluids;
 mod gate;
 mod gltf;
@@ -36,6 +38,7 @@ mod limits;
 mod manual;
 mod mips;
 mod models;
+mod motion;
 mod overlap;
 mod overrides;
 mod pinned;
@@ -45,6 +48,7 @@ mod project;
 mod reference;
 mod safety;
 mod sheets;
+mod six_way;
 mod structure;
 mod studio;
 #[path = "../support/studio.rs"]

@@ -13,7 +13,8 @@ fn levels(project: &Project, name: &str) -> Vec<RgbaImage> {
     let reader = Reader::new(project.bytes(name)).unwrap();
     let (header, is_color) = (reader.header(), reader.header().format == Some(Format::ASTC_4x4_SRGB_BLOCK));
     let mut arm = Arm::new(if is_color { ColorSpace::Srgb } else { ColorSpace::Linear }, Preset::Fastest);
-    let sizes = (0..).map(|level| (header.pixel_width >> level, header.pixel_height >> level));
+    let sizes =
+        (0..).map(|level| ((header.pixel_width >> level).max(1), (header.pixel_height >> level).max(1)));
     reader.levels().zip(sizes).map(|(level, size)| arm.decode(level.data, size)).collect()
 }
 
@@ -102,11 +103,11 @@ fn no_level_mixes_two_frames() {
 }
 
 #[test]
-fn a_level_smaller_than_a_block_is_refused() {
+fn a_level_smaller_than_a_pixel_is_refused() {
     let run = Project::new().try_bake(
         json!({ "atlas": { "size": 256, "mipLevels": 7 }, "clips": { "f": { "effect": "flame" } } }),
     );
-    assert!(run.codes() == ["out-of-range"] && run.mentions("level 6"));
+    assert!(run.codes() == ["out-of-range"] && run.mentions("level 8"));
 }
 
 #[test]
@@ -156,5 +157,21 @@ fn the_gate_judges_every_level() {
             .write(&path, &damaged)
             .write("out/a.json", project.text("out/a.json").replace(&sha256(&sound), &sha256(&damaged)));
         assert_eq!((drift(), project.run(&["check"]).status), (Some(255.0), 1));
+    }
+}
+
+#[test]
+fn a_full_chain_ends_in_one_pixel_of_the_mean_colour() {
+    let project = Project::new();
+    project.image("p.png", picture(32, 16, |x, _| if x < 16 { RED } else { BLUE }));
+    for layout in ["shelf", "grid"] {
+        let mut recipe = recipe(0, json!({ "p": { "sheet": "p.png", "grid": [2, 1] } }));
+        recipe["atlas"] = json!({ "layout": layout, "mipLevels": "full", "padding": 0 });
+        let manifest = project.bake(recipe).manifest;
+        let levels =
+            levels(&project, &format!("out/{}", manifest["pages"][0]["albedo"]["ktx2"].as_str().unwrap()));
+        assert_eq!((levels.len(), levels[5].dimensions(), &manifest["mipLevels"]), (6, (1, 1), &json!(5)));
+        assert_near(&levels[5][(0, 0)], [188, 0, 188, if layout == "grid" { 255 } else { 128 }], 1);
+        project.run(&["check"]).succeeded();
     }
 }

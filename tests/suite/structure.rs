@@ -84,7 +84,7 @@ fn a_folder_imports_only_those_below_it() {
 fn no_files_import_each_other_in_a_circle() {
     let mut left = imports();
     assert!(
-        left[&paths(Vec::new(), "bake::pages")[0]].contains(&paths(Vec::new(), "atlas::export::cocos")[0])
+        left[&paths(Vec::new(), "bake::texture")[0]].contains(&paths(Vec::new(), "atlas::export::cocos")[0])
     );
     // A module that imports nothing, or that nothing imports, is in no circle. Peeling those off must leave none.
     loop {

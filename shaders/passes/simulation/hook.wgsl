@@ -16,6 +16,7 @@ struct fx__Moment {
     dt: f32,
     wraps: u32,
     has_floor: u32,
+    has_six_way: u32,
     iteration_limit: u32,
     two: u32,
 }

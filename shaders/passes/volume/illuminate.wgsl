@@ -27,8 +27,7 @@ fn fx_run(id: vec3u) {
         }
         let beyond = fx__cube(0.5 * (vec3f(at) + sun * f32(CLOSE)) - 0.25, half);
         depth = depth * lighting[3] + shadow_at(beyond, 0);
-        // Light that is scattered many times goes deeper, as if the gas were thinner.
-        let sunlight = exp(-depth) + lighting[4] * (0.35 * exp(-0.3 * depth) + 0.12 * exp(-0.08 * depth));
+        let sunlight = fx__reaching(depth, lighting[4]);
 
         var open = 0.0;
         for (var way = 0; way < 8; way++) {

@@ -11,3 +11,8 @@ fn fx__pack_lights(sun_sky_fire: vec3f) -> u32 {
 fn fx__light_levels(word: u32) -> vec3f {
     return vec3f(vec3i(vec3u(word & 0x7ffu, (word >> 11u) & 0x3ffu, word >> 21u)));
 }
+
+// The light that gets through some optical depth. Light that is scattered many times goes deeper, as if the gas were thinner.
+fn fx__reaching(depth: f32, scattering: f32) -> f32 {
+    return exp(-depth) + scattering * (0.35 * exp(-0.3 * depth) + 0.12 * exp(-0.08 * depth));
+}

@@ -2,10 +2,11 @@
 // @include volume/look volume/lights
 
 @group(0) @binding(6) var<storage> fx__nearness: array<f32>;
+// For six-way light, two more planes follow: the light from the positive sides, and from the negative ones.
 @group(0) @binding(7) var<storage> fx__lights: array<u32>;
 // At half the resolution: the brightness of the fire's light, and then its red, green and blue.
 @group(0) @binding(8) var<storage> fx__glow: array<f32>;
-// Eight planes: premultiplied colour, alpha, emitted light and height.
+// Eight planes: premultiplied colour, alpha, emitted light and height. Each map of six-way light adds four.
 @group(0) @binding(9) var<storage, read_write> fx__plate: array<f32>;
 
 // In cells.
@@ -26,6 +27,9 @@ struct fx__Seen {
     firelit: vec3f,
     // The distance along the ray, summed with the share that was hidden there as its weight.
     distance: f32,
+    // The light from each side, summed in the same way.
+    positive: vec3f,
+    negative: vec3f,
 }
 
 const fx__OPAQUE = 0.01;
@@ -40,7 +44,7 @@ fn fx_run(id: vec3u) {
     let size = vec3i(fx__args.state_size);
     let scene = fx__scene(fx__args.t);
     let ray = fx__ray(pixel, scene);
-    var seen = fx__Seen(1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), 0.0);
+    var seen = fx__Seen(1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), 0.0, vec3f(0.0), vec3f(0.0));
     var along = ray.span.x;
     var stride = fx__LONGEST_STEP;
     // How many more steps are short whatever they find.
@@ -79,6 +83,10 @@ fn fx_run(id: vec3u) {
     // What little is left after an early end counts as hidden.
     fx__keep(index, 0, vec4f(seen.color, alpha) / max(1.0 - fx__OPAQUE, alpha));
     fx__keep(index, 4, vec4f(seen.emitted + seen.firelit * hue, 0.5 + toward_viewer));
+    if fx__args.has_six_way != 0u {
+        fx__keep(index, 8, vec4f(seen.positive, alpha));
+        fx__keep(index, 12, vec4f(seen.negative, alpha));
+    }
     let at = clamp(vec3i(surface), vec3i(0), size - 1);
     fx__report(fx__is_broken, vec3i(at.x, size.y - 1 - at.y, at.z));
 }
@@ -132,18 +140,27 @@ fn fx__gather(seen: ptr<function, fx__Seen>, look: fx_Look, cube: fx__Cube, alon
     let glowing = select(hidden / max(depth, 1e-3), (*seen).clear, depth < 1e-3);
     (*seen).emitted += look.emissive * (glowing * stride * cell);
     if hidden > 0.0 {
-        var levels = vec3f(0.0);
-        for (var corner = 0; corner < 4; corner++) {
-            levels += fx__light_levels(fx__lights[cube.near[corner]]) * cube.near_weights[corner];
-            levels += fx__light_levels(fx__lights[cube.far[corner]]) * cube.far_weights[corner];
-        }
-        let lights = levels * levels * (1.0 / (fx__LIGHT_LEVELS * fx__LIGHT_LEVELS));
+        let lights = fx__lights_in(cube, 0u);
         let daylight = select(vec3f(1.0), scene.sun_color * lights.x + scene.sky_color * lights.y, scene.is_lit);
         (*seen).color += look.color * daylight * hidden;
         (*seen).firelit += look.color * (lights.z * hidden);
         (*seen).distance += along * hidden;
         (*seen).clear -= hidden;
+        if fx__args.has_six_way != 0u {
+            (*seen).positive += fx__lights_in(cube, 1u) * hidden;
+            (*seen).negative += fx__lights_in(cube, 2u) * hidden;
+        }
     }
+}
+
+fn fx__lights_in(cube: fx__Cube, plane: u32) -> vec3f {
+    let start = i32(plane * fx__args.state_size.x * fx__args.state_size.y * fx__args.state_size.z);
+    var levels = vec3f(0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        levels += fx__light_levels(fx__lights[cube.near[corner] + start]) * cube.near_weights[corner];
+        levels += fx__light_levels(fx__lights[cube.far[corner] + start]) * cube.far_weights[corner];
+    }
+    return levels * levels * (1.0 / (fx__LIGHT_LEVELS * fx__LIGHT_LEVELS));
 }
 
 // Its channels sum to 1.

@@ -5,7 +5,8 @@
 @group(0) @binding(6) var<storage, read_write> fx__medium: array<f32>;
 // For each brick, one more than the last frame in which anything showed there.
 @group(0) @binding(7) var<storage, read_write> fx__occupied: array<u32>;
-// What the passes that cannot call `scene` need of it: the way to the sun, `shadow` and `scattering`.
+// What the passes that cannot call `scene` need of it: the way to the sun, `shadow`, `scattering`, and the
+// camera's elevation in radians.
 @group(0) @binding(8) var<storage, read_write> fx__lighting: array<f32>;
 
 fn fx_run(id: vec3u) {
@@ -31,6 +32,7 @@ fn fx_run(id: vec3u) {
         fx__lighting[2] = sun.z;
         fx__lighting[3] = clamp(scene.shadow, 0.0, 1e3);
         fx__lighting[4] = clamp(scene.scattering, 0.0, 2.0);
+        fx__lighting[5] = radians(clamp(scene.elevation, -90.0, 90.0));
     }
     fx__report(fx__is_broken, vec3i(at.x, size.y - 1 - at.y, at.z));
 }

@@ -1,13 +1,13 @@
 //! Judges what a stage made.
 
 use super::stage::{Stage, StageOutput};
-use crate::base::raster::{Pixel, psnr, share_within_one};
+use crate::base::raster::{ColorSpace, Pixel, psnr, share_within_one};
 use crate::codec::format::Format;
 
 impl Stage {
     fn decoded(&self, made: &StageOutput) -> Option<Vec<Pixel>> {
         let (StageOutput::File(file), Some(original)) = (made, &self.original) else { return None };
-        Some(Format::Astc.decode(file, original.size)?.pixels)
+        Some(Format::Astc.decode(file, original.size, ColorSpace::Srgb, 0)?.pixels)
     }
 
     /// Over all four channels, for a lossy stage.

@@ -38,19 +38,20 @@ pub fn stages() -> Result<Vec<Stage>> {
         .collect::<Result<Vec<_>>>()?;
     stages.push(simulated("fluid", "fireball", json!({ "grid": 48, "steps": 1 }))?);
     stages.push(simulated("grid", "ripples", json!({ "steps": 8, "warmup": 0 }))?);
+    stages.push(motion()?);
 
     let sample = Arc::new(sample()?);
     let batch = BatchShape { size: sample.size, count: 1 };
     let normals = move |plan: &mut Plan, albedo: &Buffer<Pixel>| {
-        let heights = passes::luma(plan, batch, albedo);
-        passes::normals(plan, batch, &heights, &Given::default().or_defaults())
+        let heights = passes::luma(plan, batch, &passes::DevicePictures::of_bytes(albedo.clone()));
+        passes::normals(plan, batch, &heights, &Given::default().or_defaults(), None)
     };
     let dilate = move |plan: &mut Plan, albedo: &Buffer<Pixel>| passes::dilate(plan, batch, albedo, 8, false);
     stages.push(on_image("normals", &sample, move |device, image| filter(device, image, normals)));
     stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
     for &(name, quality) in Quality::NAMES {
         let work = move |device: &Device, image: &Image| {
-            Ok(StageOutput::File(Format::Astc.encode(device, image, ColorSpace::Srgb, quality)?))
+            Ok(StageOutput::File(Format::Astc.compress(device, image, ColorSpace::Srgb, quality)?))
         };
         stages.push(Stage {
             original: Some(Arc::clone(&sample)),
@@ -121,6 +122,25 @@ fn simulated(kind: &str, id: &str, pacing: Value) -> Result<Stage> {
         original: None,
         work: Box::new(work),
     })
+}
+
+/// The motion maps of 16 finished frames.
+fn motion() -> Result<Stage> {
+    let mut job = compile("explosion", built_in_effect("explosion").unwrap_or_default())?;
+    (job.settings.frame, job.settings.frames) = (Size::new(128, 128), 16);
+    let look = Look { maps: vec![Map::Albedo, Map::Motion], ..Look::default() };
+    let frames = passes::render(&Device::cpu(Executor::capped("")?), &job, 0..16, &look)?;
+    let pixels = frames.len() * job.settings.frame.area();
+    let work = move |device: &Device| {
+        let mut frames = frames.clone();
+        passes::add_motion(device, &mut frames, &job.settings, &look)?;
+        let maps = frames.iter().filter_map(|frame| frame.map(Map::Motion));
+        Ok(StageOutput::Pixels {
+            pixels: maps.flat_map(|map| map.pixels.clone()).collect(),
+            hides_clear: false,
+        })
+    };
+    Ok(Stage { name: "motion".to_owned(), pixels, uses_device: true, original: None, work: Box::new(work) })
 }
 
 fn filter(

@@ -45,7 +45,7 @@ pub(super) fn run(Arguments { image, out, quality, linear, machine }: Arguments)
     let picture = read.map_err(|problem| problem.in_file(&image))?;
     let image = picture.bytes();
     let baker = Baker::new(machine.options())?;
-    let file = baker.compute(|device| format.encode(device, &image, space, quality))?;
+    let file = baker.compute(|device| format.compress(device, &image, space, quality))?;
     one_file(
         &out,
         &file,

@@ -33,6 +33,8 @@ enum Template {
     Materials,
     /// Simulated fire, smoke, water, sparks and coral
     Pyro,
+    /// Fire and smoke on grids, with motion vectors and six-way light
+    Flipbook,
     /// Ten monsters and six heroes in eight directions, on stand-in bodies
     Actors,
 }
@@ -55,6 +57,9 @@ pub(super) fn run(Arguments { dir, template }: Arguments) -> Result<Report> {
             (with_effects(include_str!("../../../manifests/materials.json")), "materials to edit")
         }
         Template::Pyro => (with_effects(include_str!("../../../manifests/pyro.json")), "simulations to edit"),
+        Template::Flipbook => {
+            (with_effects(include_str!("../../../manifests/flipbook.json")), "simulations to edit")
+        }
         Template::Actors => (stand_ins::project(), "stand-in models"),
     };
     files.insert("recipe.schema.json".to_owned(), SCHEMA.into());

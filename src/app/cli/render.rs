@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::flags::{Machine, refuse_clash};
@@ -10,16 +11,18 @@ use super::report::{Report, one_file, usage};
 use crate::bake::{Baker, strictly};
 use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
-use crate::base::maps::Look;
+use crate::base::maps::{Look, Map};
 use crate::base::problem::{Error, Origin, Problem, Result, count};
-use crate::base::raster::Image;
-use crate::base::settings::{self, Given, seed_from_name};
+use crate::base::raster::{Image, premultiplied};
+use crate::base::settings::{self, Given, Settings, seed_from_name};
 use crate::base::values::loose_value;
 use crate::base::workers;
+use crate::check::blending::{Flipbook, Leaf};
 use crate::codec::{animation, png};
+use crate::compute::device::Device;
 use crate::files::inputs::Inputs;
 use crate::frames::effect::{Effect, Pacing};
-use crate::frames::passes::{Frame, Layer, Synthesis};
+use crate::frames::passes::{Frame, Layer, Synthesis, add_motion};
 use crate::frames::source::{Clip, Effects, ImageFile, Source, check_inputs, effect_text};
 
 #[derive(clap::Args)]
@@ -35,6 +38,9 @@ pub(super) struct Arguments {
     /// An image for the effect to sample; repeat it for more
     #[arg(long, value_name = "IMAGE")]
     input: Vec<PathBuf>,
+    /// Show this many pictures for each frame, blended along its motion vectors as a game would
+    #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
+    blend: u32,
     /// Write nothing if there is a warning
     #[arg(long)]
     strict: bool,
@@ -66,20 +72,58 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let (clip, warnings) = clip(&arguments)?;
     let baker = Baker::new(arguments.machine.options())?;
     // A strip may be used as a texture, and an animation only looked at.
-    let look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
-    let batches = strictly(arguments.strict, &warnings)
-        .and_then(|()| {
-            baker.compute(|device| {
-                workers::run(clip.batches(), usize::MAX, |batch| batch.collect(device, &look))
-            })
-        })
+    let mut look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
+    look.maps.extend((arguments.blend > 1).then_some(Map::Motion));
+    let draw = |device: &Device| {
+        let batches = workers::run(clip.batches(), usize::MAX, |batch| batch.collect(device, &look))?;
+        let frames = Vec::from_iter(batches.into_iter().flatten());
+        match arguments.blend {
+            1 => Ok(frames.into_iter().map(Frame::into_albedo).collect()),
+            count => blended(device, frames, &clip.settings, &look, count),
+        }
+    };
+    let frames: Vec<Image> = strictly(arguments.strict, &warnings)
+        .and_then(|()| baker.compute(draw))
         .map_err(|problem| Error::from(problem).after(&warnings))?;
-    let frames: Vec<Image> = batches.into_iter().flatten().map(Frame::into_albedo).collect();
-    let what = format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame);
-    one_file(&arguments.out, &encode(&frames, clip.settings.fps), &what, &baker.devices, warnings)
+    let (what, fps) =
+        (format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame), clip.settings.fps);
+    one_file(
+        &arguments.out,
+        &encode(&frames, fps * f64::from(arguments.blend)),
+        &what,
+        &baker.devices,
+        warnings,
+    )
 }
 
-fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> Result<(Clip, Vec<Problem>)> {
+/// `count` pictures for each frame. A clip that does not loop holds its last.
+fn blended(
+    device: &Device,
+    mut frames: Vec<Frame>,
+    settings: &Settings,
+    look: &Look,
+    count: u32,
+) -> Result<Vec<Image>, Problem> {
+    let scale = add_motion(device, &mut frames, settings, look)?;
+    let leaf = |frame: Frame| {
+        let motion = frame.map(Map::Motion).expect("the look has one").clone();
+        Leaf { picture: frame.into_albedo().map(premultiplied), motion, corner: [0, 0] }
+    };
+    let leaves = Vec::from_iter(frames.into_iter().map(leaf));
+    let flipbook = Flipbook::new(settings.frame, scale, settings.motion_flip, settings.tile);
+    let picture = |number: u32| {
+        let (frame, t) = ((number / count) as usize, (number % count) as f32 / count as f32);
+        match leaves.get(frame + 1).or(leaves.first().filter(|_| settings.looping)) {
+            Some(next) => flipbook.blend([&leaves[frame], next], t),
+            None => flipbook.blend([&leaves[frame]; 2], 0.0),
+        }
+    };
+    Ok((0..settings.frames * count).into_par_iter().map(picture).collect())
+}
+
+fn clip(
+    Arguments { effect: name, set: assignments, input, blend, .. }: &Arguments,
+) -> Result<(Clip, Vec<Problem>)> {
     let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
@@ -105,10 +149,11 @@ fn clip(Arguments { effect: name, set: assignments, input, .. }: &Arguments) -> 
     let parameters =
         effect.arguments(parameters.iter().map(|(key, value, origin)| (*key, *value, origin)), &mut problems);
     let settings = given.or(effect.summary.settings).or_defaults();
-    if settings.frame.area() * settings.frames as usize > IMAGE_SIDE.pow(2) as usize {
+    if settings.frame.area() * (settings.frames * blend) as usize > IMAGE_SIDE.pow(2) as usize {
         let message = format!(
             "{} frames of {} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
-            settings.frames, settings.frame
+            settings.frames * blend,
+            settings.frame
         );
         problems.push(
             Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"),

@@ -14,7 +14,7 @@ use crate::recipe::Recipe;
 
 /// Changes whenever the clip's frames would.
 pub(super) fn key(recipe: &Recipe, clip: &Clip) -> Digest {
-    Digest::of_value((clip.identity(), &recipe.look, recipe.packing, recipe.quality.name()))
+    Digest::of_value((clip.identity(&recipe.look), &recipe.look, recipe.packing, recipe.quality.name()))
 }
 
 /// Those that have no error.
@@ -75,7 +75,7 @@ pub(super) fn atlas(recipe: &Recipe, baked: &Baked) -> Value {
     {
         used[page] += area as usize;
     }
-    let page = |used: usize| json!({ "fill": used as f64 / manifest.page_size().area() as f64, "bytes": baked.page_bytes() });
+    let page = |(page, used): (usize, usize)| json!({ "fill": used as f64 / manifest.page_size(page).area() as f64, "bytes": baked.page_bytes(page) });
     let verdicts = gate::judge(baked, &recipe.expected(&recipe.clips));
-    json!({ "manifest": manifest, "pages": Vec::from_iter(used.into_iter().map(page)), "gate": verdicts })
+    json!({ "manifest": manifest, "pages": Vec::from_iter(used.into_iter().enumerate().map(page)), "gate": verdicts })
 }

@@ -1,6 +1,6 @@
 //! A folder to copy into a Cocos Creator project's `assets`: the runtime, the textures and a manifest of them.
 
-use super::common::{TextFile, stem};
+use super::common::TextFile;
 use crate::atlas::manifest::Manifest;
 use crate::base::table::Named;
 use crate::codec::astc_file::AstcFile;
@@ -63,7 +63,12 @@ pub(super) fn files(manifest: &Manifest) -> Vec<TextFile> {
         .filter_map(|(path, digest)| Some((resource_name(path)?.to_owned(), digest.clone())))
         .collect();
     for names in own.pages.iter_mut().flat_map(|maps| maps.values_mut()) {
-        let stem = stem(&names[0]).to_owned();
+        let ending = names
+            .keys()
+            .next()
+            .and_then(|name| Format::named(name))
+            .map_or(0, |format| format.extension().len());
+        let stem = names[0][..names[0].len() - ending - 1].to_owned();
         let written = |&(key, format): &(&str, Format)| {
             let path = texture_path(&stem, format).filter(|path| manifest.files.contains_key(path))?;
             Some((key.to_owned(), resource_name(&path)?.to_owned()))

@@ -11,7 +11,7 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
     let frames: String = frames_on(manifest, page).map(|(name, frame)| entry(&name, frame)).collect();
     let (image, is_premultiplied) =
         (escaped(albedo(manifest, page)), manifest.alpha == Alpha::Premultiplied.name());
-    let [width, height] = manifest.page_size().to_array();
+    let [width, height] = manifest.page_size(page).to_array();
     let text = format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">

@@ -19,7 +19,7 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
         "version": "1.0",
         "image": albedo(manifest, page),
         "format": "RGBA8888",
-        "size": { "w": manifest.texture_width, "h": manifest.texture_height },
+        "size": { "w": manifest.page_size(page).width, "h": manifest.page_size(page).height },
         "scale": "1",
         "premultipliedAlpha": manifest.alpha == Alpha::Premultiplied.name(),
     });

@@ -37,8 +37,10 @@ type LazyCrops = OnceLock<Result<Crops, Problem>>;
 pub(crate) struct Baked<'a> {
     pub(crate) manifest: Manifest,
     locate: Box<dyn Fn(&str) -> PathBuf + Sync + 'a>,
-    /// By file name.
-    crops: Mutex<FxHashMap<String, Arc<LazyCrops>>>,
+    /// By page and file name.
+    crops: Mutex<FxHashMap<(usize, String), Arc<LazyCrops>>>,
+    /// By page.
+    frames: FxHashMap<usize, Vec<FrameEntry>>,
     scratch: OnceLock<Result<Scratch, Problem>>,
 }
 
@@ -50,19 +52,22 @@ fn damaged(path: &Path, fault: impl std::fmt::Display) -> Problem {
 
 /// Whether everything that it points at is within bounds.
 fn is_sound(manifest: &Manifest) -> bool {
-    let Manifest { texture_width: width, texture_height: height, pages, clips, files, .. } = manifest;
+    let Manifest { pages, clips, files, .. } = manifest;
     let spans = |start: u32, length: u32, side: u32| {
         length > 0 && start.saturating_add(length) <= side && side <= PAGE_SIDE
     };
     let fits = |frame: &FrameEntry| {
         frame.page < pages.len()
             && frame.anchor().iter().all(|anchor| anchor.abs() < 1e7)
-            && spans(frame.x, frame.w, *width)
-            && spans(frame.y, frame.h, *height)
+            && spans(frame.x, frame.w, manifest.page_size(frame.page).width)
+            && spans(frame.y, frame.h, manifest.page_size(frame.page).height)
             && spans(frame.offset[0], frame.w, frame.source_size[0])
             && spans(frame.offset[1], frame.h, frame.source_size[1])
     };
     clips.values().all(|clip| !clip.frames.is_empty() && clip.frames.iter().all(fits))
+        && (0..pages.len())
+            .flat_map(|page| manifest.page_size(page).to_array())
+            .all(|side| (1..=PAGE_SIDE).contains(&side))
         && files.keys().all(|name| is_inside(name))
         && pages
             .iter()
@@ -93,7 +98,17 @@ impl<'a> Baked<'a> {
 
     /// `locate` gives the path of a file that the manifest names.
     pub(crate) fn new(manifest: Manifest, locate: impl Fn(&str) -> PathBuf + Sync + 'a) -> Self {
-        Baked { manifest, locate: Box::new(locate), crops: Mutex::default(), scratch: OnceLock::new() }
+        let mut frames = FxHashMap::<_, Vec<_>>::default();
+        for frame in manifest.clips.values().flat_map(|clip| &clip.frames) {
+            frames.entry(frame.page).or_default().push(frame.clone());
+        }
+        Baked {
+            manifest,
+            frames,
+            locate: Box::new(locate),
+            crops: Mutex::default(),
+            scratch: OnceLock::new(),
+        }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -117,12 +132,12 @@ impl<'a> Baked<'a> {
     }
 
     /// What the maps of one page take on a GPU, in the format that a game would choose.
-    pub(crate) fn page_bytes(&self) -> usize {
+    pub(crate) fn page_bytes(&self, page: usize) -> usize {
         let Some(&format) = self.versions().last() else { return 0 };
-        let levels = 0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2());
+        let levels = self.manifest.levels(page);
         let map_bytes: usize =
-            levels.map(|level| format.gpu_bytes(self.manifest.page_size().at_level(level))).sum();
-        map_bytes * self.manifest.pages.first().map_or(0, |maps| maps.len())
+            levels.map(|level| format.gpu_bytes(self.manifest.page_size(page).at_level(level))).sum();
+        map_bytes * self.manifest.pages.get(page).map_or(0, |maps| maps.len())
     }
 
     fn file_name(&self, page: usize, map: Map, format: Format) -> Option<&String> {
@@ -131,10 +146,10 @@ impl<'a> Baked<'a> {
 
     /// A whole page. `None` if the atlas has no such map.
     pub(crate) fn texture(&self, page: usize, map: Map, format: Format) -> Option<Result<Image, Problem>> {
-        let (path, size) = (self.path(self.file_name(page, map, format)?), self.manifest.page_size());
+        let (path, size) = (self.path(self.file_name(page, map, format)?), self.manifest.page_size(page));
         let decode = |bytes: Vec<u8>| {
             format
-                .decode(&bytes, size)
+                .decode(&bytes, size, map.color_space(), 0)
                 .ok_or_else(|| damaged(&path, format_args!("is not a {size} {} image", format.name())))
         };
         Some(
@@ -159,13 +174,13 @@ impl<'a> Baked<'a> {
             )?,
         };
         self.manifest.files.get(&name).filter(|_| self.manifest.mip_levels > 0)?;
-        let (path, size) = (self.path(&name), self.manifest.page_size());
+        let (path, size) = (self.path(&name), self.manifest.page_size(page));
         let bytes = fs::read(&path).unwrap_or_default();
-        Some((0..=self.manifest.mip_levels.min(PAGE_SIDE.ilog2())).map(move |level| {
+        Some(self.manifest.levels(page).map(move |level| {
             let image = match format {
-                Some(format) => format.decode_level(&bytes, size, level),
+                Some(format) => format.decode(&bytes, size, map.color_space(), level),
                 None => cocos::level_in_chain(&bytes, level)
-                    .and_then(|file| Format::Astc.decode(file, size.at_level(level))),
+                    .and_then(|file| Format::Astc.decode(file, size.at_level(level), map.color_space(), 0)),
             };
             image.ok_or_else(|| damaged(&path, format_args!("has no sound mip level {level}")))
         }))
@@ -177,11 +192,11 @@ impl<'a> Baked<'a> {
         static LARGE_PAGE: Mutex<()> = Mutex::new(());
         let Some(name) = self.file_name(frame.page, map, format) else { return Ok(None) };
         let scratch = self.scratch.get_or_init(Scratch::temporary).as_ref().map_err(Problem::clone)?;
-        let crops = Arc::clone(lock(&self.crops).entry(name.clone()).or_default());
+        let crops = Arc::clone(lock(&self.crops).entry((frame.page, name.clone())).or_default());
         let cut = || {
-            let _turn = (self.manifest.page_size().area() >= MAX_DECODED_PIXELS).then(|| lock(&LARGE_PAGE));
-            let frames = self.manifest.clips.values().flat_map(|clip| &clip.frames);
-            let frames = frames.filter(|other| self.file_name(other.page, map, format) == Some(name));
+            let _turn =
+                (self.manifest.page_size(frame.page).area() >= MAX_DECODED_PIXELS).then(|| lock(&LARGE_PAGE));
+            let frames = self.frames.get(&frame.page).into_iter().flatten();
             Crops::new(&self.texture(frame.page, map, format).expect("it has a name")?, frames, scratch)
         };
         crops.get_or_init(cut).as_ref().map_err(Problem::clone)?.get(frame, scratch).map(Some)
@@ -208,7 +223,8 @@ impl<'a> Baked<'a> {
         let textures = one_on_each_page.into_values().flat_map(|frame| {
             formats.iter().flat_map(move |&format| Map::all().map(move |map| (frame, map, format)))
         });
-        let at_once = MAX_DECODED_PIXELS / self.manifest.page_size().area().max(1);
+        let areas = (0..self.manifest.pages.len()).map(|page| self.manifest.page_size(page).area());
+        let at_once = MAX_DECODED_PIXELS / areas.fold(1, usize::max);
         let decode = |(frame, map, format)| Ok::<_, Infallible>(self.crop(frame, map, format).is_ok());
         let Ok(_) = workers::run(Vec::from_iter(textures).into_iter(), at_once, decode);
         Vec::from_iter(&self.manifest.clips).into_par_iter().map(|(name, clip)| work(name, clip)).collect()

@@ -58,6 +58,7 @@ impl Sprite<'_> {
         match map.shows() {
             Shows::ByOwnAlpha if self.is_premultiplied => own.to_vec(),
             Shows::ByOwnAlpha => own.iter().map(|&own| own & OPAQUE | covered(own, own >> 24)).collect(),
+            Shows::Everywhere => own.to_vec(),
             Shows::AsLight => own.iter().map(|own| own & !OPAQUE).collect(),
             Shows::OnSurface => pairs.map(|(&own, albedo)| covered(own, albedo >> 24)).collect(),
         }

@@ -1,6 +1,9 @@
 //! Takes a clip through each measurement that applies to it.
 
+use glam::DVec2;
+
 use super::criteria::Check;
+use super::ghosting::Ghosting;
 use super::steps::FrameChange;
 use super::values::Values;
 use super::{bodies, stills};
@@ -21,6 +24,7 @@ pub(super) fn measure(
     for &format in versions {
         let first = baked.sprite(&clip.frames[0], format)?;
         let (mut last, mut largest, mut peak) = (first.clone(), FrameChange::default(), 0.0);
+        let (mut ghosting, mut light) = (Ghosting::new(clip), DVec2::ZERO);
         for (index, frame) in clip.frames.iter().enumerate() {
             let sprite = baked.sprite(frame, format)?;
             measure_frame(&sprite, clip, values);
@@ -31,12 +35,25 @@ pub(super) fn measure(
                 bodies::measure(&sprite, role, values);
             }
             peak = stills::visible_pixels(&sprite).max(peak);
+            if sprite.has(Map::Positive) {
+                light += DVec2::from(stills::six_way_light(&sprite));
+            }
             if index > 0 {
+                ghosting.add(&last, &sprite);
                 largest = largest.max(FrameChange::between(&last, &sprite));
             }
             last = sprite;
         }
         values.note(Check::Visible, peak);
+        if clip.frames.len() > 1 && clip.r#loop {
+            ghosting.add(&last, &first);
+        }
+        if let Some(ratio) = ghosting.ratio() {
+            values.note(Check::Ghosting, ratio);
+        }
+        if light.y > 0.0 {
+            values.note(Check::SixWayLight, light.x / light.y);
+        }
         if clip.frames.len() > 1 {
             values.note(Check::Motion, largest.largest_change);
         }

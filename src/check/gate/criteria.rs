@@ -29,6 +29,8 @@ table! {
         Seam = "seam" => Bound::AtMost(1.5),
         AstcPsnr = "astcPsnr" => Bound::AtLeast(25.0),
         MipDrift = "mipDrift" => Bound::AtMost(24.0),
+        Ghosting = "ghosting" => Bound::AtMost(1.0),
+        SixWayLight = "sixWayLight" => Bound::AtLeast(8.0),
         Connected = "connected" => Bound::AtLeast(0.75),
         Upright = "upright" => Bound::AtLeast(0.75),
         Centred = "centred" => Bound::AtMost(0.35),

@@ -8,7 +8,7 @@ use crate::atlas::manifest::FrameEntry;
 use crate::atlas::page_sample;
 use crate::base::maps::{Alpha, Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::Image;
+use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
 use crate::check::baked::Baked;
 
@@ -25,13 +25,14 @@ pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Prob
             } else {
                 Alpha::Straight
             };
-            let mut larger = None;
+            let (mut larger, mut is_aligned) = (None::<Image>, true);
             for (level, image) in (0..).zip(levels) {
+                is_aligned &= larger.as_ref().is_none_or(|larger| halves_evenly(larger.size));
                 for &(name, frame) in &frames {
                     let drift = match (&larger, &image) {
                         (_, Err(problem)) => Err(problem.clone()),
                         // Other maps are averaged by the albedo's coverage, so their plain means may rightly change.
-                        (Some(larger), Ok(smaller)) if map.shows() != Shows::OnSurface => {
+                        (Some(larger), Ok(smaller)) if map.shows() != Shows::OnSurface && is_aligned => {
                             let [before, after] = [(larger, 2), (smaller, 1)]
                                 .map(|(image, scale)| mean(image, frame, level, scale, map, alpha));
                             Ok(255.0 * f64::from((before - after).abs().max_element()))
@@ -46,6 +47,11 @@ pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Prob
         }
     }
     drifts
+}
+
+/// If not, a pixel of the next level is not over whole pixels of this one, and their means cannot be compared.
+fn halves_evenly(size: Size) -> bool {
+    size.to_array().iter().all(|side| side % 2 == 0)
 }
 
 /// Over the pixels of `level` that a frame touches. `image` has `scale` times as many each way.

@@ -3,6 +3,7 @@
 mod bodies;
 mod clips;
 mod criteria;
+mod ghosting;
 mod levels;
 mod steps;
 mod stills;
@@ -68,6 +69,7 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
 
     let drifts = levels::drifts(baked);
+    let bytes: usize = (0..manifest.pages.len()).map(|page| baked.page_bytes(page)).sum();
     let measure = |name: &str, clip: &ClipEntry| {
         let mut values = Values::default();
         let drift = drifts.get(name).cloned().transpose();
@@ -85,9 +87,15 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
             Check::Files,
             altered.iter().filter(|file| !is_elsewhere(file)).count().max(unread.iter().len()) as f64,
         );
-        let odd_sides = manifest.page_size().to_array().into_iter().filter(|side| !side.is_power_of_two());
-        values.note(Check::PageSize, odd_sides.count() as f64);
-        values.note(Check::Memory, (baked.page_bytes() * manifest.pages.len()) as f64 / f64::from(1 << 20));
+        // The size of a grid follows from its frames.
+        for frame in clip.frames.iter().filter(|_| clip.grid.is_none()) {
+            let sides = manifest.page_size(frame.page).to_array();
+            values.note(
+                Check::PageSize,
+                sides.into_iter().filter(|side| !side.is_power_of_two()).count() as f64,
+            );
+        }
+        values.note(Check::Memory, bytes as f64 / f64::from(1 << 20));
         (name.to_owned(), values, unread)
     };
     let unbaked = expected.keys().filter(|name| !manifest.clips.contains_key(**name)).map(|name| {

@@ -1,6 +1,6 @@
 //! Measures how much a clip changes from one frame to the next, so that the gate can find a jump where it loops.
 
-use crate::base::maps::Map;
+use crate::base::maps::{Map, Shows};
 use crate::base::raster::distance;
 use crate::base::table::Named;
 use crate::check::baked::{Sprite, overlay};
@@ -33,7 +33,9 @@ fn centre(sprite: &Sprite) -> Option<[f64; 2]> {
 impl FrameChange {
     pub(super) fn between(from: &Sprite, to: &Sprite) -> FrameChange {
         let (mut largest, mut total) = (0, 0u64);
-        let maps = Map::all().filter(|&map| from.has(map));
+        // Maps that go on beyond the silhouette count only if there is no albedo to judge by.
+        let counts = |map: Map| map.shows() != Shows::Everywhere || !from.has(Map::Albedo);
+        let maps = Map::all().filter(|&map| from.has(map) && counts(map));
         for [before, after] in maps.flat_map(|map| overlay([from, to], map)) {
             let changes: Vec<u8> = before.into_iter().zip(after).map(|(a, b)| distance(a, b)).collect();
             largest = changes.iter().copied().fold(largest, u8::max);

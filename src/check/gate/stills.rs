@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::maps::{Map, Shows};
+use crate::base::maps::Map;
 use crate::base::raster::{OPAQUE, Pixel, byte_to_normal, distance, squared_distance};
 use crate::check::baked::Sprite;
 
@@ -77,6 +77,21 @@ pub(super) fn normals(sprite: &Sprite) -> Option<[f64; 2]> {
     (count > 0.0).then(|| [(squares / count).sqrt(), blue / count])
 }
 
+/// The brightest of the six ways, in each pixel and weighted by alpha: their sum, and that of the weights.
+pub(super) fn six_way_light(sprite: &Sprite) -> [f64; 2] {
+    let (mut light, mut weight) = (0u64, 0u64);
+    for y in sprite.rows() {
+        for (positive, negative) in sprite.row(Map::Positive, y).iter().zip(&*sprite.row(Map::Negative, y)) {
+            let (brightest, alpha) = (
+                distance(positive & !OPAQUE, 0).max(distance(negative & !OPAQUE, 0)),
+                u64::from(positive >> 24),
+            );
+            (light, weight) = (light + u64::from(brightest) * alpha, weight + alpha);
+        }
+    }
+    [light as f64, weight as f64]
+}
+
 /// The step from a tile's last line round to its first, over the largest step between lines inside it.
 pub(super) fn seam(sprite: &Sprite, map: Map) -> f64 {
     let (width, height) = (sprite.frame.w as usize, sprite.frame.h as usize);
@@ -111,5 +126,5 @@ pub(super) fn compression_error(source: &Sprite, compressed: &Sprite, map: Map) 
                 (squares + u64::from(shows * squared_distance(a, b)), pixels + u64::from(shows));
         }
     }
-    [squares as f64, (pixels * if map.shows() == Shows::ByOwnAlpha { 4 } else { 3 }) as f64]
+    [squares as f64, (pixels * if map.has_alpha() { 4 } else { 3 }) as f64]
 }

@@ -24,24 +24,58 @@ pub(super) fn lit(sprite: &Sprite, window: Window, green_is_down: bool) -> Image
     window.draw(|y| {
         let [albedo, light] =
             [Map::Albedo, Map::Emissive].map(|map| window.line(sprite, y, |y| sprite.drawn(map, y)));
-        let normals = window.line(sprite, y, |y| sprite.row(Map::Normal, y).into_owned());
-        (0..window.width()).map(|x| shade(albedo[x], normals[x], light[x], green_is_down)).collect()
+        let stored = |map| window.line(sprite, y, |y| sprite.row(map, y).into_owned());
+        let shadings: Vec<Shading> = if sprite.has(Map::Positive) {
+            stored(Map::Positive).into_iter().zip(stored(Map::Negative)).map(six_way).collect()
+        } else {
+            stored(Map::Normal).into_iter().map(|normal| blinn_phong(normal, green_is_down)).collect()
+        };
+        (0..window.width()).map(|x| composite(albedo[x], &shadings[x], light[x])).collect()
     })
 }
 
-/// Blinn-Phong with a rim light, composited over `GROUND`. Like a 2D engine, it works on the stored sRGB values without
-/// making them linear. `albedo` has premultiplied alpha, and `light` is the emissive map's pixel.
-fn shade(albedo: Pixel, normal: Pixel, light: Pixel, green_is_down: bool) -> [u8; 3] {
-    let unit = |pixel: Pixel| pixel.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
-    let ([covered @ .., alpha], emitted) = (unit(albedo), unit(light));
+/// What the light does to one pixel.
+struct Shading {
+    /// Multiplies the albedo.
+    diffuse: f32,
+    /// Is added to it.
+    shine: [f32; 3],
+}
+
+fn units(pixel: Pixel) -> [f32; 4] {
+    pixel.to_le_bytes().map(|byte| f32::from(byte) / 255.0)
+}
+
+/// With a rim light.
+fn blinn_phong(normal: Pixel, green_is_down: bool) -> Shading {
     let [x, y, z, _] = normal.to_le_bytes().map(byte_to_normal);
     let (normal, to_light) =
         (Vec3::new(x, if green_is_down { -y } else { y }, z).normalize(), TO_LIGHT.normalize());
-    let diffuse = AMBIENT + LIGHT * normal.dot(to_light).max(0.0);
     let specular = LIGHT * SPECULAR * normal.dot((to_light + Vec3::Z).normalize()).max(0.0).powi(SHININESS);
     let rim = (1.0 - normal.z.max(0.0)).powi(RIM_POWER);
+    Shading {
+        diffuse: AMBIENT + LIGHT * normal.dot(to_light).max(0.0),
+        shine: RIM.map(|tint| specular + tint * rim),
+    }
+}
+
+fn six_way((positive, negative): (Pixel, Pixel)) -> Shading {
+    // The positive map has the light from behind, which is away from the viewer.
+    let way = TO_LIGHT.normalize() * Vec3::new(1.0, 1.0, -1.0);
+    let sides = Vec3::select(
+        way.cmpgt(Vec3::ZERO),
+        Vec3::from_slice(&units(positive)),
+        Vec3::from_slice(&units(negative)),
+    );
+    Shading { diffuse: AMBIENT + LIGHT * sides.dot(way * way), shine: [0.0; 3] }
+}
+
+/// Over `GROUND`. Like a 2D engine, it works on the stored sRGB values without making them linear. `albedo` has
+/// premultiplied alpha, and `light` is the emissive map's pixel.
+fn composite(albedo: Pixel, shading: &Shading, light: Pixel) -> [u8; 3] {
+    let ([covered @ .., alpha], emitted) = (units(albedo), units(light));
     [0, 1, 2].map(|channel| {
-        let surface = (covered[channel] * diffuse + (specular + RIM[channel] * rim) * alpha).min(alpha);
+        let surface = (covered[channel] * shading.diffuse + shading.shine[channel] * alpha).min(alpha);
         unit_to_byte(surface + emitted[channel] + f32::from(GROUND[channel]) / 255.0 * (1.0 - alpha))
     })
 }

@@ -24,6 +24,8 @@ struct Sum {
     normal: Vec3A,
     emission: Vec3A,
     orm: Vec3A,
+    /// Toward the viewer, in pixels from the model's origin.
+    nearness: f32,
 }
 
 impl Sum {
@@ -31,6 +33,7 @@ impl Sum {
         self.color += color.with_w(1.0) * share;
         self.normal += surface.normal() * share;
         self.emission += surface.emission() * share;
+        self.nearness += surface.nearness() * share;
         if wants_orm {
             self.orm += surface.orm() * share;
         }
@@ -40,7 +43,7 @@ impl Sum {
 /// Rasterises and shades one frame.
 pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
     let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
-    let mut rendered = Rendered::clear(settings.frame, wants_orm);
+    let mut rendered = Rendered::clear(settings, look);
     let has_veils = triangles.iter().any(|triangle| triangle.part.material.opacity == Opacity::Blend);
     let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
     for top in (0..height).step_by(rows as usize) {
@@ -76,14 +79,14 @@ pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) ->
                     sum.add(&surface, surface.color(), share, wants_orm);
                 }
             }
-            store(&sum, pixel, settings.normal_y, &mut rendered);
+            store(&sum, pixel, settings, &mut rendered);
         }
     }
     rendered
 }
 
 /// Writes one pixel of each map. The albedo is stored as sRGB with straight alpha.
-fn store(sum: &Sum, pixel: usize, green: NormalY, rendered: &mut Rendered) {
+fn store(sum: &Sum, pixel: usize, settings: &Settings, rendered: &mut Rendered) {
     let (cover, alpha) = (sum.color.w, unit_to_byte(sum.color.w));
     if alpha == 0 {
         return;
@@ -93,12 +96,24 @@ fn store(sum: &Sum, pixel: usize, green: NormalY, rendered: &mut Rendered) {
     // An interpolated normal can point away from the viewer at the silhouette, so z is clamped.
     let seen = Vec3A::new(
         sum.normal.x,
-        if green == NormalY::Up { sum.normal.y } else { -sum.normal.y },
+        if settings.normal_y == NormalY::Up { sum.normal.y } else { -sum.normal.y },
         sum.normal.z.max(0.0),
     );
-    rendered.normals[pixel] = with_alpha(seen.normalize_or(Vec3A::Z).to_array().map(normal_to_byte), alpha);
+    let seen = seen.normalize_or(Vec3A::Z);
+    rendered.normals[pixel] = with_alpha(seen.to_array().map(normal_to_byte), alpha);
     if let Some(orm) = rendered.orm.get_mut(pixel) {
         *orm = with_alpha((sum.orm / cover).to_array().map(unit_to_byte), 255);
+    }
+    if let Some(height) = rendered.heights.get_mut(pixel) {
+        *height = (0.5 + sum.nearness / cover / settings.frame.height as f32).clamp(0.0, 1.0) * cover;
+    }
+    for (map, texels) in &mut rendered.exact {
+        let value = match map {
+            Map::Albedo => Vec3A::from_vec4(sum.color / cover),
+            Map::Normal => seen * 0.5 + 0.5,
+            _ => sum.orm / cover,
+        };
+        texels[pixel] = value.extend(cover.min(1.0)).into();
     }
     if sum.emission.is_finite() && sum.emission != Vec3A::ZERO {
         rendered.light.resize(rendered.albedo.len(), [0.0; 3]);

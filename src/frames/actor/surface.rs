@@ -35,6 +35,11 @@ impl Surface<'_> {
         a * self.weights.x + b * self.weights.y + c * self.weights.z
     }
 
+    /// Toward the viewer, in pixels.
+    pub(super) fn nearness(&self) -> f32 {
+        self.mix(self.triangle.corners.map(|corner| corner.z))
+    }
+
     /// The two edges from the first corner, in pixels with y up.
     fn sides(&self) -> [Vec3A; 2] {
         let [a, b, c] = self.triangle.corners;

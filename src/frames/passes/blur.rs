@@ -4,6 +4,7 @@
 //! is narrow, and is then enlarged again.
 
 use super::frame::BatchShape;
+use super::resize::add_resized;
 use crate::base::raster::Size;
 use crate::compute::buffer::Buffer;
 use crate::compute::interface::arguments;
@@ -49,33 +50,15 @@ pub(super) fn add_blurred(plan: &mut Plan, batch: BatchShape, pairs: &[[&Buffer<
             );
         }
     };
-    // Rows are shrunk first and enlarged last, so that only one pass each way is of the full size.
-    let flat = BatchShape { size: Size::new(whole.width, small.size.height), ..batch };
-    let resample = |plan: &mut Plan,
-                    before: &Buffer<f32>,
-                    old: BatchShape,
-                    after: &Buffer<f32>,
-                    new: BatchShape,
-                    adds: bool| {
-        let is_second_axis = old.size.height != new.size.height;
-        let old_side = if is_second_axis { old.size.height } else { old.size.width };
-        plan.dispatch(
-            pass!("resample"),
-            new.grid(),
-            &arguments! { is_second_axis, wraps, old_side, adds, before, after },
-        );
-    };
     for &[from, to] in pairs {
         if small.size == whole {
             add_directly(plan, from, to);
             continue;
         }
-        let (between, shrunk, blurred) = (&flat.buffer(), &small.buffer(), &small.buffer());
-        resample(plan, from, batch, between, flat, false);
-        resample(plan, between, flat, shrunk, small, false);
+        let (shrunk, blurred) = (&small.buffer(), &small.buffer());
+        add_resized(plan, (from, batch), (shrunk, small.size), wraps);
         add_directly(plan, shrunk, blurred);
-        resample(plan, blurred, small, between, flat, false);
-        resample(plan, between, flat, to, batch, true);
+        add_resized(plan, (blurred, small), (to, whole), wraps);
     }
 }
 

@@ -1,7 +1,8 @@
 //! The passes that make one image from another: heights, normals, dilation and premultiplying.
 
+use super::develop::Exact;
 use super::frame::BatchShape;
-use crate::base::picture::Picture;
+use super::pictures::DevicePictures;
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Pixel};
 use crate::base::settings::{NormalY, Settings};
@@ -13,47 +14,34 @@ use crate::compute::plan::Plan;
 use crate::compute::session::Session;
 
 /// The height of imported art, from its brightness.
-pub(crate) fn luma(plan: &mut Plan, batch: BatchShape, albedo: &Buffer<Pixel>) -> Buffer<f32> {
-    luma_of_words(plan, batch, albedo, false, false)
-}
-
-/// As [`luma`], at the precision of the pictures, which must all be of one kind.
-pub(super) fn picture_luma(plan: &mut Plan, batch: BatchShape, pictures: &[&Picture]) -> Buffer<f32> {
-    let mut words = Vec::<u32>::new();
-    for picture in pictures {
-        match picture.floats() {
-            Some(floats) => words.extend_from_slice(bytemuck::cast_slice(floats)),
-            None => words.extend_from_slice(&picture.bytes().pixels),
-        }
-    }
-    let words = plan.upload(words);
-    luma_of_words(plan, batch, &words, pictures[0].floats().is_some(), pictures[0].is_light())
-}
-
-fn luma_of_words(
-    plan: &mut Plan,
-    batch: BatchShape,
-    words: &Buffer<u32>,
-    is_float: bool,
-    is_light: bool,
-) -> Buffer<f32> {
+pub(crate) fn luma(plan: &mut Plan, batch: BatchShape, art: &DevicePictures) -> Buffer<f32> {
     let heights = batch.buffer();
-    plan.dispatch(pass!("luma"), batch.grid(), &arguments! { is_float, is_light, words, heights: &heights });
+    plan.dispatch(
+        pass!("luma"),
+        batch.grid(),
+        &arguments! { kind: art.kind, words: &art.words, heights: &heights },
+    );
     heights
 }
 
-/// The result is in B, G, R, A order.
+/// The result is in B, G, R, A order. `exact` gets the same normals as floats.
 pub(crate) fn normals(
     plan: &mut Plan,
     batch: BatchShape,
     heights: &Buffer<f32>,
     settings: &Settings,
+    exact: Option<&Exact>,
 ) -> Buffer<Pixel> {
     const SOBEL_GAIN: f64 = 8.0;
     let slope = (settings.depth * f64::from(batch.size.height) / SOBEL_GAIN) as f32;
     let scale = [-slope, if settings.normal_y == NormalY::Up { slope } else { -slope }];
     let (normals, wraps) = (batch.buffer(), settings.tile);
-    plan.dispatch(pass!("normals"), batch.grid(), &arguments! { scale, wraps, heights, normals: &normals });
+    let (is_exact, exact) = (exact.is_some(), &exact.cloned().unwrap_or_else(|| Buffer::zeroed(0)));
+    plan.dispatch(
+        pass!("normals"),
+        batch.grid(),
+        &arguments! { scale, wraps, is_exact, heights, exact, normals: &normals },
+    );
     normals
 }
 

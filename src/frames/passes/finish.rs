@@ -1,86 +1,134 @@
-//! Takes what any source has made the rest of the way: plans each map, runs the plan, and reads the frames back.
+//! Takes what any source has made the rest of the way: plans each map that the look wants.
 
 use std::collections::BTreeMap;
 
+use super::develop::{DeepBuffer, Development, Exact};
 use super::filters::{dilate, normals, premultiply};
-use super::frame::{BatchShape, Frame};
-use crate::base::maps::{Alpha, Look, Map, Shows};
-use crate::base::problem::Problem;
-use crate::base::raster::{Image, Pixel, swap_red_and_blue};
+use super::finished::Finished;
+use super::frame::BatchShape;
+use super::light::{Light, add_glow, store_light};
+use super::six_way::SixWaySource;
+use crate::base::depth::Depth;
+use crate::base::maps::{Alpha, Look, Map};
+use crate::base::raster::Pixel;
 use crate::base::settings::Settings;
-use crate::compute::buffer::{Buffer, BufferId};
-use crate::compute::device::Device;
+use crate::compute::buffer::Buffer;
+use crate::compute::interface::arguments;
+use crate::compute::kernel::pass;
 use crate::compute::plan::Plan;
-use crate::compute::session::{Readback, Session};
 
 /// What a source leaves on the device.
 pub(crate) struct Sourced {
     pub(super) batch: BatchShape,
     /// By map. The albedo is always there, with straight alpha and not yet dilated. Normals are B, G, R, A.
     pub(crate) maps: BTreeMap<Map, Buffer<Pixel>>,
+    /// The same maps before they were rounded. They are needed only if the look is deep.
+    pub(super) exact: BTreeMap<Map, Exact>,
     /// From 0 to 1.
     pub(super) heights: Option<Buffer<f32>>,
+    /// The six-way light that a fluid has measured. See `sides.wgsl`.
+    pub(super) measured: Option<[Exact; 2]>,
+    /// The albedo before any light was folded into it.
+    surface: Buffer<Pixel>,
+    light: Option<Light>,
 }
 
 impl Sourced {
     pub(super) fn new(batch: BatchShape, albedo: Buffer<Pixel>) -> Self {
-        Sourced { batch, maps: [(Map::Albedo, albedo)].into(), heights: None }
-    }
-
-    /// Whether the look has a map of the surface that the source did not give, which may come from heights.
-    pub(super) fn needs_heights(&self, look: &Look) -> bool {
-        look.maps.iter().any(|map| map.shows() == Shows::OnSurface && !self.maps.contains_key(map))
-    }
-
-    /// Plans the passes that finish one map. `None` means that it is [plain](Map::plain) everywhere.
-    fn plan_map(&self, plan: &mut Plan, map: Map, settings: &Settings, look: &Look) -> Option<Buffer<Pixel>> {
-        match (map, self.maps.get(&map)) {
-            (Map::Albedo, Some(albedo)) => Some(match look.alpha {
-                Alpha::Straight => dilate(plan, self.batch, albedo, look.dilate, settings.tile),
-                alpha => premultiply(plan, self.batch, albedo, alpha == Alpha::PremultipliedLinear),
-            }),
-            (Map::Normal, None) => Some(normals(plan, self.batch, self.heights.as_ref()?, settings)),
-            (_, given) => given.cloned(),
+        let maps = [(Map::Albedo, albedo.clone())].into();
+        Sourced {
+            batch,
+            maps,
+            exact: BTreeMap::new(),
+            heights: None,
+            measured: None,
+            surface: albedo,
+            light: None,
         }
     }
 
-    pub(super) fn finish(self, plan: &mut Plan, settings: &Settings, look: &Look) -> Finished {
-        let maps = look.frame_maps().map(|map| (map, self.plan_map(plan, map, settings, look))).collect();
-        Finished { batch: self.batch, maps }
-    }
-}
-
-/// The buffers that hold a batch's frames once its plan has run.
-pub(super) struct Finished {
-    batch: BatchShape,
-    maps: Vec<(Map, Option<Buffer<Pixel>>)>,
-}
-
-impl Finished {
-    pub(super) fn buffers(&self) -> impl Iterator<Item = BufferId> {
-        self.maps.iter().filter_map(|(_, buffer)| buffer.as_ref().map(Buffer::id))
+    /// For a source whose own bytes know nothing of `tone` and `exposure`.
+    pub(super) fn from_exact(plan: &mut Plan, batch: BatchShape, albedo: Exact, settings: &Settings) -> Self {
+        let bytes = Development::plain(batch, Map::Albedo, &albedo, settings).bytes(plan);
+        Sourced { exact: [(Map::Albedo, albedo)].into(), ..Sourced::new(batch, bytes) }
     }
 
-    /// Runs a plan from which nothing but the frames is wanted.
-    pub(super) fn run<'a>(&self, device: &'a Device, plan: Plan<'a>) -> Result<Vec<Frame>, Problem> {
-        Ok(self.frames(&Session::start(device, plan)?.read(&Vec::from_iter(self.buffers()))?))
+    /// Adds the glow, and stores the light: as the emissive map or, if the look has none, folded into the albedo.
+    pub(super) fn add_light(&mut self, plan: &mut Plan, light: Light, settings: &Settings, look: &Look) {
+        add_glow(plan, self.batch, &light, settings);
+        let map = look.map_with_light();
+        let stored = store_light(plan, self.batch, &light, &self.surface, map == Map::Albedo, settings);
+        self.maps.insert(map, stored);
+        self.light = Some(light);
     }
 
-    pub(super) fn frames(&self, readback: &Readback) -> Vec<Frame> {
-        let size = self.batch.size;
-        let image = |frame: usize, map: Map, buffer: Option<&Buffer<Pixel>>| {
-            let Some(buffer) = buffer else { return Image::filled(size, map.plain()) };
-            let pixels = &readback.get(buffer)[frame * size.area()..][..size.area()];
-            match map {
-                Map::Normal => {
-                    Image { size, pixels: pixels.iter().copied().map(swap_red_and_blue).collect() }
-                }
-                _ => Image { size, pixels: pixels.to_vec() },
-            }
+    /// Whether a map of the look will be made from heights.
+    pub(super) fn needs_heights(&self, look: &Look) -> bool {
+        look.has(Map::Height)
+            || look.has(Map::Positive)
+            || (look.has(Map::Normal) && !self.maps.contains_key(&Map::Normal))
+    }
+
+    /// Plans the maps that follow from the heights.
+    fn derive(&mut self, plan: &mut Plan, heights: &Buffer<f32>, settings: &Settings, look: &Look) {
+        let (batch, mut derived) = (self.batch, Vec::new());
+        if look.needs_normals() && !self.maps.contains_key(&Map::Normal) {
+            let exact = look.is_deep().then(|| batch.buffer());
+            self.maps.insert(Map::Normal, normals(plan, batch, heights, settings, exact.as_ref()));
+            self.exact.extend(exact.map(|exact| (Map::Normal, exact)));
+        }
+        if look.has(Map::Height) {
+            let exact = batch.buffer();
+            plan.dispatch(pass!("grey"), batch.grid(), &arguments! { heights, exact: &exact });
+            derived.push((Map::Height, exact));
+        }
+        if look.has(Map::Positive) {
+            let (normals, light, measured) =
+                (&self.maps[&Map::Normal], self.light.as_ref(), self.measured.as_ref());
+            let source = SixWaySource { batch, albedo: &self.surface, heights, normals, light, measured };
+            derived.extend([Map::Positive, Map::Negative].into_iter().zip(source.plan(plan, settings)));
+        }
+        for (map, exact) in derived {
+            self.maps.insert(map, Development::plain(batch, map, &exact, settings).bytes(plan));
+            self.exact.insert(map, exact);
+        }
+    }
+
+    /// `None` if the map is [plain](Map::plain) everywhere.
+    fn plan_deep(
+        &self,
+        plan: &mut Plan,
+        (map, depth): (Map, Depth),
+        settings: &Settings,
+        look: &Look,
+    ) -> Option<DeepBuffer> {
+        // The emissive map is light added to black.
+        let exact = &self.exact.get(&map).cloned().unwrap_or_else(|| self.batch.buffer());
+        let development = Development {
+            light: self.light.as_ref().filter(|_| map == look.map_with_light()),
+            filler: Some(self.maps.get(&map)?),
+            alpha: look.alpha_of(map),
+            ..Development::plain(self.batch, map, exact, settings)
         };
-        let frame = |frame| Frame {
-            maps: self.maps.iter().map(|(map, buffer)| (*map, image(frame, *map, buffer.as_ref()))).collect(),
+        Some(development.deep(plan, depth))
+    }
+
+    pub(super) fn finish(mut self, plan: &mut Plan, settings: &Settings, look: &Look) -> Finished {
+        if let Some(heights) = self.heights.clone() {
+            self.derive(plan, &heights, settings, look);
+        }
+        let albedo = match (look.alpha, &self.maps[&Map::Albedo]) {
+            (Alpha::Straight, albedo) => dilate(plan, self.batch, albedo, look.dilate, settings.tile),
+            (alpha, albedo) => premultiply(plan, self.batch, albedo, alpha == Alpha::PremultipliedLinear),
         };
-        (0..self.batch.count as usize).map(frame).collect()
+        self.maps.insert(Map::Albedo, albedo);
+        Finished {
+            batch: self.batch,
+            maps: look.frame_maps().map(|map| (map, self.maps.get(&map).cloned())).collect(),
+            deep: look
+                .deep_maps()
+                .map(|which| (which, self.plan_deep(plan, which, settings, look)))
+                .collect(),
+        }
     }
 }

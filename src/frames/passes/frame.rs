@@ -1,7 +1,10 @@
 //! A finished frame, and the batches in which frames go through the passes.
 
-use crate::base::maps::Map;
-use crate::base::raster::{Image, Size};
+use serde::{Deserialize, Serialize};
+
+use crate::base::depth::{DeepPixel, Depth};
+use crate::base::maps::{Map, Shows};
+use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
 use crate::compute::buffer::{Buffer, Element};
 
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
@@ -30,14 +33,37 @@ impl BatchShape {
 }
 
 /// One untrimmed picture of a clip, in the bytes that go onto pages.
+#[derive(Clone)]
 pub(crate) struct Frame {
     /// As [`Look::frame_maps`](crate::base::maps::Look::frame_maps) lists them, so the albedo is first.
     pub(crate) maps: Vec<(Map, Image)>,
+    /// As [`Look::deep_maps`](crate::base::maps::Look::deep_maps) lists them.
+    pub(crate) deep: Vec<((Map, Depth), Image<DeepPixel>)>,
+    /// Present once its motion map has been made.
+    pub(crate) tracking: Option<Tracking>,
+}
+
+/// What a frame's motion map needs beside it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tracking {
+    /// What a full byte means, in widths and heights of the frame. It is the same throughout a clip.
+    pub(crate) scale: f64,
+    /// Around what the frames before and after show. A game draws that too while it blends them with this one.
+    pub(crate) reach: Option<Rect>,
 }
 
 impl Frame {
     pub(crate) fn size(&self) -> Size {
         self.maps[0].1.size
+    }
+
+    /// Around what the maps of one kind show: alpha above `threshold`, or any light.
+    pub(crate) fn visible_bounds(&self, kind: Shows, threshold: u8) -> Option<Rect> {
+        let of_map = |(_, image): &(Map, Image)| match kind {
+            Shows::AsLight => bounds(&image.pixels, image.size.width, |pixel| pixel & !OPAQUE != 0),
+            _ => bounds(&image.pixels, image.size.width, |pixel| pixel >> 24 > threshold.into()),
+        };
+        self.maps.iter().filter(|(map, _)| map.shows() == kind).filter_map(of_map).reduce(Rect::union)
     }
 
     pub(crate) fn into_albedo(mut self) -> Image {

@@ -3,16 +3,17 @@
 use serde::Serialize;
 
 use super::blur::{Blur, add_blurred};
-use super::filters::{luma, picture_luma};
+use super::filters::luma;
 use super::finish::Sourced;
 use super::frame::{BatchShape, Frame};
 use super::light::Light;
+use super::pictures::DevicePictures;
 use crate::base::maps::{Look, Map};
 use crate::base::painted::{Paint, Painted};
 use crate::base::picture::Picture;
 use crate::base::problem::Problem;
 use crate::base::raster::{OPAQUE, Pixel, swap_red_and_blue};
-use crate::base::settings::Settings;
+use crate::base::settings::{Settings, Tone};
 use crate::compute::buffer::Buffer;
 use crate::compute::device::Device;
 use crate::compute::interface::arguments;
@@ -44,28 +45,48 @@ pub(crate) fn import(
         all(paint)?.iter().for_each(|picture| pixels.extend_from_slice(&picture.bytes().pixels));
         Some(pixels)
     };
-    let mut plan = Plan::default();
-    let color = plan.upload(bytes(Paint::Color).unwrap_or_default());
-    let painted = bytes(Paint::Emissive).map(|pixels| plan.upload(pixels));
-    let mut sourced = Sourced::new(batch, color.clone());
+    let (mut plan, first) = (Plan::default(), frames[0].color());
+    let upload = |plan: &mut Plan, paint| Some(DevicePictures::upload(plan, &all(paint)?));
+    let color = upload(&mut plan, Paint::Color).expect("there is always a colour");
+    let color_bytes = match first.floats() {
+        Some(_) => plan.upload(bytes(Paint::Color).unwrap_or_default()),
+        None => color.words.clone(),
+    };
+    let is_developed = settings.exposure != 0.0 || (first.is_light() && settings.tone != Tone::White);
+    let mut sourced = if options.is_additive {
+        Sourced::new(batch, batch.buffer())
+    } else if is_developed {
+        let exact = color.exact(&mut plan, batch, Map::Albedo);
+        Sourced::from_exact(&mut plan, batch, exact, settings)
+    } else {
+        let mut sourced = Sourced::new(batch, color_bytes.clone());
+        sourced
+            .exact
+            .extend(look.is_deep().then(|| (Map::Albedo, color.exact(&mut plan, batch, Map::Albedo))));
+        sourced
+    };
+    let painted = upload(&mut plan, Paint::Emissive);
     if options.is_additive || options.emission_threshold.is_some() || painted.is_some() {
-        let (albedo, emitted) = emit(&mut plan, batch, &color, painted.as_ref(), options);
-        sourced = Sourced::new(batch, albedo);
-        sourced.add_light(&mut plan, &emitted, settings, look);
+        let emitted = emit(&mut plan, batch, &color, painted.as_ref(), options);
+        sourced.add_light(&mut plan, emitted, settings, look);
     }
-    for (paint, stored) in [(Paint::Normal, stored_normal as fn(Pixel) -> Pixel), (Paint::Orm, stored_orm)] {
-        let map = paint.filtered_as();
-        if let Some(pixels) = look.has(map).then(|| bytes(paint)).flatten() {
-            sourced.maps.insert(map, plan.upload(Vec::from_iter(pixels.into_iter().map(stored))));
+    for (paint, is_wanted, stored) in [
+        (Paint::Normal, look.needs_normals(), stored_normal as fn(Pixel) -> Pixel),
+        (Paint::Orm, look.has(Map::Orm), stored_orm),
+    ] {
+        let (map, Some(pixels)) = (paint.filtered_as(), is_wanted.then(|| bytes(paint)).flatten()) else {
+            continue;
+        };
+        sourced.maps.insert(map, plan.upload(Vec::from_iter(pixels.into_iter().map(stored))));
+        let deep = look.is_deep().then(|| upload(&mut plan, paint)).flatten();
+        sourced.exact.extend(deep.map(|pictures| (map, pictures.exact(&mut plan, batch, map))));
+    }
+    sourced.heights = sourced.needs_heights(look).then(|| match options.bevel {
+        Some(width) => bevel(&mut plan, batch, &color_bytes, width, settings.tile),
+        None => {
+            let relief = upload(&mut plan, Paint::Height).unwrap_or(color);
+            luma(&mut plan, batch, &relief)
         }
-    }
-    // Colour in bytes is on the device already.
-    let relief =
-        all(Paint::Height).or_else(|| all(Paint::Color).filter(|colors| colors[0].floats().is_some()));
-    sourced.heights = sourced.needs_heights(look).then(|| match (options.bevel, relief) {
-        (Some(width), _) => bevel(&mut plan, batch, &color, width, settings.tile),
-        (None, Some(pictures)) => picture_luma(&mut plan, batch, &pictures),
-        (None, None) => luma(&mut plan, batch, &color),
     });
     sourced.finish(&mut plan, settings, look).run(device, plan)
 }
@@ -80,26 +101,27 @@ fn stored_orm(painted: Pixel) -> Pixel {
     if painted & OPAQUE == 0 { Map::Orm.plain() } else { painted | OPAQUE }
 }
 
-/// Splits art into the albedo that is left, and the light that it emits.
 fn emit(
     plan: &mut Plan,
     batch: BatchShape,
-    color: &Buffer<Pixel>,
-    painted: Option<&Buffer<Pixel>>,
+    color: &DevicePictures,
+    painted: Option<&DevicePictures>,
     options: Import,
-) -> (Buffer<Pixel>, Light) {
-    let (albedo, light): (_, Light) = (batch.buffer(), std::array::from_fn(|_| batch.buffer()));
+) -> Light {
+    let light: Light = std::array::from_fn(|_| batch.buffer());
     let [red, green, blue] = &light;
     let given = arguments! {
         is_additive: options.is_additive,
         threshold: options.emission_threshold.unwrap_or(1.0) as f32,
         has_painted: painted.is_some(),
-        painted: painted.unwrap_or(color),
-        albedo: &albedo,
-        color, red, green, blue,
+        color: &color.words,
+        color_kind: color.kind,
+        painted: &painted.unwrap_or(color).words,
+        painted_kind: painted.unwrap_or(color).kind,
+        red, green, blue,
     };
     plan.dispatch(pass!("emit"), batch.grid(), &given);
-    (albedo, light)
+    light
 }
 
 /// Heights that rise from the art's outline over `width` pixels.

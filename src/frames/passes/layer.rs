@@ -12,7 +12,7 @@ use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::base::table::table;
 use crate::files::digest::pointee;
-use crate::frames::effect::{Effect, Pacing, Schedule, Stateful};
+use crate::frames::effect::{Dynamics, Effect, Pacing, Schedule, Stateful};
 
 table! {
     /// The numbers are those of `blend.wgsl`.
@@ -186,6 +186,11 @@ impl Synthesis {
     pub(crate) fn work(&self) -> Result<u64, Problem> {
         let simulations = self.layers.iter().filter_map(|layer| layer.simulation(&self.settings));
         simulations.map(|(stateful, schedule)| stateful.work(&schedule)).sum()
+    }
+
+    pub(crate) fn has_fluid(&self) -> bool {
+        let mut simulations = self.layers.iter().filter_map(|layer| layer.effect.summary.stateful.as_ref());
+        simulations.any(|own| matches!(own.dynamics, Dynamics::Fluid { .. }))
     }
 
     pub(crate) fn is_simulated(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::frame::BatchShape;
 use super::layer::{Layer, Placement, Synthesis};
 use crate::base::limits::LOOP_ITERATIONS;
+use crate::base::maps::{Look, Map};
 use crate::compute::buffer::Buffer;
 use crate::compute::interface::arguments;
 use crate::compute::kernel::pass;
@@ -43,7 +44,9 @@ pub(super) struct Sampler<'a> {
     /// One sample of the current layer, and of those below it. A lone plain layer needs neither.
     blending: Option<[Buffer<f32>; 2]>,
     pub(super) plane_stride: u32,
-    has_surface: bool,
+    pub(super) has_surface: bool,
+    /// Whether a fluid measures six-way light.
+    pub(super) has_six_way: bool,
 }
 
 impl<'a> Sampler<'a> {
@@ -52,11 +55,19 @@ impl<'a> Sampler<'a> {
         job: &'a Synthesis,
         batch: BatchShape,
         band_pixels: u32,
-        has_surface: bool,
+        look: &Look,
     ) -> Self {
+        let (has_surface, has_six_way) = (look.has(Map::Orm), look.has(Map::Positive) && job.has_fluid());
+        let plane_count = if has_six_way {
+            20
+        } else if has_surface {
+            12
+        } else {
+            8
+        };
         // The odd cache line keeps the planes out of each other's cache sets.
         let plane_stride = band_pixels.next_multiple_of(32) + 16;
-        let planes = || Buffer::zeroed(plane_stride as usize * if has_surface { 12 } else { 8 });
+        let planes = || Buffer::zeroed(plane_stride as usize * plane_count);
         let is_plain = matches!(&job.layers[..], [only] if only.placement == Placement::PLAIN);
         let (sums, blending) = (planes(), (!is_plain).then(|| [planes(), planes()]));
         let buffers = |layer: &'a Layer| LayerBuffers {
@@ -72,6 +83,7 @@ impl<'a> Sampler<'a> {
             blending,
             plane_stride,
             has_surface,
+            has_six_way,
         }
     }
 
@@ -101,6 +113,7 @@ impl<'a> Sampler<'a> {
                 plane_stride: self.plane_stride,
                 overwrites: sample == 0 || self.blending.is_some(),
                 has_surface: self.has_surface,
+                has_six_way: self.has_six_way,
                 iteration_limit: LOOP_ITERATIONS,
                 two: 2u32,
                 parameters: &buffers.parameters,
@@ -121,6 +134,7 @@ impl<'a> Sampler<'a> {
                     is_top: position + 1 == self.layers.len(),
                     is_first_sample: sample == 0,
                     has_surface: self.has_surface,
+                    has_six_way: self.has_six_way,
                     layer: own,
                     stack,
                     sums: &self.sums,

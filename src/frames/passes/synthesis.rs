@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::develop::Exact;
 use super::finish::Sourced;
 use super::frame::{BatchShape, Frame};
 use super::layer::{Layer, Synthesis};
@@ -69,8 +70,17 @@ pub(crate) fn synthesize<'a>(
     let band_pixels = if on_gpu { GPU_BAND_PIXELS } else { CPU_BAND_PIXELS };
     let band_rows = (band_pixels / size.width).next_multiple_of(8).min(size.height);
     let band_frames = (band_pixels / size.area() as u32).clamp(1, batch.count);
-    let has_surface = look.has(Map::Orm);
-    let sampler = Sampler::new(plan, job, batch, size.width * band_rows * band_frames, has_surface);
+    let sampler = Sampler::new(plan, job, batch, size.width * band_rows * band_frames, look);
+    let has_surface = sampler.has_surface;
+    // The maps that are also kept as floats, each with its first plane in the sums.
+    let kept = [
+        (Map::Albedo, 0u32, look.is_deep()),
+        (Map::Orm, 8, look.is_deep() && has_surface),
+        (Map::Positive, 12, sampler.has_six_way),
+        (Map::Negative, 16, sampler.has_six_way),
+    ];
+    let kept = kept.into_iter().filter(|&(.., is_wanted)| is_wanted);
+    let kept: Vec<(Map, u32, Exact)> = kept.map(|(map, plane, _)| (map, plane, batch.buffer())).collect();
 
     let (albedo, heights) = (batch.buffer::<Pixel>(), batch.buffer::<f32>());
     let light: Light = std::array::from_fn(|_| batch.buffer());
@@ -85,23 +95,34 @@ pub(crate) fn synthesize<'a>(
             ];
             let band = Band { grid, first_row, first_in_batch, first_frame: frames.start + first_in_batch };
             (0..job.settings.samples).for_each(|sample| sampler.take(plan, &band, sample));
-            let given = arguments! {
+            let shared = arguments! {
                 first_pixel: (first_in_batch * size.height + first_row) * size.width,
                 frame_pixels: size.area() as u32,
                 plane_stride: sampler.plane_stride,
                 sample_weight: 1.0 / job.settings.samples as f32,
-                tone: job.settings.tone as u32,
                 sums: &sampler.sums,
+            };
+            let own = arguments! {
+                tone: job.settings.tone as u32,
+                gain: job.settings.gain(),
                 albedo: &albedo,
                 orm: &orm,
                 heights: &heights,
                 has_surface, red, green, blue,
             };
-            plan.dispatch(pass!("resolve"), grid, &given);
+            plan.dispatch(pass!("resolve"), grid, &[&shared[..], &own].concat());
+            for (map, first_plane, exact) in &kept {
+                let own = arguments! { first_plane: *first_plane, divides: *map == Map::Albedo, exact };
+                plan.dispatch(pass!("average"), grid, &[&shared[..], &own].concat());
+            }
         }
     }
-    let mut sourced = Sourced { heights: Some(heights), ..Sourced::new(batch, albedo) };
+    let mut sourced = Sourced::new(batch, albedo);
+    sourced.heights = Some(heights);
     sourced.maps.extend(has_surface.then_some((Map::Orm, orm)));
-    sourced.add_light(plan, &light, &job.settings, look);
+    sourced.exact.extend(kept.into_iter().map(|(map, _, exact)| (map, exact)));
+    let measured = sourced.exact.remove(&Map::Positive).zip(sourced.exact.remove(&Map::Negative));
+    sourced.measured = measured.map(Into::into);
+    sourced.add_light(plan, light, &job.settings, look);
     (sourced, sampler.faults())
 }

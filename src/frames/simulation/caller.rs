@@ -19,6 +19,7 @@ pub(super) struct Viewport {
     pub(super) pivot: [f32; 2],
     /// The frame's width over its height.
     pub(super) aspect: f32,
+    pub(super) has_six_way: bool,
 }
 
 pub(super) struct Caller<'a> {
@@ -66,6 +67,7 @@ impl<'a> Caller<'a> {
                     seed: self.layer.seed,
                     picture: self.viewport.size,
                     pivot: self.viewport.pivot,
+                    has_six_way: self.viewport.has_six_way,
                     aspect: self.viewport.aspect,
                     t: ((f64::from(step) - f64::from(warmup)) * dt) as f32,
                     dt: dt as f32,

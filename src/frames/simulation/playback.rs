@@ -139,15 +139,7 @@ fn starter(dynamics: &Dynamics) -> Starter<'_> {
 /// Compiles on all threads what would otherwise be compiled on one, as each kernel's first use came.
 fn prepare(device: &Device, job: &Synthesis) {
     let mut kernels = Vec::from_iter(job.layers.iter().flat_map(|layer| layer.effect.kernels().values()));
-    let is_fluid = |layer: &Layer| {
-        layer
-            .effect
-            .summary
-            .stateful
-            .as_ref()
-            .is_some_and(|own| matches!(own.dynamics, Dynamics::Fluid { .. }))
-    };
-    if job.layers.iter().any(is_fluid) {
+    if job.has_fluid() {
         kernels.extend(
             FluidSolver::kernels().into_iter().chain(VolumeRenderer::kernels()).map(|kernel| kernel as &_),
         );
@@ -173,8 +165,9 @@ pub(crate) fn play(
     for (position, layer) in job.layers.iter().enumerate() {
         let Some((stateful, schedule)) = layer.simulation(&job.settings) else { continue };
         let is_fluid = matches!(stateful.dynamics, Dynamics::Fluid { .. });
-        let renderer =
-            is_fluid.then(|| VolumeRenderer::new(device, layer, schedule, &job.settings)).transpose()?;
+        let renderer = is_fluid
+            .then(|| VolumeRenderer::new(device, layer, schedule, &job.settings, look))
+            .transpose()?;
         tracks.push(Track::new(device, layer, stateful, schedule));
         painters.push((position, schedule.grid, renderer));
     }

@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::art::{Art, Sheets};
+use super::common_frame::CommonFrame;
 use super::effects::Effects;
 use super::reading::{self, Reading};
 use super::shared::Shared;
 use crate::base::code::Code;
-use crate::base::maps::Look;
+use crate::base::maps::{Look, Map};
 use crate::base::painted::{Paint, Painted};
 use crate::base::picture::Picture;
 use crate::base::problem::{Origin, Problem};
@@ -44,7 +45,14 @@ pub(crate) struct Clip {
 #[derive(Serialize)]
 pub(crate) enum Source {
     Effects(Effects),
-    Art { art: Box<Art>, resize: Option<Size>, reading: Reading, import: Import, is_mirrored: bool },
+    Art {
+        art: Box<Art>,
+        resize: Option<Size>,
+        reading: Reading,
+        import: Import,
+        is_mirrored: bool,
+        canvas: Option<CommonFrame>,
+    },
     Model(Shot),
 }
 
@@ -88,12 +96,25 @@ impl Clip {
         }
     }
 
-    pub(crate) fn identity(&self) -> Identity<'_> {
-        // These three are only written to the manifest. An effect, which can read them, has its own copy.
-        Identity {
-            source: &self.source,
-            settings: Settings { pivot: [0.0; 2], fps: 0.0, looping: false, ..self.settings },
+    pub(crate) fn identity(&self, look: &Look) -> Identity<'_> {
+        // These are only for the layout and the manifest. An effect, which can read some, has its own copy.
+        let mut settings = Settings { pivot: [0.0; 2], fps: 0.0, columns: 0, ..self.settings };
+        settings.looping &= look.has(Map::Motion);
+        Identity { source: &self.source, settings }
+    }
+
+    /// Gives drawn frames that differ in size or pivot one size, with their pivots together.
+    pub(crate) fn even_out(&mut self) -> Result<(), Problem> {
+        self.replaced.as_mut().map(|replaced| replaced.even_out()).transpose()?;
+        let frames =
+            (0..self.settings.frames).map(|frame| (self.frame_size(frame), self.pivot(frame as usize)));
+        let frames = Vec::from_iter(frames);
+        let Source::Art { canvas, .. } = &mut self.source else { return Ok(()) };
+        if frames.iter().any(|&frame| frame != frames[0]) {
+            let (common, pivots) = CommonFrame::around(&frames)?;
+            (*canvas, self.settings.pivot, self.pivots) = (Some(common), pivots[0], Some(pivots));
         }
+        Ok(())
     }
 
     /// If a broken override is to blame: what it replaced, and a warning.
@@ -141,16 +162,24 @@ impl Clip {
     pub(crate) fn frame_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) | Source::Model(_) => self.settings.frame,
+            Source::Art { canvas: Some(canvas), .. } => canvas.size,
             Source::Art { art, resize, .. } => resize.unwrap_or_else(|| art.size(frame)),
         }
     }
 
     /// Takes a frame of art from the pixels of its files to those that the passes start from.
     fn prepared(&self, frame: u32, pictures: Painted<Picture>) -> Painted<Picture> {
-        let Source::Art { art, reading, import, is_mirrored, .. } = &self.source else { return pictures };
+        let Source::Art { art, resize, reading, import, is_mirrored, canvas } = &self.source else {
+            return pictures;
+        };
         let pictures = art.interpret(frame, pictures, reading, import.is_additive);
-        let pictures = pictures.map(|picture, paint| reading.resized(picture, self.frame_size(frame), paint));
-        if *is_mirrored { pictures.map(reading::mirrored) } else { pictures }
+        let pictures = pictures
+            .map(|picture, paint| reading.resized(picture, resize.unwrap_or_else(|| art.size(frame)), paint));
+        let pictures = if *is_mirrored { pictures.map(reading::mirrored) } else { pictures };
+        match canvas {
+            Some(canvas) => pictures.map(|picture, _| canvas.place(frame, &picture)),
+            None => pictures,
+        }
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {

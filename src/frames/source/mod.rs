@@ -10,6 +10,7 @@
 
 mod art;
 mod clip;
+mod common_frame;
 mod companions;
 mod cutout;
 mod decode;

@@ -56,12 +56,16 @@ pub(super) fn unpremultiply(picture: &Picture) -> (Picture, Option<Picture>) {
     let shown = |color: Vec3| if picture.is_light() { roll_off(color) } else { color.min(Vec3::ONE) };
     let whole = |texel: Texel| color_of(texel).max(Vec3::ZERO);
     let straight = |texel: Texel| if texel[3] >= 0.5 / 255.0 { whole(texel) / texel[3] } else { Vec3::ZERO };
+    // Light keeps its sum, so that a format that is not tone-mapped can have all of it.
+    let excess = |texel: Texel| match straight(texel) {
+        Vec3::ZERO if picture.is_light() => whole(texel),
+        straight => (shown(whole(texel)) - shown(straight) * texel[3]).clamp(Vec3::ZERO, whole(texel)),
+    };
     let color = picture.map(|texel| {
-        if picture.is_light() { straight(texel) } else { shown(straight(texel)) }.extend(texel[3]).into()
+        let left = (whole(texel) - excess(texel)).extend(texel[3]).into();
+        if picture.is_light() { straight(left) } else { shown(straight(texel)) }.extend(texel[3]).into()
     });
-    let rest = picture.map(|texel| {
-        (shown(whole(texel)) - shown(straight(texel)) * texel[3]).max(Vec3::ZERO).extend(1.0).into()
-    });
+    let rest = picture.map(|texel| excess(texel).extend(1.0).into());
     let emits = rest.bytes().pixels.iter().any(|&pixel| pixel != OPAQUE);
     (color, emits.then_some(rest))
 }
@@ -103,5 +107,13 @@ pub(super) fn mirrored(picture: Picture, paint: Paint) -> Picture {
     let negated = |pixel: Pixel| {
         if pixel == OPAQUE { pixel } else { (pixel & !0xff) | (256 - (pixel & 0xff)).min(255) }
     };
-    if paint == Paint::Normal { Picture::Bytes(flipped.bytes().map(negated)) } else { flipped }
+    match flipped {
+        _ if paint != Paint::Normal => flipped,
+        Picture::Bytes(image) => Picture::Bytes(image.map(negated)),
+        _ => flipped.map(
+            |texel @ [x, y, z, alpha]| {
+                if color_of(texel) == Vec3::ZERO { texel } else { [1.0 - x, y, z, alpha] }
+            },
+        ),
+    }
 }
