@@ -25,7 +25,7 @@ fn equal_frames_keep_a_cell_each() {
     let atlas = project.image("sheet.png", sheet.clone()).bake(recipe);
     assert_eq!(corners(&atlas, "c"), [[0, 0], [16, 0], [0, 16], [16, 16]]);
     assert_eq!(project.open("out/a_c.png"), sheet);
-    assert_eq!(atlas.run.json["problems"], json!([]));
+    assert!(atlas.run.problems().is_empty() && atlas.run.note("grid-not-full").is_none());
 }
 
 #[test]

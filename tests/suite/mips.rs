@@ -105,7 +105,7 @@ fn no_level_mixes_two_frames() {
 #[test]
 fn a_level_smaller_than_a_pixel_is_refused() {
     let run = Project::new().try_bake(
-        json!({ "atlas": { "size": 256, "mipLevels": 7 }, "clips": { "f": { "effect": "flame" } } }),
+        json!({ "atlas": { "size": 256, "mipLevels": 9 }, "clips": { "f": { "effect": "flame" } } }),
     );
     assert!(run.codes() == ["out-of-range"] && run.mentions("level 8"));
 }

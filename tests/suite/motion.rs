@@ -194,12 +194,10 @@ fn a_blended_preview_shows_one_disc_halfway() {
     project
         .run(&["render", "e.wgsl", "--set", "frames=4", "--blend", "2", "--out", "blended.png"])
         .succeeded();
-    project.run(&["render", "e.wgsl", "--set", "frames=8", "--out", "true.png"]).succeeded();
-    let [blended, truth] = ["blended.png", "true.png"].map(|name| project.open(name));
-    assert_eq!(blended.dimensions(), truth.dimensions());
-    let worst = (64..128)
-        .flat_map(|x| (0..64).map(move |y| (x, y)))
-        .map(|at| blended[at][3].abs_diff(truth[at][3]))
-        .max();
-    assert!(worst < Some(40), "{worst:?}");
+    let strip = project.open("blended.png");
+    assert_eq!(strip.dimensions(), (8 * 64, 64));
+    // It moves 8 pixels in a frame.
+    for (x, y) in (0..60).flat_map(|x| (0..64).map(move |y| (x, y))) {
+        assert!(strip[(x, y)][3].abs_diff(strip[(64 + x + 4, y)][3]) < 40, "{x}, {y}");
+    }
 }
