@@ -35,7 +35,7 @@ fn main() {
         if let Some((width, height, rgba)) = stage.original() {
             let preset = if stage.name == "astc/fast" { Preset::Fastest } else { Preset::Medium };
             let (mut peer, image) = (
-                arm::Arm::new(ColorSpace::Srgb, preset),
+                arm::Arm::new(4, ColorSpace::Srgb, preset),
                 RgbaImage::from_raw(width, height, rgba.to_vec()).unwrap(),
             );
             group.bench_function(format!("astcenc {preset:?}"), |bencher| {

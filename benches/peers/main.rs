@@ -1,11 +1,11 @@
-//! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc, Blender and a Python script.
+//! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc, ISPC, bc7e, Blender and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
+//! Name `effects`, `astc`, `thorough`, `bc`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
-mod astc;
+mod blocks;
 #[path = "../../tests/support/data.rs"]
 mod data;
 mod effects;
@@ -49,7 +49,9 @@ fn main() {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let parts: &[(&str, fn())] = &[
         ("effects", effects::compare),
-        ("astc", astc::compare),
+        ("astc", blocks::astc),
+        ("thorough", blocks::thorough),
+        ("bc", blocks::bc),
         #[cfg(unix)]
         ("job", job::compare),
         #[cfg(unix)]
@@ -64,7 +66,7 @@ fn main() {
     for (name, compare) in
         parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
-        if !["astc", "job", "pyro"].contains(name) || data::folder().is_dir() {
+        if !["astc", "thorough", "bc", "job", "pyro"].contains(name) || data::folder().is_dir() {
             compare();
         } else {
             println!("\nSkipping `{name}`: set VFXBAKE_DATA to the reference data.");

@@ -16,7 +16,7 @@ fn fireball(side: u32, frames: u32, threads: &str) -> Cost {
     let clip = json!({ "effect": "fireball", "frames": frames, "simulation": { "grid": side, "steps": 1, "warmup": 0 } });
     fs::write(
         project.path().join("vfxbake.json"),
-        json!({ "name": "a", "clips": { "c": clip } }).to_string(),
+        json!({ "name": "a", "formats": ["png"], "clips": { "c": clip } }).to_string(),
     )
     .unwrap();
     let flags =

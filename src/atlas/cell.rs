@@ -67,11 +67,12 @@ impl Cell {
             whole
         };
         packing.check_fit(kept.size)?;
-        let page = packing.largest_cell();
+        let page = packing.largest_side();
         // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
         let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
-        let [width, height] = [0, 1]
-            .map(|axis| (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()));
+        let [width, height] = [0, 1].map(|axis| {
+            (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()).min(page)
+        });
         let cell = CellId { digest: 0, size: Size::new(width, height) };
         let fills_cell = visible.is_some_and(|Rect { x, y, size }| {
             let [left, top] = [x + inset[0] - kept.x, y + inset[1] - kept.y];

@@ -82,6 +82,7 @@ mod tests {
         trim_threshold: 0,
         mip_levels: 0,
         block_step: 4,
+        is_aligned: true,
     };
 
     #[test]

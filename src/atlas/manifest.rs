@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::limits::PAGE_SIDE;
-use crate::base::maps::Alpha;
+use crate::base::maps::{Alpha, Map};
 use crate::base::raster::Size;
 use crate::base::settings::MotionFlip;
 use crate::base::table::Named;
+use crate::codec::astc::Footprint;
+use crate::codec::format::Format;
 use crate::frames::actor::Role;
 
 pub(crate) const VERSION: u32 = 1;
@@ -28,6 +30,9 @@ pub(crate) struct Manifest {
     pub(crate) frame_width: u32,
     pub(crate) frame_height: u32,
     pub(crate) default_pivot: [f64; 2],
+    /// What every size in the recipe was multiplied by, unless that is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scale: Option<f64>,
     pub(crate) clips: IndexMap<String, ClipEntry>,
     pub(crate) version: u32,
     pub(crate) pivot_origin: String,
@@ -42,6 +47,9 @@ pub(crate) struct Manifest {
     pub(crate) mip_levels: u32,
     /// For each page, its file names by map and then by format.
     pub(crate) pages: Vec<IndexMap<String, IndexMap<String, String>>>,
+    /// For each page, the ASTC block of each map. Present only if some are not 4x4.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) blocks: Vec<IndexMap<String, Footprint>>,
     /// A fingerprint of what each clip was made from, by which `check` notices a stale bake.
     #[serde(default)]
     pub(crate) sources: IndexMap<String, String>,
@@ -138,6 +146,17 @@ impl Manifest {
     /// The mip levels of a page, counting the first.
     pub(crate) fn levels(&self, page: usize) -> RangeInclusive<u32> {
         0..=self.mip_levels.min(self.page_size(page).last_level())
+    }
+
+    /// What one map of a page takes on a GPU, with its mip levels.
+    pub(crate) fn gpu_bytes(&self, page: usize, map: Map, format: Format) -> usize {
+        let footprint =
+            self.blocks.get(page).and_then(|maps| maps.get(map.name())).copied().unwrap_or(Footprint::Four);
+        let bytes_in = |size: Size| match format.scheme() {
+            Some(scheme) => scheme.codec(map, footprint).bytes_in(size),
+            None => size.area() * if format.depth().is_some() { 8 } else { 4 },
+        };
+        self.levels(page).map(|level| bytes_in(self.page_size(page).at_level(level))).sum()
     }
 
     pub(crate) fn albedo_alpha(&self) -> Alpha {

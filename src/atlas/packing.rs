@@ -7,10 +7,15 @@ use crate::base::limits::PAGE_SIDE;
 use crate::base::problem::Problem;
 use crate::base::raster::Size;
 use crate::base::table::table;
+use crate::codec::block::Codec;
 use crate::codec::format::Format;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;
+/// 4x4 blocks beside 6x6 ones need this.
+const MAX_BLOCK_STEP: u32 = 12;
+/// How many levels of a chain that goes down to 1x1 keep the cells of a packed page apart.
+const FULL_CHAIN_CELL_LEVELS: u32 = 2;
 
 table! {
     pub(crate) enum Style {
@@ -33,28 +38,41 @@ pub(crate) struct Packing {
     pub(crate) cell_levels: u32,
     /// All the levels beyond the first. A page has fewer if it reaches 1x1 before that.
     pub(crate) mip_levels: u32,
-    /// From [`Self::block_step_for`].
+    /// The shortest length that is whole blocks in each codec.
     pub(crate) block_step: u32,
+    /// Whether cells are whole blocks. If not, a page is compressed in one piece.
+    pub(crate) is_aligned: bool,
 }
 
 impl Packing {
-    /// The shortest length that is whole blocks in each of these formats, so that no block holds two frames.
+    /// Sees that no block of these codecs holds two frames, at any of the cell levels.
     ///
-    /// It is always a multiple of 4, as an engine may compress a lossless page itself.
-    pub(crate) fn block_step_for(formats: &[Format]) -> u32 {
-        let sides =
-            formats.iter().filter_map(|format| format.codec()).flat_map(|codec| codec.footprint().to_array());
-        sides.fold(4, |step, side| {
-            (1..=side).map(|times| times * step).find(|step| step % side == 0).unwrap_or(step)
-        })
+    /// Cells are whole blocks if that wastes little. Blocks of several sizes may have no small common multiple, so their
+    /// frames are set a block apart instead. Without a codec the step is 4, as an engine may compress a page itself.
+    pub(crate) fn with_blocks(self, codecs: &[Codec]) -> Packing {
+        let sides = || codecs.iter().map(|codec| codec.footprint().width);
+        let common = (4..=MAX_BLOCK_STEP).find(|step| sides().all(|side| step % side == 0));
+        let block_step = common.unwrap_or(4);
+        // Cells that stayed apart down to less than a block would each take a whole page.
+        let most = (self.largest_side() / block_step).max(1).ilog2();
+        let cell_levels =
+            if self.mip_levels <= most { self.mip_levels } else { most.min(FULL_CHAIN_CELL_LEVELS) };
+        let gap = sides().max().filter(|_| common.is_none()).map_or(0, |side| side << cell_levels);
+        Packing {
+            block_step,
+            cell_levels,
+            is_aligned: common.is_some(),
+            padding: self.padding.max(gap.div_ceil(2)),
+            ..self
+        }
     }
 
     pub(crate) fn check_fit(self, frame: Size) -> Result<(), Problem> {
         let (page, longest) = (self.largest_side(), frame.width.max(frame.height));
-        if longest > self.largest_cell() {
+        if longest > page {
             let hint = format!(
                 "set `atlas.size` to {}, or give the clip a smaller `frame`",
-                longest.next_multiple_of(self.cell_step()).next_power_of_two()
+                longest.next_power_of_two()
             );
             return Err(Problem::new(
                 Code::FrameTooLarge,
@@ -65,14 +83,9 @@ impl Packing {
         Ok(())
     }
 
-    /// A cell's sides are multiples of this, so that it is whole blocks at each of the cell levels.
+    /// A cell's sides are multiples of this, so that it is whole blocks at each of the cell levels, unless it spans the page.
     pub(crate) fn cell_step(self) -> u32 {
         self.block_step << self.cell_levels
-    }
-
-    /// The side of the largest cell that a page holds.
-    pub(crate) fn largest_cell(self) -> u32 {
-        self.largest_side() - self.largest_side() % self.cell_step()
     }
 
     pub(crate) fn largest_side(self) -> u32 {
@@ -80,8 +93,8 @@ impl Packing {
     }
 
     /// How many mip levels of a page, from the first, are copied from the blocks of its cells. The rest are compressed
-    /// from the whole page, as all of a grid's are: its cells are not whole blocks.
+    /// from the whole page.
     pub(crate) fn levels_from_cells(self) -> u32 {
-        if self.style == Style::Grid { 0 } else { self.cell_levels + 1 }
+        if self.is_aligned { self.cell_levels + 1 } else { 0 }
     }
 }

@@ -2,17 +2,22 @@
 
 use std::ffi::OsString;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::blocks::{BlockSettings, BlockStage};
 use super::frames::{CutClip, FrameSettings, FrameStage};
 use super::job::Job;
 use super::outputs::{Encoding, texture_files};
-use super::pages::{self, PageFile};
+use super::pages::{self, MadeFile, PageFile};
 use super::texture::{PageKey, Stores, Texture};
 use crate::atlas::Layout;
+use crate::base::maps::Map;
 use crate::base::problem::Problem;
+use crate::base::raster::Rect;
 use crate::base::table::Named;
+use crate::codec::astc::Footprint;
+use crate::codec::compress::Compression;
 use crate::compute::device::{Backend, Device, Devices, Maker};
 use crate::files::cache::Key;
 use crate::files::scratch::Scratch;
@@ -35,6 +40,8 @@ pub(super) struct Atlas<'r> {
     pub(super) layout: Layout,
     /// By page, then by map, then by encoding.
     pub(super) files: Vec<Staged>,
+    /// The ASTC block of each map of each page. Empty if there is no ASTC.
+    pub(super) footprints: Vec<Footprint>,
     pub(super) maker: Maker,
     pub(super) warnings: Vec<Problem>,
 }
@@ -60,20 +67,25 @@ impl<'r> Atlas<'r> {
 
     /// It reads no frame and no block, and no page that the output folder already has.
     fn recall(job: Job, recipe: &'r Recipe, maker: Maker) -> Option<Self> {
-        let (frame_settings, block_settings) = settings(recipe, &maker);
+        let compressions = recipe.compressions();
+        let (frame_settings, block_settings) = settings(recipe, &compressions, &maker);
         let clips: Vec<_> =
             recipe.clips.iter().map(|clip| frame_settings.recall(job, clip)).collect::<Option<_>>()?;
         let layout = lay_out(recipe, &clips);
-        let files = pages::recall(job, &page_files(recipe, &layout, &block_settings))?;
+        let textures = pages::recall(
+            job,
+            &page_files(recipe, &layout, &judged_frames(&layout, &clips, &compressions), &block_settings),
+        )?;
         for settings in block_settings {
             clips.iter().for_each(|clip| settings.keep_fresh(job, clip));
         }
-        Some(Atlas { clips, layout, files, maker, warnings: Vec::new() })
+        Some(Atlas::of(clips, layout, textures, maker))
     }
 
     fn make(job: Job, recipe: &'r Recipe, device: &Device) -> Result<Self, Problem> {
         let (scratch, maker, mut warnings) = (&Scratch::new(job.staging)?, device.maker(), Vec::new());
-        let (frame_settings, block_settings) = settings(recipe, &maker);
+        let compressions = recipe.compressions();
+        let (frame_settings, block_settings) = settings(recipe, &compressions, &maker);
         // New frames will need new blocks, so the codecs' kernels are compiled beside them.
         let meanwhile = &|| block_settings.iter().for_each(|settings| settings.compression.prepare(device));
         let (clips, pixels) = FrameStage { job, settings: frame_settings, device, scratch, meanwhile }
@@ -88,20 +100,37 @@ impl<'r> Atlas<'r> {
 
         let layout = job.progress.time("pack", || lay_out(recipe, &clips));
         let stores = Stores { device, pixels: &pixels, blocks: &blocks };
-        let files = pages::make(job, &page_files(recipe, &layout, &block_settings), stores)?;
-        Ok(Atlas { clips, layout, files, maker, warnings })
+        let textures = pages::make(
+            job,
+            &page_files(recipe, &layout, &judged_frames(&layout, &clips, &compressions), &block_settings),
+            stores,
+        )?;
+        Ok(Atlas { warnings, ..Atlas::of(clips, layout, textures, maker) })
+    }
+
+    fn of(clips: Vec<CutClip<'r>>, layout: Layout, textures: Vec<Vec<MadeFile>>, maker: Maker) -> Self {
+        let footprints =
+            textures.iter().filter_map(|files| files.iter().find_map(|file| file.footprint)).collect();
+        let files = textures.into_iter().flatten().flat_map(|file| file.copies).collect();
+        Atlas { clips, layout, files, footprints, maker, warnings: Vec::new() }
     }
 }
 
 /// The frame stage's settings, and the block stage's for each codec.
-fn settings<'a>(recipe: &'a Recipe, maker: &'a Maker) -> (FrameSettings<'a>, Vec<BlockSettings<'a>>) {
+fn settings<'a>(
+    recipe: &'a Recipe,
+    compressions: &'a [(Compression, Vec<Map>)],
+    maker: &'a Maker,
+) -> (FrameSettings<'a>, Vec<BlockSettings<'a>>) {
     let Recipe { look, packing, .. } = recipe;
-    let blocks =
-        |compression| BlockSettings { compression, look, levels: packing.levels_from_cells(), maker };
-    (
-        FrameSettings { look, packing: *packing, maker },
-        recipe.compressions().into_iter().map(blocks).collect(),
-    )
+    let blocks = |(compression, maps): &'a (Compression, Vec<Map>)| BlockSettings {
+        compression: *compression,
+        maps,
+        look,
+        levels: packing.levels_from_cells(),
+        maker,
+    };
+    (FrameSettings { look, packing: *packing, maker }, compressions.iter().map(blocks).collect())
 }
 
 fn lay_out(recipe: &Recipe, clips: &[CutClip]) -> Layout {
@@ -110,27 +139,62 @@ fn lay_out(recipe: &Recipe, clips: &[CutClip]) -> Layout {
     Layout::new(&cells, &Vec::from_iter(clips.iter().map(|cut| cut.clip.settings.grid())), recipe.packing)
 }
 
+/// By page and by clip, where the frames are. They are listed only if a choice of block will be judged by them.
+fn judged_frames(
+    layout: &Layout,
+    clips: &[CutClip],
+    compressions: &[(Compression, Vec<Map>)],
+) -> Vec<Vec<Vec<Rect>>> {
+    let (mut pages, is_judged) = (
+        vec![IndexMap::<_, Vec<_>>::new(); layout.pages.len()],
+        compressions.iter().any(|(own, _)| own.min_psnr.is_some()),
+    );
+    for (number, (clip, homes)) in clips.iter().zip(&layout.homes).enumerate().filter(|_| is_judged) {
+        for (cut, &(page, cell)) in clip.cuts.iter().zip(homes) {
+            pages[page].entry(number).or_default().push(Rect {
+                x: cell.x + cut.inset[0],
+                y: cell.y + cut.inset[1],
+                ..cut.kept
+            });
+        }
+    }
+    pages.into_iter().map(|clips| clips.into_values().collect()).collect()
+}
+
 /// The files of each map of each page.
 fn page_files<'a>(
     recipe: &'a Recipe,
     layout: &'a Layout,
+    frames: &'a [Vec<Vec<Rect>>],
     settings: &[BlockSettings<'a>],
 ) -> Vec<Vec<PageFile<'a>>> {
     let (maps, mut textures) = (&recipe.look.maps, Vec::new());
     for (number, page) in layout.pages.iter().enumerate() {
         for &map in maps {
             let file = |(encoding, names): (Encoding, _)| {
-                let blocks = settings
-                    .iter()
-                    .find(|own| Some(own.compression.codec) == encoding.format().codec())
-                    .copied();
+                let compression =
+                    encoding.format().scheme().map(|scheme| recipe.coding.compression(scheme, map));
+                let blocks = settings.iter().find(|own| Some(own.compression) == compression).copied();
+                let clips = if compression.is_some_and(|own| own.min_psnr.is_some()) {
+                    &frames[number][..]
+                } else {
+                    &[]
+                };
+                let zstd = recipe.coding.zstd && blocks.is_some();
                 let last_level = if encoding.holds_mip_levels() {
                     recipe.packing.mip_levels.min(page.size.last_level())
                 } else {
                     0
                 };
                 PageFile {
-                    key: PageKey { texture: Texture { page, maps, map }, encoding, blocks, last_level },
+                    key: PageKey {
+                        texture: Texture { page, maps, map },
+                        encoding,
+                        blocks,
+                        last_level,
+                        zstd,
+                        clips,
+                    },
                     names,
                 }
             };

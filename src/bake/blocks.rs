@@ -30,6 +30,8 @@ const MAX_GROUPS_AT_ONCE: usize = 12;
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct BlockSettings<'a> {
     pub(super) compression: Compression,
+    /// Those of the look that are compressed so.
+    pub(super) maps: &'a [Map],
     /// Mip levels are premultiplied and dilated as it says.
     pub(super) look: &'a Look,
     /// How many mip levels, from the first, each cell is compressed at.
@@ -104,7 +106,7 @@ impl<'s> BlockStage<'_, 's> {
     }
 
     fn groups(&self, cells: &IndexSet<CellId>) -> impl Iterator<Item = Vec<CellId>> {
-        let most = Compression::batch_pixels(self.device) / self.settings.look.maps.len();
+        let most = Compression::batch_pixels(self.device) / self.settings.maps.len();
         let mut cells = cells.iter().copied().peekable();
         std::iter::from_fn(move || {
             let mut group = vec![cells.next()?];
@@ -118,21 +120,18 @@ impl<'s> BlockStage<'_, 's> {
     }
 
     fn compress(&self, group: &[CellId]) -> Result<Vec<StoredBlocks>, Problem> {
-        let (BlockSettings { compression, look, levels, .. }, progress) = (self.settings, self.job.progress);
+        let (BlockSettings { compression, maps, look, levels, .. }, progress) =
+            (self.settings, self.job.progress);
         // By cell, then by map, then by level.
         let mut images = Vec::<(Image, _)>::new();
         progress.time("pack", || {
             for &cell in group {
-                let firsts = look
-                    .maps
-                    .iter()
-                    .map(|&map| self.pixels.cell(cell, map))
-                    .collect::<Result<Vec<_>, _>>()?;
-                let albedo = firsts.first().filter(|_| look.has(Map::Albedo));
-                let shrink = |own| smaller_levels(self.device, look, own, albedo, 1..=levels - 1);
-                let smaller =
-                    look.maps.iter().copied().zip(&firsts).map(shrink).collect::<Result<Vec<_>, _>>()?;
-                for ((map, first), smaller) in look.maps.iter().zip(firsts).zip(smaller) {
+                let is_weighted = levels > 1 && look.has(Map::Albedo);
+                let albedo = is_weighted.then(|| self.pixels.cell(cell, Map::Albedo)).transpose()?;
+                for &map in maps {
+                    let first = self.pixels.cell(cell, map)?;
+                    let smaller =
+                        smaller_levels(self.device, look, (map, &first), albedo.as_ref(), 1..=levels - 1)?;
                     images.extend([first].into_iter().chain(smaller).map(|image| (image, map.color_space())));
                 }
             }
@@ -148,7 +147,7 @@ impl<'s> BlockStage<'_, 's> {
     /// One cell's blocks, from a source that gives them by map and then by level.
     fn gather(&self, mut next: impl FnMut() -> Option<Blob>) -> Option<StoredBlocks> {
         let levels = |&map| Some((map, (0..self.settings.levels).map(|_| next()).collect::<Option<_>>()?));
-        self.settings.look.maps.iter().map(levels).collect()
+        self.settings.maps.iter().map(levels).collect()
     }
 
     fn load(&self, key: &BlocksKey) -> Option<Vec<(CellId, StoredBlocks)>> {

@@ -8,11 +8,16 @@ use crate::atlas::{Cut, Layout, Style};
 use crate::base::maps::Alpha;
 use crate::base::settings::{MotionFlip, Settings};
 use crate::base::table::Named;
+use crate::codec::astc::Footprint;
 use crate::files::staging::Staged;
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
-pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, files: &[Staged]) -> Manifest {
+pub(super) fn manifest(
+    recipe: &Recipe,
+    Atlas { clips, layout, footprints, .. }: &Atlas,
+    files: &[Staged],
+) -> Manifest {
     let sources = clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, motion_flip, .. } = clip.settings;
@@ -51,6 +56,10 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         };
         recipe.look.maps.iter().map(|&map| (map.name().to_owned(), names(map))).collect()
     };
+    let has_larger_blocks = footprints.iter().any(|&footprint| footprint > Footprint::Four);
+    let blocks = |of_page: &[Footprint]| {
+        recipe.look.maps.iter().map(|map| map.name().to_owned()).zip(of_page.iter().copied()).collect()
+    };
     let sizes = Vec::from_iter(layout.pages.iter().map(|page| page.size));
     let differ = sizes.iter().any(|&size| size != sizes[0]);
     Manifest {
@@ -61,6 +70,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
         frame_width: recipe.settings.frame.width,
         frame_height: recipe.settings.frame.height,
         default_pivot: recipe.settings.pivot,
+        scale: Some(recipe.scale).filter(|&scale| scale != 1.0),
         clips: clips.collect(),
         version: manifest::VERSION,
         pivot_origin: "top-left".to_owned(),
@@ -74,6 +84,7 @@ pub(super) fn manifest(recipe: &Recipe, Atlas { clips, layout, .. }: &Atlas, fil
             .fold(0, u32::max)
             .min(recipe.packing.mip_levels),
         pages: (0..layout.pages.len()).map(page).collect(),
+        blocks: footprints.chunks(recipe.look.maps.len()).filter(|_| has_larger_blocks).map(blocks).collect(),
         sources,
         files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
     }

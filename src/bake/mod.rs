@@ -6,26 +6,30 @@
 //! pages.rs    layout + cells or blocks -> pages -> staged files  cached for each file
 //! ```
 //!
-//! `atlas.rs` runs those three stages. This file then adds the manifest and the exports, and publishes.
+//! `atlas.rs` runs those three stages. This file does that for each target, adds the manifests and the exports,
+//! and publishes them together.
 
 mod atlas;
 mod blocks;
 mod describe;
 mod doubts;
+mod folders;
 mod frames;
 mod job;
+pub(crate) mod lone;
 mod options;
+mod outcome;
 mod outputs;
 mod pages;
 mod progress;
 mod publish;
-mod strict;
 mod texture;
+mod unpublished;
 
-use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fmt, fs};
 
 use indexmap::IndexMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -33,12 +37,17 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::atlas::Atlas;
 use self::job::Job;
 pub use self::options::BakeOptions;
+pub use self::outcome::Bake;
+pub(crate) use self::outcome::{MadeAtlas, MadeTarget};
 pub(crate) use self::progress::{Observer, Progress, WAITING};
+use self::unpublished::Unpublished;
 use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
+use crate::base::maps::Map;
 use crate::base::problem::{Error, Problem, Remarks, Result, count};
 use crate::base::raster::{ColorSpace, Image, Size};
 use crate::codec::block::Quality;
+use crate::codec::coding::Coding;
 use crate::codec::format::Format;
 use crate::compute::device::{Device, Devices, Maker};
 use crate::files::cache::Cache;
@@ -60,53 +69,6 @@ impl fmt::Debug for Baker {
     }
 }
 
-/// What a bake did.
-#[derive(Debug)]
-pub struct Bake {
-    pub(crate) folder: PathBuf,
-    /// The manifest is last.
-    pub(crate) files: Vec<Staged>,
-    /// Whether each clip came from the cache.
-    pub(crate) cached: Vec<bool>,
-    frame_count: usize,
-    page_sizes: Vec<Size>,
-    pub(crate) maker: Maker,
-    /// Seconds, summed over threads.
-    pub(crate) stages: IndexMap<&'static str, f64>,
-    pub(crate) remarks: Remarks,
-}
-
-impl Bake {
-    /// The manifest, which names every other file.
-    pub fn manifest_path(&self) -> PathBuf {
-        self.folder.join(&self.files[self.files.len() - 1].name)
-    }
-
-    pub(crate) fn summary(&self, time: Duration) -> String {
-        let largest =
-            self.page_sizes.iter().copied().max_by_key(|size| size.area()).expect("there is a page");
-        let bound = if self.page_sizes.iter().all(|&size| size == largest) { "" } else { "up to " };
-        format!(
-            "Baked {} ({}, {} cached) onto {} of {bound}{largest} in {:.2} s",
-            count(self.cached.len(), "clip"),
-            count(self.frame_count, "frame"),
-            count(self.cached.iter().filter(|&&cached| cached).count(), "clip"),
-            count(self.page_sizes.len(), "page"),
-            time.as_secs_f64(),
-        )
-    }
-
-    /// What was doubtful, the recipe's warnings included.
-    pub fn warnings(&self) -> &[Problem] {
-        self.remarks.warnings()
-    }
-
-    /// Advice that does not stop even a strict bake.
-    pub fn notes(&self) -> &[Problem] {
-        self.remarks.notes()
-    }
-}
-
 impl Baker {
     /// A GPU is not started until there is work for it.
     ///
@@ -124,7 +86,8 @@ impl Baker {
         Ok(Baker { options, devices, pool })
     }
 
-    /// Writes those of the recipe's pages and manifest that differ from the files in the output folder.
+    /// Writes those of the recipe's pages and manifest that differ from the files in the output folder. Each of its
+    /// `targets` goes to a folder in that one.
     ///
     /// # Errors
     /// On any failure the output folder keeps what it had.
@@ -136,33 +99,77 @@ impl Baker {
         Cache::new(self.options.cache.as_deref(), self.options.cache_bytes.unwrap_or(DEFAULT_CACHE_BYTES))
     }
 
-    pub(crate) fn folder<'a>(&'a self, recipe: &'a Recipe) -> &'a Path {
-        self.options.out.as_ref().unwrap_or(&recipe.out)
+    /// The recipe's own atlas, or those of the targets that are to be baked.
+    pub(crate) fn atlases<'r>(&self, recipe: &'r Recipe) -> Result<Vec<&'r Recipe>, Problem> {
+        recipe.atlases(&self.options.targets)
+    }
+
+    /// Of one of [`Self::atlases`].
+    pub(crate) fn folder(&self, atlas: &Recipe) -> PathBuf {
+        atlas.folder(self.options.out.as_deref())
     }
 
     pub(crate) fn bake_observed(&self, recipe: &Recipe, observer: &Observer) -> Result<Bake> {
-        let mut warnings = recipe.remarks.all().to_vec();
+        let atlases = self.atlases(recipe)?;
+        let folders = Vec::from_iter(atlases.iter().map(|atlas| self.folder(atlas)));
+        let new_folders =
+            Vec::from_iter(folders.iter().filter(|folder| atlases[0].target.is_some() && !folder.exists()));
+        let mut warnings = Recipe::remarks_of(&atlases);
         let mut bake = || {
             strictly(self.options.strict, &warnings)?;
             let progress = Progress::new(observer);
             // The wait for the folder is on the caller's thread. On the pool's, it could starve the bake that it waits for.
-            let staging = Staging::new(self.folder(recipe), || progress.start(WAITING, 0))?;
-            self.pool.install(|| self.run(recipe, staging, progress, &mut warnings))
+            let stagings = folders::stage_in(&folders, || progress.start(WAITING, 0))?;
+            self.pool.install(|| self.run(&atlases, stagings, progress, &mut warnings))
         };
-        bake().map_err(|error| error.after(&warnings))
+        // An empty folder would look like a target that was baked.
+        bake()
+            .inspect_err(|_| new_folders.iter().for_each(|folder| _ = fs::remove_dir(folder)))
+            .map_err(|error| error.after(&warnings))
     }
 
     fn run(
         &self,
-        recipe: &Recipe,
-        staging: Staging,
+        atlases: &[&Recipe],
+        mut stagings: Vec<Staging>,
         progress: Progress,
         warnings: &mut Vec<Problem>,
     ) -> Result<Bake> {
-        let (strict, folder) = (self.options.strict, self.folder(recipe));
-        let cache = self.cache();
-        let mut atlas =
-            Atlas::new(Job { staging: &staging, cache: &cache, progress: &progress }, recipe, &self.devices)?;
+        // Targets share their frames through the cache, so a bake that has none makes one for itself.
+        let own_cache = (atlases.len() > 1 && self.options.cache.is_none())
+            .then(|| stagings[0].scratch_folder())
+            .flatten();
+        let cache = own_cache
+            .as_ref()
+            .map_or_else(|| self.cache(), |folder| Cache::new(Some(folder.path()), u64::MAX));
+        let mut found = Vec::new();
+        let stage = |(&atlas, staging)| {
+            let mut own = Vec::new();
+            let made = self.stage(Job { staging, cache: &cache, progress: &progress }, atlas, &mut own);
+            found.push((atlas, own));
+            made.map_err(|mut error| {
+                error.problems_mut().iter_mut().for_each(|problem| *problem = atlas.blame(problem.clone()));
+                error
+            })
+        };
+        let made: Result<Vec<MadeAtlas>> = atlases.iter().zip(&stagings).map(stage).collect();
+        warnings.extend(Recipe::merge(found));
+        let made = made?;
+        let each = atlases
+            .iter()
+            .zip(&mut stagings)
+            .zip(&made)
+            .map(|((&atlas, staging), made)| (atlas, staging, &made.files[..]));
+        warnings.extend(progress.time("write", || publish::publish(each))?);
+        // Added after the strict check: neither a failed GPU nor an unwritable cache must fail a good bake.
+        warnings.extend(self.devices.warning().into_iter().chain(cache.warning()));
+        Ok(Bake { atlases: made, stages: progress.into_stages(), remarks: Remarks::new(warnings.clone()) })
+    }
+
+    /// Takes one atlas as far as staged files that may be published.
+    fn stage(&self, job: Job, recipe: &Recipe, warnings: &mut Vec<Problem>) -> Result<MadeAtlas> {
+        let (Job { staging, progress, .. }, strict) = (job, self.options.strict);
+        let mut atlas = Atlas::new(job, recipe, &self.devices)?;
         warnings.append(&mut atlas.warnings);
         warnings.extend(doubts::about(recipe, &atlas));
         strictly(strict, warnings)?;
@@ -178,28 +185,35 @@ impl Baker {
             files.push(staged);
         }
         files.push(staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?);
+        let unpublished = Unpublished::new(job, manifest, &files);
         if strict {
             let expected = recipe.expected(atlas.clips.iter().map(|made| made.clip));
-            Error::check(
-                progress.time("gate", || strict::failures(manifest, &expected, &files, &staging, &cache)),
-            )?;
+            Error::check(progress.time("gate", || unpublished.failures(&expected)))?;
         }
-        warnings.extend(progress.time("write", || publish::publish(recipe, staging, &files))?);
-        // Added after the strict check: neither a failed GPU nor an unwritable cache must fail a good bake.
-        warnings.extend(self.devices.warning().into_iter().chain(cache.warning()));
-        Ok(Bake {
-            folder: folder.to_owned(),
+        let target = recipe.target_name().map(|name| MadeTarget {
+            name: name.to_owned(),
+            frames_rendered: atlas
+                .clips
+                .iter()
+                .filter(|made| !made.is_cached)
+                .map(|made| made.cuts.len())
+                .sum(),
+            gpu_bytes: unpublished.baked.gpu_bytes(),
+            download_bytes: progress.time("deflate", || unpublished.download_bytes()),
+        });
+        drop(unpublished);
+        Ok(MadeAtlas {
+            folder: staging.destination().to_owned(),
             files,
-            cached: atlas.clips.iter().map(|made| made.is_cached).collect(),
+            cached: atlas.clips.iter().map(|made| (made.clip.name.clone(), made.is_cached)).collect(),
             frame_count: atlas.clips.iter().map(|made| made.cuts.len()).sum(),
             page_sizes: atlas.layout.pages.iter().map(|page| page.size).collect(),
             maker: atlas.maker,
-            stages: progress.into_stages(),
-            remarks: Remarks::new(warnings.clone()),
+            target,
         })
     }
 
-    /// Compresses an image of any size into a whole `.astc` file. `rgba` is its rows, from the top.
+    /// Compresses an image of any size into a whole `.astc` file of 4x4 blocks. `rgba` is its rows, from the top.
     ///
     /// # Errors
     /// Fails if a side is 0 or over 16384, if `rgba` is not `4 * width * height` bytes, or if the GPU fails.
@@ -219,7 +233,12 @@ impl Baker {
             return Err(Problem::new(Code::BadImage, message).into());
         }
         let image = Image::from_bytes(size, rgba);
-        Ok(self.compute(|device| Format::Astc.compress(device, &image, space, quality))?)
+        let coding = Coding { quality, ..Coding::default() };
+        Ok(self
+            .compute(|device| {
+                lone::compress(device, &image, Map::standing_for(space), Format::Astc, &coding)
+            })?
+            .0)
     }
 
     /// Runs `work` on the threads and the device.

@@ -12,6 +12,8 @@ pub struct BakeOptions {
     pub(super) threads: Option<NonZero<usize>>,
     pub(super) out: Option<PathBuf>,
     pub(super) strict: bool,
+    /// The names of the targets to bake. Empty for the usual ones.
+    pub(crate) targets: Vec<String>,
     pub(super) cache: Option<PathBuf>,
     pub(super) cache_bytes: Option<u64>,
 }

@@ -44,7 +44,7 @@ pub(super) fn texture_files(recipe: &Recipe, page: usize, map: Map) -> Vec<(Enco
         .map(|&format| (Encoding::Plain(format), vec![page_name(recipe, page, map, format)]))
         .collect();
     if recipe.exports.contains(&Export::Cocos) {
-        for &format in BTreeSet::from_iter(recipe.formats.iter().chain([&cocos::ALWAYS])) {
+        for format in recipe.cocos_formats() {
             let has_levels = format == Format::Astc && recipe.packing.mip_levels > 0;
             let encoding = if has_levels { Encoding::CocosMipChain } else { Encoding::Plain(format) };
             files.entry(encoding).or_default().extend(cocos::texture_path(&recipe.stem(page, map), format));

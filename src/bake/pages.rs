@@ -7,6 +7,7 @@ use super::texture::{PageKey, SharedParts, Stores};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::base::workers;
+use crate::codec::astc::Footprint;
 use crate::files::staging::{Content, Staged};
 
 /// Four 2048 pages.
@@ -18,13 +19,24 @@ pub(super) struct PageFile<'a> {
     pub(super) names: Vec<String>,
 }
 
+#[derive(Clone)]
+pub(super) struct MadeFile {
+    pub(super) copies: Vec<Staged>,
+    /// Present if it is ASTC.
+    pub(super) footprint: Option<Footprint>,
+}
+
 /// Every file, if the cache knows them all. `textures` has the files of each texture.
-pub(super) fn recall(job: Job, textures: &[Vec<PageFile>]) -> Option<Vec<Staged>> {
+pub(super) fn recall(job: Job, textures: &[Vec<PageFile>]) -> Option<Vec<Vec<MadeFile>>> {
     let recall_all = |files: &[PageFile]| files.iter().map(|file| file.recall(job).ok_or(())).collect();
     for_each_texture(textures, recall_all).ok()
 }
 
-pub(super) fn make(job: Job, textures: &[Vec<PageFile>], stores: Stores) -> Result<Vec<Staged>, Problem> {
+pub(super) fn make(
+    job: Job,
+    textures: &[Vec<PageFile>],
+    stores: Stores,
+) -> Result<Vec<Vec<MadeFile>>, Problem> {
     job.progress.start("textures", textures.len());
     for_each_texture(textures, |files| {
         make_texture(job, files, stores).inspect(|_| job.progress.advance("textures", 1, textures.len()))
@@ -33,15 +45,13 @@ pub(super) fn make(job: Job, textures: &[Vec<PageFile>], stores: Stores) -> Resu
 
 fn for_each_texture<E: Send>(
     textures: &[Vec<PageFile>],
-    work: impl Fn(&[PageFile]) -> Result<Vec<Vec<Staged>>, E> + Sync,
-) -> Result<Vec<Staged>, E> {
+    work: impl Fn(&[PageFile]) -> Result<Vec<MadeFile>, E> + Sync,
+) -> Result<Vec<Vec<MadeFile>>, E> {
     let largest = textures.iter().flatten().map(|file| file.key.texture.page.size.area()).max().unwrap_or(1);
-    Ok(workers::run(textures.iter().map(Vec::as_slice), MAX_PIXELS_AT_ONCE / largest, work)?
-        .concat()
-        .concat())
+    workers::run(textures.iter().map(Vec::as_slice), MAX_PIXELS_AT_ONCE / largest, work)
 }
 
-fn make_texture(job: Job, files: &[PageFile], stores: Stores) -> Result<Vec<Vec<Staged>>, Problem> {
+fn make_texture(job: Job, files: &[PageFile], stores: Stores) -> Result<Vec<MadeFile>, Problem> {
     let recalled: Vec<_> = job.progress.time("cache", || files.iter().map(|file| file.recall(job)).collect());
     let missing = files.iter().zip(&recalled).filter(|(_, staged)| staged.is_none());
     let shared = &SharedParts::new(job, &Vec::from_iter(missing.map(|(file, _)| &file.key)), stores)?;
@@ -54,21 +64,27 @@ fn make_texture(job: Job, files: &[PageFile], stores: Stores) -> Result<Vec<Vec<
 
 impl PageFile<'_> {
     /// It reads the content only if the output folder does not already have it.
-    fn recall(&self, Job { staging, cache, .. }: Job) -> Option<Vec<Staged>> {
+    fn recall(&self, Job { staging, cache, .. }: Job) -> Option<MadeFile> {
         let mut entry = cache.read(&self.key)?;
-        let content: Content = entry.value()?;
+        let (content, footprint): (Content, _) = entry.value()?;
         let kept: Option<_> = self.names.iter().map(|name| staging.keep(name, &content)).collect();
-        kept.or_else(|| staging.stage_copies(&self.names, &entry.bytes()?).ok())
+        Some(MadeFile {
+            copies: kept.or_else(|| staging.stage_copies(&self.names, &entry.bytes()?).ok())?,
+            footprint,
+        })
     }
 
-    fn make(&self, job: Job, shared: &SharedParts, stores: Stores) -> Result<Vec<Staged>, Problem> {
+    fn make(&self, job: Job, shared: &SharedParts, stores: Stores) -> Result<MadeFile, Problem> {
         let Job { staging, cache, progress } = job;
         let bytes = progress.time(self.key.encoding.format().name(), || self.key.encode(shared, stores))?;
-        let staged = progress.time("write", || staging.stage_copies(&self.names, &bytes))?;
+        let copies = progress.time("write", || staging.stage_copies(&self.names, &bytes))?;
+        let footprint = Footprint::all().find(|footprint| Some(footprint.codec()) == self.key.codec(shared));
         let save = || {
-            cache.write(&self.key, |entry| entry.value(&staged[0].content).and_then(|()| entry.bytes(&bytes)))
+            cache.write(&self.key, |entry| {
+                entry.value(&(&copies[0].content, footprint)).and_then(|()| entry.bytes(&bytes))
+            })
         };
         progress.time("cache", save);
-        Ok(staged)
+        Ok(MadeFile { copies, footprint })
     }
 }

@@ -17,12 +17,12 @@ use crate::base::problem::Problem;
 use crate::files::digest::Digest;
 use crate::files::inputs::name_of;
 use crate::files::listing::{Listing, is_other_json};
-use crate::files::staging::{self, Staged, Staging, write_failed};
+use crate::files::staging::{self, Renames, Staged, Staging, write_failed};
 use crate::recipe::Recipe;
 
 /// What the output folder holds before a bake is published.
-struct Occupants<'a> {
-    folder: &'a Path,
+struct Occupants {
+    folder: PathBuf,
     /// The digests that earlier bakes of this atlas gave each file, with spaces between them.
     own: IndexMap<String, String>,
     /// The other atlas that lists each file, and its digest there. Names are in lower case, as many disks ignore case.
@@ -31,8 +31,8 @@ struct Occupants<'a> {
     inputs: FxHashSet<PathBuf>,
 }
 
-impl<'a> Occupants<'a> {
-    fn new(recipe: &Recipe, folder: &'a Path, journal: &str) -> Self {
+impl Occupants {
+    fn new(recipe: &Recipe, folder: &Path, journal: &str) -> Self {
         let (mut own, mut others) = (IndexMap::new(), FxHashMap::default());
         let manifest = recipe.manifest_name();
         let earlier = [&manifest, journal].into_iter().filter_map(|name| Listing::read(&folder.join(name)));
@@ -49,7 +49,7 @@ impl<'a> Occupants<'a> {
             );
         }
         let inputs = recipe.inputs.all().into_keys().filter_map(|path| path.canonicalize().ok()).collect();
-        Occupants { folder, own, others, inputs }
+        Occupants { folder: folder.to_owned(), own, others, inputs }
     }
 
     /// Why the file at this name may not be touched, if it may not.
@@ -83,12 +83,30 @@ fn digest_of(path: &Path) -> Option<String> {
     Some(Digest::of_stream(file).ok()?.to_string())
 }
 
-/// The manifest is last in `files`. Returns a note for each file that was kept under another name.
-pub(super) fn publish(
-    recipe: &Recipe,
-    mut staging: Staging,
-    files: &[Staged],
+/// One atlas's part in publishing.
+struct Ready<'a> {
+    occupants: Occupants,
+    recipe: &'a Recipe,
+    files: &'a [Staged],
+    journal: String,
+    renames: Renames,
+}
+
+/// Publishes several atlases, or none if one cannot be. The manifest is last in each one's files. Returns a note for each
+/// file that was kept under another name.
+pub(super) fn publish<'a>(
+    atlases: impl Iterator<Item = (&'a Recipe, &'a mut Staging, &'a [Staged])>,
 ) -> Result<Vec<Problem>, Problem> {
+    let ready = atlases
+        .map(|(recipe, staging, files)| prepare(recipe, staging, files))
+        .collect::<Result<Vec<_>, _>>()?;
+    let notes = ready.iter().map(Ready::keep_strangers).collect::<Result<Vec<_>, _>>()?;
+    staging::publish(ready.iter().map(|ready| &ready.renames))?;
+    ready.iter().for_each(Ready::remove_stale);
+    Ok(notes.concat())
+}
+
+fn prepare<'a>(recipe: &'a Recipe, staging: &mut Staging, files: &'a [Staged]) -> Result<Ready<'a>, Problem> {
     let (folder, manifest) = (&staging.destination().to_owned(), recipe.manifest_name());
     let journal = staging::own_name(&recipe.name) + ".json";
     let occupants = Occupants::new(recipe, folder, &journal);
@@ -110,31 +128,41 @@ pub(super) fn publish(
     let stage_journal = || staging.stage(&journal, Listing::json(&recipe.name, &both).as_bytes());
     let staged_journal = files.iter().any(|file| file.is_new).then(stage_journal).transpose()?;
 
-    let is_in_the_way = |file: &&Staged| {
-        let path = folder.join(&file.name);
-        let is_old_manifest = || file.name == manifest && Listing::is_at(&path);
-        file.is_new && path.is_file() && !is_old_manifest() && !occupants.is_ours(&file.name)
-    };
-    let keep = |file: &Staged| keep_aside(&folder.join(&file.name));
-    let notes = files.par_iter().filter(is_in_the_way).map(keep).collect::<Result<_, _>>()?;
-    staging.publish(staged_journal.iter().chain(files))?;
+    let renames = staging.prepare(staged_journal.iter().chain(files))?;
+    Ok(Ready { occupants, recipe, files, journal, renames })
+}
 
-    let baked = FxHashSet::from_iter(files.iter().map(|file| &file.name));
-    let is_stale = |path: &&String| {
-        // An edited manifest must not reach beyond this atlas's own files.
-        let name = cocos::resource_name(path).unwrap_or(path);
-        let is_named_so =
-            name.starts_with(&recipe.name) && !name.contains(['/', '\\']) && !name.ends_with(".meta");
-        let may_be_ours = staging::is_inside(path) && (is_named_so || cocos::is_runtime(path));
-        !baked.contains(path) && may_be_ours && occupants.claim(path).is_none() && occupants.is_ours(path)
-    };
-    for name in occupants.own.keys().filter(is_stale).chain([&journal]) {
-        // The atlas is already whole, so a file that cannot be removed is only clutter.
-        let _ = fs::remove_file(folder.join(name));
-        let parents = Path::new(name).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
-        let _ = parents.map(|parent| folder.join(parent)).try_for_each(fs::remove_dir);
+impl Ready<'_> {
+    fn keep_strangers(&self) -> Result<Vec<Problem>, Problem> {
+        let (Ready { occupants, files, .. }, folder, manifest) =
+            (self, &self.occupants.folder, self.recipe.manifest_name());
+        let is_in_the_way = |file: &&Staged| {
+            let path = folder.join(&file.name);
+            let is_old_manifest = || file.name == manifest && Listing::is_at(&path);
+            file.is_new && path.is_file() && !is_old_manifest() && !occupants.is_ours(&file.name)
+        };
+        let keep = |file: &Staged| keep_aside(&folder.join(&file.name));
+        files.par_iter().filter(is_in_the_way).map(keep).collect()
     }
-    Ok(notes)
+
+    fn remove_stale(&self) {
+        let (Ready { occupants, recipe, files, journal, .. }, folder) = (self, &self.occupants.folder);
+        let baked = FxHashSet::from_iter(files.iter().map(|file| &file.name));
+        let is_stale = |path: &&String| {
+            // An edited manifest must not reach beyond this atlas's own files.
+            let name = cocos::resource_name(path).unwrap_or(path);
+            let is_named_so =
+                name.starts_with(&recipe.name) && !name.contains(['/', '\\']) && !name.ends_with(".meta");
+            let may_be_ours = staging::is_inside(path) && (is_named_so || cocos::is_runtime(path));
+            !baked.contains(path) && may_be_ours && occupants.claim(path).is_none() && occupants.is_ours(path)
+        };
+        for name in occupants.own.keys().filter(is_stale).chain([journal]) {
+            // The atlas is already whole, so a file that cannot be removed is only clutter.
+            let _ = fs::remove_file(folder.join(name));
+            let parents = Path::new(name).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
+            let _ = parents.map(|parent| folder.join(parent)).try_for_each(fs::remove_dir);
+        }
+    }
 }
 
 /// Gives a file a second name, `NAME.bak` or `NAME.2.bak` and so on. The file itself stays until it is replaced.

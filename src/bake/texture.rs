@@ -9,10 +9,12 @@ use super::job::Job;
 use super::outputs::Encoding;
 use crate::atlas::export::cocos;
 use crate::atlas::{BlockStore, Page, PixelStore, smaller_levels};
-use crate::base::maps::{Map, Shows};
+use crate::base::maps::{Alpha, Map, Shows};
 use crate::base::problem::Problem;
-use crate::base::raster::Image;
+use crate::base::raster::{Image, Rect};
+use crate::check::fidelity::Fidelity;
 use crate::codec::block::{Codec, Compressed};
+use crate::codec::compress::Compression;
 use crate::codec::format::Storage;
 use crate::compute::device::Device;
 use crate::files::cache::Key;
@@ -34,6 +36,9 @@ pub(super) struct PageKey<'a> {
     /// `None` for a lossless encoding.
     pub(super) blocks: Option<BlockSettings<'a>>,
     pub(super) last_level: u32,
+    pub(super) zstd: bool,
+    /// If the block's size is to be chosen: for each clip, where its frames are on the page.
+    pub(super) clips: &'a [Vec<Rect>],
 }
 
 impl Key for PageKey<'_> {
@@ -52,8 +57,15 @@ pub(super) struct Stores<'a> {
 #[derive(Default)]
 pub(super) struct SharedParts {
     image: Option<Image>,
-    /// For each codec, the mip levels that follow those of the cells.
-    levels: Vec<(Codec, Vec<Vec<u8>>)>,
+    compressed: Vec<WholeLevels>,
+}
+
+/// The mip levels that follow those of the cells.
+struct WholeLevels {
+    asked: Compression,
+    /// It differs from the one that was asked for only if that left a choice.
+    codec: Codec,
+    levels: Vec<Vec<u8>>,
 }
 
 impl SharedParts {
@@ -66,19 +78,21 @@ impl SharedParts {
         let Some(Texture { page, map, .. }) = files.first().map(|file| file.texture) else {
             return Ok(SharedParts::default());
         };
-        let (image, mut levels) = (job.progress.time("pack", || stores.pixels.page(page, map))?, Vec::new());
+        let (image, mut compressed) =
+            (job.progress.time("pack", || stores.pixels.page(page, map))?, Vec::<WholeLevels>::new());
         // The file with the most levels serves the others of its codec.
         files.sort_by_key(|file| Reverse(file.last_level));
         for (file, settings) in files.into_iter().filter_map(|file| Some((file, file.blocks?))) {
-            let codec = settings.compression.codec;
-            if !levels.iter().any(|(own, _)| *own == codec) {
-                levels.push((
-                    codec,
-                    job.progress.time(codec.family(), || file.compress_page(&image, settings, stores))?,
-                ));
+            if !compressed.iter().any(|own| own.asked == settings.compression) {
+                let stage = settings.compression.codec.family();
+                compressed.push(job.progress.time(stage, || file.compress_page(&image, settings, stores))?);
             }
         }
-        Ok(SharedParts { image: Some(image), levels })
+        Ok(SharedParts { image: Some(image), compressed })
+    }
+
+    fn whole_levels(&self, asked: Compression) -> Option<&WholeLevels> {
+        self.compressed.iter().find(|own| own.asked == asked)
     }
 }
 
@@ -95,27 +109,50 @@ impl PageKey<'_> {
         })
     }
 
-    /// The levels that do not come from cells.
+    /// `None` for a lossless encoding.
+    pub(super) fn codec(&self, shared: &SharedParts) -> Option<Codec> {
+        let asked = self.blocks?.compression;
+        Some(shared.whole_levels(asked).map_or(asked.codec, |whole| whole.codec))
+    }
+
     fn compress_page(
         &self,
         image: &Image,
         settings: BlockSettings,
         stores: Stores,
-    ) -> Result<Vec<Vec<u8>>, Problem> {
-        let (Texture { page, map, .. }, BlockSettings { compression, look, levels: first, .. }) =
+    ) -> Result<WholeLevels, Problem> {
+        let (Texture { page, map, .. }, BlockSettings { compression: asked, look, levels: first, .. }) =
             (self.texture, settings);
-        let is_weighted = self.last_level > 0 && map.shows() == Shows::OnSurface && look.has(Map::Albedo);
-        let albedo = is_weighted.then(|| stores.pixels.page(page, Map::Albedo)).transpose()?;
-        let smaller =
-            smaller_levels(stores.device, look, (map, image), albedo.as_ref(), first..=self.last_level)?;
-        let images = (first == 0).then_some(image).into_iter().chain(&smaller);
-        images.map(|image| compression.encode_image(stores.device, image, map.color_space())).collect()
+        let other = |map, is_needed: bool| {
+            (is_needed && look.has(map)).then(|| stores.pixels.page(page, map)).transpose()
+        };
+        let is_judged = asked.min_psnr.is_some();
+        let albedo =
+            other(Map::Albedo, is_judged || (self.last_level > 0 && map.shows() == Shows::OnSurface))?;
+        let light = other(Map::Emissive, is_judged)?;
+        let judge = |decoded: &Image| {
+            let (blank, sources) =
+                (Fidelity::new(map, look.alpha != Alpha::Straight), [albedo.as_ref(), light.as_ref()]);
+            self.clips
+                .iter()
+                .filter_map(|frames| blank.over(frames, [image, decoded], sources).psnr())
+                .fold(f64::INFINITY, f64::min)
+        };
+        let settled = (first == 0).then(|| asked.settle(stores.device, image, map, judge)).transpose()?;
+        let (compression, mut levels) =
+            settled.map_or((asked, Vec::new()), |(settled, blocks)| (settled, vec![blocks]));
+        for smaller in
+            smaller_levels(stores.device, look, (map, image), albedo.as_ref(), first..=self.last_level)?
+        {
+            levels.push(compression.encode_image(stores.device, &smaller, map.color_space())?);
+        }
+        Ok(WholeLevels { asked, codec: compression.codec, levels })
     }
 
     fn compressed(&self, shared: &SharedParts, stores: Stores) -> Result<Compressed, Problem> {
         let (Texture { page, map, .. }, settings) =
             (self.texture, self.blocks.expect("it is a block format"));
-        let codec = settings.compression.codec;
+        let codec = self.codec(shared).expect("it is a block format");
         let level = |level: u32| match level.checked_sub(settings.levels) {
             None => stores
                 .blocks
@@ -123,7 +160,7 @@ impl PageKey<'_> {
                 .find(|store| store.codec == codec)
                 .expect("each codec has had its stage")
                 .page(page, map, level),
-            Some(later) => Ok(shared.levels.iter().find(|(own, _)| *own == codec).expect("they were made").1
+            Some(later) => Ok(shared.whole_levels(settings.compression).expect("they were made").levels
                 [later as usize]
                 .clone()),
         };
@@ -134,6 +171,7 @@ impl PageKey<'_> {
             space: map.color_space(),
             alpha: settings.look.alpha_of(map),
             levels,
+            zstd: self.zstd,
         })
     }
 }

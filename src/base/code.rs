@@ -94,6 +94,7 @@ table! {
         CacheFailed = "cache-failed" => Class::Warning,
         GpuSkipped = "gpu-skipped" => Class::Warning,
         UnusedMipLevels = "unused-mip-levels" => Class::Note,
+        PartialBlocks = "partial-blocks" => Class::Note,
         UnusedKey = "unused-key" => Class::Note,
         GridNotFull = "grid-not-full" => Class::Note,
         LateFirstKey = "late-first-key" => Class::Note,

@@ -75,9 +75,23 @@ table! {
 impl Map {
     pub(crate) const COUNT: usize = Map::NAMES.len();
 
+    /// One whose four channels are all stored, for an image that is not part of an atlas.
+    pub(crate) fn standing_for(space: ColorSpace) -> Map {
+        if space == ColorSpace::Srgb { Map::Albedo } else { Map::Positive }
+    }
+
     /// Whether its fourth channel holds anything.
     pub(crate) fn has_alpha(self) -> bool {
         self.shows() == ByOwnAlpha || self.channels() == Packed
+    }
+
+    /// How many channels, from red on, do not follow from the others.
+    pub(crate) fn free_channels(self) -> usize {
+        match self {
+            Map::Height => 1,
+            Map::Normal | Map::Motion => 2,
+            _ => 3 + usize::from(self.has_alpha()),
+        }
     }
 
     #[inline]

@@ -72,6 +72,12 @@ impl Problem {
         self
     }
 
+    /// Puts words before the message.
+    pub(crate) fn after_words(mut self, words: &str) -> Self {
+        self.0.message.insert_str(0, words);
+        self
+    }
+
     /// Replaces some text in the message and the hint.
     pub(crate) fn replace(&mut self, old: &str, new: &str) {
         [&mut self.0.message]

@@ -39,6 +39,11 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
+    pub(crate) fn scaled(self, factor: f64) -> Size {
+        let [width, height] = self.to_array().map(|side| ((f64::from(side) * factor).round() as u32).max(1));
+        Size::new(width, height)
+    }
+
     /// The size of a mip level.
     pub(crate) fn at_level(self, level: u32) -> Size {
         Size::new((self.width >> level).max(1), (self.height >> level).max(1))

@@ -143,6 +143,13 @@ settings! {
 }
 
 impl Settings {
+    /// With everything that is in pixels multiplied.
+    pub(crate) fn scaled(self, factor: f64) -> Settings {
+        let radius =
+            if self.glow.radius < 1.0 { self.glow.radius } else { (self.glow.radius * factor).max(1.0) };
+        Settings { frame: self.frame.scaled(factor), glow: Glow { radius, ..self.glow }, ..self }
+    }
+
     /// What `exposure`, which is in stops, multiplies light by.
     pub(crate) fn gain(&self) -> f32 {
         libm::exp2(self.exposure) as f32

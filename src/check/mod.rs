@@ -2,6 +2,7 @@
 
 pub(crate) mod baked;
 pub(crate) mod blending;
+pub(crate) mod fidelity;
 pub(crate) mod gate;
 #[cfg(feature = "cli")]
 pub(crate) mod review;

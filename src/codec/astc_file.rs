@@ -1,5 +1,7 @@
 //! Arm's `.astc` container: a 16-byte header, and then the blocks of one image.
 
+use std::borrow::Cow;
+
 use super::block::{Codec, Compressed, Container};
 use crate::base::raster::Size;
 
@@ -30,7 +32,7 @@ impl Container for AstcFile {
         [&AstcFile::header(image.codec, image.size)[..], &image.levels[0]].concat()
     }
 
-    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]> {
-        file.strip_prefix(&AstcFile::header(codec, size)[..]).filter(|_| level == 0)
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<Cow<'a, [u8]>> {
+        file.strip_prefix(&AstcFile::header(codec, size)[..]).filter(|_| level == 0).map(Cow::Borrowed)
     }
 }

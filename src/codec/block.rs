@@ -3,12 +3,16 @@
 //! A codec knows one block at a time. `compress.rs` cuts images into blocks for it, and a [`Container`] puts its
 //! blocks into a file.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 
 use serde::{Serialize, Serializer};
 
-use crate::base::maps::Alpha;
-use crate::base::raster::{ColorSpace, Image, Pixel, Size};
+use crate::base::guard::guarded;
+use crate::base::maps::{Alpha, Channels, Map};
+use crate::base::raster::{
+    ColorSpace, Image, OPAQUE, Pixel, Size, byte_to_normal, normal_to_byte, swap_red_and_blue,
+};
 use crate::base::table::Named;
 use crate::compute::buffer::Buffer;
 use crate::compute::kernel::Kernel;
@@ -23,11 +27,13 @@ pub enum Quality {
     /// For shipping.
     #[default]
     Balanced,
+    /// For the last fraction of a decibel, at several times the cost.
+    Thorough,
 }
 
 impl Named for Quality {
     const NAMES: &'static [(&'static str, Self)] =
-        &[("fast", Quality::Fast), ("balanced", Quality::Balanced)];
+        &[("fast", Quality::Fast), ("balanced", Quality::Balanced), ("thorough", Quality::Thorough)];
 }
 
 pub(crate) trait BlockCodec: Sync {
@@ -35,11 +41,20 @@ pub(crate) trait BlockCodec: Sync {
     fn family(&self) -> &'static str;
 
     /// The pixels that one block covers.
-    fn footprint(&self) -> Size;
+    fn footprint(&self) -> Size {
+        Size::new(4, 4)
+    }
 
-    fn block_bytes(&self) -> usize;
+    fn block_bytes(&self) -> usize {
+        16
+    }
 
-    /// A block that decodes to exactly this pixel everywhere.
+    /// How many channels it stores, from red on.
+    fn channels(&self) -> usize {
+        4
+    }
+
+    /// A block that decodes to exactly this pixel everywhere, in the channels that it stores.
     fn constant(&self, pixel: Pixel) -> Vec<u8>;
 
     /// The kernels that a search will use, so that they can be compiled ahead. The slowest to compile is first.
@@ -62,14 +77,27 @@ pub(crate) trait BlockCodec: Sync {
     /// By a decoder that shares no code with the encoder. `None` if the blocks are too few, or not legal.
     fn decode(&self, blocks: &[u8], size: Size) -> Option<Image>;
 
-    fn khronos_names(&self, space: ColorSpace) -> KhronosNames;
+    fn numbers(&self, space: ColorSpace) -> FormatNumbers;
 }
 
-/// The numbers by which a KTX2 file names a codec.
-pub(crate) struct KhronosNames {
-    pub(crate) vk_format: u32,
+/// With a decoder of the `texture2ddecoder` crate, which is given a width, a height and room for B, G, R, A pixels.
+pub(super) fn decoded_with(
+    size: Size,
+    decode: impl FnOnce(usize, usize, &mut [u32]) -> Result<(), &'static str>,
+) -> Option<Image> {
+    let mut pixels = vec![0; size.area()];
+    guarded(|| decode(size.width as usize, size.height as usize, &mut pixels))?.ok()?;
+    Some(Image { size, pixels: pixels.into_iter().map(swap_red_and_blue).collect() })
+}
+
+/// The numbers by which files name a codec.
+pub(crate) struct FormatNumbers {
+    /// A `VkFormat`.
+    pub(crate) vulkan: u32,
     /// A `KHR_DF_MODEL_` of the Khronos Data Format Specification.
     pub(crate) color_model: u8,
+    /// A `DXGI_FORMAT`, if Direct3D has one.
+    pub(crate) dxgi: Option<u32>,
 }
 
 /// A [`BlockCodec`] that can be copied, compared and put in a cache key.
@@ -81,6 +109,26 @@ impl Codec {
     pub(crate) fn blocks_in(self, image: Size) -> Size {
         let block = self.footprint();
         Size::new(image.width.div_ceil(block.width), image.height.div_ceil(block.height))
+    }
+
+    pub(crate) fn bytes_in(self, image: Size) -> usize {
+        self.blocks_in(image).area() * self.block_bytes()
+    }
+
+    /// Decodes one map, and makes up the channels that are not stored as a game's shader would.
+    pub(crate) fn decode_map(self, blocks: &[u8], size: Size, map: Map) -> Option<Image> {
+        let image = self.decode(blocks, size)?;
+        Some(match (self.channels(), map.channels()) {
+            (1, _) => image.map(|pixel| OPAQUE | ((pixel & 0xff) * 0x01_0101)),
+            (2, Channels::Direction) => image.map(|pixel| {
+                let [x, y, ..] = pixel.to_le_bytes().map(byte_to_normal);
+                OPAQUE
+                    | pixel & 0xffff
+                    | u32::from(normal_to_byte((1.0 - x * x - y * y).max(0.0).sqrt())) << 16
+            }),
+            (2, _) => image.map(|pixel| OPAQUE | pixel & 0xffff),
+            _ => image,
+        })
     }
 
     /// Such as `astc 4x4`.
@@ -117,6 +165,16 @@ pub(crate) struct Compressed {
     pub(crate) alpha: Alpha,
     /// The blocks of each mip level, row by row. The largest level is first.
     pub(crate) levels: Vec<Vec<u8>>,
+    /// Whether to compress the blocks further, in a container that can.
+    pub(crate) zstd: bool,
+}
+
+impl Compressed {
+    /// How a GPU is told to read the blocks. Decoding sRGB bytes that were multiplied as bytes would turn a half into
+    /// 0.216, so those are handed over as they are.
+    pub(super) fn decoded_as(&self) -> ColorSpace {
+        if self.alpha == Alpha::Premultiplied { ColorSpace::Linear } else { self.space }
+    }
 }
 
 /// A file format around blocks.
@@ -127,5 +185,5 @@ pub(crate) trait Container: Sync {
     fn write(&self, image: &Compressed) -> Vec<u8>;
 
     /// The file from the start of a level's blocks. `None` unless it is of this codec and size, and has that level.
-    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]>;
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<Cow<'a, [u8]>>;
 }

@@ -9,10 +9,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use twox_hash::XxHash3_128;
 
+use super::astc::Footprint;
 use super::block::{Codec, Quality};
+use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Pixel, Rect, Size};
-use crate::base::table::by_name;
+use crate::base::table::{Named, by_name};
 use crate::base::workers;
 use crate::compute::buffer::Buffer;
 use crate::compute::device::Device;
@@ -23,11 +25,13 @@ use crate::compute::session::Session;
 const MAX_SEARCH_PIXELS: usize = 1 << 21;
 
 /// Everything but the pixels that decides what the blocks are.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Compression {
     pub(crate) codec: Codec,
     #[serde(serialize_with = "by_name")]
     pub(crate) quality: Quality,
+    /// If present, `codec` is only the last resort: see [`Self::settle`].
+    pub(crate) min_psnr: Option<f64>,
 }
 
 /// Where one block's bytes will come from.
@@ -73,9 +77,37 @@ impl Compression {
         if device.is_gpu() { MAX_SEARCH_PIXELS } else { 1 << 19 }
     }
 
+    /// The codecs that it may use, with the largest blocks first.
+    pub(crate) fn candidates(self) -> Vec<Codec> {
+        match self.min_psnr {
+            Some(_) => Footprint::NAMES.iter().rev().map(|(_, footprint)| footprint.codec()).collect(),
+            None => vec![self.codec],
+        }
+    }
+
+    /// Encodes one map with the first candidate that keeps `min_psnr`, as `judge` measures the decoded image.
+    pub(crate) fn settle(
+        self,
+        device: &Device,
+        image: &Image,
+        map: Map,
+        judge: impl Fn(&Image) -> f64,
+    ) -> Result<(Compression, Vec<u8>), Problem> {
+        let mut candidates = self.candidates().into_iter().peekable();
+        loop {
+            let fixed =
+                Compression { codec: candidates.next().expect("the last is taken"), min_psnr: None, ..self };
+            let blocks = fixed.encode_image(device, image, map.color_space())?;
+            let psnr = || fixed.codec.decode_map(&blocks, image.size, map).map(|decoded| judge(&decoded));
+            if candidates.peek().is_none() || psnr() >= self.min_psnr {
+                return Ok((fixed, blocks));
+            }
+        }
+    }
+
     /// Compiles the search's kernels. Run it beside other work, so that they are ready when they are needed.
     pub(crate) fn prepare(self, device: &Device) {
-        self.codec.kernels(self.quality).into_iter().for_each(|kernel| device.prepare(kernel));
+        self.candidates()[0].kernels(self.quality).into_iter().for_each(|kernel| device.prepare(kernel));
     }
 
     /// The blocks of each image, row by row.
@@ -151,8 +183,9 @@ impl Compression {
         space: ColorSpace,
     ) -> Result<Vec<u8>, Problem> {
         let Size { width, height } = image.size;
-        let rows =
-            (Self::batch_pixels(device) as u32 / 2 / width).next_multiple_of(self.codec.footprint().height);
+        let rows = (Self::batch_pixels(device) as u32 / 2 / width)
+            .max(1)
+            .next_multiple_of(self.codec.footprint().height);
         let encode_band = |y| {
             let band = image.crop(Rect { x: 0, y, size: Size::new(width, rows.min(height - y)) });
             self.encode(device, vec![(band, space)]).map(|blocks| blocks.concat())

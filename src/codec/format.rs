@@ -2,15 +2,16 @@
 
 use image::ImageDecoder;
 
-use super::astc::Astc4x4;
 use super::astc_file::AstcFile;
 use super::block::{Codec, Compressed, Container, Quality};
+use super::coding::Scheme;
 use super::compress::Compression;
+use super::dds::Dds;
 use super::ktx2::Ktx2;
 use super::{open_exr, png, webp};
 use crate::base::depth::{DeepPixel, Depth};
 use crate::base::guard::guarded;
-use crate::base::maps::Alpha;
+use crate::base::maps::{Alpha, Map};
 use crate::base::picture::Picture;
 use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
@@ -32,19 +33,19 @@ pub(crate) enum Storage {
         reader: image::ImageFormat,
     },
     Blocks {
-        codec: Codec,
+        scheme: Scheme,
         container: &'static dyn Container,
     },
 }
-
-pub(crate) const ASTC: Codec = Codec(&Astc4x4);
 
 table! {
     pub(crate) enum Format: Storage {
         Png = "png" => Storage::Pixels { encode: png::encode, decode: decode_png },
         Webp = "webp" => Storage::Pixels { encode: webp::encode, decode: decode_webp },
-        Astc = "astc" => Storage::Blocks { codec: ASTC, container: &AstcFile },
-        Ktx2 = "ktx2" => Storage::Blocks { codec: ASTC, container: &Ktx2 },
+        Astc = "astc" => Storage::Blocks { scheme: Scheme::Astc, container: &AstcFile },
+        Ktx2 = "ktx2" => Storage::Blocks { scheme: Scheme::Astc, container: &Ktx2 },
+        Dds = "dds" => Storage::Blocks { scheme: Scheme::Bc, container: &Dds },
+        BcKtx2 = "bc.ktx2" => Storage::Blocks { scheme: Scheme::Bc, container: &Ktx2 },
         Bgra = "bgra" => Storage::Pixels { encode: encode_bgra, decode: decode_bgra },
         Png16 = "png16" =>
             Storage::Deep { depth: Depth::Words, encode: png::encode_deep, reader: image::ImageFormat::Png },
@@ -69,62 +70,37 @@ impl Format {
         if let Storage::Deep { depth, .. } = self.storage() { Some(depth) } else { None }
     }
 
-    pub(crate) fn codec(self) -> Option<Codec> {
-        if let Storage::Blocks { codec, .. } = self.storage() { Some(codec) } else { None }
-    }
-
-    /// The codecs of some formats, each once.
-    pub(crate) fn codecs(formats: impl IntoIterator<Item = Format>) -> Vec<Codec> {
-        let mut codecs = Vec::new();
-        for codec in formats.into_iter().filter_map(Format::codec) {
-            if !codecs.contains(&codec) {
-                codecs.push(codec);
-            }
-        }
-        codecs
+    pub(crate) fn scheme(self) -> Option<Scheme> {
+        if let Storage::Blocks { scheme, .. } = self.storage() { Some(scheme) } else { None }
     }
 
     pub(crate) fn is_lossy(self) -> bool {
-        self.codec().is_some()
+        self.scheme().is_some()
     }
 
     pub(crate) fn holds_mip_levels(self) -> bool {
         matches!(self.storage(), Storage::Blocks { container, .. } if container.holds_mip_levels())
     }
 
-    /// What an image of this format takes on a GPU.
-    pub(crate) fn gpu_bytes(self, size: Size) -> usize {
-        let pixel_bytes = if self.depth().is_some() { 8 } else { 4 };
-        self.codec()
-            .map_or(pixel_bytes * size.area(), |codec| codec.blocks_in(size).area() * codec.block_bytes())
-    }
-
-    /// One mip level, in bytes, of an image whose largest has this size. `None` unless the file is such an image.
-    pub(crate) fn decode(self, bytes: &[u8], size: Size, space: ColorSpace, level: u32) -> Option<Image> {
+    /// One mip level, in bytes, of a map whose largest level has this size. `None` unless the file is such an image.
+    pub(crate) fn decode(self, bytes: &[u8], size: Size, map: Map, level: u32) -> Option<Image> {
         match self.storage() {
             Storage::Pixels { decode, .. } => decode(bytes, size).filter(|_| level == 0),
             Storage::Deep { reader, .. } => {
-                decode_with_library(bytes, size, reader, space).filter(|_| level == 0)
+                decode_with_library(bytes, size, reader, map.color_space()).filter(|_| level == 0)
             }
-            Storage::Blocks { codec, container } => {
-                codec.decode(container.level(bytes, codec, size, level)?, size.at_level(level))
-            }
+            Storage::Blocks { scheme, container } => scheme.codecs().into_iter().find_map(|codec| {
+                codec.decode_map(&container.level(bytes, codec, size, level)?, size.at_level(level), map)
+            }),
         }
     }
 
-    /// The whole file of one image, with no mip levels and straight alpha. The format must be one of blocks.
-    pub(crate) fn compress(
-        self,
-        device: &Device,
-        image: &Image,
-        space: ColorSpace,
-        quality: Quality,
-    ) -> Result<Vec<u8>, Problem> {
-        let Storage::Blocks { codec, container } = self.storage() else {
+    /// The whole file. The format must be one of blocks.
+    pub(crate) fn wrap(self, blocks: &Compressed) -> Vec<u8> {
+        let Storage::Blocks { container, .. } = self.storage() else {
             unreachable!("{self:?} has no blocks")
         };
-        let levels = vec![Compression { codec, quality }.encode_image(device, image, space)?];
-        Ok(container.write(&Compressed { codec, size: image.size, space, alpha: Alpha::Straight, levels }))
+        container.write(blocks)
     }
 }
 

@@ -1,6 +1,8 @@
-//! KTX 2.0 around blocks, with no supercompression.
+//! KTX 2.0 around blocks, which may be supercompressed with Zstandard.
 //!
 //! A file is a header, an index of the mip levels, a data format descriptor, key-value metadata, and the levels.
+
+use std::borrow::Cow;
 
 use super::block::{Codec, Compressed, Container};
 use crate::base::maps::Alpha;
@@ -10,6 +12,9 @@ const IDENTIFIER: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 /// Where the index of levels starts, and the size of an entry.
 const INDEX: usize = 80;
 const INDEX_ENTRY: usize = 24;
+/// The number of its scheme of supercompression, and the highest level that the library has.
+const ZSTANDARD: u32 = 2;
+const ZSTANDARD_LEVEL: i32 = 4;
 /// Sorted by key. The writer has no version, so that an upgrade alone changes no file.
 const METADATA: [&str; 2] = ["KTXorientation\0rd\0", "KTXwriter\0vfxbake\0"];
 
@@ -24,19 +29,31 @@ impl Container for Ktx2 {
         write(image)
     }
 
-    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<&'a [u8]> {
+    fn level<'a>(&self, file: &'a [u8], codec: Codec, size: Size, level: u32) -> Option<Cow<'a, [u8]>> {
         let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?));
         let (vk_format, width, height, levels) = (word(12)?, word(20)?, word(24)?, word(40)?);
         let is_ours = file.starts_with(IDENTIFIER)
             && [ColorSpace::Srgb, ColorSpace::Linear]
                 .iter()
-                .any(|&space| codec.khronos_names(space).vk_format == vk_format)
+                .any(|&space| codec.numbers(space).vulkan == vk_format)
             && Size::new(width, height) == size;
-        file.get(word(INDEX + INDEX_ENTRY * level as usize)? as usize..).filter(|_| is_ours && level < levels)
+        let entry = Some(INDEX + INDEX_ENTRY * level as usize).filter(|_| is_ours && level < levels)?;
+        let stored = file.get(word(entry)? as usize..)?.get(..word(entry + 8)? as usize)?;
+        match word(44)? {
+            0 => Some(stored.into()),
+            ZSTANDARD => {
+                zrip::decompress_with_limit(stored, codec.bytes_in(size.at_level(level))).ok().map(Cow::Owned)
+            }
+            _ => None,
+        }
     }
 }
 
-fn write(image @ Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8> {
+fn write(image @ Compressed { codec, size, levels, zstd, .. }: &Compressed) -> Vec<u8> {
+    let stored = Vec::from_iter(levels.iter().map(|blocks| match zstd {
+        true => Cow::Owned(zrip::compress(blocks, ZSTANDARD_LEVEL).expect("the level is valid")),
+        false => Cow::Borrowed(&blocks[..]),
+    }));
     let (descriptor, mut metadata) = (descriptor(image), Vec::new());
     for pair in METADATA {
         metadata.extend((pair.len() as u32).to_le_bytes().into_iter().chain(pair.bytes()));
@@ -44,10 +61,11 @@ fn write(image @ Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8>
     }
     let descriptor_start = INDEX + INDEX_ENTRY * levels.len();
     let metadata_start = descriptor_start + descriptor.len();
-    let data_start = (metadata_start + metadata.len()).next_multiple_of(codec.block_bytes());
+    let data_start =
+        (metadata_start + metadata.len()).next_multiple_of(if *zstd { 1 } else { codec.block_bytes() });
 
-    let format = codec.khronos_names(decoded_as(image)).vk_format;
-    let (type_size, depth, layers, faces, supercompression) = (1, 0, 0, 1, 0);
+    let format = codec.numbers(image.decoded_as()).vulkan;
+    let (type_size, depth, layers, faces, supercompression) = (1, 0, 0, 1, if *zstd { ZSTANDARD } else { 0 });
     let header = [
         format,
         type_size,
@@ -64,21 +82,18 @@ fn write(image @ Compressed { codec, size, levels, .. }: &Compressed) -> Vec<u8>
     file.extend(header.into_iter().chain(sections).flat_map(u32::to_le_bytes));
     file.resize(INDEX, 0);
     // The smallest level is stored first.
-    let bytes = |levels: &[Vec<u8>]| levels.iter().map(Vec::len).sum::<usize>();
-    for level in 0..levels.len() {
-        let (start, length) = (data_start + bytes(&levels[level + 1..]), bytes(&levels[level..=level]));
-        file.extend([start, length, length].into_iter().flat_map(|word| (word as u64).to_le_bytes()));
+    for (level, blocks) in levels.iter().enumerate() {
+        let start = data_start + stored[level + 1..].iter().map(|bytes| bytes.len()).sum::<usize>();
+        file.extend(
+            [start, stored[level].len(), blocks.len()]
+                .into_iter()
+                .flat_map(|word| (word as u64).to_le_bytes()),
+        );
     }
     file.extend([descriptor, metadata].concat());
     file.resize(data_start, 0);
-    levels.iter().rev().for_each(|blocks| file.extend_from_slice(blocks));
+    stored.iter().rev().for_each(|bytes| file.extend_from_slice(bytes));
     file
-}
-
-/// How a GPU is told to read the blocks. Decoding sRGB bytes that were multiplied as bytes would turn a half into 0.216,
-/// so those are handed over as they are.
-fn decoded_as(image: &Compressed) -> ColorSpace {
-    if image.alpha == Alpha::Premultiplied { ColorSpace::Linear } else { image.space }
 }
 
 /// A basic block of the Khronos data format, after its total size.
@@ -87,23 +102,22 @@ fn descriptor(image @ &Compressed { codec, space, alpha, .. }: &Compressed) -> V
     const TRANSFER_UNSPECIFIED: u8 = 0;
     const TRANSFER_LINEAR: u8 = 1;
     const TRANSFER_SRGB: u8 = 2;
-    let transfer = match (space, decoded_as(image)) {
+    let transfer = match (space, image.decoded_as()) {
         (_, ColorSpace::Srgb) => TRANSFER_SRGB,
         (ColorSpace::Srgb, _) => TRANSFER_UNSPECIFIED,
         _ => TRANSFER_LINEAR,
     };
-    let (total_size, vendor_and_type, version_and_size) = ([44, 0, 0, 0], [0; 4], [2, 0, 40, 0]);
-    let color = [
-        codec.khronos_names(space).color_model,
-        PRIMARIES_BT709,
-        transfer,
-        u8::from(alpha != Alpha::Straight),
-    ];
+    // A sample spans the whole block, but in BC5 there is one for each channel.
+    let samples = if codec.channels() == 2 { 2 } else { 1 };
+    let (total_size, vendor_and_type, version_and_size) =
+        ([28 + 16 * samples, 0, 0, 0], [0; 4], [2, 0, 24 + 16 * samples, 0]);
+    let color =
+        [codec.numbers(space).color_model, PRIMARIES_BT709, transfer, u8::from(alpha != Alpha::Straight)];
     let ([width, height], bytes) =
         (codec.footprint().to_array().map(|side| side as u8), codec.block_bytes() as u8);
     let (last_texel, plane_bytes) = ([width - 1, height - 1, 0, 0], [[bytes, 0, 0, 0], [0; 4]]);
-    // One sample spans the block: its first bit and its length less one, its position, and its range.
-    let sample = [[0, 0, 8 * bytes - 1, 0], [0; 4], [0; 4], [255; 4]];
+    // Its first bit, its length less one and its channel; its position; and its range.
+    let sample = |channel| [[64 * channel, 0, 8 * bytes / samples - 1, channel], [0; 4], [0; 4], [255; 4]];
     let start = [total_size, vendor_and_type, version_and_size, color, last_texel];
-    [&start[..], &plane_bytes, &sample].concat().into_flattened()
+    [&start[..], &plane_bytes, &Vec::from_iter((0..samples).flat_map(sample))].concat().into_flattened()
 }

@@ -2,19 +2,25 @@
 //!
 //! ```text
 //! image -+-> png, webp, open_exr ----------------------------------------------------> file
-//!        +-> compress (any codec) -> astc (one block) -> astc_file, ktx2 (containers) -> file
+//!        +-> compress -> astc, bc7, bc4 (codecs) -> astc_file, ktx2, dds (containers) -> file
 //! ```
 //!
-//! `format.rs` has the table of formats, and `block.rs` the traits for codecs and containers.
+//! `format.rs` has the table of formats, and `block.rs` the traits for codecs and containers. `coding.rs` picks a
+//! codec for each map, and `lines` is the search that ASTC and BC7 share.
 
 #[cfg(feature = "cli")]
 pub(crate) mod animation;
-mod astc;
+pub(crate) mod astc;
 pub(crate) mod astc_file;
+mod bc4;
+mod bc7;
 pub(crate) mod block;
+pub(crate) mod coding;
 pub(crate) mod compress;
+mod dds;
 pub(crate) mod format;
 mod ktx2;
+mod lines;
 mod open_exr;
 pub(crate) mod png;
 pub(crate) mod webp;

@@ -26,6 +26,8 @@ pub(crate) struct Kernel {
     /// If the kernel declares `fx_iterations`, each backend adds every loop iteration to it, and ends loops
     /// once it passes the limit.
     pub(crate) iteration_counter: Option<Handle<GlobalVariable>>,
+    /// Whether the CPU backend unrolls each of its loops that has a constant count, whatever the cost.
+    pub(crate) is_unrolled: bool,
     pub(super) interface: Interface,
 }
 
@@ -72,6 +74,11 @@ impl Kernel {
         Kernel::link(name, source).unwrap_or_else(|failure| panic!("{name}: {}", failure.in_full(source)))
     }
 
+    /// For one of this crate's own whose large arrays have only constant indices, once its loops are unrolled.
+    pub(crate) fn unrolled(self) -> Kernel {
+        Kernel { is_unrolled: true, ..self }
+    }
+
     pub(crate) fn link(name: &str, source: &str) -> Result<Kernel, ShaderError> {
         let mut module = parse(&library::link(&format!("{source}\n{}", library::pass_source("entry"))))?;
         let mut info = validate(&module)?;
@@ -87,6 +94,7 @@ impl Kernel {
             info,
             run: function_named(&module, "fx_run").expect("the entry point calls it"),
             iteration_counter,
+            is_unrolled: false,
             interface: Interface::reflect(&module),
             module,
         })

@@ -142,6 +142,7 @@ pub(super) fn clip(
     let source = Source::Art {
         art: Box::new(art),
         resize: own.frame,
+        scale: 1.0,
         reading,
         import,
         is_mirrored: false,

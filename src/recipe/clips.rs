@@ -9,7 +9,7 @@ use super::effects::{LAYER_KEYS, compile_all};
 use super::json::{Fields, Located, Reader};
 use super::overrides::{self, Names};
 use super::resolved::Recipe;
-use super::resolver::Resolver;
+use super::resolver::{Library, Resolver};
 use super::rigs::load_all;
 use super::{actors, art};
 use crate::atlas::Style;
@@ -37,18 +37,17 @@ pub(super) fn keys() -> Vec<&'static str> {
         .collect()
 }
 
-/// Fills in the recipe's clips, credits and waivers from `clips` and `actors`. With `only`, just the clip of that name
-/// is read, or the actor that may produce it.
+/// Fills in the recipe's clips, credits and waivers from `clips` and `actors`.
 pub(super) fn read<'a>(
     reader: &mut Reader<'a>,
     root: &Located,
     top: &Fields<'a>,
     inherited: Given,
-    only: Option<&str>,
-    cache: &Cache,
+    library: &mut Library,
     recipe: &mut Recipe,
 ) {
     let (inputs, folder) = (&*recipe.inputs, recipe.file.parent().unwrap_or(Path::new("")));
+    let only = library.only;
     let lists = ["clips", "actors"].map(|key| top.get(key));
     let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
     if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Located::is_object) {
@@ -69,6 +68,8 @@ pub(super) fn read<'a>(
     actors.retain(|actor| {
         only.is_none_or(|name| actors::possible_clips(actor).iter().any(|clip| clip == name))
     });
+    let load = || (compile_all(&clips, folder, inputs, library.cache), load_all(&actors, folder, inputs));
+    let (compiled, models) = library.loaded.get_or_insert_with(load).clone();
     let mut resolver = Resolver {
         overrides,
         reader,
@@ -79,8 +80,9 @@ pub(super) fn read<'a>(
         packing: recipe.packing,
         credits: &mut recipe.credits,
         waivers: &mut recipe.waivers,
-        compiled: compile_all(&clips, folder, inputs, cache),
-        models: load_all(&actors, folder, inputs),
+        compiled,
+        models,
+        scale: recipe.scale,
         reported: FxHashSet::default(),
         frames: 0,
         pixels: 0,
@@ -96,6 +98,7 @@ pub(super) fn read<'a>(
     for (node, is_actor) in entries {
         let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
         let mut made = made.unwrap_or_default();
+        resolver.reader.check(node, made.iter_mut().try_for_each(|clip| clip.scale(recipe.scale)));
         if recipe.packing.style == Style::Grid || recipe.look.has(Map::Motion) {
             resolver.reader.check(node, made.iter_mut().try_for_each(Clip::even_out));
         }

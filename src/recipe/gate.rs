@@ -4,6 +4,7 @@ use super::json::{Located, Reader};
 use super::resolved::Recipe;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
+use crate::base::table::Named;
 use crate::check::gate::{Check, Criteria, Expected, Waiver};
 use crate::frames::source::{Clip, Source};
 
@@ -24,9 +25,15 @@ impl Recipe {
     pub(super) fn unchecked_limit(&self) -> Option<Problem> {
         let mut waivers = self.top_waivers.iter().chain(self.waivers.values().flatten());
         let lacks_original = self.formats.iter().all(|format| format.is_lossy());
-        (lacks_original && waivers.any(|waiver| waiver.sets(Check::AstcPsnr))).then(|| {
-            Problem::new(Code::UncheckedLimit, "`astcPsnr` needs a lossless page to compare with")
-                .with_hint("add \"png\" to `formats`, or remove the limit")
+        let check = waivers.find_map(|waiver| {
+            [Check::AstcPsnr, Check::BcPsnr].into_iter().find(|&check| waiver.sets(check))
+        })?;
+        lacks_original.then(|| {
+            Problem::new(
+                Code::UncheckedLimit,
+                format!("`{}` needs a lossless page to compare with", check.name()),
+            )
+            .with_hint("add \"png\" to `formats`, or remove the limit")
         })
     }
 

@@ -113,12 +113,17 @@ pub(crate) fn plain(ast: &ast::Value) -> Value {
 }
 
 /// The members of an object whose keys are known in advance.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Fields<'a>(Vec<Located<'a>>);
 
 impl<'a> Fields<'a> {
     pub(super) fn get(&self, key: &str) -> Option<&Located<'a>> {
         self.0.iter().find(|node| node.key == key)
+    }
+
+    /// Its own members, and those of `weaker` that it lacks.
+    pub(super) fn over(self, weaker: &Fields<'a>) -> Fields<'a> {
+        Fields([&self.0[..], &weaker.0].concat())
     }
 }
 

@@ -15,6 +15,7 @@ mod resolved;
 mod resolver;
 mod rigs;
 mod schema;
+mod targets;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,15 +24,17 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use self::credits::Credits;
-use self::json::Reader;
+use self::json::{Fields, Located, Reader};
 use self::output::{ATLAS_KEYS, file_stem};
 pub use self::resolved::Recipe;
+use self::resolved::Target;
+use self::resolver::Library;
 pub(crate) use self::schema::SCHEMA;
 use crate::base::code::Code;
 use crate::base::limits::RECIPE_BYTES;
 use crate::base::problem::{Problem, Remarks, Result};
 use crate::base::settings::Given;
-use crate::base::values::{choice, relative_path, whole};
+use crate::base::values::{choice, number, relative_path, whole};
 use crate::codec::block::Quality;
 use crate::codec::format::Format;
 use crate::files::cache::Cache;
@@ -39,21 +42,10 @@ use crate::files::inputs::Inputs;
 use crate::files::text::Text;
 
 const VERSION: u32 = 1;
-const KEYS: &[&str] = &[
-    "version",
-    "name",
-    "out",
-    "maps",
-    "formats",
-    "exports",
-    "quality",
-    "alpha",
-    "atlas",
-    "overrides",
-    "gate",
-    "clips",
-    "actors",
-];
+/// Of the top level. It also has [`OUTPUT_KEYS`] and the clip settings, which a target may replace.
+const KEYS: &[&str] = &["version", "name", "out", "overrides", "clips", "actors", "targets"];
+const OUTPUT_KEYS: &[&str] =
+    &["maps", "formats", "exports", "quality", "block", "minPsnr", "zstd", "alpha", "scale", "atlas", "gate"];
 
 impl Recipe {
     /// Reads a recipe file, or the `vfxbake.json` in a folder.
@@ -80,7 +72,7 @@ impl Recipe {
         if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() }
     }
 
-    /// As much as can be read, so its remarks may include errors. With `only`, other clips are left out.
+    /// As much as can be read, so its remarks may include errors. With `only`, other clips and the targets are left out.
     pub(crate) fn parse(
         text: &Text,
         file: &Path,
@@ -90,7 +82,7 @@ impl Recipe {
     ) -> Result<Recipe> {
         let document = json::parse(text)?;
         let (mut reader, root) = Reader::new(text, &document);
-        let top = reader.fields(Some(&root), &[KEYS, Given::KEYS].concat());
+        let top = reader.fields(Some(&root), &[KEYS, OUTPUT_KEYS, Given::KEYS].concat());
         reader.read(top.get("version"), version);
         if root.is_object() && top.get("name").is_none() {
             let problem = Problem::new(Code::MissingKey, "the recipe has no `name`");
@@ -99,45 +91,74 @@ impl Recipe {
                 problem.with_hint("add `\"name\": \"my_atlas\"`, which names the output files"),
             );
         }
+        let targets = reader.targets(top.get("targets"), &[OUTPUT_KEYS, Given::KEYS].concat());
+        let (shared, mut library) = (reader.problems, Library::new(only, cache));
+        let mut read = |top, target| {
+            Recipe::read(Reader::new(text, &document).0, &root, &top, target, (file, inputs), &mut library)
+        };
+        let mut recipe = read(top.clone(), None);
+        for (target, own) in targets.into_iter().filter(|_| only.is_none()) {
+            recipe.targets.push(read(own.over(&top), Some(target)));
+        }
+        recipe.gather_remarks(shared);
+        Ok(recipe)
+    }
+
+    /// One atlas: the top level's, or a target's.
+    fn read<'a>(
+        mut reader: Reader<'a>,
+        root: &Located,
+        top: &Fields<'a>,
+        target: Option<Target>,
+        (file, inputs): (&Path, &Arc<Inputs>),
+        library: &mut Library,
+    ) -> Recipe {
         let folder = file.parent().unwrap_or(Path::new(""));
         let atlas = reader.fields(top.get("atlas"), ATLAS_KEYS);
-        let given = reader.settings(&top);
+        let (given, coding) = (reader.settings(top), reader.coding(top));
         let formats = reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec());
+        let look = reader.look(top, &atlas, &formats);
+        let compressions =
+            coding.compressions(formats.iter().filter_map(|format| format.scheme()), &look.maps);
+        let codecs =
+            Vec::from_iter(compressions.iter().flat_map(|(compression, _)| compression.candidates()));
+        let scale = reader.read(top.get("scale"), |value| number(value, 0.01..=16.0)).unwrap_or(1.0);
         let mut recipe = Recipe {
             file: file.to_owned(),
             name: reader.read(top.get("name"), file_stem).unwrap_or_default(),
+            target,
+            targets: Vec::new(),
             out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
-            look: reader.look(&top, &atlas, &formats),
+            look,
             exports: Vec::new(),
-            quality: reader.read(top.get("quality"), choice::<Quality>).unwrap_or_default(),
-            packing: reader.packing(&atlas, &formats),
+            coding,
+            scale,
+            packing: reader.packing(&atlas, &codecs),
             formats,
             max_pages: reader.read(atlas.get("maxPages"), |value| whole(value, 1..=100_000)).unwrap_or(1)
                 as usize,
-            settings: given.or_defaults(),
+            settings: given.or_defaults().scaled(scale),
             clips: Vec::new(),
             credits: Credits::default(),
             top_waivers: reader.waivers(top.get("gate")),
             waivers: FxHashMap::default(),
             inputs: Arc::clone(inputs),
+            own_remarks: Vec::new(),
             remarks: Remarks::default(),
         };
         recipe.exports = reader.exports(top.get("exports"), &recipe);
         if root.is_object() {
-            clips::read(&mut reader, &root, &top, given, only, cache, &mut recipe);
+            clips::read(&mut reader, root, top, given, library, &mut recipe);
         }
-        if let Some((formats, warning)) = top.get("formats").zip(recipe.unchecked_limit()) {
-            reader.report(formats, warning);
-        }
-        if let Some((levels, note)) = atlas.get("mipLevels").zip(recipe.unused_mip_levels()) {
-            reader.report(levels, note);
-        }
-        if let Some(exports) = top.get("exports") {
-            recipe.export_notes().into_iter().for_each(|note| reader.report(exports, note));
+        let about_keys = (recipe.unchecked_limit().map(|warning| (top.get("formats"), warning)).into_iter())
+            .chain(recipe.unused_mip_levels().map(|note| (atlas.get("mipLevels"), note)))
+            .chain(recipe.export_notes().into_iter().map(|note| (top.get("exports"), note)))
+            .chain(recipe.unused_coding().into_iter().map(|(key, note)| (top.get(key), note)));
+        for (node, problem) in about_keys.filter_map(|(node, problem)| Some((node?, problem))) {
+            reader.report(node, problem);
         }
         reader.problems.extend(recipe.grid_problems());
-        recipe.remarks = Remarks::new(reader.problems);
-        Ok(recipe)
+        Recipe { own_remarks: reader.problems, ..recipe }
     }
 }
 

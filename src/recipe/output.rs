@@ -13,14 +13,13 @@ use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Look, Map, MapChoice};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
-use crate::base::values::{boolean, choice, quoted, string, whole};
+use crate::base::values::{boolean, choice, number, quoted, string, whole};
+use crate::codec::block::Codec;
+use crate::codec::coding::{BlockChoice, Coding};
 use crate::codec::format::Format;
 
 pub(super) const ATLAS_KEYS: &[&str] =
     &["layout", "size", "padding", "trim", "trimThreshold", "dilate", "mipLevels", "maxPages"];
-
-/// How many levels of a chain that goes down to 1x1 keep the cells of a packed page apart.
-const FULL_CHAIN_CELL_LEVELS: u32 = 2;
 
 impl<'a> Reader<'a> {
     /// A list of names, sorted so that its order changes nothing.
@@ -54,13 +53,14 @@ impl<'a> Reader<'a> {
     pub(super) fn exports(&mut self, list: Option<&Located<'a>>, recipe: &Recipe) -> Vec<Export> {
         let items = list.map(|list| self.items(list)).unwrap_or_default();
         let usable = |value: &Value| {
-            choice::<Export>(value)
-                .and_then(|export| export.check(&recipe.look.maps, &recipe.formats).map(|()| export))
+            choice::<Export>(value).and_then(|export| {
+                export.check(&recipe.look.maps, &recipe.formats, recipe.target.is_some()).map(|()| export)
+            })
         };
         Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
     }
 
-    pub(super) fn packing(&mut self, atlas: &Fields, formats: &[Format]) -> Packing {
+    pub(super) fn packing(&mut self, atlas: &Fields, codecs: &[Codec]) -> Packing {
         let style = self.read(atlas.get("layout"), choice::<Style>).unwrap_or(Style::Shelf);
         let mut packing = Packing {
             style,
@@ -71,7 +71,8 @@ impl<'a> Reader<'a> {
                 as u8,
             cell_levels: 0,
             mip_levels: 0,
-            block_step: Packing::block_step_for(formats),
+            block_step: 1,
+            is_aligned: false,
         };
         packing.mip_levels =
             self.read(atlas.get("mipLevels"), |value| mip_levels(value, packing)).unwrap_or(0);
@@ -81,13 +82,31 @@ impl<'a> Reader<'a> {
                 let note = Problem::new(Code::UnusedKey, format!("a grid takes no `{}`", key.key));
                 self.report(key, note.with_hint("remove it, or use another `atlas.layout`"));
             }
-            return Packing { padding: 0, trim: false, block_step: 1, ..packing };
+            return Packing { padding: 0, trim: false, ..packing };
         }
-        // Cells that stayed apart down to less than a block would each take a whole page.
-        let most = (packing.largest_side() / packing.block_step).max(1).ilog2();
-        let cell_levels =
-            if packing.mip_levels <= most { packing.mip_levels } else { most.min(FULL_CHAIN_CELL_LEVELS) };
-        Packing { cell_levels, ..packing }
+        packing.with_blocks(codecs)
+    }
+
+    pub(super) fn coding(&mut self, top: &Fields<'a>) -> Coding {
+        let mut coding = Coding::default();
+        let by_map = top.get("block").filter(|block| block.is_object());
+        let names = Vec::from_iter(MapChoice::all().map(Named::name));
+        let (own, all) = (self.fields(by_map, &names), top.get("block").filter(|_| by_map.is_none()));
+        coding.blocks =
+            self.read(all, choice::<BlockChoice>).map_or(coding.blocks, |block| [block; Map::COUNT]);
+        for maps in MapChoice::all() {
+            if let Some(block) = self.read(own.get(maps.name()), choice::<BlockChoice>) {
+                maps.maps().for_each(|map| coding.blocks[map as usize] = block);
+            }
+        }
+        Coding {
+            quality: self.read(top.get("quality"), choice).unwrap_or(coding.quality),
+            min_psnr: self
+                .read(top.get("minPsnr"), |value| number(value, 0.0..=200.0))
+                .unwrap_or(coding.min_psnr),
+            zstd: self.read(top.get("zstd"), boolean).unwrap_or(coding.zstd),
+            ..coding
+        }
     }
 }
 
@@ -117,6 +136,40 @@ impl Recipe {
     pub(super) fn export_notes(&self) -> Vec<Problem> {
         let names = || self.clips.iter().map(|clip| clip.name.as_str());
         self.exports.iter().flat_map(|export| export.notes(self.look.alpha, names())).collect()
+    }
+
+    /// What its Cocos export holds, if the engine reads it. Outside a target there is always a PNG to fall back to.
+    pub(crate) fn cocos_formats(&self) -> BTreeSet<Format> {
+        self.formats.iter().copied().chain(self.target.is_none().then_some(Format::Png)).collect()
+    }
+
+    /// The keys for block formats that are set to something which no file uses, with a note for each.
+    pub(super) fn unused_coding(&self) -> Vec<(&'static str, Problem)> {
+        let (usual, has) = (Coding::default(), |formats: &[Format]| {
+            formats.iter().any(|format| self.formats.contains(format))
+        });
+        let is_auto = self.compressions().iter().any(|(compression, _)| compression.min_psnr.is_some());
+        let keys = [
+            (
+                "block",
+                self.coding.blocks != usual.blocks && !has(&[Format::Astc, Format::Ktx2]),
+                "add \"astc\" or \"ktx2\" to `formats`",
+            ),
+            (
+                "zstd",
+                self.coding.zstd && !has(&[Format::Ktx2, Format::BcKtx2]),
+                "add \"ktx2\" or \"bc.ktx2\" to `formats`",
+            ),
+            ("minPsnr", self.coding.min_psnr != usual.min_psnr && !is_auto, "set `block` to \"auto\""),
+        ];
+        let note = |(key, _, cure)| {
+            (
+                key,
+                Problem::new(Code::UnusedKey, format!("no file of this atlas uses `{key}`"))
+                    .with_hint(format!("{cure}, or remove it")),
+            )
+        };
+        keys.into_iter().filter(|(_, is_unused, _)| *is_unused).map(note).collect()
     }
 
     pub(super) fn unused_mip_levels(&self) -> Option<Problem> {

@@ -14,6 +14,7 @@ use crate::base::limits::{RECIPE_FRAMES, RECIPE_PIXELS};
 use crate::base::problem::{Problem, Result};
 use crate::base::settings::Given;
 use crate::check::gate::Waiver;
+use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
 use crate::frames::effect::Effect;
 use crate::frames::model::Model;
@@ -28,6 +29,21 @@ pub(super) type CompiledEffects = FxHashMap<PathBuf, Result<Result<Arc<Effect>>,
 /// Loaded models, keyed by the path as the recipe writes it.
 pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
 
+/// What is shared as a recipe is read once by itself, and once for each target.
+pub(super) struct Library<'r> {
+    /// If present, just the clip of this name is read, or the actor that may produce it.
+    pub(super) only: Option<&'r str>,
+    pub(super) cache: &'r Cache<'r>,
+    /// From the first reading on.
+    pub(super) loaded: Option<(CompiledEffects, Models)>,
+}
+
+impl<'r> Library<'r> {
+    pub(super) fn new(only: Option<&'r str>, cache: &'r Cache) -> Self {
+        Library { only, cache, loaded: None }
+    }
+}
+
 pub(super) struct Resolver<'r, 'a> {
     pub(super) reader: &'r mut Reader<'a>,
     /// The recipe's folder, which its paths are relative to.
@@ -37,6 +53,7 @@ pub(super) struct Resolver<'r, 'a> {
     /// The clip settings at the top level of the recipe.
     pub(super) inherited: Given,
     pub(super) packing: Packing,
+    pub(super) scale: f64,
     pub(super) credits: &'r mut Credits,
     pub(super) waivers: &'r mut FxHashMap<String, Vec<Waiver>>,
     pub(super) overrides: Overrides,
@@ -77,10 +94,10 @@ impl Resolver<'_, '_> {
             .check(node, fits.ok_or(problem.with_hint("use fewer or smaller frames, or split the recipe")))
     }
 
-    /// Checks that each frame fits on a page. Frames that will be trimmed are skipped, as their size is not known yet.
+    /// Checks that each frame will fit on a page once it is scaled. Frames that will be trimmed are skipped, as their size is not known yet.
     pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
         let untrimmed = if self.packing.trim && !clip.settings.tile { 0 } else { clip.settings.frames };
-        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame)))
+        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame).scaled(self.scale)))
     }
 }
 

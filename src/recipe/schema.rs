@@ -16,7 +16,7 @@ mod tests {
     use crate::compute::library::built_in_effect_ids;
     use crate::frames::passes::Blend;
     use crate::recipe::output::ATLAS_KEYS;
-    use crate::recipe::{KEYS, actions, actors, art, clips, credits, effects, rigs};
+    use crate::recipe::{KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, rigs};
 
     #[test]
     fn the_schema_lists_what_the_parser_takes() {
@@ -26,7 +26,10 @@ mod tests {
         let schema: Value = serde_json::from_str(SCHEMA).unwrap();
         let ids = built_in_effect_ids();
         for (pointer, mut expected) in [
-            ("/properties", [KEYS, Given::KEYS].concat()),
+            ("/properties", [KEYS, OUTPUT_KEYS, Given::KEYS].concat()),
+            ("/definitions/target/properties", [OUTPUT_KEYS, Given::KEYS, &["onRequest"]].concat()),
+            ("/definitions/block/enum", names::<crate::codec::coding::BlockChoice>()),
+            ("/properties/block/anyOf/1/properties", names::<MapChoice>()),
             ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
             ("/definitions/clip/properties", clips::keys()),
             ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),

@@ -36,7 +36,7 @@ fn the_cpu_finishes_what_a_lost_gpu_began() {
         });
         match outcome {
             Ok(bake) => assert_eq!(
-                (backend, &bake.maker, bake.warnings()[0].code()),
+                (backend, &bake.atlases[0].maker, bake.warnings()[0].code()),
                 (Backend::Auto, &Maker::Cpu, "gpu-skipped")
             ),
             Err(error) => assert!(backend == Backend::Gpu && error.is_machine_failure(), "{error}"),

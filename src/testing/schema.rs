@@ -38,6 +38,11 @@ fn samples() -> Vec<Sample> {
             json!({ "name": "n", "frame": [4, 4], "atlas": {}, "clips": { "c": effect } }),
             "/atlas",
         ),
+        sample(
+            "/definitions/target",
+            json!({ "name": "n", "atlas": { "trim": true }, "targets": { "t": {} }, "clips": { "c": effect } }),
+            "/targets/t",
+        ),
         sample("/definitions/glow/anyOf/1", with_clip(&effect), "/glow"),
         sample("/definitions/gate/anyOf/1", with_clip(&effect), "/gate"),
         sample("/definitions/clip", with_clip(&effect), "/clips/c"),
@@ -197,13 +202,14 @@ fn outcome(recipe: &Recipe) -> Value {
             serde_json::to_string(&clip.identity(&recipe.look)).unwrap()
         ])
     }));
-    let Recipe { out, look, formats, exports, quality, packing, max_pages, inputs, .. } = recipe;
+    let Recipe { out, look, formats, exports, coding, scale, packing, max_pages, inputs, .. } = recipe;
     json!([
         out,
         look,
         formats,
         exports,
-        quality.name(),
+        coding,
+        scale,
         packing,
         max_pages,
         Vec::from_iter(inputs.all().into_keys()),

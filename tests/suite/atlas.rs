@@ -61,7 +61,10 @@ fn every_format_holds_the_same_picture_the_same_way_up() {
     let atlas = project.bake(json!({ "formats": ["png", "webp", "astc", "bgra"], "atlas": { "padding": 0 }, "clips": { "c": { "images": "c.png" } } }));
     let files = project.files("out");
     assert_eq!(atlas.first("c", "albedo"), corners);
-    assert_eq!(Arm::new(ColorSpace::Srgb, Preset::Fastest).decode(&files["a.astc"][16..], (16, 16)), corners);
+    assert_eq!(
+        Arm::new(4, ColorSpace::Srgb, Preset::Fastest).decode(&files["a.astc"][16..], (16, 16)),
+        corners
+    );
     for stem in ["a", "a_normal", "a_emissive"] {
         let page = project.open(&format!("out/{stem}.png"));
         assert_eq!(project.open(&format!("out/{stem}.webp")), page);

@@ -9,10 +9,11 @@ mod art;
 mod aseprite;
 #[path = "../support/aseprite.rs"]
 mod aseprite_file;
-mod astc;
 mod atlas;
+mod block_formats;
 mod builds;
 mod cache;
+mod codecs;
 mod commands;
 mod companions;
 mod compat;
@@ -53,3 +54,4 @@ mod structure;
 mod studio;
 #[path = "../support/studio.rs"]
 mod studio_client;
+mod targets;

@@ -12,7 +12,7 @@ use crate::project::{BLUE, CLEAR, Project, RED, assert_near, picture, sha256, so
 fn levels(project: &Project, name: &str) -> Vec<RgbaImage> {
     let reader = Reader::new(project.bytes(name)).unwrap();
     let (header, is_color) = (reader.header(), reader.header().format == Some(Format::ASTC_4x4_SRGB_BLOCK));
-    let mut arm = Arm::new(if is_color { ColorSpace::Srgb } else { ColorSpace::Linear }, Preset::Fastest);
+    let mut arm = Arm::new(4, if is_color { ColorSpace::Srgb } else { ColorSpace::Linear }, Preset::Fastest);
     let sizes =
         (0..).map(|level| ((header.pixel_width >> level).max(1), (header.pixel_height >> level).max(1)));
     reader.levels().zip(sizes).map(|(level, size)| arm.decode(level.data, size)).collect()

@@ -21,7 +21,7 @@ fn a_small_bake_has_the_committed_digests() {
     );
     let layers = json!([{ "effect": "everything", "inputs": ["disc.png"] }, { "effect": "everything", "inputs": ["disc.png"], "rotationDeg": 30, "scale": 0.6, "opacity": 0.5, "blend": "add" }]);
     project.recipe(json!({
-        "formats": ["bgra", "ktx2"], "maps": ["albedo", "normal", "emissive", "orm"],
+        "formats": ["bgra", "ktx2", "dds"], "maps": ["albedo", "normal", "emissive", "orm"], "block": { "emissive": "8x8" },
         "atlas": { "trim": true, "mipLevels": 1 }, "frame": [93, 16], "frames": 2,
         "clips": {
             "layers": { "layers": layers, "shutter": 0.5, "glow": [3, 1] },

@@ -5,27 +5,40 @@ use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, config_init};
 use image::RgbaImage;
 use vfxbake::ColorSpace;
 
-pub(crate) struct Arm(Context);
+pub(crate) struct Arm {
+    context: Context,
+    side: u32,
+}
 
 impl Arm {
-    pub(crate) fn new(space: ColorSpace, preset: Preset) -> Self {
+    /// For square blocks of this side.
+    pub(crate) fn new(side: u32, space: ColorSpace, preset: Preset) -> Self {
         let profile = if space == ColorSpace::Srgb { Profile::LdrSrgb } else { Profile::Ldr };
-        Arm(Context::new(&config_init(profile, 4, 4, 1, preset, Flags::USE_DECODE_UNORM8).unwrap()).unwrap())
+        Arm {
+            context: Context::new(
+                &config_init(profile, side, side, 1, preset, Flags::USE_DECODE_UNORM8).unwrap(),
+            )
+            .unwrap(),
+            side,
+        }
     }
 
     /// The blocks, with no header.
     pub(crate) fn encode(&mut self, image: &RgbaImage) -> Vec<u8> {
-        let mut blocks = vec![0; (image.width().div_ceil(4) * image.height().div_ceil(4) * 16) as usize];
-        lend(&mut image.clone(), |image| self.0.compress(image, Swizzle::IDENTITY, &mut blocks).unwrap());
-        self.0.compress_reset().unwrap();
+        let mut blocks =
+            vec![0; (image.width().div_ceil(self.side) * image.height().div_ceil(self.side) * 16) as usize];
+        lend(&mut image.clone(), |image| {
+            self.context.compress(image, Swizzle::IDENTITY, &mut blocks).unwrap()
+        });
+        self.context.compress_reset().unwrap();
         blocks
     }
 
     /// An illegal block comes out magenta.
     pub(crate) fn decode(&mut self, blocks: &[u8], (width, height): (u32, u32)) -> RgbaImage {
         let mut image = RgbaImage::new(width, height);
-        lend(&mut image, |image| self.0.decompress(blocks, image, Swizzle::IDENTITY).unwrap());
-        self.0.decompress_reset().unwrap();
+        lend(&mut image, |image| self.context.decompress(blocks, image, Swizzle::IDENTITY).unwrap());
+        self.context.decompress_reset().unwrap();
         image
     }
 }

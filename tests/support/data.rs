@@ -11,13 +11,17 @@ pub(crate) fn folder() -> PathBuf {
         .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared"), PathBuf::from)
 }
 
-/// Every texture, with its file's stem, in order of name.
+/// Every reference texture, with its file's stem, in order of name.
 pub(crate) fn textures() -> Vec<(String, RgbaImage, ColorSpace)> {
+    textures_in(&folder().join("data/textures"))
+}
+
+/// One whose name starts with `normal` is linear.
+pub(crate) fn textures_in(folder: &Path) -> Vec<(String, RgbaImage, ColorSpace)> {
     let list = |folder: &Path| {
         folder.read_dir().expect("the reference data is there").map(|entry| entry.unwrap().path())
     };
-    let paths = list(&folder().join("data/textures"))
-        .flat_map(|path| if path.is_dir() { list(&path).collect() } else { vec![path] });
+    let paths = list(folder).flat_map(|path| if path.is_dir() { list(&path).collect() } else { vec![path] });
     let load = |path: PathBuf| {
         let stem = path.file_stem().unwrap().to_string_lossy().into_owned();
         let space = if stem.starts_with("normal") { ColorSpace::Linear } else { ColorSpace::Srgb };

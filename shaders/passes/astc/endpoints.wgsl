@@ -32,9 +32,9 @@ const RGBA = 12u;
 const OFFSET_REACH = 28.0;
 
 // For each quantisation level, 512 entries: the storable byte nearest to a value `v` is at `floor(2 * v)`.
-@group(0) @binding(6) var<storage> nearest: array<f32>;
+@group(0) @binding(7) var<storage> nearest: array<f32>;
 // The level that the decoder infers, for each number of bits and each of 1 to 9 pairs of values. See `precision.rs`.
-@group(0) @binding(7) var<storage> precisions: array<Quantiser>;
+@group(0) @binding(8) var<storage> precisions: array<Quantiser>;
 
 // One quantisation level of endpoint values.
 struct Quantiser {
@@ -42,21 +42,6 @@ struct Quantiser {
     start: i32,
     // The mean gap between the bytes that it can store: 1 if it can store them all.
     spacing: f32,
-}
-
-// The colours at weights 0 and 64, as the decoder shows them and relative to `centre`, unless said otherwise.
-struct Line {
-    start: vec4f,
-    end: vec4f,
-}
-
-// The unquantised line that `solve` finds.
-struct Solution {
-    line: Line,
-    // An end's *pull* is how far it should move, in each channel, for each unit by which quantising leaves the other
-    // end short. That keeps the line close to the texels between them.
-    start_pull: vec4f,
-    end_pull: vec4f,
 }
 
 fn quantiser_for(bits: u32, pairs: u32) -> Quantiser {
@@ -78,11 +63,6 @@ fn is_offset(mode: u32) -> bool {
     return (mode & 1u) == 1u;
 }
 
-// The sum by which the decoder compares two ends.
-fn brightness(color: vec4f) -> f32 {
-    return color.r + color.g + color.b;
-}
-
 // What to store so that blue contraction gives `color`. The 0.5 makes up for the decoder's rounding down.
 fn expand(color: vec4f) -> vec4f {
     return vec4f(2.0 * color.rg - color.b + 0.5, color.ba);
@@ -98,19 +78,10 @@ fn can_contract(ends: Line) -> bool {
     return all(abs(vec4f(expand(ends.start).rg, expand(ends.end).rg) - 128.0) < vec4f(129.0));
 }
 
-fn in_range(color: vec4f) -> vec4f {
-    return clamp(color, vec4f(0.0), vec4f(255.0));
-}
-
-// The endpoint that the decoder would show as this colour, not yet rounded or clamped. A block that is wholly clear or
-// wholly opaque gets its exact alpha.
-fn to_bytes(shown: vec4f) -> vec4f {
-    let bytes = (shown + centre - args.offset) * (1.0 / args.gain);
-    return vec4f(bytes.rgb, select(bytes.a, centre.a, keeps_alpha));
-}
-
-// The two words that stand for the solution. They may decode with the ends swapped, so weights are chosen after.
-fn encode(mode: u32, solution: Solution, quantiser: Quantiser) -> vec2u {
+// The two words that stand for the solution. They may decode with the ends swapped, and the weights then follow.
+fn encode(trial: Trial, part: u32, solution: Solution, apart: vec4<bool>) -> vec2u {
+    let mode = mode_of(trial.choices, part);
+    let quantiser = trial.quantiser;
     let ideal = Line(to_bytes(solution.line.start), to_bytes(solution.line.end));
     let plain = Line(in_range(ideal.start), in_range(ideal.end));
     let run = expand(plain.end) - expand(plain.start);
@@ -157,7 +128,8 @@ fn restrict_to(mode: u32, color: vec4f, contracts: bool) -> vec4f {
 }
 
 // The line that the decoder gets from two words. Each kind of mode is worked out, and one is selected.
-fn decode(mode: u32, stored: vec2u) -> Line {
+fn decode(trial: Trial, part: u32, stored: vec2u) -> Line {
+    let mode = mode_of(trial.choices, part);
     // The offset modes, as pictured at the top of this file, for four bytes at once. Each offset's sign, bit 6 of its
     // byte, is shifted up to bit 31, and the shift down then extends it.
     let base = ((stored.x >> 1u) & 0x7f7f7f7fu) | (stored.y & 0x80808080u);
@@ -172,7 +144,7 @@ fn decode(mode: u32, stored: vec2u) -> Line {
     return Line(shown(start, has_alpha), shown(end, has_alpha));
 }
 
-// From an endpoint's bytes to the terms of a `Line`. A mode without alpha is opaque.
+// A mode without alpha is opaque.
 fn shown(end: vec4f, has_alpha: bool) -> vec4f {
-    return in_range(vec4f(end.rgb, select(255.0, end.a, has_alpha))) * args.gain + (args.offset - centre);
+    return from_bytes(in_range(vec4f(end.rgb, select(255.0, end.a, has_alpha))));
 }

@@ -1,87 +1,69 @@
-// Ranks the trials of an arrangement by an estimate of their error, so that only the best few need be fitted.
+// Ranks the ASTC trials of an arrangement by an estimate of their error, so that only the best few need be fitted.
 //
-// A *trial* is a rate (a weight grid and its levels), and a class for each partition. A *class* is the colour endpoint
+// A trial is a *rate* (a weight grid and its levels), and a class for each partition. A *class* is the colour endpoint
 // modes that store the same number of values: class 0 stores one pair, and class 3 four. A higher class can express
-// more, but its values share the same bits, so each is coarser.
+// more, but its values share the same bits, so each is coarser. The estimate adds up four squared errors:
 //
-// `analyse` draws the ideal, unquantised line through each partition, and picks the best mode of each class for it.
-// `rank_trials` then adds up three squared errors:
+//   bias        what is left with exact endpoints and weights: the texels' distance from the line, and what the mode
+//               cannot express, such as colour in a grey mode
+//   noise       from quantising the endpoints
+//   stepping    from quantising the weights
+//   shrinking   from storing fewer weights than there are texels
 //
-//   bias       what is left with exact endpoints and weights: the texels' distance from the line, and what the mode
-//              cannot express, such as colour in a grey mode
-//   noise      from quantising the endpoints
-//   stepping   from quantising the weights, and from shrinking their grid
-//
-// The estimate only decides what is fitted. Its factors are tuned, and none comes from the specification.
+// It only decides what is fitted. Its factors are tuned, and none comes from the specification.
 
-// The shares of the variance from quantising endpoints, and from quantising weights, that survive a fit.
-const NOISE_SHARE = 0.5;
-const STEP_SHARE = 0.8;
+// @include astc/weights astc/grid astc/endpoints
+
+// The share of the variance from quantising endpoints that survives a fit.
+const NOISE_SHARE = 0.3;
 // On a shrunk grid, rounding is not measured. Each texel is charged this share of a step's squared length.
-const SHRUNK_STEP_SHARE = 0.06;
+const SHRUNK_STEP_SHARE = 0.045;
+// As `SPARE_STEPS`, on a shrunk grid.
+const SHRUNK_SPARE_STEPS = 1.2;
+// How many sums the partitions' classes can have. A class is 0 to 3, and the sum stops at 6, where three partitions
+// reach ASTC's limit of nine pairs of endpoint values.
+const CLASS_SUMS = min(3u * PARTS + 1u, 7u);
 
-// More than any real error, to rule a choice out.
-const FORBIDDEN = 1e12;
+// Written by `Rate::words` in `rates.rs`.
+struct Rate {
+    // The highest step: one less than the number of levels.
+    top: f32,
+    // Step `k` of the lower half is `floor(k * spacing)` sixty-fourths. The upper half mirrors it.
+    spacing: f32,
+    // How many weights are stored across and down.
+    grid: vec2u,
+    // The bits left for endpoints when all partitions have one endpoint mode.
+    color_bits: u32,
+    // The variance that quantising adds to an endpoint value, for each sum of the partitions' classes. Huge where the
+    // endpoints do not fit.
+    noise: array<f32, 7>,
+}
 
-// What is known of one partition before a rate is chosen.
-struct Part {
-    // The number of its texels and their sum, for `solve`.
-    count: f32,
-    sum: vec4f,
-    // For each class: its best mode (four bits each, class 0 lowest), its bias, and the factor that turns the variance
-    // of an endpoint value (`Rate.noise`) into error.
+// Those with one grid are together.
+@group(0) @binding(6) var<storage> rates: array<Rate>;
+
+struct Trial {
+    // Four bits for the mode of each partition, and from bit 12 the index in `rates`.
+    choices: u32,
+    quantiser: Quantiser,
+    top: f32,
+    spacing: f32,
+    axes: array<Axis, 2>,
+}
+
+// For each class of one partition: its best mode (four bits each, class 0 lowest), its bias, and the factor that turns
+// the variance of an endpoint value (`Rate.noise`) into error.
+struct Modes {
     modes: u32,
     bias: vec4f,
     noise: vec4f,
 }
 
-// The lines of an arrangement, before anything is quantised.
-struct Ideal {
-    parts: array<Part, PARTS>,
-    // Each texel's place along its line in each plane, 0..1, and the squared lengths of those lines.
-    places: PerTexel,
-    lengths: PerTexel,
+fn mode_of(modes: u32, number: u32) -> u32 {
+    return (modes >> (4u * number)) & 15u;
 }
 
-// A partition's line runs through its mean along its principal axis, just far enough to cover its texels. In a
-// dual-plane block, the channel that is apart has a line of its own, from its lowest value to its highest.
-fn analyse(arrangement: Arrangement) -> Ideal {
-    var parts: array<Part, PARTS>;
-    var places: PerTexel;
-    var lengths: PerTexel;
-    for (var index = 0u; index < PARTS; index++) {
-        let members = members_of(arrangement, index);
-        let spread = spread_of(members);
-        let scatter = without(spread.scatter, apart_in(arrangement));
-        let axis = principal_axis(scatter);
-        // Both planes run from dark to bright, as the scaled modes need.
-        let axes = mat2x4f(select(axis, -axis, brightness(axis) < 0.0), vec4f(apart_in(arrangement)));
-        let origin = spread.mean * axes;
-        var along: PerTexel;
-        var low = vec2f(0.0);
-        var high = vec2f(0.0);
-        for (var i = 0u; i < 16u; i++) {
-            along[i] = select(vec2f(0.0), texels[i] * axes - origin, has(members, i));
-            low = min(low, along[i]);
-            high = max(high, along[i]);
-        }
-        let length = max(high - low, vec2f(1e-3));
-        for (var i = 0u; i < 16u; i++) {
-            places[i] = select(places[i], (along[i] - low) * (1.0 / length), has(members, i));
-            lengths[i] = select(lengths[i], length * length, has(members, i));
-        }
-        let mean = spread.mean + centre;
-        var part = choose_modes(Line(mean + axes * low, mean + axes * high), spread.count);
-        part.sum = spread.mean * spread.count;
-        // The texels' squared distance from the line, which every mode pays.
-        part.bias += max(trace(scatter) - dot(axis, scatter * axis), 0.0);
-        parts[index] = part;
-    }
-    return Ideal(parts, places, lengths);
-}
-
-// Picks the mode of each class for a line, and estimates its bias and noise. Here `ends` are plain colours from 0 to
-// 255, not relative to `centre`. The choices are:
+// Picks the mode of each class for a line, and estimates its bias and noise. The choices are:
 //
 //   class 0   grey
 //   class 1   grey with alpha, or scaled
@@ -89,16 +71,14 @@ fn analyse(arrangement: Arrangement) -> Ideal {
 //   class 3   RGBA
 //
 // RGB and RGBA take their offset form if the line is short enough.
-fn choose_modes(ends: Line, count: f32) -> Part {
+fn choose_modes(line: Line, part: Part) -> Modes {
+    let ends = Line(line.start + centre, line.end + centre);
     let middle = 0.5 * (ends.start + ends.end);
-    // How far a typical texel is from the middle. Evenly spread texels would give 0.29, and two flat colours 0.5.
-    let reach = 0.33 * (ends.end - ends.start);
+    let reach = reach_of(line);
 
     // The squared error of a texel if the mode has no alpha (`opaque`), has no colour (`grey`), or needs a line that
-    // points at black (`scaled`). A wholly clear block may not lose its alpha at any price.
-    let alpha_error = (255.0 - middle.a) * (255.0 - middle.a) + reach.a * reach.a;
-    let is_opaque = alpha_error < 0.01;
-    let opaque = select(select(alpha_error, FORBIDDEN, keeps_alpha), 0.0, is_opaque);
+    // points at black (`scaled`).
+    let opaque = opaque_error(middle, reach);
     let grey = chroma(middle.rgb) + chroma(reach.rgb);
     let skew = cross(middle.rgb, reach.rgb);
     let scaled = dot(skew, skew) / (dot(middle.rgb, middle.rgb) + dot(reach.rgb, reach.rgb) + 1e-3);
@@ -121,7 +101,7 @@ fn choose_modes(ends: Line, count: f32) -> Part {
         grey + opaque,
         select(scaled + opaque, grey, prefers_grey),
         min(scaled, opaque),
-        select(0.0, FORBIDDEN, is_opaque),
+        select(0.0, FORBIDDEN, opaque == 0.0),
     );
     let noise = vec4f(
         1.5,
@@ -129,7 +109,7 @@ fn choose_modes(ends: Line, count: f32) -> Part {
         select(direct_noise, 3.0 + alpha_noise, prefers_scaled),
         direct_noise + alpha_noise * offset_gain,
     );
-    return Part(count, vec4f(0.0), modes, count * bias, count * NOISE_SHARE * noise);
+    return Modes(modes, part.stray + part.count * bias, part.count * NOISE_SHARE * noise);
 }
 
 // The squared distance from grey.
@@ -147,7 +127,7 @@ struct Classes {
 
 // For each sum of the classes, the way to share it among the partitions that has the least bias. The sum sets how many
 // values are stored, and so their precision. ASTC lets the classes of one block differ by one at most.
-fn share_classes(parts: array<Part, PARTS>) -> array<Classes, CLASS_SUMS> {
+fn share_classes(parts: array<Modes, PARTS>) -> array<Classes, CLASS_SUMS> {
     var best: array<Classes, CLASS_SUMS>;
     for (var sum = 0u; sum < CLASS_SUMS; sum++) {
         // Of up to three partitions, one at most differs from the rest.
@@ -169,28 +149,39 @@ fn share_classes(parts: array<Part, PARTS>) -> array<Classes, CLASS_SUMS> {
     return best;
 }
 
-// The four best trials, as keys (see `key_of`). Each rate enters once, with its best classes. A key's item is:
+// The four best trials, as keys. Each rate enters once, with its best classes. A key's item is:
 //
-//   | 10-6             | 5-4                  | 3-2                  | 1-0                  |
+//   | 14-6             | 5-4                  | 3-2                  | 1-0                  |
 //   | index in `rates` | class of partition 2 | class of partition 1 | class of partition 0 |
-fn rank_trials(ideal: Ideal) -> vec4u {
-    let classes = share_classes(ideal.parts);
-    // Only dual-plane blocks shrink. They have one partition, so any texel's `lengths` will do.
-    let shrinking = shrinking_errors(ideal.places) * ideal.lengths[0];
+fn rank_trials(arrangement: Arrangement, ideal: Ideal) -> vec4u {
+    var parts: array<Modes, PARTS>;
+    for (var part = 0u; part < PARTS; part++) {
+        parts[part] = choose_modes(ideal.lines[part], ideal.parts[part]);
+    }
+    let classes = share_classes(parts);
+    let places = places_on(ideal.lines, arrangement);
+    var squares = all_squared_lengths(ideal.lines, arrangement);
+    let lengths = by_texel(squares, arrangement);
+    var total_length = 0.0;
+    for (var part = 0u; part < PARTS; part++) {
+        total_length += plane_sum(squares[part]) * ideal.parts[part].count;
+        squares[part] = sqrt(squares[part]);
+    }
+    let spectrum = spectrum_of(places, by_texel(squares, arrangement));
+
     var ranking = UNRANKED;
+    var shrinking = 0.0;
     for (var index = 0u; index < arrayLength(&rates); index++) {
         let rate = rates[index];
         var error = 0.0;
-        if DUAL && any(rate.shrinks != vec2f(0.0)) {
-            error = dot(ideal.lengths[0], vec2f(16.0 * SHRUNK_STEP_SHARE / (rate.top * rate.top)));
-            error += dot(shrinking, vec3f(rate.shrinks, -rate.shrinks.x * rate.shrinks.y));
+        if !SHRINKS || all(rate.grid == vec2u(SIDE)) {
+            error = stepping_error(places, lengths, vec2f(rate.top));
         } else {
-            var stepping = vec2f(0.0);
-            for (var i = 0u; i < 16u; i++) {
-                let miss = ideal.places[i] * rate.top - round(ideal.places[i] * rate.top);
-                stepping += miss * miss * ideal.lengths[i];
+            if index == 0u || any(rate.grid != rates[index - 1u].grid) {
+                shrinking = shrinking_error(spectrum, rate.grid);
             }
-            error = (stepping.x + select(0.0, stepping.y, DUAL)) * (STEP_SHARE / (rate.top * rate.top));
+            let steps = rate.top + SHRUNK_SPARE_STEPS;
+            error = shrinking + total_length * (SHRUNK_STEP_SHARE / (steps * steps));
         }
         var key = UNRANKED.x;
         for (var sum = 0u; sum < CLASS_SUMS; sum++) {
@@ -200,4 +191,23 @@ fn rank_trials(ideal: Ideal) -> vec4u {
         ranking = ranked_with(ranking, key | (index << 6u));
     }
     return ranking;
+}
+
+// `item` is one of `rank_trials`.
+fn trial_of(ideal: Ideal, item: u32) -> Trial {
+    var modes = 0u;
+    // A mode stores one more pair of values than its class.
+    var pairs = PARTS;
+    for (var part = 0u; part < PARTS; part++) {
+        let chosen = (item >> (2u * part)) & 3u;
+        modes |= mode_of(choose_modes(ideal.lines[part], ideal.parts[part]).modes, chosen) << (4u * part);
+        pairs += chosen;
+    }
+    let rate = rates[item >> 6u];
+    // Compares each partition's mode with the next. If any differ, naming them takes `3 * PARTS - 4` bits from the
+    // endpoints, as in `Rate::color_bits` in `rates.rs`.
+    let is_mixed = (modes >> 4u) != modes % (1u << (4u * PARTS - 4u));
+    let quantiser = quantiser_for(rate.color_bits - select(0u, max(3u * PARTS, 4u) - 4u, is_mixed), pairs);
+    let axes = array(axis_of(rate.grid.x), axis_of(rate.grid.y));
+    return Trial(modes | ((item >> 6u) << 12u), quantiser, rate.top, rate.spacing, axes);
 }

@@ -1,18 +1,19 @@
 //! Judges what a stage made.
 
 use super::stage::{Stage, StageOutput};
+use crate::base::maps::Map;
 use crate::base::raster::{ColorSpace, Pixel, psnr, share_within_one};
 use crate::codec::format::Format;
 
 impl Stage {
     fn decoded(&self, made: &StageOutput) -> Option<Vec<Pixel>> {
-        let (StageOutput::File(file), Some(original)) = (made, &self.original) else { return None };
-        Some(Format::Astc.decode(file, original.size, ColorSpace::Srgb, 0)?.pixels)
+        let (StageOutput::File(file), Some((original, format))) = (made, &self.original) else { return None };
+        Some(format.decode(file, original.size, Map::Albedo, 0)?.pixels)
     }
 
     /// Over all four channels, for a lossy stage.
     pub(crate) fn psnr(&self, made: &StageOutput) -> Option<f64> {
-        let (decoded, original) = (self.decoded(made)?, self.original.as_ref()?.bytes());
+        let (decoded, original) = (self.decoded(made)?, self.original.as_ref()?.0.bytes());
         let misses = bytemuck::cast_slice::<_, u8>(&decoded)
             .iter()
             .zip(original)

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::stage::{Stage, StageOutput};
+use crate::bake::lone;
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Result;
 use crate::base::raster::{ColorSpace, Image, Pixel, Size};
 use crate::base::settings::Given;
 use crate::base::table::Named;
+use crate::codec::astc::Footprint;
 use crate::codec::block::Quality;
+use crate::codec::coding::{BlockChoice, Coding};
 use crate::codec::format::Format;
 use crate::codec::{png, webp};
 use crate::compute::buffer::Buffer;
@@ -49,14 +52,18 @@ pub fn stages() -> Result<Vec<Stage>> {
     let dilate = move |plan: &mut Plan, albedo: &Buffer<Pixel>| passes::dilate(plan, batch, albedo, 8, false);
     stages.push(on_image("normals", &sample, move |device, image| filter(device, image, normals)));
     stages.push(on_image("dilate", &sample, move |device, image| filter(device, image, dilate)));
-    for &(name, quality) in Quality::NAMES {
+    for (name, format, footprint, quality) in [
+        ("astc/fast", Format::Astc, Footprint::Four, Quality::Fast),
+        ("astc/balanced", Format::Astc, Footprint::Four, Quality::Balanced),
+        ("astc/6x6", Format::Astc, Footprint::Six, Quality::Balanced),
+        ("bc7", Format::Dds, Footprint::Four, Quality::Balanced),
+    ] {
+        let coding =
+            Coding { quality, blocks: [BlockChoice(Some(footprint)); Map::COUNT], ..Coding::default() };
         let work = move |device: &Device, image: &Image| {
-            Ok(StageOutput::File(Format::Astc.compress(device, image, ColorSpace::Srgb, quality)?))
+            Ok(StageOutput::File(lone::compress(device, image, Map::Albedo, format, &coding)?.0))
         };
-        stages.push(Stage {
-            original: Some(Arc::clone(&sample)),
-            ..on_image(&format!("astc/{name}"), &sample, work)
-        });
+        stages.push(Stage { original: Some((Arc::clone(&sample), format)), ..on_image(name, &sample, work) });
     }
     for (name, encode) in [("png", png::encode as fn(&Image) -> Vec<u8>), ("webp", webp::encode)] {
         stages.push(Stage {

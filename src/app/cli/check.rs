@@ -1,13 +1,14 @@
 //! `vfxbake check`
 
+use indexmap::IndexMap;
 use serde_json::json;
 
 use super::flags::{Project, SheetFile, Threads};
 use super::report::Report;
 use super::stale;
-use crate::base::problem::{Result, count};
+use crate::base::problem::{Problem, Result, count};
 use crate::check::baked::Baked;
-use crate::check::gate::{self, Verdict};
+use crate::check::gate::{self, Verdict, Verdicts};
 use crate::check::review;
 use crate::recipe::Recipe;
 
@@ -15,7 +16,7 @@ use crate::recipe::Recipe;
 pub(super) struct Arguments {
     #[command(flatten)]
     project: Project,
-    /// Draw a lit contact sheet, with the failures marked
+    /// Draw a lit contact sheet, with the failures marked; of the first target, if there are several
     #[arg(long, value_name = "FILE.png", value_parser = SheetFile::parse)]
     sheet: Option<SheetFile>,
     #[command(flatten)]
@@ -25,18 +26,28 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     arguments.threads.install(|| {
         let recipe = Recipe::load(&arguments.project.recipe.path)?;
-        let folder = arguments.project.out.as_ref().unwrap_or(&recipe.out);
-        let baked = Baked::open(&folder.join(recipe.manifest_name()))?;
-        let verdicts = gate::judge(&baked, &recipe.expected(&recipe.clips));
-        if let Some(sheet) = &arguments.sheet {
-            let in_use = baked
-                .manifest
-                .files
-                .keys()
-                .map(|name| baked.path(name))
-                .chain(recipe.inputs.all().into_keys());
-            sheet.write(&review::contact_sheet(&baked, &verdicts), in_use)?;
+        let (mut all, mut problems) = (IndexMap::new(), Vec::new());
+        for (position, atlas) in recipe.atlases(&arguments.project.targets)?.into_iter().enumerate() {
+            let baked =
+                Baked::open(&atlas.folder(arguments.project.out.as_deref()).join(atlas.manifest_name()))?;
+            let verdicts = gate::judge(&baked, &atlas.expected(&atlas.clips));
+            if let Some(sheet) = arguments.sheet.as_ref().filter(|_| position == 0) {
+                let in_use = baked
+                    .manifest
+                    .files
+                    .keys()
+                    .map(|name| baked.path(name))
+                    .chain(recipe.inputs.all().into_keys());
+                sheet.write(&review::contact_sheet(&baked, &verdicts), in_use)?;
+            }
+            let own = stale::warning(atlas, &baked.manifest).into_iter().chain(verdicts.problems);
+            problems.extend(own.map(|problem| atlas.blame(problem)));
+            let prefix = atlas.target_name().map(|name| format!("{name}/")).unwrap_or_default();
+            all.extend(
+                verdicts.clips.into_iter().map(|(name, verdict)| (format!("{prefix}{name}"), verdict)),
+            );
         }
+        let verdicts = Verdicts { pass: !problems.iter().any(Problem::is_error), clips: all, problems };
         let lines = |(name, verdict): (&String, &Verdict)| {
             let checks: Vec<_> = verdict.checks.iter().map(ToString::to_string).collect();
             let rows: String = checks.chunks(4).map(|row| format!("\n     {}", row.join(", "))).collect();
@@ -49,8 +60,6 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             count(verdicts.clips.len(), "clip")
         );
         let details = json!(verdicts);
-        let problems =
-            stale::warning(&recipe, &baked.manifest).into_iter().chain(verdicts.problems).collect();
-        Ok(Report { summary, details, problems })
+        Ok(Report { summary, details, problems: verdicts.problems })
     })
 }

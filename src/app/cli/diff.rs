@@ -11,8 +11,9 @@ use crate::base::code::Code;
 use crate::base::problem::{Problem, Result};
 use crate::check::baked::Baked;
 use crate::check::review::{self, Change};
-use crate::files::inputs::Inputs;
+use crate::files::inputs::{Inputs, name_of};
 use crate::files::listing::Listing;
+use crate::files::staging::folder_of;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,19 +28,29 @@ pub(super) struct Arguments {
     threads: Threads,
 }
 
-/// Opens one manifest, or every manifest in a folder.
-fn atlases(path: &Path) -> Result<Vec<Baked<'static>>, Problem> {
-    if path.is_file() {
-        return Ok(vec![Baked::open(path)?]);
+/// Opens one manifest, every manifest in a folder, or else those of the targets in it. Each comes with a label.
+fn atlases(path: &Path) -> Result<Vec<(String, Baked<'static>)>, Problem> {
+    let manifests_in = |folder: &Path| {
+        Ok::<_, Problem>(Vec::from_iter(
+            Inputs::default().list(folder)?.into_iter().filter(|file| Listing::is_at(file)),
+        ))
+    };
+    let mut manifests = if path.is_file() { vec![path.to_owned()] } else { manifests_in(path)? };
+    let has_targets = manifests.is_empty();
+    if has_targets {
+        let folders = Inputs::default().list(path)?.into_iter().filter(|entry| entry.is_dir());
+        manifests = folders.flat_map(|folder| manifests_in(&folder)).flatten().collect();
     }
-    let mut manifests = Inputs::default().list(path)?;
-    manifests.retain(|file| Listing::is_at(file));
     if manifests.is_empty() {
         let problem =
             Problem::new(Code::MissingFile, format!("there is no readable manifest in `{}`", path.display()));
         return Err(problem.with_hint("name a folder that `vfxbake bake` wrote to"));
     }
-    manifests.iter().map(|file| Baked::open(file)).collect()
+    let open = |file: &PathBuf| {
+        let (baked, target) = (Baked::open(file)?, has_targets.then(|| name_of(folder_of(file)) + "/"));
+        Ok((format!("{}{}/", target.unwrap_or_default(), baked.manifest.name), baked))
+    };
+    manifests.iter().map(open).collect()
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
@@ -48,10 +59,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
         // Atlases are paired by name, except that with only one on each side the names need not match.
         let are_several = sides.iter().any(|side| side.len() > 1);
         let mut pairs = BTreeMap::<String, [Option<&Baked>; 2]>::new();
-        for (side, baked) in (0..2).flat_map(|side| sides[side].iter().map(move |baked| (side, baked))) {
-            pairs
-                .entry(if are_several { format!("{}/", baked.manifest.name) } else { String::new() })
-                .or_default()[side] = Some(baked);
+        for (side, (label, baked)) in
+            (0..2).flat_map(|side| sides[side].iter().map(move |baked| (side, baked)))
+        {
+            pairs.entry(if are_several { label.clone() } else { String::new() }).or_default()[side] =
+                Some(baked);
         }
         let mut changes = Vec::new();
         for (prefix, pair @ [old, new]) in pairs {
@@ -70,7 +82,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
                 sides
                     .iter()
                     .flatten()
-                    .flat_map(|baked| baked.manifest.files.keys().map(|name| baked.path(name))),
+                    .flat_map(|(_, baked)| baked.manifest.files.keys().map(|name| baked.path(name))),
             )?;
         }
         let lines: Vec<_> = (changes.iter().filter(|(.., change)| !matches!(change, Change::Unchanged)))

@@ -36,6 +36,9 @@ pub(super) struct Project {
     /// The output folder, in place of the recipe's
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
+    /// Only this one of the recipe's targets; repeat it for more
+    #[arg(long = "target", value_name = "NAME", value_delimiter = ',')]
+    pub(super) targets: Vec<String>,
 }
 
 #[derive(Args)]
@@ -96,6 +99,7 @@ impl Baking {
 
     pub(super) fn options(&self) -> Result<BakeOptions, Problem> {
         let mut options = self.machine.options();
+        options.targets.clone_from(&self.project.targets);
         if let Some(folder) = &self.project.out {
             options = options.out(folder);
         }

@@ -58,7 +58,7 @@ enum Command {
     /// Render one effect to a strip or an animation, with no recipe
     #[command(after_help = "Example:\n  vfxbake render flame --out flame.webp --set frame=256,256")]
     Render(render::Arguments),
-    /// Compress one image to ASTC 4x4
+    /// Compress one image to ASTC, BC7, BC5 or BC4
     #[command(after_help = "Example:\n  vfxbake encode hero_normal.png hero_normal.ktx2 --linear")]
     Encode(encode::Arguments),
     /// Search effects by description, or list them all

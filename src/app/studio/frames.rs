@@ -14,8 +14,8 @@ use crate::base::problem::Problem;
 use crate::base::raster::Rect;
 use crate::base::table::Named;
 use crate::base::workers::lock;
+use crate::codec::coding::Scheme;
 use crate::codec::compress::Compression;
-use crate::codec::format::ASTC;
 use crate::compute::device::Device;
 use crate::files::cache::Cache;
 use crate::frames::passes::Frame;
@@ -99,9 +99,12 @@ fn encode(
     let (kept, [left, top], whole) = (cell.cut.kept, cell.cut.inset, cell.cut.frame);
     for (map, mut image) in maps.iter().zip(cell.images) {
         if is_astc {
-            let compression = Compression { codec: ASTC, quality: recipe.quality };
+            let compression = recipe.coding.compression(Scheme::Astc, *map);
             let blocks = compression.encode(device, vec![(image, map.color_space())])?.concat();
-            image = ASTC.decode(&blocks, cell.cut.cell.size).expect("the encoder's blocks are legal");
+            image = compression
+                .codec
+                .decode(&blocks, cell.cut.cell.size)
+                .expect("the encoder's blocks are legal");
         }
         let shown = image.crop(Rect { x: left, y: top, ..kept });
         planes.extend_from_slice(shown.uncrop(kept, whole, map.background()).bytes());

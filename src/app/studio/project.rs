@@ -14,7 +14,7 @@ use crate::recipe::Recipe;
 
 /// Changes whenever the clip's frames would.
 pub(super) fn key(recipe: &Recipe, clip: &Clip) -> Digest {
-    Digest::of_value((clip.identity(&recipe.look), &recipe.look, recipe.packing, recipe.quality.name()))
+    Digest::of_value((clip.identity(&recipe.look), &recipe.look, recipe.packing, recipe.coding))
 }
 
 /// Those that have no error.

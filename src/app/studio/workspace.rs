@@ -150,20 +150,22 @@ impl Workspace {
         lock(&self.progress).clone()
     }
 
-    fn baked(&self) -> Result<(Arc<Recipe>, Baked<'static>)> {
+    /// With several targets, it is the first.
+    fn with_baked<T>(&self, read: impl FnOnce(&Recipe, &Baked) -> Result<T>) -> Result<T> {
         let (_, recipe) = self.load(&[], None)?;
-        let baked = Baked::open(&self.baker.folder(&recipe).join(recipe.manifest_name()))?;
-        Ok((recipe, baked))
+        let atlas = self.baker.atlases(&recipe)?[0];
+        read(atlas, &Baked::open(&self.baker.folder(atlas).join(atlas.manifest_name()))?)
     }
 
     /// On other threads than the baker's, so that a slider does not wait for it.
     pub(super) fn atlas(&self) -> Result<Value> {
-        self.baked().map(|(recipe, baked)| project::atlas(&recipe, &baked))
+        self.with_baked(|recipe, baked| Ok(project::atlas(recipe, baked)))
     }
 
     pub(super) fn page(&self, page: usize, map: Map) -> Result<Vec<u8>> {
-        let (_, baked) = self.baked()?;
-        let texture = baked.versions().first().and_then(|&format| baked.texture(page, map, format));
+        let texture = self.with_baked(|_, baked| {
+            Ok(baked.versions().first().and_then(|&format| baked.texture(page, map, format)))
+        })?;
         let texture =
             texture.ok_or_else(|| Problem::new(Code::MissingFile, "the atlas has no such page"))??;
         Ok(png::encode(&texture))

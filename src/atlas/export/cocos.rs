@@ -9,8 +9,6 @@ use crate::codec::format::Format;
 
 const ROOT: &str = "cocos/";
 const RESOURCES: &str = "cocos/resources/vfx/";
-/// The engine falls back to the PNG, so that is written whatever the recipe's formats.
-pub(crate) const ALWAYS: Format = Format::Png;
 
 #[derive(rust_embed::Embed)]
 #[folder = "runtime/cocos"]

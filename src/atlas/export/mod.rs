@@ -25,13 +25,22 @@ table! {
 
 impl Export {
     /// Fails if it would point at an image that the bake does not make.
-    pub(crate) fn check(self, maps: &[Map], formats: &[Format]) -> Result<(), Problem> {
+    pub(crate) fn check(self, maps: &[Map], formats: &[Format], is_target: bool) -> Result<(), Problem> {
         let needs = |what: &str, hint: &str| {
             let message = format!("the `{}` export needs {what}", self.name());
             Err(Problem::new(Code::ConflictingKeys, message).with_hint(hint))
         };
         if !maps.contains(&Map::Albedo) {
             return needs("an albedo", "add \"albedo\" to `maps`");
+        }
+        if self == Export::Cocos
+            && is_target
+            && !formats.iter().any(|&format| cocos::texture_path("", format).is_some())
+        {
+            return needs(
+                "a format that the engine reads",
+                "add \"astc\", \"webp\" or \"png\" to the target's `formats`",
+            );
         }
         if self != Export::Cocos && !IMAGES.iter().any(|format| formats.contains(format)) {
             return needs("a PNG or a WebP", "add \"png\" to `formats`");

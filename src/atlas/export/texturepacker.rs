@@ -20,7 +20,7 @@ pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
         "image": albedo(manifest, page),
         "format": "RGBA8888",
         "size": { "w": manifest.page_size(page).width, "h": manifest.page_size(page).height },
-        "scale": "1",
+        "scale": manifest.scale.unwrap_or(1.0).to_string(),
         "premultipliedAlpha": manifest.alpha == Alpha::Premultiplied.name(),
     });
     if let Some(normals) = image(manifest, page, Map::Normal) {

@@ -5,15 +5,17 @@ mod sprite;
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::{fs, io};
 
+use flate2::read::DeflateEncoder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::crops::Crops;
-pub(crate) use self::sprite::{Sprite, overlay};
+pub(crate) use self::sprite::{Sprite, drawn, overlay, presence};
 use crate::atlas::export::cocos;
 use crate::atlas::manifest::{self, ClipEntry, FrameEntry, Manifest};
 use crate::base::code::Code;
@@ -24,6 +26,7 @@ use crate::base::raster::Image;
 use crate::base::table::Named;
 use crate::base::workers;
 use crate::base::workers::lock;
+use crate::codec::coding::Scheme;
 use crate::codec::format::Format;
 use crate::files::inputs::unreadable;
 use crate::files::scratch::Scratch;
@@ -123,21 +126,35 @@ impl<'a> Baked<'a> {
             .map(|(_, format)| *format)
     }
 
-    /// A format with the pixels as they were made, and then a compressed one, where it has them.
+    /// A format with the pixels as they were made, and then one for each scheme of blocks, where it has them.
     pub(crate) fn versions(&self) -> Vec<Format> {
-        [false, true]
-            .into_iter()
-            .filter_map(|lossy| self.formats().find(|format| format.is_lossy() == lossy))
-            .collect()
+        let schemes = [None, Some(Scheme::Astc), Some(Scheme::Bc)].into_iter();
+        schemes.filter_map(|scheme| self.formats().find(|format| format.scheme() == scheme)).collect()
     }
 
-    /// What the maps of one page take on a GPU, in the format that a game would choose.
+    /// What the maps of one page take on a GPU: as blocks if it has any, and in the larger scheme if it has two.
     pub(crate) fn page_bytes(&self, page: usize) -> usize {
-        let Some(&format) = self.versions().last() else { return 0 };
-        let levels = self.manifest.levels(page);
-        let map_bytes: usize =
-            levels.map(|level| format.gpu_bytes(self.manifest.page_size(page).at_level(level))).sum();
-        map_bytes * self.manifest.pages.get(page).map_or(0, |maps| maps.len())
+        let bytes_in = |format: Format| {
+            let maps = Map::all().filter(|&map| self.file_name(page, map, format).is_some());
+            (format.is_lossy(), maps.map(|map| self.manifest.gpu_bytes(page, map, format)).sum())
+        };
+        self.versions().into_iter().map(bytes_in).max().map_or(0, |(_, bytes)| bytes)
+    }
+
+    pub(crate) fn gpu_bytes(&self) -> usize {
+        (0..self.manifest.pages.len()).map(|page| self.page_bytes(page)).sum()
+    }
+
+    /// The manifest and each distinct file that it lists, deflated as in a zip. A file that cannot be read counts for nothing.
+    pub(crate) fn download_bytes(&self) -> usize {
+        let deflated = |bytes: &mut dyn Read| {
+            io::copy(&mut DeflateEncoder::new(bytes, flate2::Compression::default()), &mut io::sink())
+        };
+        let distinct = FxHashMap::from_iter(self.manifest.files.iter().map(|(name, digest)| (digest, name)));
+        let files = distinct
+            .into_par_iter()
+            .filter_map(|(_, name)| deflated(&mut fs::File::open(self.path(name)).ok()?).ok());
+        files.chain(deflated(&mut self.manifest.to_json().as_bytes())).sum::<u64>() as usize
     }
 
     fn file_name(&self, page: usize, map: Map, format: Format) -> Option<&String> {
@@ -149,7 +166,7 @@ impl<'a> Baked<'a> {
         let (path, size) = (self.path(self.file_name(page, map, format)?), self.manifest.page_size(page));
         let decode = |bytes: Vec<u8>| {
             format
-                .decode(&bytes, size, map.color_space(), 0)
+                .decode(&bytes, size, map, 0)
                 .ok_or_else(|| damaged(&path, format_args!("is not a {size} {} image", format.name())))
         };
         Some(
@@ -159,28 +176,31 @@ impl<'a> Baked<'a> {
         )
     }
 
-    /// Each mip level of a page in turn, from the largest. `None` if no file holds levels.
+    /// Each mip level of a page in turn, from the largest. `None` if no file of this scheme holds levels.
     pub(crate) fn levels(
         &self,
         page: usize,
         map: Map,
+        scheme: Scheme,
     ) -> Option<impl Iterator<Item = Result<Image, Problem>>> {
-        let format = self.formats().find(|format| format.holds_mip_levels());
-        let name = match format {
-            Some(format) => self.file_name(page, map, format)?.clone(),
-            None => cocos::texture_path(
+        let format =
+            self.formats().find(|format| format.scheme() == Some(scheme) && format.holds_mip_levels());
+        let name = match (format, scheme) {
+            (Some(format), _) => self.file_name(page, map, format)?.clone(),
+            (None, Scheme::Astc) => cocos::texture_path(
                 self.file_name(page, map, Format::Astc)?.strip_suffix(".astc")?,
                 Format::Astc,
             )?,
+            (None, Scheme::Bc) => return None,
         };
         self.manifest.files.get(&name).filter(|_| self.manifest.mip_levels > 0)?;
         let (path, size) = (self.path(&name), self.manifest.page_size(page));
         let bytes = fs::read(&path).unwrap_or_default();
         Some(self.manifest.levels(page).map(move |level| {
             let image = match format {
-                Some(format) => format.decode(&bytes, size, map.color_space(), level),
+                Some(format) => format.decode(&bytes, size, map, level),
                 None => cocos::level_in_chain(&bytes, level)
-                    .and_then(|file| Format::Astc.decode(file, size.at_level(level), map.color_space(), 0)),
+                    .and_then(|file| Format::Astc.decode(file, size.at_level(level), map, 0)),
             };
             image.ok_or_else(|| damaged(&path, format_args!("has no sound mip level {level}")))
         }))

@@ -41,27 +41,12 @@ impl Sprite<'_> {
         self.crops[map as usize].as_deref()
     }
 
-    /// How strongly each pixel of a row shows: its alpha, or its light if that is more.
     pub(crate) fn presence(&self, y: i32) -> Vec<u8> {
-        let (albedo, light) = (self.row(Map::Albedo, y), self.row(Map::Emissive, y));
-        albedo
-            .iter()
-            .zip(&*light)
-            .map(|(albedo, light)| distance(albedo & OPAQUE | light & !OPAQUE, 0))
-            .collect()
+        presence(&self.row(Map::Albedo, y), &self.row(Map::Emissive, y))
     }
 
-    /// A row as a game draws it, with no surface where there is no alpha.
     pub(crate) fn drawn(&self, map: Map, y: i32) -> Vec<Pixel> {
-        let (own, albedo) = (self.row(map, y), self.row(Map::Albedo, y));
-        let pairs = own.iter().zip(&*albedo);
-        match map.shows() {
-            Shows::ByOwnAlpha if self.is_premultiplied => own.to_vec(),
-            Shows::ByOwnAlpha => own.iter().map(|&own| own & OPAQUE | covered(own, own >> 24)).collect(),
-            Shows::Everywhere => own.to_vec(),
-            Shows::AsLight => own.iter().map(|own| own & !OPAQUE).collect(),
-            Shows::OnSurface => pairs.map(|(&own, albedo)| covered(own, albedo >> 24)).collect(),
-        }
+        drawn(map, &self.row(map, y), &self.row(Map::Albedo, y), self.is_premultiplied)
     }
 
     /// A line of `width` pixels from any point. `inside` gives one of the sprite's rows, and all else is 0.
@@ -78,6 +63,22 @@ impl Sprite<'_> {
             line[(columns.start - x) as usize..][..part.len()].copy_from_slice(part);
         }
         line
+    }
+}
+
+/// How strongly each pixel of a row shows: its alpha, or its light if that is more.
+pub(crate) fn presence(albedo: &[Pixel], light: &[Pixel]) -> Vec<u8> {
+    albedo.iter().zip(light).map(|(albedo, light)| distance(albedo & OPAQUE | light & !OPAQUE, 0)).collect()
+}
+
+/// A row of a map as a game draws it, with no surface where there is no alpha.
+pub(crate) fn drawn(map: Map, own: &[Pixel], albedo: &[Pixel], is_premultiplied: bool) -> Vec<Pixel> {
+    match map.shows() {
+        Shows::ByOwnAlpha if is_premultiplied => own.to_vec(),
+        Shows::ByOwnAlpha => own.iter().map(|&own| own & OPAQUE | covered(own, own >> 24)).collect(),
+        Shows::Everywhere => own.to_vec(),
+        Shows::AsLight => own.iter().map(|own| own & !OPAQUE).collect(),
+        Shows::OnSurface => own.iter().zip(albedo).map(|(&own, albedo)| covered(own, albedo >> 24)).collect(),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Takes a clip through each measurement that applies to it.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use super::criteria::Check;
@@ -13,6 +15,8 @@ use crate::base::problem::Problem;
 use crate::base::raster::psnr;
 use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
+use crate::check::fidelity::Fidelity;
+use crate::codec::coding::Scheme;
 use crate::codec::format::Format;
 
 pub(super) fn measure(
@@ -61,19 +65,34 @@ pub(super) fn measure(
             values.note(Check::Loop, FrameChange::between(&last, &first).over(largest));
         }
     }
-    let &[lossless, compressed] = versions else { return Ok(()) };
-    let mut errors = [[0.0; 2]; Map::COUNT];
+    let Some((&lossless, others)) = versions.split_first().filter(|(first, _)| !first.is_lossy()) else {
+        return Ok(());
+    };
+    others.iter().try_for_each(|&compressed| measure_loss(baked, clip, [lossless, compressed], values))
+}
+
+fn measure_loss(
+    baked: &Baked,
+    clip: &ClipEntry,
+    [lossless, compressed]: [Format; 2],
+    values: &mut Values,
+) -> Result<(), Problem> {
+    let mut maps = BTreeMap::new();
     for frame in &clip.frames {
         let (source, shipped) = (baked.sprite(frame, lossless)?, baked.sprite(frame, compressed)?);
         for map in Map::all().filter(|&map| source.has(map)) {
-            let ([squares, bytes], sum) =
-                (stills::compression_error(&source, &shipped, map), &mut errors[map as usize]);
-            *sum = [sum[0] + squares, sum[1] + bytes];
+            let fidelity = maps.entry(map).or_insert(Fidelity::new(map, source.is_premultiplied));
+            for y in source.rows() {
+                fidelity.add(
+                    [&source.row(map, y), &shipped.row(map, y)],
+                    &source.row(Map::Albedo, y),
+                    &source.row(Map::Emissive, y),
+                );
+            }
         }
     }
-    for [squares, bytes] in errors.into_iter().filter(|[_, bytes]| *bytes > 0.0) {
-        values.note(Check::AstcPsnr, psnr(squares, bytes));
-    }
+    let check = if compressed.scheme() == Some(Scheme::Astc) { Check::AstcPsnr } else { Check::BcPsnr };
+    maps.values().filter_map(Fidelity::psnr).for_each(|psnr| values.note(check, psnr));
     Ok(())
 }
 

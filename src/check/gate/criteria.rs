@@ -19,6 +19,7 @@ table! {
         Files = "files" => Bound::AtMost(0.0),
         PageSize = "pageSize" => Bound::AtMost(0.0),
         Memory = "memory" => Bound::AtMost(f64::INFINITY),
+        Download = "download" => Bound::AtMost(f64::INFINITY),
         Visible = "visible" => Bound::AtLeast(1.0),
         Edge = "edge" => Bound::AtMost(16.0),
         Halo = "halo" => Bound::AtMost(0.25),
@@ -28,6 +29,7 @@ table! {
         Loop = "loop" => Bound::AtMost(1.8),
         Seam = "seam" => Bound::AtMost(1.5),
         AstcPsnr = "astcPsnr" => Bound::AtLeast(25.0),
+        BcPsnr = "bcPsnr" => Bound::AtLeast(25.0),
         MipDrift = "mipDrift" => Bound::AtMost(24.0),
         Ghosting = "ghosting" => Bound::AtMost(1.0),
         SixWayLight = "sixWayLight" => Bound::AtLeast(8.0),
@@ -91,6 +93,10 @@ impl Criteria {
     pub(crate) fn with(mut self, Waiver(check, limit): Waiver) -> Self {
         self.0[check as usize] = limit;
         self
+    }
+
+    pub(super) fn makes(&self, check: Check) -> bool {
+        self.0[check as usize].is_some_and(f64::is_finite)
     }
 
     pub(super) fn judge(&self, check: Check, value: f64) -> Option<Finding> {

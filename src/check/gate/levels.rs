@@ -11,6 +11,7 @@ use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
 use crate::check::baked::Baked;
+use crate::codec::coding::Scheme;
 
 /// For each clip that has levels, the largest change in a frame's mean, in 255ths. An error if one does not decode.
 pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Problem>> {
@@ -19,7 +20,10 @@ pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Prob
         clip.frames.iter().for_each(|frame| by_page.entry(frame.page).or_default().push((name, frame)));
     }
     for (page, frames) in by_page {
-        for (map, levels) in Map::all().filter_map(|map| Some((map, baked.levels(page, map)?))) {
+        let textures = Map::all().flat_map(|map| [Scheme::Astc, Scheme::Bc].map(|scheme| (map, scheme)));
+        for (map, levels) in
+            textures.filter_map(|(map, scheme)| Some((map, baked.levels(page, map, scheme)?)))
+        {
             let alpha = if map.shows() == Shows::ByOwnAlpha {
                 baked.manifest.albedo_alpha()
             } else {

@@ -1,4 +1,4 @@
-//! Judges a baked atlas. Each check is made on the lossless pages and on the decoded ASTC, and the worse counts.
+//! Judges a baked atlas. Each check is made on the lossless pages and on the decoded blocks, and the worst counts.
 
 mod bodies;
 mod clips;
@@ -69,7 +69,12 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     let mut problems: Vec<Problem> = altered.iter().map(altered_file).collect();
 
     let drifts = levels::drifts(baked);
-    let bytes: usize = (0..manifest.pages.len()).map(|page| baked.page_bytes(page)).sum();
+    // Deflating takes a while, so it is done only for a limit.
+    let download = expected
+        .values()
+        .any(|(criteria, _)| criteria.makes(Check::Download))
+        .then(|| baked.download_bytes());
+    let sizes = [(Check::Memory, Some(baked.gpu_bytes())), (Check::Download, download)];
     let measure = |name: &str, clip: &ClipEntry| {
         let mut values = Values::default();
         let drift = drifts.get(name).cloned().transpose();
@@ -95,7 +100,9 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
                 sides.into_iter().filter(|side| !side.is_power_of_two()).count() as f64,
             );
         }
-        values.note(Check::Memory, bytes as f64 / f64::from(1 << 20));
+        for (check, bytes) in sizes {
+            bytes.into_iter().for_each(|bytes| values.note(check, bytes as f64 / f64::from(1 << 20)));
+        }
         (name.to_owned(), values, unread)
     };
     let unbaked = expected.keys().filter(|name| !manifest.clips.contains_key(**name)).map(|name| {

@@ -114,17 +114,3 @@ pub(super) fn seam(sprite: &Sprite, map: Map) -> f64 {
     };
     ratio(across, height).max(ratio(down, width))
 }
-
-/// The squared error of a compressed map, and how many bytes that is over: those of pixels that show.
-pub(super) fn compression_error(source: &Sprite, compressed: &Sprite, map: Map) -> [f64; 2] {
-    let (mut squares, mut pixels) = (0, 0);
-    for y in source.rows() {
-        let pairs = source.drawn(map, y).into_iter().zip(compressed.drawn(map, y));
-        for ((a, b), presence) in pairs.zip(source.presence(y)) {
-            let shows = u32::from(presence > 0);
-            (squares, pixels) =
-                (squares + u64::from(shows * squared_distance(a, b)), pixels + u64::from(shows));
-        }
-    }
-    [squares as f64, (pixels * if map.has_alpha() { 4 } else { 3 }) as f64]
-}

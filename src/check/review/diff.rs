@@ -36,11 +36,11 @@ pub(crate) enum Change {
     },
 }
 
-/// The `[old, new]` formats to compare: both lossless if possible, else both lossy, else one of each.
+/// The `[old, new]` formats to compare: both lossless if possible, else both of one scheme, else the least lossy.
 fn formats(old: &Baked, new: &Baked) -> Result<[Format; 2], Problem> {
     let pairs =
         old.versions().into_iter().flat_map(|old| new.versions().into_iter().map(move |new| [old, new]));
-    let best = pairs.min_by_key(|[old, new]| (old.is_lossy() != new.is_lossy(), old.is_lossy()));
+    let best = pairs.min_by_key(|[old, new]| (old.scheme() != new.scheme(), old.is_lossy(), new.is_lossy()));
     best.ok_or_else(|| Problem::new(Code::BadAtlas, "an atlas has no pages").with_hint("bake it again"))
 }
 

@@ -1,49 +1,85 @@
-//! ASTC 4x4, LDR: 16 pixels in 128 bits.
+//! ASTC, LDR: from 16 to 64 pixels in 128 bits.
 //!
-//! A block holds two *endpoint* colours, and for each texel a *weight* that mixes them. It may also split its texels
-//! into partitions that each have their own endpoints, or give one channel weights of its own (dual plane). There
-//! are thousands of ways to share the bits, so encoding is a search.
-//!
-//! ```text
-//! search.rs -> shaders/passes/astc -> found.rs -> pack.rs
-//! plans the    searches each block,   is what it   lays that out
-//! sweeps       on the device          chose        as 128 bits
-//! ```
-//!
-//! The other files build the tables that the search and the packing share.
+//! A block holds two *endpoint* colours, and a grid of *weights* that mix them. It may also split its texels into
+//! partitions that each have their own endpoints, or give one channel weights of its own (dual plane). There are
+//! thousands of ways to share the bits, so encoding is a search: that of `codec/lines`, with `shaders/passes/astc`.
+//! `pack.rs` lays out what it finds, and the other files build the tables that the two share.
 
 mod alphabet;
-mod family;
-mod found;
 mod pack;
 mod patterns;
 mod precision;
 mod presets;
 mod rates;
-mod search;
+mod spectrum;
+mod tables;
 
-use self::family::Family;
-use self::found::Found;
-use super::block::{BlockCodec, KhronosNames, Quality};
+use self::tables::Tables;
+use super::block::{BlockCodec, Codec, FormatNumbers, Quality, decoded_with};
+use super::lines::{self, Family, Found, LineCodec, Searcher, Sweep};
 use crate::base::guard::guarded;
 use crate::base::raster::{ColorSpace, Image, Pixel, Size, swap_red_and_blue};
+use crate::base::table::{Named, table};
 use crate::compute::buffer::Buffer;
+use crate::compute::interface::{Argument, arguments};
 use crate::compute::kernel::Kernel;
 use crate::compute::plan::Plan;
 
-pub(super) struct Astc4x4;
+struct FootprintFacts {
+    side: u32,
+    /// `VK_FORMAT_ASTC_..._UNORM_BLOCK`. The next number is for sRGB.
+    vk_format: u32,
+}
 
-impl BlockCodec for Astc4x4 {
+table! {
+    /// The pixels that one block covers.
+    pub(crate) enum Footprint: FootprintFacts {
+        Four = "4x4" => FootprintFacts { side: 4, vk_format: 157 },
+        Five = "5x5" => FootprintFacts { side: 5, vk_format: 161 },
+        Six = "6x6" => FootprintFacts { side: 6, vk_format: 165 },
+        Eight = "8x8" => FootprintFacts { side: 8, vk_format: 171 },
+    }
+}
+
+impl Footprint {
+    pub(crate) fn codec(self) -> Codec {
+        Codec(&Footprint::NAMES[self as usize].1)
+    }
+}
+
+impl LineCodec for Footprint {
+    fn side(&self) -> u32 {
+        self.row().side
+    }
+
+    fn sweeps(&self, quality: Quality) -> &'static [Sweep] {
+        presets::sweeps(self.side(), quality)
+    }
+
+    fn searcher(&self, family: Family) -> &'static Searcher {
+        &Tables::of(self.side(), family).searcher
+    }
+
+    fn arguments(&self, plan: &mut Plan, family: Family, space: ColorSpace) -> Vec<(&'static str, Argument)> {
+        // The decoder widens each endpoint to 16 bits, interpolates, and keeps the top 8. The last term breaks ties.
+        let (gain, offset): (f32, f32) = match space {
+            ColorSpace::Srgb => (1.0, 1.0 / 512.0),
+            ColorSpace::Linear => (257.0 / 256.0, -0.5 + 1.0 / 512.0),
+        };
+        let rates = &plan.upload(&Tables::of(self.side(), family).rate_words[..]);
+        let (nearest, precisions) =
+            (&plan.upload(&precision::NEAREST[..]), &plan.upload(&precision::QUANTISERS[..]));
+        arguments! { gain, offset, rates, nearest, precisions }.into()
+    }
+}
+
+impl BlockCodec for Footprint {
     fn family(&self) -> &'static str {
         "astc"
     }
 
     fn footprint(&self) -> Size {
-        Size::new(4, 4)
-    }
-
-    fn block_bytes(&self) -> usize {
-        16
+        Size::new(self.side(), self.side())
     }
 
     fn constant(&self, pixel: Pixel) -> Vec<u8> {
@@ -51,7 +87,7 @@ impl BlockCodec for Astc4x4 {
     }
 
     fn kernels(&self, quality: Quality) -> Vec<&'static Kernel> {
-        search::kernels(quality)
+        lines::kernels(self, quality)
     }
 
     fn search<'a>(
@@ -61,29 +97,27 @@ impl BlockCodec for Astc4x4 {
         space: ColorSpace,
         quality: Quality,
     ) -> Buffer<u32> {
-        search::plan(plan, texels, space, quality)
+        lines::plan(self, plan, texels, space, quality)
     }
 
     fn pack(&self, found: &[u32], blocks: &mut Vec<u8>) {
-        for found in bytemuck::cast_slice::<_, Found>(found) {
-            blocks.extend_from_slice(&pack::pack(Family::numbered(found.family()), found));
+        for found in Found::each(found, self.side()) {
+            blocks.extend_from_slice(&pack::pack(Tables::of(self.side(), found.family()), found));
         }
     }
 
     fn decode(&self, blocks: &[u8], size: Size) -> Option<Image> {
-        let (mut pixels, [width, height]) = (vec![0; size.area()], size.to_array().map(|side| side as usize));
-        guarded(|| texture2ddecoder::decode_astc_4_4(blocks, width, height, &mut pixels))?.ok()?;
-        Some(Image { size, pixels: pixels.into_iter().map(swap_red_and_blue).collect() })
+        let side = self.side() as usize;
+        decoded_with(size, |width, height, pixels| {
+            texture2ddecoder::decode_astc(blocks, width, height, side, side, pixels)
+        })
     }
 
-    fn khronos_names(&self, space: ColorSpace) -> KhronosNames {
-        const VK_FORMAT_ASTC_4X4_UNORM_BLOCK: u32 = 157;
-        const VK_FORMAT_ASTC_4X4_SRGB_BLOCK: u32 = 158;
-        const KHR_DF_MODEL_ASTC: u8 = 162;
-        let vk_format = match space {
-            ColorSpace::Linear => VK_FORMAT_ASTC_4X4_UNORM_BLOCK,
-            ColorSpace::Srgb => VK_FORMAT_ASTC_4X4_SRGB_BLOCK,
-        };
-        KhronosNames { vk_format, color_model: KHR_DF_MODEL_ASTC }
+    fn numbers(&self, space: ColorSpace) -> FormatNumbers {
+        FormatNumbers {
+            vulkan: self.row().vk_format + u32::from(space == ColorSpace::Srgb),
+            color_model: 162,
+            dxgi: None,
+        }
     }
 }

@@ -24,11 +24,11 @@
 //! The search's *arrangement* number is the channel, or an index into the family's patterns. See "Block Layout" in the
 //! ASTC chapter of the Khronos Data Format Specification, which the other titles here are also from.
 
-use super::family::Family;
-use super::found::Found;
 use super::precision::precision;
-use super::rates::header_length;
+use super::rates::{MAX_WEIGHTS, header_length};
+use super::tables::Tables;
 use crate::base::raster::Pixel;
+use crate::codec::lines::Found;
 
 /// A *void-extent* block, which holds one colour exactly (table "ASTC 2D void-extent block layout overview").
 ///
@@ -88,44 +88,45 @@ struct Header {
 }
 
 impl Header {
-    fn new(family: &Family, arrangement: u32, modes: &[u32], modes_differ: bool) -> Header {
-        if family.parts == 1 {
+    fn new(tables: &Tables, found: Found, modes: &[u32], modes_differ: bool) -> Header {
+        let (family, arrangement) = (found.family(), found.arrangement());
+        if family.parts() == 1 {
             return Header {
                 bits: modes[0] << 13,
-                under_weights: if family.is_dual { arrangement } else { 0 },
+                under_weights: if family.is_dual() { arrangement as u32 } else { 0 },
             };
         }
         // If the lowest two bits of the CEM field are 0, the next four are the mode of every partition.
         let cem = if modes_differ { mixed_modes(modes) } else { modes[0] << 2 };
-        let seed = family.patterns[arrangement as usize].seed;
-        Header { bits: (family.parts - 1) << 11 | seed << 13 | (cem % 64) << 23, under_weights: cem / 64 }
+        let seed = tables.patterns[arrangement].seed;
+        Header { bits: (family.parts() - 1) << 11 | seed << 13 | (cem % 64) << 23, under_weights: cem / 64 }
     }
 }
 
 /// The top of this file has a picture of the block.
-pub(super) fn pack(family: &Family, found: &Found) -> [u8; 16] {
-    let (rate, arrangement) = (&family.rates[found.rate()], found.arrangement());
-    let modes = &found.modes()[..family.parts as usize];
+pub(super) fn pack(tables: &Tables, found: Found) -> [u8; 16] {
+    // The choices are those of `Trial` in `estimate.wgsl`.
+    let (rate, parts) = (&tables.rates[found.choices() as usize >> 12], found.family().parts());
+    let modes = &[0, 4, 8].map(|low| found.choices() >> low & 15)[..parts as usize];
     let modes_differ = modes.iter().any(|&mode| mode != modes[0]);
-    let header = Header::new(family, arrangement, modes, modes_differ);
+    let header = Header::new(tables, found, modes, modes_differ);
 
     let (color_bits, pairs) = (rate.color_bits(modes_differ), modes.iter().map(|mode| mode / 4 + 1).sum());
     let color = precision(color_bits, pairs).expect("the search tries only what fits");
-    // A block may hold 18 endpoint values at most. Two planes of 4x4 weights are 32.
-    let (mut colors, mut weights) = ([0; 18], [0; 32]);
-    let bytes = modes
-        .iter()
-        .zip(&found.endpoints)
-        .flat_map(|(&mode, bytes)| stored_bytes(mode).iter().map(|&at| bytes[at]));
+    // A block may hold 18 endpoint values at most.
+    let (mut colors, mut weights) = ([0; 18], [0; MAX_WEIGHTS]);
+    let bytes = modes.iter().enumerate().flat_map(|(part, &mode)| {
+        let bytes = found.endpoints(part);
+        stored_bytes(mode).iter().map(move |&at| bytes.as_flattened()[at])
+    });
     bytes.enumerate().for_each(|(at, byte)| colors[at] = color.symbols[byte as usize]);
-    weights
-        .iter_mut()
-        .zip(&rate.step_indices)
-        .for_each(|(symbol, &at)| *symbol = rate.symbols[found.steps[at] as usize]);
+    for (symbol, &[plane, texel]) in weights.iter_mut().zip(&rate.places) {
+        *symbol = rate.symbols[found.step(plane.into(), texel.into())];
+    }
     let block = u128::from(rate.block_mode | header.bits)
         | (color.alphabet.sequence(&colors[..2 * pairs as usize])
             | u128::from(header.under_weights) << color_bits)
-            << header_length(family.parts)
-        | rate.weights.sequence(&weights[..rate.step_indices.len()]).reverse_bits();
+            << header_length(parts)
+        | rate.weights.sequence(&weights[..rate.places.len()]).reverse_bits();
     block.to_le_bytes()
 }

@@ -1,13 +1,12 @@
 //! The partition patterns: the ways to split a block's texels into two or three sets, each with its own endpoints.
 //!
 //! A block cannot store any split it likes. It stores a 10-bit seed, from which a hash gives each texel's partition.
-//! On a 4x4 block many seeds give the same split, or leave a partition empty. So we run the hash for all 1,024 seeds
+//! On a small block many seeds give the same split, or leave a partition empty. So we run the hash for all 1,024 seeds
 //! and list the useful ones, which `arrangements.wgsl` ranks for each block.
 
 use rustc_hash::FxHashSet;
 
-/// For each partition, a mask of its texels. Bit `4 * y + x` is the texel at (x, y).
-type Members = [u16; 3];
+use crate::codec::lines::Members;
 
 /// The pattern of a seed, by "Partition Pattern Generation" in the ASTC chapter of the Khronos Data Format
 /// Specification, which fixes every constant here. Only what a 2D block of up to three partitions needs is kept.
@@ -22,7 +21,7 @@ type Members = [u16; 3];
 /// partition 1   11-8      15-12     15-10
 /// partition 2   19-16     23-20     11-6
 /// ```
-fn members(parts: u32, seed: u32) -> Members {
+fn members(side: u32, parts: u32, seed: u32) -> Members {
     let mut random = seed + 1024 * (parts - 1);
     random ^= random >> 15;
     // Three of `hash52`'s steps in one: (1 - 2^17) * (1 + 2^7) * (1 + 2^4), modulo 2^32.
@@ -39,9 +38,9 @@ fn members(parts: u32, seed: u32) -> Members {
     shifts.rotate_left(usize::from(seed & 1 == 0));
     let slope = |nibble: usize| (random >> (4 * nibble) & 15).pow(2) >> shifts[nibble % 2];
     let mut members = [0; 3];
-    for texel in 0..16 {
-        // Coordinates are doubled in a block of fewer than 31 texels.
-        let (x, y) = (texel % 4 * 2, texel / 4 * 2);
+    let stretch = if side * side < 31 { 2 } else { 1 };
+    for texel in 0..side * side {
+        let (x, y) = (texel % side * stretch, texel / side * stretch);
         let claim = |&part: &usize| {
             (slope(2 * part) * x + slope(2 * part + 1) * y + (random >> (14 - 4 * part))) % 64
         };
@@ -54,27 +53,28 @@ fn members(parts: u32, seed: u32) -> Members {
 pub(super) struct Pattern {
     /// What the block stores: its "partition index".
     pub(super) seed: u32,
-    /// `Arrangement.pattern` in `search.wgsl`: the second partition's mask in the low 16 bits, and the third's in the
-    /// high 16. The first partition has the texels that are left.
-    pub(super) word: u32,
+    pub(super) members: Members,
 }
 
 /// The distinct patterns that use every partition. Those with short borders suit more blocks, and come first, because
-/// a search ranks only the start of the list.
-pub(super) fn all(parts: u32) -> Vec<Pattern> {
-    let mut seen = FxHashSet::default();
-    let mut all: Vec<(u32, Members)> = (0..1024).map(|seed| (seed, members(parts, seed))).collect();
-    all.retain(|&(_, mut members)| {
+/// a search may rank only the start of the list.
+pub(super) fn all(side: u32, parts: u32) -> Vec<Pattern> {
+    let (mut seen, seeds) = (FxHashSet::default(), if parts == 1 { 1 } else { 1024 });
+    let mut all =
+        Vec::from_iter((0..seeds).map(|seed| Pattern { seed, members: members(side, parts, seed) }));
+    all.retain(|&Pattern { mut members, .. }| {
         // Sorted, patterns that only number their partitions differently are equal, and empty masks come first.
         members.sort_unstable();
         members[3 - parts as usize] != 0 && seen.insert(members)
     });
     // Counts the neighbours, across and then down, of which just one is in the partition. The masks leave out the last
     // column and the last row, which have no next texel.
+    let mask = |has_next: &dyn Fn(u32) -> bool| {
+        (0..side * side).map(|texel| u64::from(has_next(texel)) << texel).sum::<u64>()
+    };
+    let [across, down] = [mask(&|texel| texel % side < side - 1), mask(&|texel| texel / side < side - 1)];
     let border =
-        |part: u16| ((part ^ part >> 1) & 0x7777).count_ones() + ((part ^ part >> 4) & 0x0fff).count_ones();
-    all.sort_by_key(|(_, members)| members.map(border).iter().sum::<u32>());
-    all.into_iter()
-        .map(|(seed, [_, second, third])| Pattern { seed, word: u32::from(second) | u32::from(third) << 16 })
-        .collect()
+        |part: u64| ((part ^ part >> 1) & across).count_ones() + ((part ^ part >> side) & down).count_ones();
+    all.sort_by_cached_key(|pattern| pattern.members.map(border).iter().sum::<u32>());
+    all
 }

@@ -1,54 +1,82 @@
-//! How hard each quality searches. The numbers are tuned against the reference textures.
+//! How hard each quality searches. The numbers are tuned; `docs/performance.md` says on what.
 
-use std::sync::LazyLock;
-
-use super::family::{DUAL_PLANE, Family, SINGLE, THREE_PARTS, TWO_PARTS};
+use super::rates::Rate;
 use crate::codec::block::Quality;
+use crate::codec::lines::Family::{self, DualPlane, Single, ThreeParts, TwoParts};
+use crate::codec::lines::Sweep;
 
-/// Tries one family on the blocks that are still poor.
-pub(super) struct Sweep {
-    pub(super) family: &'static LazyLock<Family>,
-    /// It takes the blocks whose squared error is over this. The first sweep takes every block.
-    pub(super) threshold: f32,
-    /// How many partition patterns are ranked, the smoothest first.
-    pub(super) patterns: u32,
-    /// How many of the best ranked arrangements are tried.
-    pub(super) arrangements: u32,
-    /// How many of the best estimated trials of each are fitted.
-    pub(super) fits: u32,
-    /// How many times a fit moves its endpoints.
-    pub(super) rounds: u32,
-    /// A trial is fitted only if its estimate is under the best error so far, times this.
-    pub(super) optimism: f32,
-}
-
-const QUICK: Sweep = Sweep {
-    family: &SINGLE,
-    threshold: 0.0,
-    patterns: 0,
-    arrangements: 1,
-    fits: 1,
-    rounds: 1,
-    optimism: 1.0,
-};
-const CAREFUL: Sweep = Sweep { arrangements: 2, fits: 2, rounds: 2, optimism: 1.2, ..QUICK };
-
-static FAST: [Sweep; 3] = [
-    QUICK,
-    Sweep { family: &DUAL_PLANE, threshold: 24.0, ..QUICK },
-    Sweep { family: &TWO_PARTS, threshold: 50.0, patterns: 128, ..QUICK },
+const FAST: [Sweep; 3] = [
+    Sweep::QUICK,
+    Sweep { family: DualPlane, threshold: 1.5, ..Sweep::QUICK },
+    Sweep { family: TwoParts, threshold: 3.0, patience: 1.0, scored_patterns: 4, ..Sweep::QUICK },
 ];
 
-static BALANCED: [Sweep; 4] = [
-    Sweep { arrangements: 1, ..CAREFUL },
-    Sweep { family: &DUAL_PLANE, threshold: 8.0, ..CAREFUL },
-    Sweep { family: &TWO_PARTS, threshold: 16.0, patterns: 256, ..CAREFUL },
-    Sweep { family: &THREE_PARTS, threshold: 100.0, patterns: 160, ..CAREFUL },
+/// At 4x4 most of the error is in a few blocks that need just the right pattern.
+const BALANCED_4X4: [Sweep; 4] = [
+    Sweep { rounds: 2, ..Sweep::CAREFUL },
+    Sweep { family: DualPlane, threshold: 0.3, ..Sweep::CAREFUL },
+    Sweep {
+        family: TwoParts,
+        threshold: 0.7,
+        patience: 10.0,
+        scored_patterns: 12,
+        arrangements: 3,
+        ..Sweep::CAREFUL
+    },
+    Sweep { family: ThreeParts, threshold: 5.0, patience: 6.0, scored_patterns: 12, ..Sweep::CAREFUL },
 ];
 
-pub(super) fn sweeps(quality: Quality) -> &'static [Sweep] {
+/// A larger block gains more from the right grid.
+const BALANCED: [Sweep; 4] = [
+    Sweep { fits: 3, ..Sweep::CAREFUL },
+    Sweep { family: DualPlane, threshold: 1.0, arrangements: 1, ..Sweep::CAREFUL },
+    Sweep { family: TwoParts, threshold: 2.0, patience: 1.5, scored_patterns: 6, ..Sweep::CAREFUL },
+    Sweep {
+        family: ThreeParts,
+        threshold: 16.0,
+        patience: 1.0,
+        scored_patterns: 4,
+        arrangements: 1,
+        ..Sweep::CAREFUL
+    },
+];
+
+const THOROUGH: [Sweep; 4] = [
+    Sweep { rounds: 3, ..Sweep::THOROUGH },
+    Sweep { family: DualPlane, threshold: 0.05, arrangements: 3, ..Sweep::THOROUGH },
+    Sweep { family: TwoParts, threshold: 0.1, patience: 30.0, scored_patterns: 24, ..Sweep::THOROUGH },
+    Sweep {
+        family: ThreeParts,
+        threshold: 1.0,
+        patience: 20.0,
+        scored_patterns: 24,
+        fits: 3,
+        ..Sweep::THOROUGH
+    },
+];
+
+pub(super) fn sweeps(side: u32, quality: Quality) -> &'static [Sweep] {
     match quality {
         Quality::Fast => &FAST,
+        Quality::Balanced if side == 4 => &BALANCED_4X4,
         Quality::Balanced => &BALANCED,
+        Quality::Thorough => &THOROUGH,
     }
+}
+
+/// Whether a rate wins often enough to be estimated. The more endpoints there are, the fewer bits weights can have.
+pub(super) fn is_tried(side: u32, family: Family, rate: &Rate) -> bool {
+    let (count, is_whole) = (rate.grid[0] * rate.grid[1], rate.grid == [side; 2]);
+    let bits = rate.weights.sequence_bits(rate.places.len() as u32);
+    let (usual_bits, most_levels) = match family {
+        Single => (40..=88, 32),
+        DualPlane => (50..=86, 32),
+        TwoParts => (24..=76, 16),
+        ThreeParts => (24..=64, 8),
+    };
+    // At 4x4, only a second plane repays the cost of shrinking.
+    let suits = is_whole || family.is_dual() || (side > 4 && (family == Single || 5 * count >= side * side));
+    suits
+        && rate.weights.levels() <= most_levels
+        && (usual_bits.contains(&bits) || (is_whole && bits < *usual_bits.end()))
 }

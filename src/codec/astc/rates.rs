@@ -5,20 +5,59 @@
 //! 4x4 weights of 12 levels take 58 bits and the header of one partition takes 17, which leaves 53.
 //!
 //! The search works with *steps*: a weight's levels numbered in rising order, from 0 at the first endpoint. A rate
-//! maps them to the symbols that a block stores, which may be in another order. `family.rs` lists the rates to try.
+//! maps them to the symbols that a block stores, which may be in another order. `presets.rs` says which are tried.
 //!
 //! Titles in quotes are from the ASTC chapter of the Khronos Data Format Specification.
 
 use super::alphabet::Alphabet;
 use super::precision::precision;
+use crate::codec::lines::Family;
 
 /// In the order of the table "ASTC weight range encodings": six of low precision, then six of high.
 const WEIGHT_LEVELS: [u32; 12] = [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32];
+
+pub(super) const MAX_WEIGHTS: usize = 64;
 
 /// The bits below the endpoints. The block mode takes 11 and the partition count 2. Then come 4 for one endpoint
 /// mode, or 10 for a pattern's seed and 6 for the modes. `pack.rs` has the picture.
 pub(super) fn header_length(parts: u32) -> u32 {
     if parts == 1 { 17 } else { 29 }
+}
+
+/// Naming a mode for each partition takes `2 + 3 * parts` bits, and the header has room for only 6 of them.
+fn mixing_bits(parts: u32) -> u32 {
+    (3 * parts).saturating_sub(4)
+}
+
+/// The block mode, by the table "ASTC 2D block mode layout, weight grid width and height". `None` if it has no such one.
+///
+/// `fine` picks a half of `WEIGHT_LEVELS`, and `r2 r1 r0` one of its six entries, counting from 2. `w` is the width and `h`
+/// the height. The rows for sides over 8 are left out.
+///
+/// ```text
+/// 10    9     8   7   6   5   4   3   2   1   0
+/// dual  fine  w - 4   h - 2   r0  0   0   r2  r1
+/// dual  fine  w - 8   h - 2   r0  0   1   r2  r1
+/// dual  fine  h - 8   w - 2   r0  1   0   r2  r1
+/// dual  fine  0  h-6  w - 2   r0  1   1   r2  r1
+/// dual  fine  1  w-2  h - 2   r0  1   1   r2  r1
+/// h - 6       1   0   w - 6   r0  r2  r1  0   0
+/// ```
+fn block_mode([width, height]: [u32; 2], level_number: u32, is_dual: bool) -> Option<u32> {
+    let (range, flags) = (level_number % 6 + 2, (level_number / 6) << 9 | u32::from(is_dual) << 10);
+    let (high, middle, layout) = match (width, height) {
+        (4..=7, 2..=5) => (width - 4, height - 2, 0),
+        (8, 2..=5) => (0, height - 2, 1),
+        (2..=5, 8) => (0, width - 2, 2),
+        (2..=5, 6..=7) => (height - 6, width - 2, 3),
+        (2..=3, 2..=5) => (width, height - 2, 3),
+        _ => {
+            return (flags == 0).then(|| {
+                (height - 6) << 9 | 1 << 8 | (width - 6) << 5 | (range & 1) << 4 | (range >> 1) << 2
+            });
+        }
+    };
+    Some(flags | high << 7 | middle << 5 | (range & 1) << 4 | layout << 2 | range >> 1)
 }
 
 /// A weight grid at one quantisation level, in a block with a given number of partitions and planes.
@@ -30,54 +69,48 @@ pub(super) struct Rate {
     /// The bits left for endpoints when all partitions have one endpoint mode.
     color_bits: u32,
     /// How many weights are stored across and down.
-    grid: [u32; 2],
-    /// For each weight in the block's order, its index in `Found::steps`, which is `2 * texel + plane`.
-    pub(super) step_indices: Vec<usize>,
+    pub(super) grid: [u32; 2],
+    /// For each weight in the block's order, its plane and where the kernel holds it.
+    pub(super) places: Vec<[u8; 2]>,
     /// The symbol of each step.
     pub(super) symbols: Vec<u8>,
 }
 
 impl Rate {
-    /// Each side of `grid` is 3 or 4.
-    pub(super) fn new(parts: u32, is_dual: bool, grid @ [width, height]: [u32; 2], levels: u32) -> Rate {
-        let (weights, planes) = (Alphabet::of(levels), 1 + usize::from(is_dual));
-        // The block mode, from two rows of the table "ASTC 2D block mode layout, weight grid width and height":
-        //
-        //   bit       10    9        8  7  6  5         4   3  2  1   0
-        //   width 4   dual  is_fine  0  0  height - 2   r0  0  0  r2  r1
-        //   width 3   dual  is_fine  1  1  height - 2   r0  1  1  r2  r1
-        //
-        // The four ones are 0x18c. `is_fine` picks a half of `WEIGHT_LEVELS`, and `range` (r2 r1 r0) one of its six
-        // entries, counting from 2.
-        let number = WEIGHT_LEVELS.iter().take_while(|&&other| other < levels).count() as u32;
-        let (range, is_fine) = (number % 6 + 2, number / 6);
-        let shape = if width == 3 { 0x18c } else { 0 } | (height - 2) << 5;
-        let block_mode = shape | range >> 1 | (range & 1) << 4 | is_fine << 9 | u32::from(is_dual) << 10;
-
-        // The kernel holds a side of three weights as four, with the middle one twice. Skip the copy.
-        let kept = |side: u32| (0..4).filter(move |&at| side == 4 || at != 2);
-        let texels = kept(height).flat_map(|y| kept(width).map(move |x| 4 * y + x));
-        let step_indices: Vec<usize> = texels.flat_map(|texel| 2 * texel..2 * texel + planes).collect();
-        let weight_bits = weights.sequence_bits(step_indices.len() as u32);
-        // Two planes need 2 more bits, to name the second's channel.
-        let header_bits = header_length(parts) + 2 * u32::from(is_dual);
-        let mut symbols: Vec<u8> = (0..levels as u8).collect();
-        symbols.sort_by_key(|&symbol| weights.weight(symbol.into()));
-        Rate {
-            parts,
-            block_mode,
-            weights,
-            color_bits: 128 - header_bits - weight_bits,
-            grid,
-            step_indices,
-            symbols,
-        }
+    /// Every legal one, with those of a grid together.
+    pub(super) fn all(side: u32, family: Family) -> impl Iterator<Item = Rate> {
+        let grids = (2..=side).flat_map(move |height| (2..=side).map(move |width| [width, height]));
+        grids.flat_map(move |grid| {
+            (0..WEIGHT_LEVELS.len()).filter_map(move |number| Rate::new(side, family, grid, number))
+        })
     }
 
-    /// The bits left for endpoints. Naming a mode for each partition takes `2 + 3 * parts` bits, and the header has
-    /// room for only 6 of them.
+    /// `None` if it is illegal ("Illegal Encodings"), or leaves no room for endpoints.
+    fn new(side: u32, family: Family, grid @ [width, height]: [u32; 2], level_number: usize) -> Option<Rate> {
+        let (weights, planes, parts) =
+            (Alphabet::of(WEIGHT_LEVELS[level_number]), 1 + u8::from(family.is_dual()), family.parts());
+        let count = Some(width * height * u32::from(planes)).filter(|&count| count <= MAX_WEIGHTS as u32)?;
+        let weight_bits = Some(weights.sequence_bits(count)).filter(|bits| (24..=96).contains(bits))?;
+        // Two planes need 2 more bits, to name the second's channel.
+        let color_bits = 128 - header_length(parts) - 2 * u32::from(family.is_dual()) - weight_bits;
+        precision(color_bits.checked_sub(mixing_bits(parts))?, parts)?;
+        let texels = (0..height).flat_map(|y| (0..width).map(move |x| (side * y + x) as u8));
+        let mut symbols: Vec<u8> = (0..weights.levels() as u8).collect();
+        symbols.sort_by_key(|&symbol| weights.weight(symbol.into()));
+        Some(Rate {
+            parts,
+            block_mode: block_mode(grid, level_number as u32, family.is_dual())?,
+            weights,
+            color_bits,
+            grid,
+            places: texels.flat_map(|texel| (0..planes).map(move |plane| [plane, texel])).collect(),
+            symbols,
+        })
+    }
+
+    /// The bits left for endpoints.
     pub(super) fn color_bits(&self, modes_differ: bool) -> u32 {
-        self.color_bits - if modes_differ { (3 * self.parts).saturating_sub(4) } else { 0 }
+        self.color_bits - if modes_differ { mixing_bits(self.parts) } else { 0 }
     }
 
     /// The factor with which the kernel finds a weight without a table: `floor(step * spacing)` for the lower half of
@@ -90,7 +123,7 @@ impl Rate {
             .fold(0.0, f32::max)
     }
 
-    /// The bits of a `Rate` in `weights.wgsl`, which describes the fields.
+    /// The bits of a `Rate` in `estimate.wgsl`, which describes the fields.
     pub(super) fn words(&self) -> [u32; 12] {
         let noise = |class_sum: u32| {
             let pairs = class_sum + self.parts;
@@ -101,9 +134,12 @@ impl Rate {
             // The variance of rounding whole numbers to this spacing: 0 when every byte can be stored.
             likely.map_or(1e20, |color| (color.spacing().powi(2) - 1.0) / 12.0)
         };
-        let [across, down] = self.grid.map(|side| f32::from(side == 3));
-        let head = [self.weights.levels() as f32 - 1.0, self.spacing(), across, down].map(f32::to_bits);
-        let mut words = head.into_iter().chain([self.color_bits]).chain((0..7).map(noise).map(f32::to_bits));
+        let head = [self.weights.levels() as f32 - 1.0, self.spacing()].map(f32::to_bits);
+        let mut words = head
+            .into_iter()
+            .chain(self.grid)
+            .chain([self.color_bits])
+            .chain((0..7).map(noise).map(f32::to_bits));
         std::array::from_fn(|_| words.next().expect("there are twelve"))
     }
 }
@@ -114,7 +150,7 @@ mod tests {
 
     #[test]
     fn the_kernels_formula_gives_every_weight() {
-        for rate in WEIGHT_LEVELS.map(|levels| Rate::new(1, false, [4, 4], levels)) {
+        for rate in Rate::all(6, Family::Single) {
             let top = rate.symbols.len() - 1;
             for (step, &symbol) in rate.symbols.iter().enumerate() {
                 let from_end = (step.min(top - step) as f32 * rate.spacing()) as u32;

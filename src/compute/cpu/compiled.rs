@@ -121,7 +121,7 @@ impl Variant {
 
         // One task's slots and scratch memory. A cache line is 16 words.
         let allot = || {
-            let lines = (self.program.slot_count + vm::SPARE_SLOTS) * lanes as usize / 16;
+            let lines = ((self.program.slot_count + vm::SPARE_SLOTS) * lanes as usize).div_ceil(16);
             (bytemuck::zeroed_vec::<CacheLine>(lines), vec![0; (self.scratch_words * lanes).max(1) as usize])
         };
         let rows_per_task = MIN_PIXELS_PER_TASK.div_ceil(width.max(1) * tile_height) as usize;

@@ -138,6 +138,11 @@ impl Staging {
         file.map_err(|error| write_failed(&self.destination, &error))
     }
 
+    /// A folder that is deleted when it is dropped, and on Ctrl-C. `None` if the destination cannot be written.
+    pub(crate) fn scratch_folder(&self) -> Option<tempfile::TempDir> {
+        tempfile::tempdir_in(&self.hidden.as_ref().ok()?.0).ok()
+    }
+
     /// Where a new file waits to be published.
     fn waiting(&self, name: &str) -> PathBuf {
         self.hidden.as_ref().expect("a file was staged, so the folder is writable").0.join(name)
@@ -177,8 +182,11 @@ impl Staging {
         Ok(Staged { name: name.to_owned(), content, is_new: true })
     }
 
-    /// Moves the new files into place, in order.
-    pub(crate) fn publish<'a>(&mut self, files: impl IntoIterator<Item = &'a Staged>) -> Result<(), Problem> {
+    /// Does all that may fail before the new files can be moved into place, in this order.
+    pub(crate) fn prepare<'a>(
+        &mut self,
+        files: impl IntoIterator<Item = &'a Staged>,
+    ) -> Result<Renames, Problem> {
         let (unflushed, flusher) = self.flusher.take().expect("files are published once");
         drop(unflushed);
         flusher
@@ -197,11 +205,20 @@ impl Staging {
             };
             room.map_err(|error| write_failed(to, &error))?;
         }
-        let _uninterrupted = lock(&IN_USE);
-        moves.iter().try_for_each(|(from, to)| {
-            patiently(|| fs::rename(from, to)).map_err(|error| write_failed(to, &error))
-        })
+        Ok(Renames(moves))
     }
+}
+
+/// From where each staged file waits to where it goes.
+pub(crate) struct Renames(Vec<(PathBuf, PathBuf)>);
+
+/// Makes them all. Ctrl-C waits for it.
+pub(crate) fn publish<'a>(renames: impl IntoIterator<Item = &'a Renames>) -> Result<(), Problem> {
+    let _uninterrupted = lock(&IN_USE);
+    let mut moves = renames.into_iter().flat_map(|renames| &renames.0);
+    moves.try_for_each(|(from, to)| {
+        patiently(|| fs::rename(from, to)).map_err(|error| write_failed(to, &error))
+    })
 }
 
 /// Exits the process, after waiting for any publishing to finish and removing the staging folders and their locks.
@@ -232,5 +249,5 @@ pub(crate) fn rewrite(
     }
     let mut staging = Staging::new(folder_of(path), || {})?;
     let staged = staging.stage(name, &make()?)?;
-    staging.publish([&staged]).map(|()| staged)
+    publish([&staging.prepare([&staged])?]).map(|()| staged)
 }

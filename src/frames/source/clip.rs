@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::UVec2;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -11,6 +12,7 @@ use super::effects::Effects;
 use super::reading::{self, Reading};
 use super::shared::Shared;
 use crate::base::code::Code;
+use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Look, Map};
 use crate::base::painted::{Paint, Painted};
 use crate::base::picture::Picture;
@@ -48,6 +50,7 @@ pub(crate) enum Source {
     Art {
         art: Box<Art>,
         resize: Option<Size>,
+        scale: f64,
         reading: Reading,
         import: Import,
         is_mirrored: bool,
@@ -101,6 +104,33 @@ impl Clip {
         let mut settings = Settings { pivot: [0.0; 2], fps: 0.0, columns: 0, ..self.settings };
         settings.looping &= look.has(Map::Motion);
         Identity { source: &self.source, settings }
+    }
+
+    /// Effects and models are then rendered at the new size, and art is filtered. A pivot is a fraction, so it follows.
+    pub(crate) fn scale(&mut self, factor: f64) -> Result<(), Problem> {
+        self.replaced.as_mut().map(|replaced| replaced.scale(factor)).transpose()?;
+        let [old, new] = [self.settings.frame, self.settings.frame.scaled(factor)]
+            .map(|size| UVec2::from(size.to_array()).as_vec2());
+        self.settings = self.settings.scaled(factor);
+        match &mut self.source {
+            Source::Effects(effects) => {
+                effects.synthesis.settings = effects.synthesis.settings.scaled(factor)
+            }
+            Source::Art { scale, import, .. } => {
+                (*scale, import.bevel) =
+                    (factor, import.bevel.map(|bevel| (bevel * factor).clamp(1.0, 256.0)))
+            }
+            Source::Model(shot) => {
+                (shot.pixels_per_unit, shot.origin) =
+                    (shot.pixels_per_unit * factor as f32, shot.origin * (new / old))
+            }
+        }
+        let mut sizes = (0..self.settings.frames).map(|frame| self.frame_size(frame));
+        sizes.find(|size| size.width.max(size.height) > FRAME_SIDE).map_or(Ok(()), |size| {
+            let message =
+                format!("at a `scale` of {factor} a frame is {size}, over the limit of {FRAME_SIDE} a side");
+            Err(Problem::new(Code::Limit, message).with_hint("use a smaller `scale` or `frame`"))
+        })
     }
 
     /// Gives drawn frames that differ in size or pivot one size, with their pivots together.
@@ -163,18 +193,20 @@ impl Clip {
         match &self.source {
             Source::Effects(_) | Source::Model(_) => self.settings.frame,
             Source::Art { canvas: Some(canvas), .. } => canvas.size,
-            Source::Art { art, resize, .. } => resize.unwrap_or_else(|| art.size(frame)),
+            Source::Art { art, resize, scale, .. } => {
+                resize.unwrap_or_else(|| art.size(frame)).scaled(*scale)
+            }
         }
     }
 
     /// Takes a frame of art from the pixels of its files to those that the passes start from.
     fn prepared(&self, frame: u32, pictures: Painted<Picture>) -> Painted<Picture> {
-        let Source::Art { art, resize, reading, import, is_mirrored, canvas } = &self.source else {
+        let Source::Art { art, resize, scale, reading, import, is_mirrored, canvas } = &self.source else {
             return pictures;
         };
         let pictures = art.interpret(frame, pictures, reading, import.is_additive);
-        let pictures = pictures
-            .map(|picture, paint| reading.resized(picture, resize.unwrap_or_else(|| art.size(frame)), paint));
+        let size = resize.unwrap_or_else(|| art.size(frame)).scaled(*scale);
+        let pictures = pictures.map(|picture, paint| reading.resized(picture, size, paint));
         let pictures = if *is_mirrored { pictures.map(reading::mirrored) } else { pictures };
         match canvas {
             Some(canvas) => pictures.map(|picture, _| canvas.place(frame, &picture)),

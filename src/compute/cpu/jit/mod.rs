@@ -1,7 +1,7 @@
 //! Translates a [`Program`] to AVX2 or AVX-512 code that gives the same bits as the VM.
 //!
-//! A vector has 8 lanes with AVX2, and 16 with AVX-512. A tile is one vector wide and two or four rows high, so a slot
-//! is two or four vectors, called its *parts*. Each step is emitted once for each part. Those copies are independent,
+//! A vector has 8 lanes with AVX2, and 16 with AVX-512. A tile is one vector wide and up to four rows high, so a slot
+//! is up to four vectors, called its *parts*. Each step is emitted once for each part. Those copies are independent,
 //! so the processor overlaps them, which hides the latency of shader maths. With four parts, and all three slots in
 //! registers, one step `c <- FAdd(a, b)` is:
 //!

@@ -69,9 +69,13 @@ struct OpenLoop {
 /// `wide` chooses AVX-512 rather than AVX2.
 pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
     // Measured with AVX2: effects have long dependency chains and few live values, and gain a quarter from four
-    // parts over two. The ASTC search has hundreds of live values, which must stay in the processor's cache, and
-    // loses as much. With AVX-512 no other count is clearly better.
-    let parts = if program.slot_count <= 128 { 4 } else { 2 };
+    // parts over two. A block search has hundreds of live values, which must stay in registers and in the
+    // processor's cache, and gains a sixth from one part over two. With AVX-512 no other count is clearly better than two.
+    let parts = match program.slot_count {
+        ..=128 => 4,
+        200.. if !wide => 1,
+        _ => 2,
+    };
     let mut asm = Assembler::new(wide, parts);
     // The scatter routine comes first, so that stores know its address. The entry point jumps over it.
     let entry = asm.jump(Jmp_rel32_64);

@@ -12,7 +12,7 @@ impl Lowering<'_> {
     /// Makes room for a WGSL variable, and gives it its initial value.
     fn declare(&mut self, initial: &[Value]) -> Place {
         let count = initial.len() as u32;
-        if count <= MAX_SPLIT_WORDS {
+        if count <= MAX_SPLIT_WORDS || self.kernel.is_unrolled {
             let first = self.push_variables(initial);
             return Place::Variables(vec![Choice { lanes: self.b.boolean(true), first }]);
         }

@@ -185,9 +185,11 @@ impl<'a> Lowering<'a> {
         let (requested, varying) = (self.b.requested, self.b.varying);
         self.b.open(BlockKind::Plain);
         let mut finished = false;
-        for _ in 0..=MAX_UNROLLED_ITERATIONS {
-            let affordable = self.b.varying - varying < MAX_UNROLLED_INSTRUCTIONS
-                && self.b.requested < MAX_KERNEL_WORK.min(requested + MAX_UNROLLING_WORK);
+        for done in 0.. {
+            let affordable = self.kernel.is_unrolled
+                || (done <= MAX_UNROLLED_ITERATIONS
+                    && self.b.varying - varying < MAX_UNROLLED_INSTRUCTIONS
+                    && self.b.requested < MAX_KERNEL_WORK.min(requested + MAX_UNROLLING_WORK));
             // The first possible exit ends the unrolling, which has succeeded only if every lane is sure to take it.
             let note_exit = |this: &mut Self, leaving| {
                 finished = this.b.as_constant(leaving) == Some(TRUE);

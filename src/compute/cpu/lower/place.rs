@@ -93,7 +93,9 @@ impl Lowering<'_> {
         match place {
             Place::Variables(choices) => {
                 let mut narrowed = Vec::new();
-                for element in 0..elements.count.unwrap_or(0) {
+                let possible =
+                    self.b.as_constant(index).map_or(0..elements.count.unwrap_or(0), |only| only..only + 1);
+                for element in possible {
                     let chosen = self.b.ieq(index, element);
                     if self.b.as_constant(chosen) != Some(0) {
                         let offset = (element * elements.size) as usize;

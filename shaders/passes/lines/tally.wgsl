@@ -1,6 +1,6 @@
 // The first step of the sort: each sorter counts its blocks in each bucket.
 
-// @include astc/buckets
+// @include lines/buckets
 
 // By sorter, and then by bucket.
 @group(0) @binding(3) var<storage, read_write> tallies: array<u32>;

@@ -1,6 +1,6 @@
 // The second step of the sort: each sorter writes its blocks into the queue.
 
-// @include astc/buckets
+// @include lines/buckets
 
 @group(0) @binding(3) var<storage> tallies: array<u32>;
 // Its length, and then the number of each block.

@@ -8,10 +8,12 @@ struct Sort {
     // Of all blocks.
     count: u32,
     threshold: f32,
+    // The words of a record in `found`.
+    stride: u32,
 }
 
 @group(0) @binding(1) var<uniform> args: Sort;
-// 16 words for each block, of which the first is its error.
+// The first word of a record is its error.
 @group(0) @binding(2) var<storage> found: array<u32>;
 
 const BUCKETS = 32u;
@@ -27,7 +29,7 @@ fn sorter_at(id: vec3u) -> u32 {
 // `BUCKETS` for a block that is good enough, or past the last. There are two buckets for each doubling of the error:
 // a positive float's bits rise with its value, and those from bit 22 up are its exponent and one more.
 fn bucket_of(block: u32) -> u32 {
-    let error = found[16u * block];
+    let error = found[args.stride * block];
     let threshold = bitcast<u32>(args.threshold);
     let is_poor = (block < args.count) & (error > threshold);
     return select(BUCKETS, min((error - threshold) >> 22u, BUCKETS - 1u), is_poor);

@@ -12,19 +12,24 @@ struct Spread {
     scatter: mat4x4f,
 }
 
-// `members` has a bit for each texel of the set.
-fn spread_of(members: u32) -> Spread {
-    var count = 0.0;
+fn spread_of(members: Members) -> Spread {
+    let size = count(members);
     var sum = vec4f(0.0);
     var squares = mat4x4f();
-    for (var i = 0u; i < 16u; i++) {
+    for (var i = 0u; i < TEXELS; i++) {
         let texel = select(vec4f(0.0), texels[i], has(members, i));
-        count += f32(has(members, i));
         sum += texel;
         squares += outer(texel);
     }
-    let mean = sum * (1.0 / count);
-    return Spread(count, mean, squares - outer(mean) * count);
+    let mean = sum * (1.0 / size);
+    return Spread(size, mean, squares - outer(mean) * size);
+}
+
+// Of the texels of `whole` that are not in `some`.
+fn spread_less(whole: Spread, some: Spread) -> Spread {
+    let count = whole.count - some.count;
+    let mean = (whole.mean * whole.count - some.mean * some.count) * (1.0 / count);
+    return Spread(count, mean, whole.scatter - some.scatter - outer(mean - some.mean) * (count * some.count / whole.count));
 }
 
 fn outer(v: vec4f) -> mat4x4f {
