@@ -76,7 +76,7 @@ fn describe(stem: &Path, space: ColorSpace) -> String {
     let [png, webp, astc] =
         ["png", "webp", "astc"].map(|extension| fs::read(stem.with_extension(extension)).unwrap());
     let page = image::load_from_memory(&png).unwrap().into_rgba8();
-    let quality = psnr(&page, &Arm::new(space, Preset::Fastest).decode(&astc[16..], page.dimensions()));
+    let quality = psnr(&page, &Arm::new(4, space, Preset::Fastest).decode(&astc[16..], page.dimensions()));
     format!("{quality:.2} dB, {} kB, {} kB", png.len() / 1000, webp.len() / 1000)
 }
 

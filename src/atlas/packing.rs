@@ -8,7 +8,6 @@ use crate::base::problem::Problem;
 use crate::base::raster::Size;
 use crate::base::table::table;
 use crate::codec::block::Codec;
-use crate::codec::format::Format;
 
 /// The largest page that `"size": "auto"` makes.
 const AUTO_SIDE: u32 = 2048;

@@ -27,11 +27,9 @@ mod texture;
 mod unpublished;
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 use std::{fmt, fs};
 
-use indexmap::IndexMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::atlas::Atlas;
@@ -44,14 +42,14 @@ use self::unpublished::Unpublished;
 use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
 use crate::base::maps::Map;
-use crate::base::problem::{Error, Problem, Remarks, Result, count};
+use crate::base::problem::{Error, Problem, Remarks, Result};
 use crate::base::raster::{ColorSpace, Image, Size};
 use crate::codec::block::Quality;
 use crate::codec::coding::Coding;
 use crate::codec::format::Format;
-use crate::compute::device::{Device, Devices, Maker};
+use crate::compute::device::{Device, Devices};
 use crate::files::cache::Cache;
-use crate::files::staging::{Staged, Staging};
+use crate::files::staging::Staging;
 use crate::recipe::Recipe;
 
 const DEFAULT_CACHE_BYTES: u64 = 2 << 30;

@@ -1,6 +1,6 @@
 //! The names of a bake's files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 

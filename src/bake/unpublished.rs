@@ -8,7 +8,7 @@ use crate::base::problem::Problem;
 use crate::check::baked::Baked;
 use crate::check::gate::{self, Criteria, Expected};
 use crate::files::cache::{Cache, Key};
-use crate::files::staging::{Content, Staged, Staging};
+use crate::files::staging::{Content, Staged};
 
 /// Whether an atlas passes the gate.
 #[derive(Serialize)]

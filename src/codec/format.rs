@@ -3,20 +3,17 @@
 use image::ImageDecoder;
 
 use super::astc_file::AstcFile;
-use super::block::{Codec, Compressed, Container, Quality};
+use super::block::{Compressed, Container};
 use super::coding::Scheme;
-use super::compress::Compression;
 use super::dds::Dds;
 use super::ktx2::Ktx2;
 use super::{open_exr, png, webp};
 use crate::base::depth::{DeepPixel, Depth};
 use crate::base::guard::guarded;
-use crate::base::maps::{Alpha, Map};
+use crate::base::maps::Map;
 use crate::base::picture::Picture;
-use crate::base::problem::Problem;
 use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
 use crate::base::table::{Named, table};
-use crate::compute::device::Device;
 
 /// How a format's files hold an image.
 #[derive(Clone, Copy)]

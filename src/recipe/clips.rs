@@ -17,7 +17,6 @@ use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
-use crate::files::cache::Cache;
 use crate::frames::source::{Clip, Opener, Source};
 
 /// Each kind of source, with the lists of keys that go with it.

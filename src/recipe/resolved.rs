@@ -13,7 +13,6 @@ use crate::base::maps::{Look, Map};
 use crate::base::problem::{Error, Problem, Remarks, Result};
 use crate::base::settings::Settings;
 use crate::check::gate::Waiver;
-use crate::codec::block::Quality;
 use crate::codec::coding::Coding;
 use crate::codec::compress::Compression;
 use crate::codec::format::Format;

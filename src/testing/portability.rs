@@ -11,7 +11,6 @@ use crate::base::raster::{Pixel, share_within_one};
 use crate::base::table::Named;
 use crate::codec::block::Quality;
 use crate::codec::coding::Scheme;
-use crate::codec::format::Format;
 use crate::compute::device::Device;
 use crate::compute::kernel::Kernel;
 use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids, pass_names};

@@ -18,7 +18,7 @@ fn floats(project: &Project, name: &str) -> Rgba32FImage {
 }
 
 fn srgb(light: f32) -> f32 {
-    if light <= 0.0031308 { 12.92 * light } else { 1.055 * f64::from(light).powf(1.0 / 2.4) as f32 - 0.055 }
+    if light <= 0.0031308 { 12.92 * light } else { 1.055 * libm::pow(light.into(), 1.0 / 2.4) as f32 - 0.055 }
 }
 
 #[track_caller]

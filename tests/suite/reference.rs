@@ -1,17 +1,13 @@
 //! Real art, and a checker that shares no code with the product.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use ctt_astcenc::Preset;
 use serde_json::{Value, json};
-use vfxbake::{Backend, BakeOptions, Baker, Quality};
 
-use crate::arm::{Arm, psnr};
 use crate::data;
-use crate::project::{BLUE, CLEAR, Project, RED, is_blessing, repository, sha256};
+use crate::project::{BLUE, CLEAR, Project, RED, repository, sha256};
 
 fn verify(recipe: &Path, backend: &str) {
     let mut parsed: Value = serde_json::from_slice(&fs::read(recipe).expect("the recipe is there")).unwrap();

@@ -2,8 +2,7 @@
 
 use super::stage::{Stage, StageOutput};
 use crate::base::maps::Map;
-use crate::base::raster::{ColorSpace, Pixel, psnr, share_within_one};
-use crate::codec::format::Format;
+use crate::base::raster::{Pixel, psnr, share_within_one};
 
 impl Stage {
     fn decoded(&self, made: &StageOutput) -> Option<Vec<Pixel>> {

@@ -15,7 +15,6 @@ use crate::base::raster::Rect;
 use crate::base::table::Named;
 use crate::base::workers::lock;
 use crate::codec::coding::Scheme;
-use crate::codec::compress::Compression;
 use crate::compute::device::Device;
 use crate::files::cache::Cache;
 use crate::frames::passes::Frame;

@@ -12,7 +12,6 @@ use super::{bodies, stills};
 use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::problem::Problem;
-use crate::base::raster::psnr;
 use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
 use crate::check::fidelity::Fidelity;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::maps::Map;
-use crate::base::raster::{OPAQUE, Pixel, byte_to_normal, distance, squared_distance};
+use crate::base::raster::{OPAQUE, Pixel, byte_to_normal, distance};
 use crate::check::baked::Sprite;
 
 fn luma(pixel: Pixel) -> f64 {
