@@ -39,11 +39,13 @@ impl Recipe {
 
     /// `clips` are the recipe's own, or what their overrides replaced.
     pub(crate) fn expected<'a>(&self, clips: impl IntoIterator<Item = &'a Clip>) -> Expected<'a> {
+        let codecs = self.compressions().into_iter().flat_map(|(compression, _)| compression.candidates());
+        let usual = Criteria::for_block(codecs.map(|codec| codec.footprint().width).fold(4, u32::max));
         let criteria = |clip: &Clip| {
             let usual = match clip.source {
                 // Imports are often cropped tight.
-                Source::Art { .. } => Criteria::default().without(Check::Edge),
-                _ => Criteria::default(),
+                Source::Art { .. } => usual.without(Check::Edge),
+                _ => usual,
             };
             let own = self.waivers.get(&clip.name).into_iter().flatten();
             self.top_waivers.iter().chain(own).copied().fold(usual, Criteria::with)

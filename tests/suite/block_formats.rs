@@ -12,6 +12,8 @@ use crate::project::{Atlas, Project, Run, picture, sha256};
 
 fn recipe(mut own: Value) -> Value {
     own["frame"] = json!([45, 38]);
+    // In frames this small, an outline is as thin as the error of a block.
+    own["gate"] = json!({ "halo": 0.3 });
     own["clips"] = json!({ "a": { "effect": "flame", "frames": 3 }, "b": { "effect": "fury", "frames": 4 } });
     own
 }
@@ -89,7 +91,7 @@ fn a_frame_as_large_as_the_page_fits_whatever_the_block() {
 #[test]
 fn auto_takes_the_largest_block_that_keeps_every_clip_over_the_limit() {
     let (project, mut sides) = (Project::new(), Vec::new());
-    for least in [0.0, 28.0, 31.0, 34.0, 99.0] {
+    for least in [0.0, 22.0, 24.0, 26.0, 99.0] {
         let atlas = project.bake(recipe(
             json!({ "formats": ["png", "astc"], "maps": ["albedo"], "block": "auto", "minPsnr": least }),
         ));

@@ -28,18 +28,20 @@ pub(super) struct Arguments {
     threads: Threads,
 }
 
-/// Opens one manifest, every manifest in a folder, or else those of the targets in it. Each comes with a label.
-fn atlases(path: &Path) -> Result<Vec<(String, Baked<'static>)>, Problem> {
-    let manifests_in = |folder: &Path| {
-        Ok::<_, Problem>(Vec::from_iter(
-            Inputs::default().list(folder)?.into_iter().filter(|file| Listing::is_at(file)),
-        ))
-    };
-    let mut manifests = if path.is_file() { vec![path.to_owned()] } else { manifests_in(path)? };
-    let has_targets = manifests.is_empty();
+/// One manifest, or every manifest in a folder.
+fn manifests_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    if path.is_file() {
+        return Ok(vec![path.to_owned()]);
+    }
+    Ok(Inputs::default().list(path)?.into_iter().filter(|file| Listing::is_at(file)).collect())
+}
+
+/// Opens those manifests, or those of the targets in a folder. Each comes with a label.
+fn atlases(path: &Path, has_targets: bool) -> Result<Vec<(String, Baked<'static>)>, Problem> {
+    let mut manifests = manifests_at(path)?;
     if has_targets {
         let folders = Inputs::default().list(path)?.into_iter().filter(|entry| entry.is_dir());
-        manifests = folders.flat_map(|folder| manifests_in(&folder)).flatten().collect();
+        manifests = folders.flat_map(|folder| manifests_at(&folder)).flatten().collect();
     }
     if manifests.is_empty() {
         let problem =
@@ -55,7 +57,9 @@ fn atlases(path: &Path) -> Result<Vec<(String, Baked<'static>)>, Problem> {
 
 pub(super) fn run(arguments: Arguments) -> Result<Report> {
     arguments.threads.install(|| {
-        let sides = [atlases(&arguments.old)?, atlases(&arguments.new)?];
+        let has_targets =
+            manifests_at(&arguments.old)?.is_empty() && manifests_at(&arguments.new)?.is_empty();
+        let sides = [atlases(&arguments.old, has_targets)?, atlases(&arguments.new, has_targets)?];
         // Atlases are paired by name, except that with only one on each side the names need not match.
         let are_several = sides.iter().any(|side| side.len() > 1);
         let mut pairs = BTreeMap::<String, [Option<&Baked>; 2]>::new();

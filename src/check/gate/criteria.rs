@@ -84,7 +84,20 @@ fn usual(check: Check) -> f64 {
     limit
 }
 
+fn rounded(figure: f64) -> f64 {
+    (figure * 1e3).round() / 1e3
+}
+
 impl Criteria {
+    /// The usual limits are those of 4x4 blocks. A larger block blurs as much further as it is wider.
+    pub(crate) fn for_block(side: u32) -> Self {
+        let mut criteria = Criteria::default();
+        for check in [Check::Edge, Check::Halo, Check::NormalLength] {
+            criteria.0[check as usize] = Some(rounded(usual(check) * f64::from(side) / 4.0));
+        }
+        criteria
+    }
+
     pub(crate) fn without(mut self, check: Check) -> Self {
         self.0[check as usize] = None;
         self
@@ -101,8 +114,7 @@ impl Criteria {
 
     pub(super) fn judge(&self, check: Check, value: f64) -> Option<Finding> {
         // The figure that is shown is the one that is judged.
-        let (value, limit) =
-            ((value * 1e3).round() / 1e3, self.0[check as usize].filter(|limit| limit.is_finite())?);
+        let (value, limit) = (rounded(value), self.0[check as usize].filter(|limit| limit.is_finite())?);
         let (pass, signs) = match check.row() {
             Bound::AtMost(_) => (value <= limit, [">", "<="]),
             Bound::AtLeast(_) => (value >= limit, ["<", ">="]),

@@ -28,7 +28,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::prelude::TableLayout;
-use super::program::{Operand, Program, Step, Target};
+use super::program::{Operand, Program, ResultSlot, Step};
 use super::ssa::{Carrier, Holder, Inst, Ssa, Statement, Supplied, Value, Variability};
 
 #[derive(Clone, Copy)]
@@ -197,7 +197,7 @@ impl SlotAllocator<'_> {
 
     /// The holder's slot, which is assigned at its first write. `live_until` is a line number here, and
     /// [`allocate`] converts it to a step number.
-    fn target(&mut self, holder: Holder, line: usize) -> Target {
+    fn target(&mut self, holder: Holder, line: usize) -> ResultSlot {
         let last = self.live_ranges[&holder].last;
         let slot = *self.assigned.entry(holder).or_insert_with(|| {
             while let Some(&Reverse((expiry, slot))) = self.expiring.peek()
@@ -211,7 +211,7 @@ impl SlotAllocator<'_> {
             self.expiring.push(Reverse((last, slot)));
             slot
         });
-        Target { slot, live_until: last as u32 }
+        ResultSlot { slot, live_until: last as u32 }
     }
 
     /// No step is needed if both sides have the same holder. Different holders that happen to get the same slot

@@ -16,7 +16,7 @@ pub(super) enum Operand {
 
 /// Where a step writes its result.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
+pub(super) struct ResultSlot {
     pub(super) slot: u32,
     /// The index of a step after which nothing reads the result.
     pub(super) live_until: u32,
@@ -28,17 +28,17 @@ pub(super) struct Target {
 pub(super) enum Step {
     Pure {
         op: Op,
-        to: Target,
+        to: ResultSlot,
         from: [Operand; 3],
     },
     Copy {
-        to: Target,
+        to: ResultSlot,
         from: Operand,
     },
     Load {
         memory: Memory,
         pattern: LanePattern,
-        to: Target,
+        to: ResultSlot,
         index: Operand,
     },
     Store {

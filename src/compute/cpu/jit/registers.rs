@@ -16,11 +16,11 @@
 //! furthest away. All of this happens at compile time.
 
 use super::assembler::{Assembler, TEMPORARIES, Vector};
-use crate::compute::cpu::program::{Operand, Program, Target};
+use crate::compute::cpu::program::{Operand, Program, ResultSlot};
 
 #[derive(Clone, Copy)]
 struct Cached {
-    target: Target,
+    target: ResultSlot,
     /// The index of the step that computed the value.
     written: u32,
     /// The slot's memory is out of date.
@@ -66,7 +66,7 @@ impl Registers {
         &mut self,
         assembler: &mut Assembler,
         now: u32,
-        to: Target,
+        to: ResultSlot,
         operands: &[Operand],
     ) -> usize {
         // Spent: not read after this step, or about to be overwritten by it.
@@ -91,7 +91,7 @@ impl Registers {
     }
 
     /// Records that `group` now holds the result of step `now`.
-    pub(super) fn assign(&mut self, group: usize, now: u32, target: Target) {
+    pub(super) fn assign(&mut self, group: usize, now: u32, target: ResultSlot) {
         self.forget(target.slot);
         self.groups[group] = Some(Cached { target, written: now, dirty: true });
     }

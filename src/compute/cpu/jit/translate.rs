@@ -42,7 +42,7 @@ use super::assembler::{
 };
 use super::registers::{Registers, Snapshot};
 use crate::compute::cpu::op::Op;
-use crate::compute::cpu::program::{Operand, Program, Step, Target};
+use crate::compute::cpu::program::{Operand, Program, ResultSlot, Step};
 use crate::compute::cpu::ssa::ExitWhen;
 
 struct Translator {
@@ -162,7 +162,7 @@ impl Translator {
     fn compute(
         &mut self,
         now: u32,
-        to: Target,
+        to: ResultSlot,
         operands: &[Operand],
         emit: impl Fn(&mut Assembler, Vector, &[Location]),
     ) {
