@@ -135,6 +135,12 @@ for (const [layout, settings] of Object.entries({
   });
 }
 
+test("the Cocos runtime blends a half-scale atlas at the full one's size", async (t) => {
+  const player = await playerFor(t, "cocosFlipbook", { scale: 0.5, atlas: { trim: true } }, { webgl: 2 });
+  for (const clip of Object.keys(CLIPS)) await player.matches({ clip });
+  await checkSignsAndSides(player);
+});
+
 test("the Cocos runtime reads no other cell of a grid at any mip level", async (t) => {
   const flat = { ...CLIPS.flat, frames: 12, columns: 3 };
   const clips = { flat, uneven: { ...flat, frame: [36, 20] }, square: { ...flat, frames: 2, columns: 2 } };

@@ -21,7 +21,11 @@ const words = [
   fileURLToPath(support("measureUpdates.js")),
 ];
 
-for (const [atlas, flags] of Object.entries({ "a plain atlas": [], "one with a motion map": ["--motion"] })) {
+for (const [atlas, flags] of Object.entries({
+  "a plain atlas": [],
+  "one with a motion map": ["--motion"],
+  "a scaled one with a motion map": ["--motion", "--scaled"],
+})) {
   const printed = execFileSync(process.execPath, [...words, ...flags], { encoding: "utf8" });
   const { control, ...scenarios } = JSON.parse(printed);
 

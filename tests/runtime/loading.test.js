@@ -8,9 +8,10 @@ const filesOf = (stem) => ({ png: `${stem}.png`, webp: `${stem}_webp.webp`, astc
 const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
 
 /** A square `.astc` file whose blocks are all the byte `fill`. */
-function astcFile(side, fill) {
-  const header = [0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, side, side >> 8, 0, side, side >> 8, 0, 1, 0, 0];
-  return Buffer.concat([Buffer.from(header), Buffer.alloc(side * side, fill)]);
+function astcFile(side, fill, [across, down] = [4, 4]) {
+  const header = [0x13, 0xab, 0xa1, 0x5c, across, down, 1, side, side >> 8, 0, side, side >> 8, 0, 1, 0, 0];
+  const blocks = Math.ceil(side / across) * Math.ceil(side / down);
+  return Buffer.concat([Buffer.from(header), Buffer.alloc(16 * blocks, fill)]);
 }
 
 function mipWrapper(levels) {
@@ -75,11 +76,71 @@ test("damaged ASTC falls back to the next format, with a warning", async () => {
     Buffer.from("version https://git-lfs"),
     whole.subarray(0, -1),
     wrapped.subarray(0, -1),
+    astcFile(256, 1, [6, 6]).subarray(0, -1),
+    astcFile(256, 1, [6, 5]),
+    astcFile(256, 1, [12, 12]),
+    mipWrapper([astcFile(256, 1, [6, 6]), astcFile(128, 2)]),
   ]) {
     warnings.length = 0;
     assert.equal(albedoOf(await VfxAtlas.load(installPage(bytes))).mipmaps[0].format, "webp");
     assert.match(warnings[0], /cannot use page_astc.bin/);
   }
+});
+
+test("each block size has its own pixel format, and its levels round up to whole blocks", async () => {
+  for (const [side, format, blocksAcross] of [
+    [4, 89, [64, 32, 16, 8, 4, 2, 1, 1, 1]],
+    [5, 91, [52, 26, 13, 7, 4, 2, 1, 1, 1]],
+    [6, 93, [43, 22, 11, 6, 3, 2, 1, 1, 1]],
+    [8, 96, [32, 16, 8, 4, 2, 1, 1, 1, 1]],
+  ]) {
+    const levelsOf = async (...page) =>
+      albedoOf(await VfxAtlas.load(installPage(...page))).mipmaps.map((level) => [
+        level.format,
+        level.width,
+        level._data.length,
+      ]);
+    const files = [256, 128].map((width) => astcFile(width, 1, [side, side]));
+    const expected = blocksAcross.map((across, level) => [format, 256 >> level, 16 * across ** 2]);
+
+    assert.deepEqual(await levelsOf(files[0]), [expected[0]]);
+    assert.deepEqual(await levelsOf(mipWrapper(files), { mipLevels: 1 }), expected);
+  }
+  assert.deepEqual(warnings, []);
+});
+
+test("the maps of a page may differ in block size", async () => {
+  const pages = [{ albedo: { astc: "fine.bin" }, normal: { astc: "coarse.bin" } }];
+  const atlas = await VfxAtlas.load(
+    install(manifestOf({ a: clipOf() }, { pages }), () => ({
+      fine: new BufferAsset({ bytes: astcFile(256, 1, [5, 5]) }),
+      coarse: new BufferAsset({ bytes: astcFile(256, 1, [8, 8]) }),
+    })),
+  );
+  const textures = [albedoOf(atlas), atlas.frames[0].material.properties.normalMap];
+  assert.deepEqual(
+    textures.map((texture) => texture.mipmaps[0].format),
+    [91, 96],
+  );
+});
+
+test("with no format to fall back to, the error names the files and the cure", async () => {
+  const { astc, webp } = filesOf("page");
+  const loadOnly = (albedo) =>
+    VfxAtlas.load(installPage(astcFile(256, 1).subarray(0, -1), { pages: [{ albedo }] }));
+  await assert.rejects(loadOnly({ astc }), /Cannot use page_astc.bin.*cut short/);
+
+  Object.assign(device, { astc: false, native: true });
+  await assert.rejects(
+    loadOnly({ astc }),
+    /albedo map .* only as ASTC \(page_astc.bin\), which this device cannot use.*"png"/,
+  );
+  await assert.rejects(
+    loadOnly({ astc, webp }),
+    /only as ASTC \(page_astc.bin\) and WebP \(page_webp.webp\)/,
+  );
+  await assert.rejects(loadOnly({}), /no albedo map as ASTC, WebP or PNG.*"png"/);
+  assert.deepEqual(heldAssets(), []);
 });
 
 test("a partial mip chain is completed with blank levels, which the effect is told to avoid", async () => {

@@ -18,6 +18,7 @@ test("the basic manifest plays untrimmed, on one page, at its fps", () => {
     normalY: "up",
     rect: { x: 32, y: 0, width: 32, height: 32 },
     originalSize: { width: 32, height: 32 },
+    drawnSize: { width: 32, height: 32 },
     offset: { x: 0, y: 0 },
     anchor: { x: 0.25, y: 0.25 },
   });
@@ -99,6 +100,7 @@ test("what could not be played is refused by name", () => {
     [null, /fx.json is not an atlas manifest/],
     [{ frames: {}, meta: {} }, /not an atlas manifest/],
     [manifestOf({}, { version: 2 }), /version 2/],
+    ...[0, -1, null, "half"].map((scale) => [manifestOf({}, { scale }), /fx.json needs a scale above 0/]),
     [withClip({ fps: 8, frames: [] }), /"bad" needs frames/],
     [withClip({ fps: 8, frameCount: 4 }), /"bad" needs frames/],
     [withClip(clipOf({ fps: 0 })), /"bad" needs an fps/],

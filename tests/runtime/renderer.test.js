@@ -26,9 +26,10 @@ test("play shows the first frame at once, lit, with the pivot at the node", () =
   const { spriteFrame, customMaterial, sizeMode, trim } = renderer.getComponent(Sprite);
 
   assert.deepEqual({ ...spriteFrame.rect }, { x: 0, y: 32, width: 32, height: 32 });
-  assert.deepEqual([sizeMode, trim, spriteFrame.packable], [Sprite.SizeMode.RAW, false, false]);
+  assert.deepEqual([sizeMode, trim, spriteFrame.packable], [Sprite.SizeMode.CUSTOM, false, false]);
   assert.ok(customMaterial.effectAsset);
   assert.deepEqual({ ...renderer.getComponent(UITransform).anchorPoint }, { x: 0.5, y: 0.1 });
+  assert.deepEqual({ ...renderer.getComponent(UITransform).contentSize }, { width: 32, height: 32 });
 });
 
 test("the frame on show depends on the time, at any frame rate", () => {

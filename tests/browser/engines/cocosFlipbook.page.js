@@ -1,8 +1,9 @@
 // Runs the Cocos runtime on the stand-in engine, and draws what it leaves on the sprite as the real one would.
 
-import { device, EffectAsset, ImageAsset, JsonAsset, Node, resources, Sprite, UITransform } from "cc";
+import { device, EffectAsset, ImageAsset, JsonAsset, Node, resources, Sprite } from "cc";
 import { SpriteAtlasRenderer } from "/runtime/scripts/animation/SpriteAtlasRenderer";
 import { VfxAtlas } from "/runtime/scripts/animation/VfxAtlas";
+import { cornersOf } from "/stand-in/quad.js";
 import { FlipbookReference, worstOf } from "./flipbookReference.js";
 import { drawQuad, effectCanvas, newTexture, setUniforms } from "./gl.js";
 import { pixelsOf } from "./pixels.js";
@@ -62,12 +63,9 @@ function bindMaterial(gl, { customMaterial, spriteFrame }) {
 }
 
 function quadOf(node, transform) {
-  const { rect, originalSize, offset, uv } = node.getComponent(Sprite).spriteFrame;
-  const anchor = node.getComponent(UITransform).anchorPoint;
-  return [0, 1, 2, 3].flatMap((corner) => {
-    const x = (0.5 - anchor.x) * originalSize.width + offset.x + ((corner & 1) - 0.5) * rect.width;
-    const y = (0.5 - anchor.y) * originalSize.height + offset.y + ((corner >> 1) - 0.5) * rect.height;
-    const world = new DOMMatrix(transform).transformPoint({ x, y });
+  const { uv } = node.getComponent(Sprite).spriteFrame;
+  return cornersOf(node).flatMap((point, corner) => {
+    const world = new DOMMatrix(transform).transformPoint(point);
     return [world.x, world.y, uv[2 * corner], uv[2 * corner + 1]];
   });
 }
@@ -106,7 +104,13 @@ export default async function compare({
     effectCanvas,
   );
   bindMaterial(gl, sprite);
-  const reference = await FlipbookReference.load(FOLDER, manifest, clip, { ...scene, ...LIGHTING });
+  // The reference works in the page's pixels.
+  const transform = new DOMMatrix(scene.transform).scale(1 / (manifest.scale ?? 1)).toString();
+  const reference = await FlipbookReference.load(FOLDER, manifest, clip, {
+    ...scene,
+    ...LIGHTING,
+    transform,
+  });
   const differences = positions.map((position, index) => {
     node.tick((position - (positions[index - 1] ?? 0)) / manifest.clips[clip].fps);
     drawQuad(gl, quadOf(node, scene.transform));

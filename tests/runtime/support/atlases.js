@@ -38,8 +38,8 @@ export function install(json, assetsFor = (name) => ({ [name]: new ImageAsset() 
   return name;
 }
 
-export function atlasOf(clips) {
-  return VfxAtlas.load(install(manifestOf(clips)));
+export function atlasOf(clips, fields) {
+  return VfxAtlas.load(install(manifestOf(clips, fields)));
 }
 
 /** An atlas of two pages, each with `maps`. Each image knows its `stem`, such as `motion1`. */

@@ -61,7 +61,13 @@ export class Material extends Asset {
 
 export class Texture2D extends Asset {
   static Filter = { LINEAR: "linear", NEAREST: "nearest" };
-  static PixelFormat = { RGBA8888: 35, RGBA_ASTC_4x4: 89 };
+  static PixelFormat = {
+    RGBA8888: 35,
+    RGBA_ASTC_4x4: 89,
+    RGBA_ASTC_5x5: 91,
+    RGBA_ASTC_6x6: 93,
+    RGBA_ASTC_8x8: 96,
+  };
   static WrapMode = { CLAMP_TO_EDGE: "clamp" };
 
   filter = Texture2D.Filter.LINEAR;

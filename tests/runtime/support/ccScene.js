@@ -1,6 +1,6 @@
 // The stand-in engine's nodes and components. Nothing that an update reaches here allocates.
 
-import { Mat4, Quat, Vec3 } from "./ccMath.js";
+import { Mat4, Quat, Size, Vec3 } from "./ccMath.js";
 
 /** For tests to read `listeners`. */
 export class Emitter {
@@ -65,6 +65,11 @@ export class Component {
 
 export class UITransform extends Component {
   anchorPoint = null;
+  contentSize = new Size(100, 100);
+
+  setContentSize(size) {
+    this.contentSize.set(size);
+  }
 
   setAnchorPoint(point) {
     this.anchorPoint = point;
@@ -88,7 +93,7 @@ export class UIRenderer extends Component {
 }
 
 export class Sprite extends UIRenderer {
-  static SizeMode = { RAW: "raw" };
+  static SizeMode = { CUSTOM: "custom" };
   static Type = { SIMPLE: "simple", FILLED: "filled" };
   type = Sprite.Type.SIMPLE;
   customMaterial = null;

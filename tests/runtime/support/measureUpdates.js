@@ -19,7 +19,9 @@ const clips = {
   sigil_2_ward: clipOf({ motionScale: 0.1 }),
   ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true, motionScale: 0.1 }),
 };
-const atlas = await (BLENDS ? atlasWithMaps(["albedo", "motion"], clips) : atlasOf(clips));
+// Its sizes are then fractions, which V8 might box.
+const fields = process.argv.includes("--scaled") ? { scale: 0.3 } : {};
+const atlas = await (BLENDS ? atlasWithMaps(["albedo", "motion"], clips, fields) : atlasOf(clips, fields));
 const sprites = Array.from({ length: SPRITES }, () => rendererFor(atlas));
 const player = Object.assign(new Node().addComponent(SkillVfxPlayer), { poolSize: SPRITES });
 player.bind(atlas);

@@ -137,8 +137,9 @@ export class SpriteAtlasRenderer extends Component {
     this.sprite = this.getComponent(Sprite) ?? this.addComponent(Sprite);
     this.transform = this.getComponent(UITransform);
     if (!this.sprite) return;
+    // The size undoes the atlas's scale, so that the node's own scale stays the game's.
+    this.sprite.sizeMode = Sprite.SizeMode.CUSTOM;
     // So that a trimmed frame is drawn in its place inside the untrimmed one.
-    this.sprite.sizeMode = Sprite.SizeMode.RAW;
     this.sprite.trim = false;
   }
 
@@ -151,6 +152,7 @@ export class SpriteAtlasRenderer extends Component {
       this.shown = frame;
       if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
       sprite.spriteFrame = frame.spriteFrame;
+      transform.setContentSize(frame.size);
       transform.setAnchorPoint(frame.anchor);
     }
     const { page, motion } = source.layout.frames[index];

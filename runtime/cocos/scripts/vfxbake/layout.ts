@@ -29,6 +29,8 @@ export interface FrameLayout {
   /** On the page, from its top left. */
   readonly rect: Vector & { readonly width: number; readonly height: number };
   readonly originalSize: { readonly width: number; readonly height: number };
+  /** The untrimmed frame in its node's units. Every other size here is in the page's pixels. */
+  readonly drawnSize: { readonly width: number; readonly height: number };
   /** From the centre of the untrimmed frame to the centre of `rect`, y up. */
   readonly offset: Vector;
   /** The pivot as a fraction of the untrimmed frame, y up. */

@@ -53,6 +53,8 @@ export interface Manifest {
   readonly frameWidth: number;
   readonly frameHeight: number;
   readonly defaultPivot?: Pair;
+  /** What the bake multiplied every size by. */
+  readonly scale?: number;
   readonly clips: Readonly<Record<string, ManifestClip>>;
   readonly pages?: readonly PageFiles[];
   /** Only where they differ. */

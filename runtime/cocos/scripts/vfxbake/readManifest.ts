@@ -55,13 +55,14 @@ export function readManifest(name: string, json: unknown, hasImage: (file: strin
 }
 
 function asManifest(name: string, json: unknown): Manifest {
-  const { version, clips, textureWidth, textureHeight } = (json ?? {}) as Partial<Manifest>;
+  const { version, clips, textureWidth, textureHeight, scale = 1 } = (json ?? {}) as Partial<Manifest>;
   if (version !== undefined && version > NEWEST_VERSION) {
     throw new Error(`${name}.json is version ${version}: copy in the scripts that were exported with it`);
   }
   if (!clips || !textureWidth || !textureHeight) {
     throw new Error(`${name}.json is not an atlas manifest: it needs clips, textureWidth and textureHeight`);
   }
+  if (!(scale > 0 && scale < Infinity)) throw new Error(`${name}.json needs a scale above 0`);
   return json as Manifest;
 }
 
@@ -94,11 +95,13 @@ function placeFrame(frame: ManifestFrame, clip: ManifestClip, manifest: Manifest
   const [left, top] = frame.offset ?? [0, 0];
   const [width, height] = frame.sourceSize ?? [w, h];
   const [pivotX, pivotY] = frame.pivot ?? manifest.defaultPivot ?? DEFAULT_PIVOT;
+  const { scale = 1 } = manifest;
   return {
     page: frame.page ?? 0,
     normalY: clip.normalY ?? manifest.normalY ?? "up",
     rect: { x, y, width: w, height: h },
     originalSize: { width, height },
+    drawnSize: { width: width / scale, height: height / scale },
     offset: { x: left + w / 2 - width / 2, y: height / 2 - top - h / 2 },
     anchor: { x: steady((left + pivotX * w) / width), y: steady(1 - (top + pivotY * h) / height) },
   };

@@ -1,4 +1,4 @@
-import type { MapFiles } from "./manifest";
+import type { MapFiles, MapName } from "./manifest";
 
 export interface DeviceSupport {
   readonly astc: boolean;
@@ -20,4 +20,13 @@ export function textureSources(files: MapFiles, device: DeviceSupport): TextureS
   if (device.webp) add(files.webp, false);
   add(files.png, false);
   return sources;
+}
+
+/** For a map that `textureSources` gives nothing for. */
+export function whyNoSource(map: MapName, { astc, webp }: MapFiles): string {
+  const held = [astc && `ASTC (${astc})`, webp && `WebP (${webp})`].filter(Boolean).join(" and ");
+  const fault = held
+    ? `The ${map} map was exported only as ${held}, which this device cannot use`
+    : `The export has no ${map} map as ASTC, WebP or PNG`;
+  return `${fault}. Bake it with "png" among its formats`;
 }

@@ -6,11 +6,12 @@ import type { FrameLayout } from "../layout";
 export interface DrawableFrame {
   readonly spriteFrame: SpriteFrame;
   readonly material: Material;
+  readonly size: Size;
   readonly anchor: Vec2;
 }
 
 export function drawableFrame(
-  { rect, originalSize, offset, anchor }: FrameLayout,
+  { rect, originalSize, drawnSize, offset, anchor }: FrameLayout,
   texture: Texture2D | undefined,
   material: Material,
 ): DrawableFrame {
@@ -23,5 +24,6 @@ export function drawableFrame(
   });
   // The dynamic atlas would move a small albedo page away from its other maps.
   spriteFrame.packable = false;
-  return { spriteFrame, material, anchor: new Vec2(anchor.x, anchor.y) };
+  const size = new Size(drawnSize.width, drawnSize.height);
+  return { spriteFrame, material, size, anchor: new Vec2(anchor.x, anchor.y) };
 }

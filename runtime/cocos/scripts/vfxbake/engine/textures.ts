@@ -3,11 +3,18 @@ import { readAstcLevels } from "../astcLevels";
 import type { AtlasLayout, PageLayout } from "../layout";
 import type { MapName, PageFiles } from "../manifest";
 import type { MotionTable } from "../motionTable";
-import { textureSources } from "../textureSources";
+import { textureSources, whyNoSource } from "../textureSources";
 import type { DeviceSupport } from "../textureSources";
 import { AssetScope } from "./AssetScope";
 
 export type PageTextures = Partial<Record<MapName, Texture2D>>;
+
+const ASTC_BY_BLOCK_SIDE = {
+  4: Texture2D.PixelFormat.RGBA_ASTC_4x4,
+  5: Texture2D.PixelFormat.RGBA_ASTC_5x5,
+  6: Texture2D.PixelFormat.RGBA_ASTC_6x6,
+  8: Texture2D.PixelFormat.RGBA_ASTC_8x8,
+};
 
 /** Cocos finds a resource by its name without the extension. */
 export function resourcePath(file: string): string {
@@ -57,6 +64,7 @@ function mapsToDraw(files: PageFiles): MapName[] {
 }
 
 function deviceSupport(): DeviceSupport {
+  // A GPU that has one block size has them all.
   const astcFeatures = director.root?.device.getFormatFeatures(gfx.Format.ASTC_RGBA_4X4) ?? 0;
   return {
     astc: (astcFeatures & gfx.FormatFeatureBit.SAMPLED_TEXTURE) !== 0,
@@ -66,7 +74,8 @@ function deviceSupport(): DeviceSupport {
 }
 
 async function loadTexture(page: PageLayout, map: MapName, scope: AssetScope): Promise<Texture2D> {
-  const sources = textureSources(page.files[map] ?? {}, deviceSupport());
+  const files = page.files[map] ?? {};
+  const sources = textureSources(files, deviceSupport());
   const hasMips = lastMipLevel(page) > 0;
   for (const source of sources) {
     const path = resourcePath(source.file);
@@ -75,20 +84,22 @@ async function loadTexture(page: PageLayout, map: MapName, scope: AssetScope): P
       const levels = await loadAstc(path, map);
       return hasMips ? textureOf(levels, levels.length > 1) : textureOf([levels[0]], false);
     } catch (error) {
-      if (source === sources[sources.length - 1]) throw error;
+      if (source === sources[sources.length - 1])
+        throw new Error(`Cannot use ${source.file}. ${String(error)}`);
       warn(`vfxbake: cannot use ${source.file}, so trying another format. ${String(error)}`);
     }
   }
-  throw new Error(`The manifest names no ${map} file that this device can use`);
+  throw new Error(whyNoSource(map, files));
 }
 
 async function loadAstc(path: string, map: MapName): Promise<ImageAsset[]> {
   const file = new AssetScope();
   try {
-    const format = Texture2D.PixelFormat.RGBA_ASTC_4x4;
     return readAstcLevels((await file.load(path, BufferAsset)).buffer(), map).map(
-      ({ width, height, blocks }) =>
-        new ImageAsset({ _data: blocks, _compressed: true, width, height, format }),
+      ({ blockSide, width, height, blocks }) => {
+        const format = ASTC_BY_BLOCK_SIDE[blockSide];
+        return new ImageAsset({ _data: blocks, _compressed: true, width, height, format });
+      },
     );
   } finally {
     file.free();
