@@ -6,6 +6,8 @@ import { difference } from "./pixels.js";
 
 /** In pixels of the frame. A GPU snaps a quad's corners, so this near its edge a pixel may go either way. */
 const EDGE = 0.1;
+/** The same for a lookup at a tile's border, as the effect knows a vector's length only to 1/32 of a pixel. */
+const SEAM = 1 / 32;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const decode = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
@@ -88,6 +90,7 @@ export class FlipbookReference {
         [a, t],
         [b, t - 1],
       ].map(([frame, frames]) => this.#moved(frame, x, y, frames, weights, mistake));
+      if (!early || !late) continue;
       const color = early.map((value, channel) => value + (late[channel] - value) * t);
       ground.forEach((behind, channel) => {
         const value = Math.min(color[channel] + behind * (1 - color[3]), 1);
@@ -111,7 +114,7 @@ export class FlipbookReference {
     return sides.map((part) => Math.max(part, 0) ** 2 / (x * x + y * y + z * z));
   }
 
-  /** Premultiplied. `x` and `y` are pixels from the untrimmed frame's top left. */
+  /** Premultiplied. `x` and `y` are pixels from the untrimmed frame's top left. Null on a tile's seam. */
   #moved(frame, x, y, frames, weights, mistake) {
     const { motionScale = 0, motionFlip = "" } = this.clip;
     const [red, green] = (this.maps.motion ? this.#read("motion", frame, x, y, mistake) : [0.5, 0.5]).map(
@@ -121,6 +124,8 @@ export class FlipbookReference {
     const up = motionFlip.includes("y") !== (mistake === "down") ? -green : green;
     const [width, height] = frame.sourceSize.map((side) => side * motionScale * frames);
     const [fromX, fromY] = [x - right * width, y + up * height];
+    const isOnSeam = (place, length) => Math.abs(place - length * Math.round(place / length)) < SEAM;
+    if (this.clip.tile && (isOnSeam(fromX, frame.w) || isOnSeam(fromY, frame.h))) return null;
     const read = (map) => this.#read(map, frame, fromX, fromY, mistake);
 
     const [albedo, emissive] = [read("albedo"), read("emissive")];
