@@ -50,7 +50,12 @@ for (const [model, pixelsPerUnit, animations, rest] of CASES) {
     );
     const actor = { model: `models/${model}`, frame: [192, 192], pixelsPerUnit, actions, ...rest };
     const project = projectWith(t, actor, { normalY: "down" });
-    assert.deepEqual((await project.run("bake", "--backend", "cpu")).problems, []);
+    const { problems } = await project.run("bake", "--backend", "cpu");
+    // Few models glow, but without an emissive map the light of those that do would be in the albedo.
+    assert.deepEqual(
+      problems.filter(({ code }) => code !== "blank-map"),
+      [],
+    );
 
     const run = await openModule(t, browser, project, "actors");
     const { overlap, albedo, normal } = await run({ job: "compare", actor });

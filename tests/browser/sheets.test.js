@@ -9,16 +9,17 @@ const TOLERANCE_PX = 1;
 const POSITION = [70, 60];
 
 /** A growing ball that spirals out from the pivot, so each frame is trimmed in its own way. */
-const SPIRAL = `
+const spiralAt = (scale) => `
 fn effect(px: Pixel) -> Sample {
     let n = f32(px.frame);
     let centre = 1.5 * n * vec2f(cos(2.0 * n), sin(2.0 * n));
     var s = fx_sample();
     s.color = vec3f(1.0);
-    s.alpha = saturate(6.0 + 0.4 * n - distance(px.pos * px.size.y, centre));
+    s.alpha = saturate(6.0 + 0.4 * n - distance(px.pos * px.size.y / ${scale}, centre));
     return s;
 }`;
 const ballAt = (n) => [POSITION[0] + 1.5 * n * Math.cos(2 * n), POSITION[1] - 1.5 * n * Math.sin(2 * n)];
+const radiusAt = (n) => 5.5 + 0.4 * n;
 
 const clips = {
   low: { effect: "spiral.wgsl", frames: 4, fps: 16, frame: [64, 128], pivot: [0.5, 0.9] },
@@ -30,7 +31,6 @@ const recipe = {
   maps: ["albedo"],
   formats: ["png"],
   exports: ["texturepacker"],
-  atlas: { size: 64, trim: true },
   clips,
 };
 
@@ -42,26 +42,40 @@ const browser = await launchChromium();
 after(() => browser.close());
 
 for (const engine of ["pixi", "phaser"]) {
-  test(`${engine} plays trimmed clips across pages, each frame within ${TOLERANCE_PX} px of its pivot`, async (t) => {
-    const project = await bake(t, recipe, { "spiral.wgsl": SPIRAL });
-    const { frames } = JSON.parse(project.read("out/balls.json")).clips.long;
-    assert.ok(new Set(frames.map((frame) => frame.page)).size > 1, "a clip spans pages");
-    assert.ok(
-      frames.every((frame) => frame.w < frame.sourceSize[0]),
-      "its frames are trimmed",
-    );
+  for (const scale of [1, 0.5, 2]) {
+    test(`${engine} plays trimmed clips across pages, baked at a scale of ${scale}, in place and at size`, async (t) => {
+      const atlas = { size: 64 * scale, trim: true };
+      const project = await bake(t, { ...recipe, scale, atlas }, { "spiral.wgsl": spiralAt(scale) });
+      const { frames } = JSON.parse(project.read("out/balls.json")).clips.long;
+      assert.ok(new Set(frames.map((frame) => frame.page)).size > 1, "a clip spans pages");
+      assert.ok(
+        frames.every((frame) => frame.w < frame.sourceSize[0]),
+        "its frames are trimmed",
+      );
 
-    const play = await openModule(t, browser, project, engine);
-    const steps = Object.fromEntries(Object.entries(clips).map(([name, clip]) => [name, stepsThrough(clip)]));
-    const seen = await play({ sheetFile: "balls.sheet.json", side: 128, position: POSITION, steps });
+      const play = await openModule(t, browser, project, engine);
+      const steps = Object.fromEntries(
+        Object.entries(clips).map(([name, clip]) => [name, stepsThrough(clip)]),
+      );
+      const seen = await play({ sheetFile: "balls.sheet.json", side: 128, position: POSITION, steps });
 
-    const errors = Object.keys(clips).flatMap((clip) =>
-      seen[clip].map(([x, y], n) => {
-        const error = Math.hypot(x - ballAt(n)[0], y - ballAt(n)[1]);
-        assert.ok(error <= TOLERANCE_PX, `frame ${n} of ${clip} is ${error} px out`);
-        return error;
-      }),
-    );
-    t.diagnostic(`${errors.length} frames, at most ${Math.max(...errors).toFixed(2)} px out`);
-  });
+      const errors = Object.keys(clips).flatMap((clip) =>
+        seen[clip].map(({ x, y, radius }, n) => {
+          const error = {
+            place: Math.hypot(x - ballAt(n)[0], y - ballAt(n)[1]),
+            radius: Math.abs(radius - radiusAt(n)),
+          };
+          assert.ok(
+            Math.max(error.place, error.radius) <= TOLERANCE_PX,
+            `frame ${n} of ${clip}: ${JSON.stringify(error)}`,
+          );
+          return error;
+        }),
+      );
+      const worst = (key) => Math.max(...errors.map((error) => error[key])).toFixed(2);
+      t.diagnostic(
+        `${errors.length} frames, at most ${worst("place")} px out of place and ${worst("radius")} in radius`,
+      );
+    });
+  }
 }

@@ -1,5 +1,5 @@
 import * as Phaser from "phaser";
-import { centroidOf, pixelsOf } from "./pixels.js";
+import { discOf, pixelsOf } from "./pixels.js";
 
 /** Resolves to a scene with each sheet loaded under its file's name, in a game that steps only when told. */
 function sceneWith(sheets, side) {
@@ -17,7 +17,7 @@ function sceneWith(sheets, side) {
   });
 }
 
-/** Plays each clip at `position`. Gives where its image is after each of its `steps`, in milliseconds. */
+/** Plays each clip at `position`. Gives the disc on show after each of its `steps`, in milliseconds. */
 export default async function play({ sheetFile, side, position, steps }) {
   const fetchSheet = async (file) => [file, await (await fetch(`/out/${file}`)).json()];
   const first = await fetchSheet(sheetFile);
@@ -33,9 +33,11 @@ export default async function play({ sheetFile, side, position, steps }) {
   for (const [clip, names] of sheets.flatMap(([, sheet]) => Object.entries(sheet.animations ?? {}))) {
     scene.anims.create({ key: clip, frames: names.map(frameNamed) });
     const sprite = scene.add.sprite(...position).play(clip);
+    // Phaser does not read `meta.scale`.
+    sprite.setScale(1 / first[1].meta.scale);
     seen[clip] = steps[clip].map((milliseconds) => {
       scene.game.step((now += milliseconds), milliseconds);
-      return centroidOf(pixelsOf(scene.game.canvas));
+      return discOf(pixelsOf(scene.game.canvas));
     });
     sprite.destroy();
   }

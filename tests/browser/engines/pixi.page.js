@@ -1,7 +1,7 @@
 import { AnimatedSprite, Assets, autoDetectRenderer, Container, Texture } from "pixi.js";
-import { centroidOf, pixelsOf } from "./pixels.js";
+import { discOf, pixelsOf } from "./pixels.js";
 
-/** Plays each clip at `position`. Gives where its image is after each of its `steps`, in milliseconds. */
+/** Plays each clip at `position`. Gives the disc on show after each of its `steps`, in milliseconds. */
 export default async function play({ sheetFile, side, position, steps }) {
   const renderer = await autoDetectRenderer({ preference: "webgl", width: side, height: side });
   const first = await Assets.load(`/out/${sheetFile}`);
@@ -19,7 +19,7 @@ export default async function play({ sheetFile, side, position, steps }) {
     seen[clip] = steps[clip].map((milliseconds) => {
       sprite.update({ deltaTime: (milliseconds * 60) / 1000, deltaMS: milliseconds });
       renderer.render(stage);
-      return centroidOf(pixelsOf(renderer.canvas));
+      return discOf(pixelsOf(renderer.canvas));
     });
   }
   return seen;

@@ -1,48 +1,67 @@
 import * as THREE from "three";
-import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 import { difference } from "./pixels.js";
+import { loadBlocks } from "./threeBlocks.js";
 
 const renderer = new THREE.WebGLRenderer();
 const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1);
-const ktx2Loader = new KTX2Loader().detectSupport(renderer);
-const target = (side) => new THREE.WebGLRenderTarget(side, side, { colorSpace: THREE.SRGBColorSpace });
 
-/** sRGB bytes of a texture blended, in linear light, over black. */
-function draw(map, side) {
+/** The bytes, in `colorSpace`, of a texture blended in linear light over black. */
+function draw(map, { width, height }, colorSpace) {
   const material = new THREE.MeshBasicMaterial({ map, transparent: true });
-  const pixels = new Uint8Array(4 * side * side);
-  renderer.setRenderTarget(target(side));
+  const target = new THREE.WebGLRenderTarget(width, height, { colorSpace });
+  const pixels = new Uint8Array(4 * width * height);
+  renderer.setRenderTarget(target);
   renderer.render(new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material), camera);
-  renderer.readRenderTargetPixels(renderer.getRenderTarget(), 0, 0, side, side, pixels);
+  renderer.readRenderTargetPixels(target, 0, 0, width, height, pixels);
+  target.dispose();
+  if (renderer.getContext().getError()) throw new Error("WebGL refused a call");
   return pixels;
 }
 
-/** What the eye sees from afar: each square's light, averaged. */
-function shrink(pixels, side, factor) {
-  const sums = Array.from({ length: (side / factor) ** 2 }, () => new THREE.Color(0));
+/** What the eye sees from afar: each square's light, averaged. Data is averaged as it is stored. */
+function shrink(pixels, { width, height }, factor, isColor) {
+  const sums = Array.from({ length: (width * height) / factor ** 2 }, () => new THREE.Color(0));
   const color = new THREE.Color();
-  for (let pixel = 0; pixel < side * side; pixel++) {
-    const [x, y] = [pixel % side, pixel / side].map((place) => Math.floor(place / factor));
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [x, y] = [pixel % width, pixel / width].map((place) => Math.floor(place / factor));
     color.fromArray(pixels, 4 * pixel).multiplyScalar(1 / 255);
-    sums[(y * side) / factor + x].add(color.convertSRGBToLinear());
+    sums[(y * width) / factor + x].add(isColor ? color.convertSRGBToLinear() : color);
   }
-  const means = sums.map((sum) => sum.multiplyScalar(factor ** -2).convertLinearToSRGB());
-  return means.flatMap(({ r, g, b }) => [r, g, b, 1].map((part) => Math.round(255 * part)));
+  return sums.flatMap((sum) => {
+    const { r, g, b } = isColor
+      ? sum.multiplyScalar(factor ** -2).convertLinearToSRGB()
+      : sum.multiplyScalar(factor ** -2);
+    return [r, g, b, 1].map((part) => Math.round(255 * part));
+  });
 }
 
-/** Compares STEM.ktx2 with STEM.png, at full size and at each of `mipLevels` halvings. */
-export default async function compare({ stem, isColor, mipLevels }) {
-  const ktx2 = await ktx2Loader.loadAsync(`/out/${stem}.ktx2`);
+/**
+ * Compares STEM.ENDING with STEM.png in their first `channels`, at full size and at each of `halvings`.
+ * Also says what the file holds, with its format as three.js names it.
+ */
+export default async function compare({ stem, ending, isColor, channels, halvings }) {
+  const { texture, zstd } = await loadBlocks(`/out/${stem}.${ending}`, renderer);
   const png = await new THREE.TextureLoader().loadAsync(`/out/${stem}.png`);
-  // Compressed rows cannot be flipped, so neither is. The KTX2 must say its own colour space.
-  Object.assign(png, { flipY: false, colorSpace: isColor ? THREE.SRGBColorSpace : THREE.NoColorSpace });
-  const side = png.image.width;
-  const expected = draw(png, side);
+  const spaces = [THREE.SRGBColorSpace, THREE.NoColorSpace];
+  const [space, wrongSpace] = isColor ? spaces : spaces.reverse();
+  // Compressed rows cannot be flipped, so neither is. The compressed file must say its own colour space.
+  Object.assign(png, { flipY: false, colorSpace: space });
+  const expected = draw(png, png.image, space);
 
-  const differences = Array.from({ length: mipLevels + 1 }, (_, level) =>
-    difference(draw(ktx2, side >> level), shrink(expected, side, 1 << level)),
-  );
-  png.colorSpace = isColor ? THREE.NoColorSpace : THREE.SRGBColorSpace;
-  png.needsUpdate = true;
-  return { levels: ktx2.mipmaps.length, differences, inWrongSpace: difference(draw(png, side), expected) };
+  const psnrs = Array.from({ length: halvings + 1 }, (_, level) => {
+    const actual = draw(texture, texture.mipmaps[level], space);
+    return difference(actual, shrink(expected, png.image, 1 << level, isColor), channels).psnr;
+  });
+  const mistaken = (settings) => {
+    const wrong = Object.assign(png.clone(), settings);
+    return difference(draw(wrong, png.image, space), expected, channels).psnr;
+  };
+  return {
+    format: Object.keys(THREE).find((name) => name.endsWith("_Format") && THREE[name] === texture.format),
+    levels: texture.mipmaps.length,
+    zstd,
+    psnrs,
+    inWrongSpace: mistaken({ colorSpace: wrongSpace }),
+    upsideDown: mistaken({ flipY: true }),
+  };
 }
