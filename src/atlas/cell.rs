@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::packing::Packing;
+use super::polygon::Polygon;
 use crate::base::maps::{Map, Shows};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Rect, Size};
+use crate::base::settings::Settings;
 use crate::frames::passes::Frame;
 
 /// Names a cell by its pixels, so frames that are equal in every map share one cell.
@@ -16,8 +18,26 @@ pub(crate) struct CellId {
     pub(crate) size: Size,
 }
 
+/// What a clip's own settings ask of the edges of its frames.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Edges {
+    wraps: bool,
+    /// A tile must keep its period, and most engines cannot stretch a nine-slice that has been trimmed.
+    may_trim: bool,
+}
+
+impl Edges {
+    pub(crate) fn of(settings: &Settings) -> Edges {
+        Edges { wraps: settings.tile, may_trim: !settings.tile && settings.slice.is_none() }
+    }
+
+    pub(crate) fn are_trimmed(self, packing: Packing) -> bool {
+        packing.trim && self.may_trim
+    }
+}
+
 /// How a frame was cut.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cut {
     pub(crate) cell: CellId,
     pub(crate) frame: Size,
@@ -32,6 +52,8 @@ pub(crate) struct Cut {
     pub(crate) fills_cell: bool,
     /// What a full byte of its motion map means, if it has one.
     pub(crate) motion_scale: Option<f64>,
+    /// Around what shows in the kept part, if the packing asks for that.
+    pub(crate) polygon: Option<Polygon>,
     /// Whether a margin that passes the frame's edge comes from its other side, as for a tile, or repeats the edge.
     wraps: bool,
 }
@@ -51,13 +73,13 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
-    pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, wraps: bool) -> Result<Cell, Problem> {
+    pub(crate) fn new(frame: &Frame, maps: &[Map], packing: Packing, edges: Edges) -> Result<Cell, Problem> {
         let whole = Rect { x: 0, y: 0, size: frame.size() };
         let [covered, lit] = [Shows::ByOwnAlpha, Shows::AsLight]
             .map(|shows| frame.visible_bounds(shows, packing.trim_threshold));
         let visible = covered.into_iter().chain(lit).reduce(Rect::union);
-        let kept = if packing.trim && !wraps {
-            let reach = frame.tracking.and_then(|tracking| tracking.reach);
+        let reach = frame.tracking.and_then(|tracking| tracking.reach);
+        let kept = if edges.are_trimmed(packing) {
             visible
                 .into_iter()
                 .chain(reach)
@@ -67,11 +89,11 @@ impl Cell {
             whole
         };
         packing.check_fit(kept.size)?;
-        let page = packing.largest_side();
+        let (sides, page) = (kept.size.to_array(), packing.pages.largest.to_array());
         // Padding keeps neighbours apart, and a frame that spans the page has none on that axis.
-        let inset = kept.size.to_array().map(|side| packing.padding.min((page - side) / 2));
+        let inset = [0, 1].map(|axis| packing.padding.min((page[axis] - sides[axis]) / 2));
         let [width, height] = [0, 1].map(|axis| {
-            (kept.size.to_array()[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()).min(page)
+            (sides[axis] + 2 * inset[axis]).next_multiple_of(packing.cell_step()).min(page[axis])
         });
         let cell = CellId { digest: 0, size: Size::new(width, height) };
         let fills_cell = visible.is_some_and(|Rect { x, y, size }| {
@@ -87,7 +109,10 @@ impl Cell {
             emits: lit.is_some(),
             fills_cell,
             motion_scale: frame.tracking.map(|tracking| tracking.scale),
-            wraps,
+            polygon: packing.polygon.map(|corners| {
+                Polygon::around(frame.visible_runs(kept, packing.trim_threshold).chain(reach), kept, corners)
+            }),
+            wraps: edges.wraps,
         };
 
         let images =

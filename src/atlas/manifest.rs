@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::json::compact_json;
+use crate::base::borders::Borders;
 use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Map};
 use crate::base::raster::Size;
@@ -77,6 +78,15 @@ pub(crate) struct ClipEntry {
     pub(crate) motion_scale: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) motion_flip: Option<MotionFlip>,
+    /// The nine-slice borders, in pixels of its frames.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) slice: Option<Borders>,
+    /// How far in from each edge the content of a nine-slice goes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) slice_padding: Option<Borders>,
+    /// It is a sprite whose recipe gives no pivot, so an export leaves it to the engine's own.
+    #[serde(skip)]
+    pub(crate) is_unanchored: bool,
     /// Present only for an actor's clip.
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
@@ -100,6 +110,12 @@ pub(crate) struct FrameEntry {
     pub(crate) offset: [u32; 2],
     /// The size of the untrimmed frame.
     pub(crate) source_size: [u32; 2],
+    /// A sprite's path, by which the exports name it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    /// Corners around all that shows, clockwise, in pixels from the stored rectangle's top left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) polygon: Option<Vec<[f64; 2]>>,
 }
 
 fn is_zero(count: &u32) -> bool {
@@ -169,36 +185,6 @@ impl Manifest {
 
     /// One frame to a line, so that a change reads well in a diff.
     pub(crate) fn to_json(&self) -> String {
-        pretty(&serde_json::to_value(self).expect("a manifest is plain data"), "") + "\n"
-    }
-}
-
-/// Pretty-prints JSON, but keeps a frame (an object with a numeric `index`) or a list of numbers on one line.
-fn pretty(value: &Value, indent: &str) -> String {
-    let inner = format!("{indent}  ");
-    let (parts, [open, close], is_flat): (Vec<String>, _, _) = match value {
-        Value::Object(members) => {
-            let member = |(key, value): (&String, _)| {
-                format!("{}: {}", Value::from(key.as_str()), pretty(value, &inner))
-            };
-            (
-                members.iter().map(member).collect(),
-                ['{', '}'],
-                members.get("index").is_some_and(Value::is_number),
-            )
-        }
-        Value::Array(items) => (
-            items.iter().map(|item| pretty(item, &inner)).collect(),
-            ['[', ']'],
-            items.iter().all(Value::is_number),
-        ),
-        // `16`, not `16.0`: some readers take only an integer for `fps`.
-        Value::Number(number) => return number.to_string().trim_end_matches(".0").to_owned(),
-        other => return other.to_string(),
-    };
-    if is_flat {
-        format!("{open}{}{close}", parts.join(", "))
-    } else {
-        format!("{open}\n{inner}{}\n{indent}{close}", parts.join(&format!(",\n{inner}")))
+        compact_json(self)
     }
 }

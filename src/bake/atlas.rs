@@ -71,7 +71,7 @@ impl<'r> Atlas<'r> {
         let (frame_settings, block_settings) = settings(recipe, &compressions, &maker);
         let clips: Vec<_> =
             recipe.clips.iter().map(|clip| frame_settings.recall(job, clip)).collect::<Option<_>>()?;
-        let layout = lay_out(recipe, &clips);
+        let layout = lay_out(job, recipe, &clips);
         let textures = pages::recall(
             job,
             &page_files(recipe, &layout, &judged_frames(&layout, &clips, &compressions), &block_settings),
@@ -98,7 +98,7 @@ impl<'r> Atlas<'r> {
             .map(compress)
             .collect::<Result<Vec<_>, _>>()?;
 
-        let layout = job.progress.time("pack", || lay_out(recipe, &clips));
+        let layout = job.progress.time("pack", || lay_out(job, recipe, &clips));
         let stores = Stores { device, pixels: &pixels, blocks: &blocks };
         let textures = pages::make(
             job,
@@ -133,10 +133,15 @@ fn settings<'a>(
     (FrameSettings { look, packing: *packing, maker }, compressions.iter().map(blocks).collect())
 }
 
-fn lay_out(recipe: &Recipe, clips: &[CutClip]) -> Layout {
+fn lay_out(job: Job, recipe: &Recipe, clips: &[CutClip]) -> Layout {
     let cells: Vec<Vec<_>> =
         clips.iter().map(|clip| clip.cuts.iter().map(|cut| cut.cell).collect()).collect();
-    Layout::new(&cells, &Vec::from_iter(clips.iter().map(|cut| cut.clip.settings.grid())), recipe.packing)
+    Layout::new(
+        &cells,
+        &Vec::from_iter(clips.iter().map(|cut| cut.clip.settings.grid())),
+        recipe.packing,
+        job.cache,
+    )
 }
 
 /// By page and by clip, where the frames are. They are listed only if a choice of block will be judged by them.

@@ -37,6 +37,9 @@ pub(super) fn manifest(
                 .motion_scale
                 .and(Some(motion_flip))
                 .filter(|&flip| flip != MotionFlip::Neither),
+            slice: clip.settings.slice,
+            slice_padding: clip.slice_padding,
+            is_unanchored: clip.sprite.as_ref().is_some_and(|sprite| !sprite.has_pivot),
             role: clip.role.clone(),
             frames: cuts
                 .iter()
@@ -101,6 +104,7 @@ fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -
         }
     });
     let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
-    let duration = clip.duration(index);
-    FrameEntry { index, x, y, w, h, pivot, page, duration, offset, source_size }
+    let (duration, name) = (clip.duration(index), clip.frame_name(index).cloned());
+    let polygon = cut.polygon.as_ref().map(|polygon| polygon.corners());
+    FrameEntry { index, x, y, w, h, pivot, page, duration, offset, source_size, name, polygon }
 }

@@ -8,13 +8,18 @@ use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::{Problem, count};
 use crate::base::table::Named;
+use crate::codec::coding::Scheme;
 use crate::recipe::Recipe;
 
 pub(super) fn about(recipe: &Recipe, atlas: &Atlas) -> Vec<Problem> {
     // A grid has many pages and no padding by design.
     let if_packed = |problem: Option<Problem>| problem.filter(|_| recipe.packing.style != Style::Grid);
-    let of_atlas =
-        [if_packed(spill(recipe, atlas)), light(recipe, atlas), if_packed(bleeding(recipe, atlas))];
+    let of_atlas = [
+        if_packed(spill(recipe, atlas)),
+        light(recipe, atlas),
+        if_packed(bleeding(recipe, atlas)),
+        partial_blocks(recipe, atlas),
+    ];
     let of_atlas = of_atlas.into_iter().flatten().map(|problem| problem.in_file(&recipe.file));
     atlas.clips.iter().filter_map(blank_frames).chain(of_atlas).collect()
 }
@@ -41,12 +46,11 @@ fn spill(recipe: &Recipe, atlas: &Atlas) -> Option<Problem> {
         1 => "and a game that ignores `page` shows only the first".to_owned(),
         most => format!("and `atlas.maxPages` is {most}"),
     };
+    let size = if recipe.packing.is_tight() { "maxSize" } else { "size" };
     let problem = Problem::new(Code::SeveralPages, format!("the atlas spills onto {pages} pages, {cost}"));
-    Some(
-        problem.with_hint(format!(
-            "{trim}raise `atlas.size`; or, if the game reads `page`, raise `atlas.maxPages`"
-        )),
-    )
+    Some(problem.with_hint(format!(
+        "{trim}raise `atlas.{size}`; or, if the game reads `page`, raise `atlas.maxPages`"
+    )))
 }
 
 /// An emissive map that holds nothing, or that an export cannot name.
@@ -69,6 +73,20 @@ fn light(recipe: &Recipe, atlas: &Atlas) -> Option<Problem> {
         }
         (Some(_), None) => None,
     }
+}
+
+fn partial_blocks(recipe: &Recipe, atlas: &Atlas) -> Option<Problem> {
+    recipe.formats.iter().find(|format| format.scheme() == Some(Scheme::Bc))?;
+    let page =
+        atlas.layout.pages.iter().position(|page| page.size.to_array().iter().any(|side| side % 4 != 0))?;
+    let (name, size) = (recipe.stem(page, Map::Albedo), atlas.layout.pages[page].size);
+    let message = format!(
+        "the page `{name}` is {size}, and Direct3D and WebGL load BC only if its sides are multiples of 4"
+    );
+    Some(
+        Problem::new(Code::PartialBlocks, message)
+            .with_hint("change the `frame`, `columns` or `atlas` key that sets its size"),
+    )
 }
 
 fn bleeding(recipe: &Recipe, atlas: &Atlas) -> Option<Problem> {

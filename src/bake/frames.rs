@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::job::Job;
-use crate::atlas::{Cell, CellId, Cut, Packing, PixelStore, StoredFrame};
+use crate::atlas::{Cell, CellId, Cut, Edges, Packing, PixelStore, StoredFrame};
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::workers::{self, lock};
@@ -48,6 +48,7 @@ impl Key for FramesKey<'_> {
 struct CutsKey<'a> {
     frames: FramesKey<'a>,
     packing: Packing,
+    edges: Edges,
 }
 
 impl Key for CutsKey<'_> {
@@ -72,12 +73,16 @@ impl<'a> FrameSettings<'a> {
     fn key(self, clip: &'a Clip) -> CutsKey<'a> {
         // Without `..`, a new setting does not compile until it is in a key.
         let FrameSettings { look, packing, maker } = self;
-        CutsKey { frames: FramesKey { clip: clip.identity(look), look, maker }, packing }
+        CutsKey {
+            frames: FramesKey { clip: clip.identity(look), look, maker },
+            packing,
+            edges: Edges::of(&clip.settings),
+        }
     }
 
     fn cut(self, clip: &Clip, frame: &Frame) -> Result<Cut, Problem> {
-        let cell = Cell::new(frame, &self.look.maps, self.packing, clip.settings.tile);
-        cell.map(|cell| cell.cut).map_err(|problem| problem.at(&clip.origin))
+        let cell = Cell::new(frame, &self.look.maps, self.packing, Edges::of(&clip.settings));
+        cell.map(|cell| cell.cut).map_err(|problem| clip.blame(problem))
     }
 
     /// The cuts alone, if the cache has them.
@@ -121,8 +126,8 @@ impl<'s> FrameStage<'_, 's> {
         let finish = |Unfinished { clip, frames, is_cached }| {
             let mut cuts = Vec::new();
             for (cut, frame) in lock(&frames).drain(..).flatten() {
+                store.cells.entry(cut.cell).or_insert_with(|| (cut.clone(), frame));
                 cuts.push(cut);
-                store.cells.entry(cut.cell).or_insert((cut, frame));
             }
             CutClip { clip, cuts, is_cached }
         };

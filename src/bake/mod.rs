@@ -36,7 +36,7 @@ use self::atlas::Atlas;
 use self::job::Job;
 pub use self::options::BakeOptions;
 pub use self::outcome::Bake;
-pub(crate) use self::outcome::{MadeAtlas, MadeTarget};
+pub(crate) use self::outcome::{MadeAtlas, MadeTarget, Overdraw};
 pub(crate) use self::progress::{Observer, Progress, WAITING};
 use self::unpublished::Unpublished;
 use crate::base::code::Code;
@@ -208,6 +208,7 @@ impl Baker {
             page_sizes: atlas.layout.pages.iter().map(|page| page.size).collect(),
             maker: atlas.maker,
             target,
+            overdraw: Overdraw::of(atlas.clips.iter().flat_map(|made| &made.cuts)),
         })
     }
 

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
+use crate::atlas::Cut;
 use crate::base::problem::{Problem, Remarks, count};
 use crate::base::raster::Size;
 use crate::compute::device::Maker;
@@ -31,6 +33,25 @@ pub(crate) struct MadeAtlas {
     pub(super) page_sizes: Vec<Size>,
     pub(crate) maker: Maker,
     pub(crate) target: Option<MadeTarget>,
+    /// Present if frames have polygons.
+    pub(crate) overdraw: Option<Overdraw>,
+}
+
+/// The pixels that a game shades to draw each frame once.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Overdraw {
+    rectangles: f64,
+    polygons: f64,
+    /// The share of the rectangles that the polygons leave out.
+    pub(crate) saved: f64,
+}
+
+impl Overdraw {
+    pub(super) fn of<'a>(cuts: impl Iterator<Item = &'a Cut> + Clone) -> Option<Overdraw> {
+        let polygons = cuts.clone().map(|cut| Some(cut.polygon.as_ref()?.area())).sum::<Option<f64>>()?;
+        let rectangles = cuts.map(|cut| cut.kept.size.area() as f64).sum();
+        Some(Overdraw { rectangles, polygons, saved: 1.0 - polygons / rectangles })
+    }
 }
 
 #[derive(Debug)]

@@ -61,11 +61,6 @@ impl<'a> Unpublished<'a> {
     }
 
     pub(super) fn download_bytes(&self) -> usize {
-        let key = &DownloadKey { manifest: self.manifest };
-        self.cache.read(key).and_then(|mut entry| entry.value()).unwrap_or_else(|| {
-            let bytes = self.baked.download_bytes();
-            self.cache.write(key, |entry| entry.value(&bytes));
-            bytes
-        })
+        self.cache.value(&DownloadKey { manifest: self.manifest }, || self.baked.download_bytes())
     }
 }

@@ -105,6 +105,7 @@ table! {
         LightNotExported = "light-not-exported" => Class::Note,
         BlankMap = "blank-map" => Class::Note,
         BlankTail = "blank-tail" => Class::Note,
+        MergedStretches = "merged-stretches" => Class::Note,
         FileKept = "file-kept" => Class::Note,
     }
 }

@@ -12,6 +12,8 @@ pub(crate) const IMAGE_SIDE: u32 = 16384;
 pub(crate) const IMAGE_BYTES: u64 = 2 << 30;
 pub(crate) const CLIP_FRAMES: u32 = 4096;
 pub(crate) const RECIPE_FRAMES: usize = 100_000;
+/// Under one entry of `sprites`.
+pub(crate) const TREE_FOLDERS: usize = 100_000;
 /// Summed over all frames of a recipe, before trimming.
 pub(crate) const RECIPE_PIXELS: u64 = 1 << 33;
 pub(crate) const CLIP_LAYERS: usize = 32;

@@ -1,5 +1,6 @@
 //! The vocabulary that everything else shares: problems, limits, pixels, settings and maps.
 
+pub(crate) mod borders;
 pub(crate) mod code;
 pub(crate) mod depth;
 pub(crate) mod filter;

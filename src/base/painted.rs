@@ -52,6 +52,16 @@ impl<T> Painted<T> {
         Paint::all().skip(1).filter_map(|paint| Some((paint, self.get(paint)?)))
     }
 
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().flatten()
+    }
+
+    /// With only those that pass. `None` if the colour does not.
+    pub(crate) fn filter(self, passes: impl Fn(&T) -> bool) -> Option<Self> {
+        let passed = Painted(self.0.map(|value| value.filter(&passes)));
+        passed.get(Paint::Color).is_some().then_some(passed)
+    }
+
     pub(crate) fn as_ref(&self) -> Painted<&T> {
         Painted(self.0.each_ref().map(Option::as_ref))
     }

@@ -86,6 +86,14 @@ impl Problem {
             .for_each(|text| *text = text.replace(old, new));
     }
 
+    /// Drops a place in text that no file holds, as the user cannot look at it.
+    pub(crate) fn forget_unnamed_file(&mut self) {
+        self.0.origin.path = None;
+        if self.file() == Some("") {
+            self.0.origin = Origin::default();
+        }
+    }
+
     pub(crate) fn in_file(self, file: &Path) -> Self {
         self.at(&Origin { file: Some(file.display().to_string()), ..Origin::default() })
     }

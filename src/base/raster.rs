@@ -39,6 +39,21 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
+    /// Whether `other` fits inside it.
+    pub(crate) fn holds(self, other: Size) -> bool {
+        self.width >= other.width && self.height >= other.height
+    }
+
+    /// The lesser width, and the lesser height.
+    pub(crate) fn min(self, other: Size) -> Size {
+        Size::new(self.width.min(other.width), self.height.min(other.height))
+    }
+
+    /// The smallest that holds both.
+    pub(crate) fn max(self, other: Size) -> Size {
+        Size::new(self.width.max(other.width), self.height.max(other.height))
+    }
+
     pub(crate) fn scaled(self, factor: f64) -> Size {
         let [width, height] = self.to_array().map(|side| ((f64::from(side) * factor).round() as u32).max(1));
         Size::new(width, height)
@@ -171,13 +186,24 @@ impl Image {
     }
 }
 
+/// For each row of `within` in which something shows, the pixels from the first such to the last. `width` is the image's.
+pub(crate) fn runs(
+    pixels: &[Pixel],
+    width: u32,
+    within: Rect,
+    shows: impl Fn(&Pixel) -> bool,
+) -> impl Iterator<Item = Rect> {
+    (within.y..within.y + within.size.height).filter_map(move |y| {
+        let row = &pixels[y as usize * width as usize + within.x as usize..][..within.size.width as usize];
+        let (left, right) = (row.iter().position(&shows)? as u32, row.iter().rposition(&shows)? as u32);
+        Some(Rect { x: within.x + left, y, size: Size::new(right + 1 - left, 1) })
+    })
+}
+
 /// Around the pixels that show, in an image of this width.
 pub(crate) fn bounds(pixels: &[Pixel], width: u32, shows: impl Fn(&Pixel) -> bool) -> Option<Rect> {
-    let of_row = |(y, row): (u32, &[Pixel])| {
-        let (left, right) = (row.iter().position(&shows)? as u32, row.iter().rposition(&shows)? as u32);
-        Some(Rect { x: left, y, size: Size::new(right + 1 - left, 1) })
-    };
-    (0..).zip(pixels.chunks(width as usize)).filter_map(of_row).reduce(Rect::union)
+    let whole = Rect { x: 0, y: 0, size: Size::new(width, pixels.len() as u32 / width) };
+    runs(pixels, width, whole, shows).reduce(Rect::union)
 }
 
 /// Copies a grid into a wider one.

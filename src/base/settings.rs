@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::borders::Borders;
 use super::code::Code;
 use super::limits::{CLIP_FRAMES, FRAME_SIDE};
 use super::problem::{Problem, choices};
@@ -138,12 +139,13 @@ settings! {
     tone: Tone, "tone", Tone::White, choice::<Tone>;
     exposure: f64, "exposure", 0.0, |value| number(value, -16.0..=16.0);
     motion_flip: MotionFlip, "motionFlip", MotionFlip::Neither, choice::<MotionFlip>;
+    slice: Option<Borders>, "slice", None, Borders::parse;
     // 0 makes the grid as square as it can be.
     columns: u32, "columns", 0, |value| whole(value, 1..=CLIP_FRAMES);
 }
 
 impl Settings {
-    /// With everything that is in pixels multiplied.
+    /// With the frame and the glow multiplied. The slice depends on the real size of a frame, so a clip scales it.
     pub(crate) fn scaled(self, factor: f64) -> Settings {
         let radius =
             if self.glow.radius < 1.0 { self.glow.radius } else { (self.glow.radius * factor).max(1.0) };

@@ -1,6 +1,7 @@
 //! Records every path that a recipe read or looked for, for use by lock files, depfiles and `--watch`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -45,22 +46,39 @@ fn changed(_: &Metadata) -> [i64; 2] {
     [0; 2]
 }
 
+/// Something in a folder.
+pub(crate) struct FolderEntry {
+    pub(crate) path: PathBuf,
+    /// A link counts as what it leads to.
+    pub(crate) is_folder: bool,
+}
+
 /// A folder's entries sorted by name, without the files that editors, engines and file managers leave behind.
-pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_litter = |path: &PathBuf| {
-        let name = name_of(path).to_lowercase();
+pub(crate) fn typed_entries(folder: &Path) -> io::Result<Vec<FolderEntry>> {
+    let is_litter = |name: &OsString| {
+        let name = name.to_string_lossy().to_lowercase();
         name.starts_with(['.', '#'])
             || [".meta", ".import", ".tmp", ".bak", "~"].iter().any(|end| name.ends_with(end))
             || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.as_str())
     };
-    let mut paths = Path::new(".")
-        .join(folder)
-        .read_dir()?
-        .map(|entry| Ok(folder.join(entry?.file_name())))
-        .collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| !is_litter(path));
-    paths.sort();
-    Ok(paths)
+    let named =
+        Path::new(".").join(folder).read_dir()?.map(|entry| entry.map(|entry| (entry.file_name(), entry)));
+    let mut named = named.collect::<io::Result<Vec<_>>>()?;
+    named.retain(|(name, _)| !is_litter(name));
+    named.sort_by(|(a, _), (b, _)| a.cmp(b));
+    let typed = |(name, entry): (OsString, fs::DirEntry)| {
+        let path = folder.join(name);
+        // The listing has each entry's type, so only a link costs another call to the system.
+        let is_folder =
+            entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
+        FolderEntry { path, is_folder }
+    };
+    Ok(named.into_iter().map(typed).collect())
+}
+
+/// The paths of [`typed_entries`].
+pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    Ok(typed_entries(folder)?.into_iter().map(|entry| entry.path).collect())
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
@@ -108,8 +126,12 @@ impl Inputs {
     }
 
     pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+        Ok(self.list_entries(folder)?.into_iter().map(|entry| entry.path).collect())
+    }
+
+    pub(crate) fn list_entries(&self, folder: &Path) -> Result<Vec<FolderEntry>, Problem> {
         self.look(folder);
-        entries(folder).map_err(|error| unreadable(folder, &error))
+        typed_entries(folder).map_err(|error| unreadable(folder, &error))
     }
 
     /// A whole file, and its digest.

@@ -1,5 +1,6 @@
 //! Reads a recipe's clips: finds the source of each, and merges its own settings with those that it inherits.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use indexmap::IndexSet;
@@ -11,10 +12,12 @@ use super::overrides::{self, Names};
 use super::resolved::Recipe;
 use super::resolver::{Library, Resolver};
 use super::rigs::load_all;
+use super::sprites::SpriteEntry;
 use super::{actors, art};
 use crate::atlas::Style;
 use crate::base::code::Code;
 use crate::base::maps::Map;
+use crate::base::painted::Paint;
 use crate::base::problem::Problem;
 use crate::base::settings::Given;
 use crate::frames::source::{Clip, Opener, Source};
@@ -36,7 +39,14 @@ pub(super) fn keys() -> Vec<&'static str> {
         .collect()
 }
 
-/// Fills in the recipe's clips, credits and waivers from `clips` and `actors`.
+/// What an entry of the recipe is.
+enum Kind<'a> {
+    Clip,
+    Actor,
+    Sprites(SpriteEntry<'a>),
+}
+
+/// Fills in the recipe's clips, credits and waivers from `clips`, `actors` and `sprites`.
 pub(super) fn read<'a>(
     reader: &mut Reader<'a>,
     root: &Located,
@@ -49,7 +59,11 @@ pub(super) fn read<'a>(
     let only = library.only;
     let lists = ["clips", "actors"].map(|key| top.get(key));
     let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
-    if clips.is_empty() && actors.is_empty() && lists.into_iter().flatten().all(Located::is_object) {
+    let (opener, problems) = (Opener::new(inputs), reader.problems.len());
+    let folders = top.get("sprites").map(|list| reader.items(list)).unwrap_or_default();
+    let is_empty =
+        clips.is_empty() && actors.is_empty() && folders.is_empty() && reader.problems.len() == problems;
+    if is_empty && lists.into_iter().flatten().all(Located::is_object) {
         let problem = Problem::new(Code::MissingKey, "the recipe has no clips");
         reader.report(
             lists[0].unwrap_or(root),
@@ -57,9 +71,24 @@ pub(super) fn read<'a>(
         );
     }
 
+    // The studio previews no sprites, so it need not find them for each preview.
+    let find = |node| SpriteEntry::find(reader, node, folder, &opener);
+    let sprites = Vec::from_iter(folders.into_iter().filter(|_| only.is_none()).map(find));
+    if library.adds_painted_maps {
+        let painted = sprites.iter().flat_map(|entry| entry.companions().into_keys()).map(Paint::filtered_as);
+        recipe.look.maps =
+            Vec::from_iter(BTreeSet::from_iter(painted.chain(recipe.look.maps.iter().copied())));
+    }
+    sprites.iter().for_each(|entry| entry.note_unused_maps(reader, &recipe.look));
+
+    let sprite_names = sprites.iter().flat_map(|entry| &entry.groups).map(|group| &group.name);
     let actors_clips = Vec::from_iter(actors.iter().flat_map(actors::possible_clips));
     let names = Names {
-        clips: clips.iter().map(|clip| clip.key).chain(actors_clips.iter().map(String::as_str)).collect(),
+        clips: clips
+            .iter()
+            .map(|clip| clip.key)
+            .chain(actors_clips.iter().chain(sprite_names).map(String::as_str))
+            .collect(),
         actors: actors.iter().map(|actor| actor.key).collect(),
     };
     let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, folder, inputs);
@@ -74,7 +103,7 @@ pub(super) fn read<'a>(
         reader,
         folder,
         inputs,
-        opener: Opener::new(inputs),
+        opener,
         inherited,
         packing: recipe.packing,
         credits: &mut recipe.credits,
@@ -87,24 +116,25 @@ pub(super) fn read<'a>(
         pixels: 0,
         work: 0,
     };
-    let (mut taken, actors_lead) =
-        (FxHashSet::default(), lists[1].map(Located::start) < lists[0].map(Located::start));
-    let mut entries = Vec::from_iter(
-        clips.iter().map(|clip| (clip, false)).chain(actors.iter().map(|actor| (actor, true))),
-    );
-    // Keep the order of the file: whichever of `clips` and `actors` is written first comes first.
-    entries.sort_by_key(|(_, is_actor)| *is_actor != actors_lead);
-    for (node, is_actor) in entries {
-        let made = if is_actor { resolver.actor(node) } else { resolver.clip(node).map(|clip| vec![clip]) };
-        let mut made = made.unwrap_or_default();
-        resolver.reader.check(node, made.iter_mut().try_for_each(|clip| clip.scale(recipe.scale)));
+    let mut entries = Vec::from_iter(clips.into_iter().map(|node| (node, Kind::Clip)));
+    entries.extend(actors.into_iter().map(|node| (node, Kind::Actor)));
+    entries.extend(sprites.into_iter().map(|entry| (entry.node.clone(), Kind::Sprites(entry))));
+    // Keep the order of the file.
+    entries.sort_by_key(|(node, _)| node.start());
+    for (node, kind) in entries {
+        let (node, mut made) = (&node, Vec::new());
+        match kind {
+            Kind::Clip => made.extend(resolver.clip(node)),
+            Kind::Actor => made.extend(resolver.actor(node).unwrap_or_default()),
+            Kind::Sprites(entry) => made = resolver.sprites(entry),
+        }
+        resolver.reader.check(
+            node,
+            made.iter_mut()
+                .try_for_each(|clip| clip.scale(recipe.scale).map_err(|problem| clip.blame(problem))),
+        );
         if recipe.packing.style == Style::Grid || recipe.look.has(Map::Motion) {
             resolver.reader.check(node, made.iter_mut().try_for_each(Clip::even_out));
-        }
-        if let Some(clip) = made.iter().find(|clip| !taken.insert(clip.name.clone())) {
-            let problem =
-                Problem::new(Code::RepeatedKey, format!("two clips would be named `{}`", clip.name));
-            resolver.reader.report(node, problem.with_hint("rename one of them"));
         }
         let is_within_limits = resolver.count(node, &made).is_some();
         recipe.clips.extend(made);

@@ -47,6 +47,8 @@ impl Recipe {
                 Source::Art { .. } => usual.without(Check::Edge),
                 _ => usual,
             };
+            let usual =
+                if self.packing.pages.are_powers_of_two() { usual } else { usual.without(Check::PageSize) };
             let own = self.waivers.get(&clip.name).into_iter().flatten();
             self.top_waivers.iter().chain(own).copied().fold(usual, Criteria::with)
         };

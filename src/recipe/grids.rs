@@ -9,7 +9,6 @@ use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::{Problem, count};
 use crate::base::raster::Size;
-use crate::codec::coding::Scheme;
 use crate::files::names::folded;
 use crate::frames::source::Clip;
 
@@ -26,33 +25,20 @@ impl Recipe {
             let bad_name = file_stem(&self.stem(page, Map::Albedo).into()).err();
             let too_large =
                 [clip].into_iter().chain(clip.replaced.as_deref()).find_map(|own| self.too_large(own));
-            let own = [bad_name, clash, too_large, spare_cells(clip), self.partial_blocks(clip)];
+            let own = [bad_name, clash, too_large, spare_cells(clip)];
             problems.extend(own.into_iter().flatten().map(|problem| problem.at(&clip.origin)));
         }
         problems
     }
 
-    fn partial_blocks(&self, clip: &Clip) -> Option<Problem> {
-        let (page, is_bc) =
-            (page_size(clip), self.formats.iter().any(|format| format.scheme() == Some(Scheme::Bc)));
-        let message = format!(
-            "the page of `{}` is {page}, and Direct3D and WebGL load BC only if its sides are multiples of 4",
-            clip.name
-        );
-        (is_bc && page.to_array().iter().any(|side| side % 4 != 0)).then(|| {
-            Problem::new(Code::PartialBlocks, message).with_hint("change its `frame` or its `columns`")
-        })
-    }
-
     fn too_large(&self, clip: &Clip) -> Option<Problem> {
-        let (grid, frame, page, side) =
-            (clip.settings.grid(), clip.frame_size(0), page_size(clip), self.packing.largest_side());
+        let (grid, frame, page, largest) =
+            (clip.settings.grid(), clip.frame_size(0), page_size(clip), self.packing.pages.largest);
         let message =
-            format!("a grid of {grid} frames of {frame} is {page}, and a page is at most {side}x{side}");
-        let other = if self.packing.side.is_some() { ", or raise `atlas.size`" } else { "" };
+            format!("a grid of {grid} frames of {frame} is {page}, and a page is at most {largest}");
+        let other = if self.packing.pages.is_fixed { ", or raise `atlas.size`" } else { "" };
         let hint = format!("change `columns`, or use fewer or smaller frames{other}");
-        (page.width.max(page.height) > side)
-            .then(|| Problem::new(Code::FrameTooLarge, message).with_hint(hint))
+        (!largest.holds(page)).then(|| Problem::new(Code::FrameTooLarge, message).with_hint(hint))
     }
 }
 

@@ -169,6 +169,14 @@ impl<'a> Reader<'a> {
         list.iter().flat_map(|list| list.elements.iter().enumerate()).map(item).collect()
     }
 
+    /// The items of a list, or else the value itself.
+    pub(super) fn one_or_each(&mut self, node: Option<&Located<'a>>) -> Vec<Located<'a>> {
+        match node {
+            Some(list) if list.ast.as_array().is_some() => self.items(list),
+            _ => Vec::from_iter(node.cloned()),
+        }
+    }
+
     /// An object's members, including ignored ones (keys that start with `_` or `$`). A repeated key is reported.
     pub(super) fn members(&mut self, node: &Located<'a>) -> Vec<Located<'a>> {
         let object =

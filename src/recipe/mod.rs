@@ -9,12 +9,16 @@ mod effects;
 mod gate;
 mod grids;
 pub(crate) mod json;
+mod names;
 mod output;
 mod overrides;
+mod packing;
+mod patterns;
 mod resolved;
 mod resolver;
 mod rigs;
 mod schema;
+mod sprites;
 mod targets;
 
 use std::path::{Path, PathBuf};
@@ -25,7 +29,8 @@ use serde_json::Value;
 
 use self::credits::Credits;
 use self::json::{Fields, Located, Reader};
-use self::output::{ATLAS_KEYS, file_stem};
+use self::output::file_stem;
+use self::packing::ATLAS_KEYS;
 pub use self::resolved::Recipe;
 use self::resolved::Target;
 use self::resolver::Library;
@@ -42,7 +47,7 @@ use crate::files::text::Text;
 
 const VERSION: u32 = 1;
 /// Of the top level. It also has [`OUTPUT_KEYS`] and the clip settings, which a target may replace.
-const KEYS: &[&str] = &["version", "name", "out", "overrides", "clips", "actors", "targets"];
+const KEYS: &[&str] = &["version", "name", "out", "overrides", "clips", "actors", "sprites", "targets"];
 const OUTPUT_KEYS: &[&str] =
     &["maps", "formats", "exports", "quality", "block", "minPsnr", "zstd", "alpha", "scale", "atlas", "gate"];
 
@@ -79,6 +84,18 @@ impl Recipe {
         only: Option<&str>,
         cache: &Cache,
     ) -> Result<Recipe> {
+        Recipe::parse_with(text, file, inputs, Library::new(only, cache))
+    }
+
+    /// One that no file holds, so its paths are from the current folder. It gains the maps that its sprites have.
+    pub(crate) fn of_sprites(keys: &Value) -> Result<Recipe> {
+        let cache = Cache::default();
+        let library = Library { adds_painted_maps: true, ..Library::new(None, &cache) };
+        Recipe::parse_with(&Text::new("", keys.to_string()), Path::new(""), &Arc::default(), library)?
+            .checked()
+    }
+
+    fn parse_with(text: &Text, file: &Path, inputs: &Arc<Inputs>, mut library: Library) -> Result<Recipe> {
         let document = json::parse(text)?;
         let (mut reader, root) = Reader::new(text, &document);
         let top = reader.fields(Some(&root), &[KEYS, OUTPUT_KEYS, Given::KEYS].concat());
@@ -91,7 +108,7 @@ impl Recipe {
             );
         }
         let targets = reader.targets(top.get("targets"), &[OUTPUT_KEYS, Given::KEYS].concat());
-        let (shared, mut library) = (reader.problems, Library::new(only, cache));
+        let (shared, only) = (reader.problems, library.only);
         let mut read = |top, target| {
             Recipe::read(Reader::new(text, &document).0, &root, &top, target, (file, inputs), &mut library)
         };
@@ -149,6 +166,9 @@ impl Recipe {
         if root.is_object() {
             clips::read(&mut reader, root, top, given, library, &mut recipe);
         }
+        if matches!(&recipe.clips[..], [only] if only.settings.tile && only.settings.frames == 1) {
+            recipe.packing = recipe.packing.for_lone_tile();
+        }
         let about_keys = (recipe.unchecked_limit().map(|warning| (top.get("formats"), warning)).into_iter())
             .chain(recipe.unused_mip_levels().map(|note| (atlas.get("mipLevels"), note)))
             .chain(recipe.export_notes().into_iter().map(|note| (top.get("exports"), note)))
@@ -156,7 +176,7 @@ impl Recipe {
         for (node, problem) in about_keys.filter_map(|(node, problem)| Some((node?, problem))) {
             reader.report(node, problem);
         }
-        reader.problems.extend(recipe.grid_problems());
+        reader.problems.extend([recipe.name_clashes(), recipe.grid_problems()].concat());
         Recipe { own_remarks: reader.problems, ..recipe }
     }
 }

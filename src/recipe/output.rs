@@ -1,4 +1,4 @@
-//! The keys that say what a bake writes: its name, maps, formats, exports and atlas.
+//! The keys that say what a bake writes: its name, maps, formats and exports.
 
 use std::collections::BTreeSet;
 
@@ -6,20 +6,15 @@ use serde_json::Value;
 
 use super::json::{Fields, Located, Reader};
 use super::resolved::Recipe;
+use crate::atlas::Style;
 use crate::atlas::export::Export;
-use crate::atlas::{Packing, Style};
 use crate::base::code::Code;
-use crate::base::limits::PAGE_SIDE;
 use crate::base::maps::{Alpha, Look, Map, MapChoice};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::base::values::{boolean, choice, number, quoted, string, whole};
-use crate::codec::block::Codec;
 use crate::codec::coding::{BlockChoice, Coding};
 use crate::codec::format::Format;
-
-pub(super) const ATLAS_KEYS: &[&str] =
-    &["layout", "size", "padding", "trim", "trimThreshold", "dilate", "mipLevels", "maxPages"];
 
 impl<'a> Reader<'a> {
     /// A list of names, sorted so that its order changes nothing.
@@ -60,33 +55,6 @@ impl<'a> Reader<'a> {
         Vec::from_iter(BTreeSet::from_iter(items.iter().filter_map(|item| self.read(Some(item), usable))))
     }
 
-    pub(super) fn packing(&mut self, atlas: &Fields, codecs: &[Codec]) -> Packing {
-        let style = self.read(atlas.get("layout"), choice::<Style>).unwrap_or(Style::Shelf);
-        let mut packing = Packing {
-            style,
-            side: self.read(atlas.get("size"), page_side).flatten(),
-            padding: self.read(atlas.get("padding"), |value| whole(value, 0..=256)).unwrap_or(2),
-            trim: self.read(atlas.get("trim"), boolean).unwrap_or(false),
-            trim_threshold: self.read(atlas.get("trimThreshold"), |value| whole(value, 0..=254)).unwrap_or(0)
-                as u8,
-            cell_levels: 0,
-            mip_levels: 0,
-            block_step: 1,
-            is_aligned: false,
-        };
-        packing.mip_levels =
-            self.read(atlas.get("mipLevels"), |value| mip_levels(value, packing)).unwrap_or(0);
-        if style == Style::Grid {
-            let unused = [("padding", packing.padding > 0), ("trim", packing.trim)];
-            for key in unused.into_iter().filter_map(|(key, is_on)| atlas.get(key).filter(|_| is_on)) {
-                let note = Problem::new(Code::UnusedKey, format!("a grid takes no `{}`", key.key));
-                self.report(key, note.with_hint("remove it, or use another `atlas.layout`"));
-            }
-            return Packing { padding: 0, trim: false, ..packing };
-        }
-        packing.with_blocks(codecs)
-    }
-
     pub(super) fn coding(&mut self, top: &Fields<'a>) -> Coding {
         let mut coding = Coding::default();
         let by_map = top.get("block").filter(|block| block.is_object());
@@ -107,17 +75,6 @@ impl<'a> Reader<'a> {
             zstd: self.read(top.get("zstd"), boolean).unwrap_or(coding.zstd),
             ..coding
         }
-    }
-}
-
-fn mip_levels(value: &Value, packing: Packing) -> Result<u32, Problem> {
-    let (side, most) = (packing.largest_side(), packing.largest_side().ilog2());
-    let hint =
-        format!("a {side}x{side} page is one pixel at level {most}; \"full\" gives any page all its levels");
-    if value.as_str() == Some("full") {
-        Ok(most)
-    } else {
-        whole(value, 0..=most).map_err(|problem| problem.with_hint(hint))
     }
 }
 
@@ -179,19 +136,6 @@ impl Recipe {
             Problem::new(Code::UnusedMipLevels, "no file of this atlas holds mip levels")
                 .with_hint("add \"ktx2\" to `formats`, or remove `mipLevels`")
         })
-    }
-}
-
-fn page_side(value: &Value) -> Result<Option<u32>, Problem> {
-    const HINT: &str = "use \"auto\" or a power of two, such as 2048";
-    match value.as_str() {
-        Some("auto") => Ok(None),
-        _ => match whole(value, 4..=PAGE_SIDE).map_err(|problem| problem.with_hint(HINT))? {
-            side if side.is_power_of_two() => Ok(Some(side)),
-            side => {
-                Err(Problem::new(Code::BadValue, format!("{side} is not a power of two")).with_hint(HINT))
-            }
-        },
     }
 }
 

@@ -90,10 +90,7 @@ pub(super) fn find<'a>(
     project: &Path,
     inputs: &Inputs,
 ) -> (Overrides, Strays) {
-    let nodes = match setting {
-        Some(list) if list.value().is_array() => reader.items(list),
-        _ => Vec::from_iter(setting.cloned()),
-    };
+    let nodes = reader.one_or_each(setting);
     let mut folders: Vec<_> =
         nodes.iter().filter_map(|node| reader.read(Some(node), relative_path)).collect();
     folders.extend(setting.is_none().then(|| DEFAULT_FOLDER.into()));
@@ -206,7 +203,9 @@ impl Resolver<'_, '_> {
             match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
                 Ok(made) => {
                     self.reader.problems.extend(warnings.into_iter().map(|warning| warning.at(&origin)));
-                    clip = Clip { origin, role: clip.role.clone(), replaced: Some(Box::new(clip)), ..made };
+                    let is_alike = |_: &_| made.settings.frames == clip.settings.frames;
+                    let (role, sprite) = (clip.role.clone(), clip.sprite.clone().filter(is_alike));
+                    clip = Clip { origin, role, sprite, replaced: Some(Box::new(clip)), ..made };
                 }
                 Err(error) => {
                     let cause = error.problems().iter().find(|problem| problem.is_error());

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::credits::Credits;
 use super::json::{Fields, Located, Reader};
-use crate::atlas::Packing;
+use crate::atlas::{Edges, Packing};
 use crate::base::code::Code;
 use crate::base::limits::{RECIPE_FRAMES, RECIPE_PIXELS};
 use crate::base::problem::{Problem, Result};
@@ -34,13 +34,15 @@ pub(super) struct Library<'r> {
     /// If present, just the clip of this name is read, or the actor that may produce it.
     pub(super) only: Option<&'r str>,
     pub(super) cache: &'r Cache<'r>,
+    /// Whether the atlas gains each map that is painted for one of its sprites.
+    pub(super) adds_painted_maps: bool,
     /// From the first reading on.
     pub(super) loaded: Option<(CompiledEffects, Models)>,
 }
 
 impl<'r> Library<'r> {
     pub(super) fn new(only: Option<&'r str>, cache: &'r Cache) -> Self {
-        Library { only, cache, loaded: None }
+        Library { only, cache, adds_painted_maps: false, loaded: None }
     }
 }
 
@@ -94,9 +96,12 @@ impl Resolver<'_, '_> {
             .check(node, fits.ok_or(problem.with_hint("use fewer or smaller frames, or split the recipe")))
     }
 
-    /// Checks that each frame will fit on a page once it is scaled. Frames that will be trimmed are skipped, as their size is not known yet.
+    /// Checks that each frame holds its slice, and will fit on a page once it is scaled. The size of a frame that will be
+    /// trimmed is not known yet.
     pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
-        let untrimmed = if self.packing.trim && !clip.settings.tile { 0 } else { clip.settings.frames };
+        clip.check_slice()?;
+        let untrimmed =
+            if Edges::of(&clip.settings).are_trimmed(self.packing) { 0 } else { clip.settings.frames };
         (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame).scaled(self.scale)))
     }
 }

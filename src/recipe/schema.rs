@@ -15,8 +15,8 @@ mod tests {
     use crate::codec::format::Format;
     use crate::compute::library::built_in_effect_ids;
     use crate::frames::passes::Blend;
-    use crate::recipe::output::ATLAS_KEYS;
-    use crate::recipe::{KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, rigs};
+    use crate::recipe::packing::ATLAS_KEYS;
+    use crate::recipe::{KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, rigs, sprites};
 
     #[test]
     fn the_schema_lists_what_the_parser_takes() {
@@ -32,6 +32,10 @@ mod tests {
             ("/properties/block/anyOf/1/properties", names::<MapChoice>()),
             ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
             ("/definitions/clip/properties", clips::keys()),
+            ("/definitions/sprites/properties", [sprites::KEYS, &sprites::setting_keys()].concat()),
+            ("/definitions/spriteSettings/properties", sprites::setting_keys()),
+            ("/properties/atlas/properties/layout/enum", names::<crate::atlas::Style>()),
+            ("/properties/atlas/properties/shape/enum", names::<crate::atlas::Shape>()),
             ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),
             ("/definitions/actor/properties/attach/items/properties", rigs::ATTACHMENT_KEYS.to_vec()),
             ("/definitions/simulation/properties", crate::frames::effect::Pacing::KEYS.to_vec()),

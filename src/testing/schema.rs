@@ -30,6 +30,7 @@ fn samples() -> Vec<Sample> {
         let actor = json!({ "model": "body.gltf", "attach": attach, "actions": { "walk": action } });
         json!({ "name": "n", "atlas": { "size": 8192 }, "actors": { "a": actor } })
     };
+    let sprites = json!({ "name": "n", "atlas": { "size": 8192 }, "sprites": [{ "from": "drawn", "settings": { "*": {} } }] });
     let sample = |definition, recipe, at| Sample { definition, recipe, at };
     vec![
         sample("", json!({ "name": "n", "atlas": { "trim": true }, "clips": { "c": effect } }), ""),
@@ -60,6 +61,8 @@ fn samples() -> Vec<Sample> {
             with_clip(&json!({ "images": "sheet.png", "credit": { "url": "" } })),
             "/clips/c/credit",
         ),
+        sample("/definitions/sprites", sprites.clone(), "/sprites/0"),
+        sample("/definitions/spriteSettings", sprites, "/sprites/0/settings/*"),
         sample("/definitions/actor", actor(json!({})), "/actors/a"),
         sample("/definitions/actor/properties/attach/items", actor(json!({})), "/actors/a/attach/0"),
         sample("/definitions/action", actor(json!({})), "/actors/a/actions/walk"),
@@ -72,6 +75,12 @@ fn depends_on_more(at: &str, key: &str, value: &Value) -> bool {
     match key {
         // On the page's size, and on the sheet's.
         "mipLevels" => value.as_f64() > Some(9.0),
+        "size" if !value.is_array() => value.as_f64().is_some_and(|side| !(side as u32).is_power_of_two()),
+        // On the size of the frame.
+        "slice" => {
+            value.as_array().is_some_and(|widths| widths.iter().any(|width| width.as_f64() > Some(3.0)))
+        }
+        "frames" if at.starts_with("/sprites") => value.as_f64() > Some(1.0),
         // On the work that they come to together.
         _ if at.ends_with("simulation") => {
             [value, &value[0], &value[1]].iter().any(|count| count.as_f64() > Some(1e4))

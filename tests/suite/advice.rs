@@ -98,7 +98,7 @@ fn controls_in_names_and_credits_cannot_forge_anything() {
     let clip = json!({ "images": "red.png", "credit": { "author": "A\n\nboss\r\nAuthor: B" } });
     let run = strict(&project, json!({ "exports": ["plist"], "clips": { "c\u{1}": clip } }));
     assert_eq!(project.text("out/a_credits.txt"), "c\\u{1}\nAuthor: A\\n\\nboss\\r\\nAuthor: B\n");
-    assert!(run.note("respelt-name").unwrap().contains("`\\u{1}`"));
+    assert!(run.note("respelt-name").unwrap().contains("`c\\u{1}`"));
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod gltf;
 mod grids;
 mod imports;
 mod layers;
+mod layouts;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -50,6 +51,8 @@ mod reference;
 mod safety;
 mod sheets;
 mod six_way;
+mod slices;
+mod sprites;
 mod structure;
 mod studio;
 #[path = "../support/studio.rs"]

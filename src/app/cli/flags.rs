@@ -79,6 +79,13 @@ impl Machine {
 pub(super) struct Baking {
     #[command(flatten)]
     project: Project,
+    #[command(flatten)]
+    caching: Caching,
+}
+
+/// Where a bake runs, and what it keeps for the next.
+#[derive(Args)]
+pub(super) struct Caching {
     /// Where frames, blocks and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -98,11 +105,18 @@ impl Baking {
     }
 
     pub(super) fn options(&self) -> Result<BakeOptions, Problem> {
-        let mut options = self.machine.options();
+        let mut options = self.caching.options()?;
         options.targets.clone_from(&self.project.targets);
         if let Some(folder) = &self.project.out {
             options = options.out(folder);
         }
+        Ok(options)
+    }
+}
+
+impl Caching {
+    pub(super) fn options(&self) -> Result<BakeOptions, Problem> {
+        let mut options = self.machine.options();
         if let Some(folder) = self.cache_folder().filter(|_| !self.no_cache) {
             options = options.cache(folder);
         }

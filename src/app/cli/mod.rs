@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bake;
+mod baking;
 mod bench;
 mod check;
 mod completions;
@@ -11,6 +12,7 @@ mod find;
 mod flags;
 mod init;
 mod lock;
+mod pack;
 mod render;
 mod report;
 mod stale;
@@ -43,6 +45,11 @@ enum Command {
         after_help = "Examples:\n  vfxbake bake my_game\n  vfxbake bake --backend cpu --strict --locked"
     )]
     Bake(bake::Arguments),
+    /// Pack a folder of sprites into the smallest atlas, with no recipe
+    #[command(
+        after_help = "Examples:\n  vfxbake pack art/ui --out ui.png\n  vfxbake pack art/ui --out ui.atlas --shape pow2"
+    )]
+    Pack(pack::Arguments),
     /// List every problem in a recipe, its shaders and its images
     #[command(after_help = "Example:\n  vfxbake validate my_game")]
     Validate(validate::Arguments),
@@ -92,6 +99,7 @@ pub fn run() -> ExitCode {
         Command::Init(arguments) => init::run(arguments),
         Command::Find(arguments) => Ok(find::run(arguments)),
         Command::Bake(arguments) => bake::run(arguments, output),
+        Command::Pack(arguments) => pack::run(arguments, output),
         Command::Validate(arguments) => validate::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),

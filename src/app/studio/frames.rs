@@ -2,6 +2,7 @@
 //!
 //! A reply is a little-endian length, a JSON header of that length, and then each map of each frame as RGBA.
 
+use crate::atlas::Edges;
 use std::sync::Mutex;
 
 use serde::Deserialize;
@@ -94,7 +95,7 @@ fn encode(
     frame: &Frame,
 ) -> Result<(Value, Vec<u8>), Problem> {
     let (maps, mut planes) = (&recipe.look.maps, Vec::new());
-    let cell = Cell::new(frame, maps, recipe.packing, clip.settings.tile)?;
+    let cell = Cell::new(frame, maps, recipe.packing, Edges::of(&clip.settings))?;
     let (kept, [left, top], whole) = (cell.cut.kept, cell.cut.inset, cell.cut.frame);
     for (map, mut image) in maps.iter().zip(cell.images) {
         if is_astc {

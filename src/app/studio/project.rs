@@ -17,17 +17,16 @@ pub(super) fn key(recipe: &Recipe, clip: &Clip) -> Digest {
     Digest::of_value((clip.identity(&recipe.look), &recipe.look, recipe.packing, recipe.coding))
 }
 
-/// Those that have no error.
+/// Those that have an entry of their own in the recipe, and no error.
 pub(super) fn clips(recipe: &Recipe) -> Vec<Value> {
     let is_blamed = |clip: &Clip, problem: &Problem| {
         let rest =
             problem.path().zip(clip.origin.path.as_deref()).and_then(|(path, own)| path.strip_prefix(own));
         problem.is_error() && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
-    let sound = recipe
-        .clips
-        .iter()
-        .filter(|clip| !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem)));
+    let sound = recipe.clips.iter().filter(|clip| {
+        clip.sprite.is_none() && !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem))
+    });
     sound.map(|clip| describe(recipe, clip)).collect()
 }
 

@@ -1,14 +1,13 @@
 //! The Cocos property list, format 3. Its offsets and anchors run y up.
 
-use super::common::{TextFile, albedo, frames_on, stem, tidy};
+use super::common::{Region, TextFile, albedo, stem, tidy};
+use super::spelling::escaped;
 use crate::atlas::manifest::{FrameEntry, Manifest};
-use crate::base::code::Code;
 use crate::base::maps::Alpha;
-use crate::base::problem::Problem;
 use crate::base::table::Named;
 
-pub(super) fn file(manifest: &Manifest, page: usize) -> TextFile {
-    let frames: String = frames_on(manifest, page).map(|(name, frame)| entry(&name, frame)).collect();
+pub(super) fn file(manifest: &Manifest, page: usize, regions: &[Region]) -> TextFile {
+    let frames: String = regions.iter().map(|region| entry(&region.name(), region.frame)).collect();
     let (image, is_premultiplied) =
         (escaped(albedo(manifest, page)), manifest.alpha == Alpha::Premultiplied.name());
     let [width, height] = manifest.page_size(page).to_array();
@@ -55,32 +54,5 @@ fn entry(name: &str, frame: &FrameEntry) -> String {
       <key>textureRect</key><string>{{{{{x},{y}}},{{{w},{h}}}}}</string>
       <key>textureRotated</key><false/>
     </dict>"
-    )
-}
-
-fn escaped(text: &str) -> String {
-    let letter = |letter| match letter {
-        '&' => "&amp;".to_owned(),
-        '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
-        '\t' | '\n' | '\r' => format!("&#{};", u32::from(letter)),
-        _ if is_outside_xml(letter) => letter.escape_unicode().to_string(),
-        _ => letter.to_string(),
-    };
-    text.chars().map(letter).collect()
-}
-
-/// XML cannot hold these at all, even escaped.
-fn is_outside_xml(letter: char) -> bool {
-    matches!(letter, ..' ' | '\u{fffe}' | '\u{ffff}') && !"\t\n\r".contains(letter)
-}
-
-/// A note, if a clip's name has to be spelt differently here.
-pub(super) fn respelt(clip: &str) -> Option<Problem> {
-    let letter = clip.chars().find(|&letter| is_outside_xml(letter))?.escape_unicode();
-    let message = format!("a plist cannot hold the control character in {clip:?}, and spells it `{letter}`");
-    Some(
-        Problem::new(Code::RespeltName, message)
-            .with_hint("rename the clip, so that every export names it alike"),
     )
 }

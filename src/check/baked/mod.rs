@@ -150,7 +150,16 @@ impl<'a> Baked<'a> {
         let deflated = |bytes: &mut dyn Read| {
             io::copy(&mut DeflateEncoder::new(bytes, flate2::Compression::default()), &mut io::sink())
         };
-        let distinct = FxHashMap::from_iter(self.manifest.files.iter().map(|(name, digest)| (digest, name)));
+        let files = &self.manifest.files;
+        // The Cocos export has the same blocks, though with mip levels not the same bytes.
+        let is_exported = |name: &str| {
+            name.strip_suffix(".astc")
+                .and_then(|stem| cocos::texture_path(stem, Format::Astc))
+                .is_some_and(|copy| files.contains_key(&copy))
+        };
+        let distinct = FxHashMap::from_iter(
+            files.iter().filter(|(name, _)| !is_exported(name)).map(|(name, digest)| (digest, name)),
+        );
         let files = distinct
             .into_par_iter()
             .filter_map(|(_, name)| deflated(&mut fs::File::open(self.path(name)).ok()?).ok());

@@ -77,6 +77,7 @@ fn compare_clip(
         ("timing", pairs().any(|(a, b)| (a.duration - b.duration).abs() > 1e-9)),
         ("loop", before.r#loop != after.r#loop),
         ("motionScale", (before.motion_scale, before.motion_flip) != (after.motion_scale, after.motion_flip)),
+        ("slice", (before.slice, before.slice_padding) != (after.slice, after.slice_padding)),
         ("tile", before.tile != after.tile),
         ("size", pairs().any(|(a, b)| a.source_size != b.source_size)),
         ("pivot", pairs().any(|(a, b)| (0..2).any(|axis| (pivot(a, axis) - pivot(b, axis)).abs() > 1e-6))),

@@ -14,6 +14,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 pub(crate) use self::entry::{EntryReader, EntryWriter};
 pub(crate) use self::key::Key;
 use crate::base::code::Code;
@@ -51,6 +54,19 @@ impl<'a> Cache<'a> {
         // An entry's time records its last use. Failing to set it is harmless: a read-only cache still works.
         let _ = file.set_modified(SystemTime::now());
         Some(EntryReader::new(BufReader::new(file), key))
+    }
+
+    /// The value that is kept under a key, or else the one that `make` gives, which is then kept.
+    pub(crate) fn value<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Key,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        self.read(key).and_then(|mut entry| entry.value()).unwrap_or_else(|| {
+            let value = make();
+            self.write(key, |entry| entry.value(&value));
+            value
+        })
     }
 
     /// Marks an entry as used, so that it is among the last to be removed.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::depth::{DeepPixel, Depth};
 use crate::base::maps::{Map, Shows};
-use crate::base::raster::{Image, OPAQUE, Rect, Size, bounds};
+use crate::base::raster::{Image, OPAQUE, Pixel, Rect, Size, runs};
 use crate::compute::buffer::{Buffer, Element};
 
 /// The pixels of one batch, unless a single frame is larger. It bounds the memory that a thread holds.
@@ -59,11 +59,22 @@ impl Frame {
 
     /// Around what the maps of one kind show: alpha above `threshold`, or any light.
     pub(crate) fn visible_bounds(&self, kind: Shows, threshold: u8) -> Option<Rect> {
-        let of_map = |(_, image): &(Map, Image)| match kind {
-            Shows::AsLight => bounds(&image.pixels, image.size.width, |pixel| pixel & !OPAQUE != 0),
-            _ => bounds(&image.pixels, image.size.width, |pixel| pixel >> 24 > threshold.into()),
-        };
-        self.maps.iter().filter(|(map, _)| map.shows() == kind).filter_map(of_map).reduce(Rect::union)
+        let whole = Rect { x: 0, y: 0, size: self.size() };
+        self.runs(kind, threshold, whole).reduce(Rect::union)
+    }
+
+    /// Parts of the rows of `within` that together cover every pixel there with any light, or alpha above `threshold`.
+    pub(crate) fn visible_runs(&self, within: Rect, threshold: u8) -> impl Iterator<Item = Rect> {
+        self.runs(Shows::ByOwnAlpha, threshold, within).chain(self.runs(Shows::AsLight, 0, within))
+    }
+
+    fn runs(&self, kind: Shows, threshold: u8, within: Rect) -> impl Iterator<Item = Rect> {
+        let (channels, above) =
+            if kind == Shows::AsLight { (!OPAQUE, 0) } else { (OPAQUE, Pixel::from(threshold) << 24) };
+        let images = self.maps.iter().filter(move |(map, _)| map.shows() == kind);
+        images.flat_map(move |(_, image)| {
+            runs(&image.pixels, image.size.width, within, move |pixel| pixel & channels > above)
+        })
     }
 
     pub(crate) fn into_albedo(mut self) -> Image {

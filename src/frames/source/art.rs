@@ -142,6 +142,32 @@ impl Art {
         })
     }
 
+    /// The same part of each frame of one file, which may be a still.
+    pub(super) fn of_file(
+        files: Painted<ImageFile>,
+        cutout: Cutout,
+        selection: &Selection,
+    ) -> Result<Art, Problem> {
+        let (timeline, total) =
+            (files.color().timeline.clone().unwrap_or_default(), files.color().frames() as u32);
+        let numbers = timeline.select(total, selection)?;
+        let files = if total > 1 { Files::Animation(Box::new(files)) } else { Files::Stills(vec![files]) };
+        Art::new(files, &numbers, &timeline, selection, |number| (number, cutout))
+    }
+
+    /// A frame for each file.
+    pub(super) fn of_stills(stills: Vec<Painted<ImageFile>>) -> Result<Art, Problem> {
+        let sizes = Vec::from_iter(stills.iter().map(|files| files.color().size));
+        let locate = |number: u32| (number, Cutout::plain([0, 0], sizes[number as usize]));
+        Art::new(
+            Files::Stills(stills),
+            &Vec::from_iter(0..sizes.len() as u32),
+            &Timeline::default(),
+            &Selection::default(),
+            locate,
+        )
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.frames.len()
     }

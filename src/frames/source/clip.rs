@@ -1,6 +1,7 @@
 //! A clip, and the batches in which its frames are made.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use glam::UVec2;
 use rayon::prelude::*;
@@ -11,6 +12,7 @@ use super::common_frame::CommonFrame;
 use super::effects::Effects;
 use super::reading::{self, Reading};
 use super::shared::Shared;
+use crate::base::borders::Borders;
 use crate::base::code::Code;
 use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Look, Map};
@@ -42,6 +44,19 @@ pub(crate) struct Clip {
     pub(crate) role: Option<Role>,
     /// It is every cell of a sheet only because the recipe does not say which.
     pub(crate) takes_whole_grid: bool,
+    /// How far in the content of a nine-slice goes, if its file says.
+    pub(crate) slice_padding: Option<Borders>,
+    /// Present if it was found in a folder of sprites.
+    pub(crate) sprite: Option<SpriteFacts>,
+}
+
+#[derive(Clone)]
+pub(crate) struct SpriteFacts {
+    /// Its first file.
+    pub(crate) path: PathBuf,
+    /// What the exports call each frame. It is empty if the frames are not files of their own.
+    pub(crate) frame_names: Vec<String>,
+    pub(crate) has_pivot: bool,
 }
 
 #[derive(Serialize)]
@@ -76,6 +91,10 @@ pub(crate) struct Batch<'a> {
     loaded: Shared<Synthesis>,
 }
 
+pub(crate) fn in_sprite(name: &str, problem: Problem) -> Problem {
+    problem.after_words(&format!("in the sprite `{name}`, "))
+}
+
 /// Says that an override is passed over, and why.
 pub(crate) fn unused_override(clip: &str, cause: &Problem) -> Problem {
     let message = format!("an override of `{clip}` is not used: {}", cause.message());
@@ -96,12 +115,14 @@ impl Clip {
             replaced: None,
             role: None,
             takes_whole_grid: false,
+            slice_padding: None,
+            sprite: None,
         }
     }
 
     pub(crate) fn identity(&self, look: &Look) -> Identity<'_> {
         // These are only for the layout and the manifest. An effect, which can read some, has its own copy.
-        let mut settings = Settings { pivot: [0.0; 2], fps: 0.0, columns: 0, ..self.settings };
+        let mut settings = Settings { pivot: [0.0; 2], fps: 0.0, columns: 0, slice: None, ..self.settings };
         settings.looping &= look.has(Map::Motion);
         Identity { source: &self.source, settings }
     }
@@ -111,6 +132,7 @@ impl Clip {
         self.replaced.as_mut().map(|replaced| replaced.scale(factor)).transpose()?;
         let [old, new] = [self.settings.frame, self.settings.frame.scaled(factor)]
             .map(|size| UVec2::from(size.to_array()).as_vec2());
+        let unscaled = self.frame_size(0);
         self.settings = self.settings.scaled(factor);
         match &mut self.source {
             Source::Effects(effects) => {
@@ -125,12 +147,38 @@ impl Clip {
                     (shot.pixels_per_unit * factor as f32, shot.origin * (new / old))
             }
         }
+        let scaled = self.frame_size(0);
+        [&mut self.settings.slice, &mut self.slice_padding]
+            .into_iter()
+            .flatten()
+            .for_each(|borders| *borders = borders.resized(unscaled, scaled));
         let mut sizes = (0..self.settings.frames).map(|frame| self.frame_size(frame));
         sizes.find(|size| size.width.max(size.height) > FRAME_SIDE).map_or(Ok(()), |size| {
             let message =
                 format!("at a `scale` of {factor} a frame is {size}, over the limit of {FRAME_SIDE} a side");
             Err(Problem::new(Code::Limit, message).with_hint("use a smaller `scale` or `frame`"))
         })
+    }
+
+    /// Fails unless the borders of its nine-slice, if it is one, suit every frame.
+    pub(crate) fn check_slice(&self) -> Result<(), Problem> {
+        let Some(slice) = self.settings.slice else { return Ok(()) };
+        if (1..self.settings.frames).any(|frame| self.frame_size(frame) != self.frame_size(0)) {
+            let message = format!("`{}` has a `slice`, and its frames differ in size", self.name);
+            return Err(Problem::new(Code::ConflictingKeys, message)
+                .with_hint("give it a `frame`, or export them alike"));
+        }
+        slice.check_fit(self.frame_size(0))
+    }
+
+    /// Gives a problem its place in the recipe. All the sprites of a folder have one place, so a sprite is named too.
+    pub(crate) fn blame(&self, problem: Problem) -> Problem {
+        let problem = problem.at(&self.origin);
+        if self.sprite.is_some() { in_sprite(&self.name, problem) } else { problem }
+    }
+
+    pub(crate) fn frame_name(&self, frame: usize) -> Option<&String> {
+        self.sprite.as_ref()?.frame_names.get(frame)
     }
 
     /// Gives drawn frames that differ in size or pivot one size, with their pivots together.

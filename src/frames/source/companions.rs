@@ -68,6 +68,9 @@ impl Companions {
 
     /// A colour file with its companions. Among equals, one of its own format wins, and then a PNG.
     pub(crate) fn of(&self, color: &Path) -> Painted<PathBuf> {
+        if self.0.is_empty() {
+            return Painted::plain(color.to_owned());
+        }
         let stem = folded(&stem_of(color));
         let unmarked = MARKS[0].1.iter().find_map(|mark| without(&stem, mark));
         let mut painted = Painted::plain(color.to_owned());
@@ -91,7 +94,9 @@ impl Companions {
     /// Those of `images` that are the companion of another.
     pub(crate) fn claimed(&self, images: &[PathBuf]) -> FxHashSet<PathBuf> {
         let of = |color: &PathBuf| Vec::from_iter(self.of(color).companions().map(|(_, path)| path.clone()));
-        images.iter().flat_map(of).collect()
+        let named = FxHashSet::from_iter(images.iter().flat_map(of));
+        // A companion has none of its own.
+        images.iter().filter(|color| !named.contains(*color)).flat_map(of).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! opener.rs    finds the files (sequence, companions, numbering, packed) and selects the frames (timeline)
+//! tree.rs      finds them for each sprite under a folder
 //! art.rs       decodes a frame's files (decode/), and cuts it out (cutout)
 //! reading.rs   mends its alpha and its normals, and resizes it
 //! ```
@@ -15,6 +16,7 @@ mod companions;
 mod cutout;
 mod decode;
 mod effects;
+mod nine_patch;
 mod numbering;
 mod opener;
 mod packed;
@@ -22,9 +24,10 @@ mod reading;
 mod sequence;
 mod shared;
 mod timeline;
+mod tree;
 
 pub(crate) use self::art::Art;
-pub(crate) use self::clip::{Batch, Clip, Identity, Source, unused_override};
+pub(crate) use self::clip::{Batch, Clip, Identity, Source, SpriteFacts, in_sprite, unused_override};
 pub(crate) use self::companions::Companions;
 pub(crate) use self::cutout::Grid;
 pub(crate) use self::decode::{ImageFile, Layers};
@@ -33,3 +36,4 @@ pub(crate) use self::opener::{Excerpt, Opener};
 pub(crate) use self::reading::{Reading, Scaling};
 pub(crate) use self::sequence::is_image;
 pub(crate) use self::timeline::{Pick, Selection};
+pub(crate) use self::tree::{SpriteGroup, Tree};

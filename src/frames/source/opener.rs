@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::art::{Art, Files, Sheet};
@@ -21,7 +22,7 @@ use crate::base::code::Code;
 use crate::base::painted::{Paint, Painted};
 use crate::base::problem::Problem;
 use crate::base::table::Named;
-use crate::files::inputs::{Inputs, entries, name_of, unreadable};
+use crate::files::inputs::{Inputs, name_of, typed_entries, unreadable};
 use crate::files::staging::folder_of;
 
 /// What a clip takes from its files.
@@ -44,7 +45,7 @@ impl<T: Clone> Memo<T> {
 }
 
 pub(crate) struct Opener<'a> {
-    inputs: &'a Inputs,
+    pub(super) inputs: &'a Inputs,
     folders: Memo<Rc<Folder>>,
     files: Memo<ImageFile>,
     sheets: Memo<Arc<Sheet>>,
@@ -60,9 +61,19 @@ impl<'a> Opener<'a> {
         self.files.get(path, || ImageFile::open(path.to_owned(), self.inputs))
     }
 
+    /// Opens files on several threads, so that [`Self::file`] has them at once.
+    pub(super) fn open_together<'p>(&self, paths: impl Iterator<Item = &'p PathBuf>) {
+        let (mut known, inputs) = (self.files.0.borrow_mut(), self.inputs);
+        let new = Vec::from_iter(paths.filter(|path| !known.contains_key(*path)));
+        known.par_extend(
+            new.into_par_iter().map(|path| (path.clone(), ImageFile::open(path.clone(), inputs))),
+        );
+    }
+
     fn folder(&self, path: &Path) -> Result<Rc<Folder>, Problem> {
-        self.folders
-            .get(path, || Ok(Rc::new(Folder::new(entries(path).map_err(|error| unreadable(path, &error))?))))
+        self.folders.get(path, || {
+            Ok(Rc::new(Folder::new(&typed_entries(path).map_err(|error| unreadable(path, &error))?, true)))
+        })
     }
 
     /// One named file, with its companions.
@@ -77,7 +88,7 @@ impl<'a> Opener<'a> {
     }
 
     /// Opens a colour image and its companions, which must match it in size and in frames.
-    fn painted(
+    pub(super) fn painted(
         &self,
         paths: &Painted<PathBuf>,
         layers: &Layers,
@@ -149,11 +160,8 @@ impl<'a> Opener<'a> {
         notes: &mut Vec<Problem>,
     ) -> Result<Art, Problem> {
         let files = self.painted(paths, &excerpt.layers, notes)?;
-        let ImageFile { size, timeline, .. } = files.color().clone();
-        let (timeline, total) = (timeline.unwrap_or_default(), files.color().frames() as u32);
-        let numbers = timeline.select(total, &excerpt.frames)?;
-        let files = if total > 1 { Files::Animation(Box::new(files)) } else { Files::Stills(vec![files]) };
-        Art::new(files, &numbers, &timeline, &excerpt.frames, |number| (number, Cutout::plain([0, 0], size)))
+        let whole = Cutout::plain([0, 0], files.color().size);
+        Art::of_file(files, whole, &excerpt.frames)
     }
 
     fn sequence(
@@ -173,32 +181,21 @@ impl<'a> Opener<'a> {
             [only] => return self.one_file(only, excerpt, problems).map(Some),
             _ => {}
         }
-        let timeline = Timeline {
-            names: frames.iter().map(|frame| name_of(frame.color())).collect(),
-            ..Timeline::default()
-        };
+        let timeline = Timeline::of_files(frames.iter().map(Painted::color));
         let numbers = timeline.select(frames.len() as u32, &excerpt.frames)?;
         let frames = Vec::from_iter(numbers.iter().map(|&number| frames[number as usize].clone()));
         problems.extend(excerpt.frames.picks.is_none().then(|| numbering::oddity(&timeline.names)).flatten());
         problems.extend(sequence::missing_normal(&frames));
+        self.open_together(frames.iter().flat_map(Painted::values));
         // Every file is tried, so that every bad one is named.
         let open = |paths| {
             self.still(paths, &excerpt.layers, problems).map_err(|problem| problems.push(problem)).ok()
         };
-        let Some(files) = Vec::from_iter(frames.iter().map(open)).into_iter().collect::<Option<Vec<_>>>()
-        else {
-            return Ok(None);
-        };
-        let sizes = Vec::from_iter(files.iter().map(|files| files.color().size));
-        let locate = |number: u32| (number, Cutout::plain([0, 0], sizes[number as usize]));
-        Art::new(
-            Files::Stills(files),
-            &Vec::from_iter(0..sizes.len() as u32),
-            &timeline,
-            &excerpt.frames,
-            locate,
-        )
-        .map(Some)
+        Vec::from_iter(frames.iter().map(open))
+            .into_iter()
+            .collect::<Option<_>>()
+            .map(Art::of_stills)
+            .transpose()
     }
 
     pub(crate) fn sheet(

@@ -12,17 +12,21 @@ use super::decode::{EXTENSIONS, UNREAD_EXTENSIONS};
 use crate::base::code::Code;
 use crate::base::painted::{Paint, Painted};
 use crate::base::problem::Problem;
-use crate::files::inputs::name_of;
+use crate::files::inputs::{FolderEntry, name_of};
 use crate::files::listing::Listing;
 use crate::files::names::{composed, folded};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
-pub(crate) fn is_image(file: &Path) -> bool {
+pub(crate) fn is_image(path: &Path) -> bool {
+    is_named_as_image(path) && !path.is_dir()
+}
+
+fn is_named_as_image(file: &Path) -> bool {
     let is_known = |own: &OsStr| {
         EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS).any(|known| own.eq_ignore_ascii_case(known))
     };
-    file.extension().is_some_and(is_known) && !file.is_dir()
+    file.extension().is_some_and(is_known)
 }
 
 /// The images in one folder, indexed so that each clip that draws on it pays only for its own.
@@ -36,11 +40,12 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn new(mut entries: Vec<PathBuf>) -> Folder {
-        entries.retain(|entry| is_image(entry));
-        let companions = Companions::among(&entries);
-        let claimed = companions.claimed(&entries);
-        let mut images = Vec::from_iter(entries.into_iter().map(|path| (folded(&name_of(&path)), path)));
+    pub(super) fn new(entries: &[FolderEntry], pairs_maps: bool) -> Folder {
+        let images = entries.iter().filter(|entry| !entry.is_folder && is_named_as_image(&entry.path));
+        let images = Vec::from_iter(images.map(|entry| entry.path.clone()));
+        let companions = Companions::among(if pairs_maps { &images } else { &[] });
+        let claimed = companions.claimed(&images);
+        let mut images = Vec::from_iter(images.into_iter().map(|path| (folded(&name_of(&path)), path)));
         images.sort();
         Folder { companions, images, claimed, baked: OnceCell::new() }
     }
@@ -53,29 +58,30 @@ impl Folder {
         })?;
         let (matcher, start) =
             (glob.compile_matcher(), folded(pattern.split(WILDCARDS).next().unwrap_or_default()));
+        let near = self.images[self.images.partition_point(|(name, _)| *name < start)..].iter();
+        let near = near.take_while(|(name, _)| name.starts_with(&start)).map(|(_, file)| file);
+        Ok(self.paired(path, near.filter(|file| matcher.is_match(composed(&name_of(file))))))
+    }
+
+    /// Every frame, in no order. `path` is the folder itself.
+    pub(super) fn all(&self, path: &Path) -> Vec<Painted<PathBuf>> {
+        self.paired(path, self.images.iter().map(|(_, file)| file))
+    }
+
+    fn paired<'a>(&self, path: &Path, files: impl Iterator<Item = &'a PathBuf>) -> Vec<Painted<PathBuf>> {
         let baked = self.baked.get_or_init(|| {
             Listing::all_in(path).into_iter().flat_map(|listing| listing.files.into_keys()).collect()
         });
-        let is_art = |file: &Path| !baked.contains(&name_of(file));
-        let near = self.images[self.images.partition_point(|(name, _)| *name < start)..].iter();
-        let near = near.take_while(|(name, _)| name.starts_with(&start)).map(|(_, file)| file);
-        let files =
-            Vec::from_iter(near.filter(|file| is_art(file) && matcher.is_match(composed(&name_of(file)))));
-        let paired = |color: &&PathBuf| {
-            let mut frame = Painted::plain(PathBuf::clone(color));
-            let all = self.companions.of(color);
-            all.companions()
-                .filter(|(_, file)| is_art(file))
-                .for_each(|(paint, file)| frame.set(paint, file.clone()));
-            frame
-        };
-        let mut frames =
-            Vec::from_iter(files.iter().filter(|file| !self.claimed.contains(**file)).map(paired));
-        if frames.is_empty() {
-            // The pattern may name the companions themselves, as `*_normal.png` does.
-            frames.extend(files.into_iter().cloned().map(Painted::plain));
+        let is_art = |file: &PathBuf| baked.is_empty() || !baked.contains(&name_of(file));
+        let (companions, colors): (Vec<_>, Vec<_>) =
+            files.filter(|file| is_art(file)).partition(|file| self.claimed.contains(*file));
+        match colors.is_empty() {
+            // A pattern may name the companions themselves, as `*_normal.png` does.
+            true => companions.into_iter().cloned().map(Painted::plain).collect(),
+            false => {
+                colors.into_iter().filter_map(|color| self.companions.of(color).filter(is_art)).collect()
+            }
         }
-        Ok(frames)
     }
 }
 

@@ -1,7 +1,9 @@
 //! What a file says of its frames besides their pixels, and how a clip picks among them.
 
+use crate::files::inputs::name_of;
 use globset::GlobBuilder;
 use serde_json::Value;
+use std::path::PathBuf;
 
 use crate::base::code::Code;
 use crate::base::limits::CLIP_FRAMES;
@@ -92,6 +94,11 @@ pub(crate) struct Selection {
 const MAX_LISTED: usize = CLIP_FRAMES as usize + 1;
 
 impl Timeline {
+    /// With a frame for each file.
+    pub(super) fn of_files<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Timeline {
+        Timeline { names: paths.map(|path| name_of(path)).collect(), ..Timeline::default() }
+    }
+
     pub(super) fn tag(&self, selection: &Selection) -> Result<Option<&Tag>, Problem> {
         let Some(name) = &selection.tag else { return Ok(None) };
         self.tags.iter().find(|tag| composed(&tag.name) == composed(name)).map(Some).ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! Decodes GIF, APNG and animated WebP one frame at a time. The `image` crate composites GIF and APNG frames wrongly,
 //! so each format's own decoder is used, and `canvas.rs` composites those two.
 
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::num::NonZero;
 
 use image::ImageFormat;
@@ -17,7 +17,7 @@ use crate::frames::source::timeline::Timeline;
 /// Why a decoder gave up.
 pub(super) type DecodeError = Box<dyn std::error::Error>;
 
-type Stream = BufReader<std::fs::File>;
+type Stream = Cursor<Vec<u8>>;
 /// Decodes the frame of this number.
 pub(super) type FrameAt = Box<dyn FnMut(u32) -> Result<Image, DecodeError> + Send>;
 /// Each call decodes the next frame.

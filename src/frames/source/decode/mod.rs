@@ -6,7 +6,7 @@ mod canvas;
 mod exr;
 mod tga;
 
-use std::io::{BufReader, Read};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
@@ -73,49 +73,40 @@ fn attempt<T, E: fmt::Display>(path: &Path, decode: impl FnOnce() -> Result<T, E
     guarded(decode).ok_or_else(|| bad_image(path, "it is damaged"))?.map_err(|error| bad_image(path, error))
 }
 
-fn stream(path: &Path) -> Result<BufReader<fs::File>, Problem> {
-    // Opening a pipe would wait for ever.
-    let opened = path.metadata().and_then(|metadata| match metadata.is_file() {
-        true => fs::File::open(path).map(|file| (file, metadata.len())),
-        false => Err(std::io::Error::other("it is not a file")),
+/// The whole file. It is read in one piece, so that what is decoded is what has been digested.
+fn content(path: &Path) -> Result<Vec<u8>, Problem> {
+    let read = path.metadata().and_then(|metadata| match metadata.len() {
+        // Opening a pipe would wait for ever.
+        _ if !metadata.is_file() => Err(std::io::Error::other("it is not a file")),
+        ..=IMAGE_BYTES => fs::read(path).map(Some),
+        _ => Ok(None),
     });
-    match opened.map_err(|error| unreadable(path, &error))? {
-        (file, ..=IMAGE_BYTES) => Ok(BufReader::new(file)),
-        _ => {
-            let message = format!("`{}` is over the limit of {} GiB", path.display(), IMAGE_BYTES >> 30);
-            Err(Problem::new(Code::Limit, message).with_hint("scale it down or split it"))
-        }
-    }
-}
-
-fn digest(path: &Path) -> Result<Digest, Problem> {
-    Digest::of_stream(stream(path)?).map_err(|error| unreadable(path, &error))
-}
-
-/// The first `most` bytes.
-fn bytes_of(path: &Path, most: u64) -> Result<Vec<u8>, Problem> {
-    let mut bytes = Vec::new();
-    stream(path)?.take(most).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
-    Ok(bytes)
+    read.map_err(|error| unreadable(path, &error))?.ok_or_else(|| {
+        let message = format!("`{}` is over the limit of {} GiB", path.display(), IMAGE_BYTES >> 30);
+        Problem::new(Code::Limit, message).with_hint("scale it down or split it")
+    })
 }
 
 /// `None` is Aseprite's format.
-fn format(path: &Path) -> Result<Option<ImageFormat>, Problem> {
-    let start = bytes_of(path, 32)?;
+fn format(path: &Path, bytes: &[u8]) -> Result<Option<ImageFormat>, Problem> {
     // TGA alone has no signature.
-    let by_name = ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
-    match image::guess_format(&start).ok().filter(ImageFormat::reading_enabled) {
-        None if aseprite::is_aseprite(&start) => Ok(None),
+    let by_name = || ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
+    match image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled) {
+        None if aseprite::is_aseprite(bytes) => Ok(None),
         by_content => by_content
-            .or(by_name)
+            .or_else(by_name)
             .map(Some)
             .ok_or_else(|| bad_image(path, "it is not in a known image format")),
     }
 }
 
 /// A decoder, and how a camera was held. Other formats' viewers do not agree on turning them.
-fn decoder(path: &Path, format: ImageFormat) -> Result<(impl ImageDecoder + use<>, Orientation), Problem> {
-    let (mut reader, mut limits) = (ImageReader::with_format(stream(path)?, format), Limits::default());
+fn decoder<'a>(
+    path: &Path,
+    bytes: &'a [u8],
+    format: ImageFormat,
+) -> Result<(impl ImageDecoder + use<'a>, Orientation), Problem> {
+    let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
     limits.max_alloc = Some(8 * u64::from(IMAGE_SIDE).pow(2));
     reader.limits(limits);
     let mut decoder = attempt(path, || reader.into_decoder())?;
@@ -123,9 +114,9 @@ fn decoder(path: &Path, format: ImageFormat) -> Result<(impl ImageDecoder + use<
     Ok((decoder, orientation.unwrap_or(Orientation::NoTransforms)))
 }
 
-fn measure(path: &Path, format: ImageFormat) -> Result<Size, Problem> {
+fn measure(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<Size, Problem> {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let (decoder, orientation) = decoder(path, format)?;
+    let (decoder, orientation) = decoder(path, bytes, format)?;
     let (width, height) = decoder.dimensions();
     let is_turned = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
     Ok(if is_turned { Size::new(height, width) } else { Size::new(width, height) })
@@ -140,13 +131,11 @@ fn check_size(path: &Path, size: Size) -> Result<(), Problem> {
 }
 
 /// The decoder would fill what is missing with grey.
-fn is_whole_jpeg(mut stream: impl Read) -> bool {
+fn is_whole_jpeg(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    let mut bytes = Vec::new();
-    let Ok(2..) = stream.read_to_end(&mut bytes) else { return false };
     // The headers are skipped, as a thumbnail among them has an end of its own.
-    let mut rest = &bytes[2..];
+    let mut rest = bytes.get(2..).unwrap_or_default();
     while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
         && marker != START_OF_SCAN
     {
@@ -158,20 +147,25 @@ fn is_whole_jpeg(mut stream: impl Read) -> bool {
 impl ImageFile {
     pub(crate) fn open(path: PathBuf, inputs: &Inputs) -> Result<ImageFile, Problem> {
         inputs.look(&path);
-        let digest = digest(&path)?;
+        let bytes = content(&path)?;
+        let digest = Digest::of(&bytes);
         inputs.pin(&path, digest);
-        let (bytes, format) = (stream(&path)?, format(&path)?);
-        let (size, timeline, encoding) = match format {
+        let (size, timeline, encoding) = match format(&path, &bytes)? {
             None => {
-                let bytes = bytes_of(&path, IMAGE_BYTES)?;
                 let (size, timeline, names) = attempt(&path, || aseprite::describe(&bytes))?;
                 (size, Some(timeline), FileKind::Aseprite { names: names.into(), drawn: Layers::default() })
             }
-            Some(ImageFormat::OpenExr) => (attempt(&path, || exr::size(bytes))?, None, FileKind::Exr),
+            Some(ImageFormat::OpenExr) => {
+                (attempt(&path, || exr::size(Cursor::new(bytes)))?, None, FileKind::Exr)
+            }
             Some(format) => {
-                let size = measure(&path, format)?;
+                let size = measure(&path, &bytes, format)?;
                 check_size(&path, size)?;
-                (size, attempt(&path, || animation::timing(bytes, format))?, FileKind::Common(format))
+                (
+                    size,
+                    attempt(&path, || animation::timing(Cursor::new(bytes), format))?,
+                    FileKind::Common(format),
+                )
             }
         };
         check_size(&path, size)?;
@@ -224,35 +218,36 @@ impl ImageFile {
     }
 
     /// Pixels of other bytes than the digest's would be cached under the wrong key.
-    fn check_unchanged(&self, size: Size) -> Result<(), Problem> {
-        if size != self.size || digest(&self.path)? != self.digest {
+    fn unchanged_content(&self) -> Result<Vec<u8>, Problem> {
+        let bytes = content(&self.path)?;
+        if Digest::of(&bytes) != self.digest {
             let message = format!("`{}` changed during the bake", self.path.display());
             return Err(Problem::new(Code::ChangedInput, message).with_hint("bake again"));
         }
-        Ok(())
+        Ok(bytes)
+    }
+
+    fn measured(&self, picture: Picture) -> Result<Picture, Problem> {
+        let is_sound = picture.size() == self.size;
+        is_sound
+            .then_some(picture)
+            .ok_or_else(|| bad_image(&self.path, "it is not of the size that its header gives"))
     }
 
     /// Starts decoding the frames of an animation that `order` numbers.
     pub(super) fn play(&self, order: Vec<u32>) -> Result<Reel<'_>, Problem> {
+        let bytes = self.unchanged_content()?;
         let mut frame_at = match &self.encoding {
-            FileKind::Aseprite { drawn, .. } => {
-                let bytes = bytes_of(&self.path, IMAGE_BYTES)?;
-                attempt(&self.path, || aseprite::play(bytes, drawn))?
-            }
+            FileKind::Aseprite { drawn, .. } => attempt(&self.path, || aseprite::play(bytes, drawn))?,
             &FileKind::Common(format) => {
-                let bytes = stream(&self.path)?;
-                attempt(&self.path, || animation::play(bytes, format, &order))?
+                attempt(&self.path, || animation::play(Cursor::new(bytes), format, &order))?
             }
             FileKind::Exr => unreachable!("an EXR has no timeline"),
         };
         let mut order = order.into_iter();
         Ok(Box::new(move || {
             let frame = order.next().expect("no more frames are asked for than were ordered");
-            let image = attempt(&self.path, || frame_at(frame))?;
-            if order.len() == 0 || image.size != self.size {
-                self.check_unchanged(image.size)?;
-            }
-            Ok(Picture::Bytes(image))
+            self.measured(Picture::Bytes(attempt(&self.path, || frame_at(frame))?))
         }))
     }
 
@@ -262,14 +257,13 @@ impl ImageFile {
             FileKind::Common(format) if self.timeline.is_none() => self.decode_common(format)?,
             FileKind::Exr => {
                 self.check_decoded_bytes((size_of::<Texel>() * self.size.area()) as u64)?;
-                let bytes = stream(&self.path)?;
+                let bytes = Cursor::new(self.unchanged_content()?);
                 let image = attempt(&self.path, || exr::decode(bytes, self.size, space))?;
                 if space == ColorSpace::Srgb { Picture::Light(image) } else { Picture::Stored(image) }
             }
             _ => return self.play(vec![0])?(),
         };
-        self.check_unchanged(picture.size())?;
-        Ok(picture)
+        self.measured(picture)
     }
 
     /// A still, with straight alpha. Under no alpha at all, the other channels stay as they are.
@@ -295,10 +289,11 @@ impl ImageFile {
     }
 
     fn decode_common(&self, format: ImageFormat) -> Result<Picture, Problem> {
-        if format == ImageFormat::Jpeg && !is_whole_jpeg(stream(&self.path)?) {
+        let bytes = self.unchanged_content()?;
+        if format == ImageFormat::Jpeg && !is_whole_jpeg(&bytes) {
             return Err(bad_image(&self.path, "it is cut short"));
         }
-        let (decoder, orientation) = decoder(&self.path, format)?;
+        let (decoder, orientation) = decoder(&self.path, &bytes, format)?;
         self.check_decoded_bytes(decoder.total_bytes())?;
         let mut image = attempt(&self.path, || DynamicImage::from_decoder(decoder))?;
         image.apply_orientation(orientation);
@@ -315,7 +310,6 @@ impl ImageFile {
         if format != ImageFormat::Tga {
             return Ok(Picture::Bytes(image));
         }
-        let file = bytes_of(&self.path, IMAGE_BYTES)?;
-        attempt(&self.path, || tga::mend_alpha(image, file)).map(Picture::Bytes)
+        attempt(&self.path, || tga::mend_alpha(image, bytes)).map(Picture::Bytes)
     }
 }
