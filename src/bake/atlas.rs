@@ -69,16 +69,14 @@ impl<'r> Atlas<'r> {
     fn recall(job: Job, recipe: &'r Recipe, maker: Maker) -> Option<Self> {
         let compressions = recipe.compressions();
         let (frame_settings, block_settings) = settings(recipe, &compressions, &maker);
-        let clips: Vec<_> =
-            recipe.clips.iter().map(|clip| frame_settings.recall(job, clip)).collect::<Option<_>>()?;
+        let keep_fresh =
+            |clip: &CutClip| block_settings.iter().for_each(|settings| settings.keep_fresh(job, clip));
+        let clips = frame_settings.recall(job, &recipe.clips, keep_fresh)?;
         let layout = lay_out(job, recipe, &clips);
         let textures = pages::recall(
             job,
             &page_files(recipe, &layout, &judged_frames(&layout, &clips, &compressions), &block_settings),
         )?;
-        for settings in block_settings {
-            clips.iter().for_each(|clip| settings.keep_fresh(job, clip));
-        }
         Some(Atlas::of(clips, layout, textures, maker))
     }
 

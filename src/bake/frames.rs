@@ -4,6 +4,7 @@
 //! A thread takes a batch of frames all the way, so one thread's host work overlaps another's time on the device.
 
 use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -23,8 +24,11 @@ use crate::frames::source::{Batch, Clip, Identity};
 /// More batches than this add memory and no speed, as each spreads over threads by itself.
 const MAX_BATCHES_AT_ONCE: usize = 12;
 
+/// How long the entry with all the cuts is used. Reading each clip's own again marks them as used, so the cache keeps them.
+const STANDS_IN_FOR: Duration = Duration::from_secs(3600);
+
 /// The settings of this stage that all clips share.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub(super) struct FrameSettings<'a> {
     pub(super) look: &'a Look,
     pub(super) packing: Packing,
@@ -53,6 +57,17 @@ struct CutsKey<'a> {
 
 impl Key for CutsKey<'_> {
     const KIND: &'static str = "cuts";
+}
+
+/// The cuts of all the clips of an atlas together. Thousands of sprites are then one read rather than thousands.
+#[derive(Serialize)]
+struct AllCutsKey<'a> {
+    clips: Vec<(Identity<'a>, Edges)>,
+    settings: FrameSettings<'a>,
+}
+
+impl Key for AllCutsKey<'_> {
+    const KIND: &'static str = "all cuts";
 }
 
 /// A clip, and how each of its frames was cut.
@@ -85,11 +100,38 @@ impl<'a> FrameSettings<'a> {
         cell.map(|cell| cell.cut).map_err(|problem| clip.blame(problem))
     }
 
-    /// The cuts alone, if the cache has them.
-    pub(super) fn recall<'r>(self, job: Job, clip: &'r Clip) -> Option<CutClip<'r>> {
-        let key = self.key(clip);
-        job.cache.keep_fresh(&key.frames);
-        Some(CutClip { clip, cuts: job.cache.read(&key)?.value()?, is_cached: true })
+    fn key_of_all(self, clips: impl Iterator<Item = &'a Clip>) -> AllCutsKey<'a> {
+        AllCutsKey {
+            clips: clips.map(|clip| (clip.identity(self.look), Edges::of(&clip.settings))).collect(),
+            settings: self,
+        }
+    }
+
+    /// The cuts alone, if the cache has them all. `keep_fresh` marks whatever else of a clip is in the cache as used.
+    pub(super) fn recall<'r>(
+        self,
+        job: Job,
+        clips: &'r [Clip],
+        keep_fresh: impl Fn(&CutClip),
+    ) -> Option<Vec<CutClip<'r>>> {
+        let cached = |(clip, cuts)| CutClip { clip, cuts, is_cached: true };
+        let together = job.cache.read(&self.key_of_all(clips.iter())).and_then(|mut entry| entry.value());
+        let is_recent =
+            |(made, _): &(SystemTime, Vec<_>)| made.elapsed().is_ok_and(|age| age < STANDS_IN_FOR);
+        if let Some((_, cuts)) = together.filter(is_recent) {
+            return Some(clips.iter().zip(cuts).map(cached).collect());
+        }
+        let recall = |clip| {
+            let key = self.key(clip);
+            job.cache.keep_fresh(&key.frames);
+            Some(cached((clip, job.cache.read(&key)?.value()?))).inspect(&keep_fresh)
+        };
+        clips.iter().map(recall).collect::<Option<Vec<_>>>().inspect(|clips| self.remember(job, clips))
+    }
+
+    fn remember(self, job: Job, clips: &[CutClip]) {
+        let value = (SystemTime::now(), Vec::from_iter(clips.iter().map(|made| &made.cuts)));
+        job.cache.write(&self.key_of_all(clips.iter().map(|made| made.clip)), |entry| entry.value(&value));
     }
 }
 
@@ -131,7 +173,9 @@ impl<'s> FrameStage<'_, 's> {
             }
             CutClip { clip, cuts, is_cached }
         };
-        Ok((clips.into_iter().map(finish).collect(), store))
+        let clips = Vec::from_iter(clips.into_iter().map(finish));
+        self.job.progress.time("cache", || self.settings.remember(self.job, &clips));
+        Ok((clips, store))
     }
 
     fn start<'r>(&self, clip: &'r Clip) -> Unfinished<'r> {

@@ -15,7 +15,7 @@ use crate::atlas::export::cocos;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;
-use crate::files::inputs::name_of;
+use crate::files::inputs::{InputFiles, name_of};
 use crate::files::listing::{Listing, is_other_json};
 use crate::files::staging::{self, Renames, Staged, Staging, write_failed};
 use crate::recipe::Recipe;
@@ -27,8 +27,7 @@ struct Occupants {
     own: IndexMap<String, String>,
     /// The other atlas that lists each file, and its digest there. Names are in lower case, as many disks ignore case.
     others: FxHashMap<String, (String, String)>,
-    /// With links followed.
-    inputs: FxHashSet<PathBuf>,
+    inputs: InputFiles,
 }
 
 impl Occupants {
@@ -48,13 +47,12 @@ impl Occupants {
                     .map(|(name, digests)| (name.to_ascii_lowercase(), (atlas.clone(), digests))),
             );
         }
-        let inputs = recipe.inputs.all().into_keys().filter_map(|path| path.canonicalize().ok()).collect();
-        Occupants { folder: folder.to_owned(), own, others, inputs }
+        Occupants { folder: folder.to_owned(), own, others, inputs: recipe.inputs.by_stamp() }
     }
 
     /// Why the file at this name may not be touched, if it may not.
     fn claim(&self, name: &str) -> Option<String> {
-        let is_input = || self.folder.join(name).canonicalize().is_ok_and(|path| self.inputs.contains(&path));
+        let is_input = || self.inputs.include(&self.folder.join(name));
         let owned = self
             .others
             .get(&name.to_ascii_lowercase())
@@ -110,8 +108,8 @@ fn prepare<'a>(recipe: &'a Recipe, staging: &mut Staging, files: &'a [Staged]) -
     let (folder, manifest) = (&staging.destination().to_owned(), recipe.manifest_name());
     let journal = staging::own_name(&recipe.name) + ".json";
     let occupants = Occupants::new(recipe, folder, &journal);
-    for Staged { name, .. } in files.iter().filter(|file| !cocos::is_runtime(&file.name)) {
-        let is_foreign = *name == manifest && is_other_json(&folder.join(name));
+    for Staged { name, is_new, .. } in files.iter().filter(|file| !cocos::is_runtime(&file.name)) {
+        let is_foreign = *is_new && *name == manifest && is_other_json(&folder.join(name));
         if let Some(clash) =
             occupants.claim(name).or_else(|| is_foreign.then(|| "is not a manifest".to_owned()))
         {

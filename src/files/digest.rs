@@ -33,7 +33,8 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        let ([high, low], []) = self.0.as_chunks() else { unreachable!("it is 32 bytes") };
+        write!(f, "{:032x}{:032x}", u128::from_be_bytes(*high), u128::from_be_bytes(*low))
     }
 }
 

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
+use rustc_hash::FxHashMap;
+
 use super::digest::Digest;
 use super::names::near_match;
 use crate::base::code::Code;
@@ -15,7 +17,7 @@ use crate::base::problem::Problem;
 use crate::base::workers::lock;
 
 /// A path's metadata, or a folder's entries: enough to notice a change without reading any file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stamp {
     Absent,
     File { bytes: u64, modified: Option<SystemTime>, changed: [i64; 2] },
@@ -114,15 +116,18 @@ pub(crate) struct Input {
 }
 
 #[derive(Default)]
-pub(crate) struct Inputs(Mutex<BTreeMap<PathBuf, Input>>);
+pub(crate) struct Inputs(Mutex<FxHashMap<PathBuf, Input>>);
 
 impl Inputs {
     /// Records a path as an input, and returns whether it existed when first looked at. Call this before reading the
     /// file, so that a change during the read is noticed later.
     pub(crate) fn look(&self, path: &Path) -> bool {
-        let mut inputs = lock(&self.0);
-        let first = || Input { stamp: Stamp::of(path), digest: None };
-        inputs.entry(path.to_owned()).or_insert_with(first).stamp != Stamp::Absent
+        let known = lock(&self.0).get(path).map(|input| input.stamp != Stamp::Absent);
+        known.unwrap_or_else(|| {
+            // Without the lock, so that other threads need not wait for the disk.
+            let first = Input { stamp: Stamp::of(path), digest: None };
+            lock(&self.0).entry(path.to_owned()).or_insert(first).stamp != Stamp::Absent
+        })
     }
 
     pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
@@ -156,7 +161,17 @@ impl Inputs {
     }
 
     pub(crate) fn all(&self) -> BTreeMap<PathBuf, Input> {
-        lock(&self.0).clone()
+        lock(&self.0).clone().into_iter().collect()
+    }
+
+    pub(crate) fn by_stamp(&self) -> InputFiles {
+        let mut files = FxHashMap::<_, Vec<_>>::default();
+        for (path, input) in
+            lock(&self.0).iter().filter(|(_, input)| matches!(input.stamp, Stamp::File { .. }))
+        {
+            files.entry(input.stamp.clone()).or_default().push(path.clone());
+        }
+        InputFiles(files)
     }
 
     /// Blocks until an input has changed and then stayed the same for one poll, which avoids half-written files.
@@ -177,5 +192,18 @@ impl Inputs {
             // Sleep at least ten times as long as the scan took, so that polling uses at most a tenth of a core.
             std::thread::sleep(pause.max(10 * started.elapsed()));
         }
+    }
+}
+
+/// The inputs that are files. They are found by their stamps, as following the links of every one would be slow.
+pub(crate) struct InputFiles(FxHashMap<Stamp, Vec<PathBuf>>);
+
+impl InputFiles {
+    /// Whether a file is one of them, perhaps through a link.
+    pub(crate) fn include(&self, file: &Path) -> bool {
+        let is_it = |input: &PathBuf| {
+            input.canonicalize().is_ok_and(|real| file.canonicalize().is_ok_and(|own| own == real))
+        };
+        self.0.get(&Stamp::of(file)).is_some_and(|alike| alike.iter().any(is_it))
     }
 }

@@ -29,10 +29,7 @@ impl Listing {
 
     /// `None` if the file is not a manifest.
     pub(crate) fn read(path: &Path) -> Option<Listing> {
-        serde_json::from_reader(std::io::BufReader::new(
-            fs::File::open(Some(path).filter(|path| path.is_file())?).ok()?,
-        ))
-        .ok()
+        serde_json::from_slice(&fs::read(Some(path).filter(|path| path.is_file())?).ok()?).ok()
     }
 
     pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
