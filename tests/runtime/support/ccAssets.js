@@ -41,9 +41,24 @@ export class SpriteFrame extends Asset {
   offset = null;
   /** Unlike the engine's, `reset` leaves these alone. */
   uv = [0, 1, 1, 1, 0, 0, 1, 0];
+  insetLeft = 0;
+  insetTop = 0;
+  insetRight = 0;
+  insetBottom = 0;
+  /** Row by row from the bottom left, as the engine's, but in texels. */
+  uvSliced = [];
 
-  reset(fields) {
+  reset({ borderLeft, borderTop, borderRight, borderBottom, ...fields }) {
     Object.assign(this, fields);
+    this.insetLeft = borderLeft ?? this.insetLeft;
+    this.insetTop = borderTop ?? this.insetTop;
+    this.insetRight = borderRight ?? this.insetRight;
+    this.insetBottom = borderBottom ?? this.insetBottom;
+    const { x, y, width, height } = this.rect;
+    this.uvSliced.length = 0;
+    for (const v of [y + height, y + height - this.insetBottom, y + this.insetTop, y])
+      for (const u of [x, x + this.insetLeft, x + width - this.insetRight, x + width])
+        this.uvSliced.push({ u, v });
   }
 }
 

@@ -94,7 +94,7 @@ export class UIRenderer extends Component {
 
 export class Sprite extends UIRenderer {
   static SizeMode = { CUSTOM: "custom" };
-  static Type = { SIMPLE: "simple", FILLED: "filled" };
+  static Type = { SIMPLE: "simple", SLICED: "sliced", FILLED: "filled" };
   type = Sprite.Type.SIMPLE;
   customMaterial = null;
   spriteFrame = null;

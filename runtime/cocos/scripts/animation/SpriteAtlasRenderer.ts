@@ -148,14 +148,15 @@ export class SpriteAtlasRenderer extends Component {
     if (!sprite || !transform || !source || !playhead.clip) return;
     const index = playhead.clip.firstFrame + playhead.frame;
     const frame = source.frames[index];
+    const { page, motion, slice } = source.layout.frames[index];
     if (frame !== this.shown) {
       this.shown = frame;
       if (sprite.customMaterial !== frame.material) sprite.customMaterial = frame.material;
       sprite.spriteFrame = frame.spriteFrame;
-      transform.setContentSize(frame.size);
+      // A stretched nine-slice has the size that the game gave it.
+      if (!slice || sprite.type !== Sprite.Type.SLICED) transform.setContentSize(frame.size);
       transform.setAnchorPoint(frame.anchor);
     }
-    const { page, motion } = source.layout.frames[index];
     if (!source.layout.pages[page].usesTable) return;
     if (!this.blender) this.blender = new FrameBlender(sprite);
     const blend = motion && source.blendFrames ? playhead.progress(BLEND_STEPS) : 0;

@@ -1,4 +1,5 @@
 import { EffectAsset, JsonAsset } from "cc";
+import type { SpriteFrame } from "cc";
 import { AssetScope } from "../vfxbake/engine/AssetScope";
 import { drawableFrame } from "../vfxbake/engine/frames";
 import type { DrawableFrame } from "../vfxbake/engine/frames";
@@ -6,6 +7,7 @@ import { PageMaterials } from "../vfxbake/engine/PageMaterials";
 import type { Lighting } from "../vfxbake/engine/PageMaterials";
 import { hasImage, loadPages, resourcePath } from "../vfxbake/engine/textures";
 import type { PageTextures } from "../vfxbake/engine/textures";
+import { warnOnce } from "../vfxbake/engine/warnOnce";
 import type { AtlasLayout } from "../vfxbake/layout";
 import { readManifest } from "../vfxbake/readManifest";
 
@@ -32,6 +34,13 @@ export class VfxAtlas {
     const atlas = atlases.get(name) ?? VfxAtlas.loadAnew(name);
     atlases.set(name, atlas);
     return atlas;
+  }
+
+  /** A clip's first frame, for an ordinary Sprite. It is shared, so do not change it. An unknown clip warns once. */
+  getSpriteFrame(clipName: string): SpriteFrame | null {
+    const clip = this.layout.clips.get(clipName);
+    if (!clip) warnOnce(`${this.name} has no clip "${clipName}"`);
+    return clip ? this.frames[clip.firstFrame].spriteFrame : null;
   }
 
   /** Changes the values given, for every sprite that plays this atlas. */

@@ -1,7 +1,7 @@
 // An atlas as the runtime uses it, whichever kind of manifest it came from.
 
 import type { Vector } from "./directions";
-import type { NormalY, PageFiles } from "./manifest";
+import type { Borders, NormalY, PageFiles } from "./manifest";
 
 export interface PageLayout {
   readonly files: PageFiles;
@@ -35,6 +35,7 @@ export interface FrameLayout {
   readonly offset: Vector;
   /** The pivot as a fraction of the untrimmed frame, y up. */
   readonly anchor: Vector;
+  readonly slice?: Borders;
   readonly motion?: Motion;
 }
 

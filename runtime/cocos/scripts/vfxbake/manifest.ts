@@ -1,6 +1,8 @@
 // The manifest as it is on disk. Whatever is optional here is absent from the basic kind.
 
 export type Pair = readonly [number, number];
+/** Left, top, right and bottom. */
+export type Borders = readonly [number, number, number, number];
 export type NormalY = "up" | "down";
 export type MapName = "albedo" | "normal" | "emissive" | "motion" | "positive" | "negative";
 
@@ -35,6 +37,8 @@ export interface ManifestClip {
   readonly loop?: boolean;
   readonly normalY?: NormalY;
   readonly tile?: boolean;
+  /** A nine-slice's borders, in the stored frame's pixels. Such a frame is never trimmed. */
+  readonly slice?: Borders;
   /** Columns and rows, if the clip has a page to itself. */
   readonly grid?: Pair;
   /** What a full vector of the motion map means, in untrimmed frames. */

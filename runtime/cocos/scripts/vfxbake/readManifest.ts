@@ -104,6 +104,7 @@ function placeFrame(frame: ManifestFrame, clip: ManifestClip, manifest: Manifest
     drawnSize: { width: width / scale, height: height / scale },
     offset: { x: left + w / 2 - width / 2, y: height / 2 - top - h / 2 },
     anchor: { x: steady((left + pivotX * w) / width), y: steady(1 - (top + pivotY * h) / height) },
+    ...(clip.slice && { slice: clip.slice }),
   };
 }
 
