@@ -29,7 +29,7 @@ async function contentOf(path) {
 /**
  * Bakes `recipe` in a project that is removed with the test.
  * @param {import("node:test").TestContext} test
- * @param {Record<string, string>} [files] What the recipe refers to.
+ * @param {Record<string, string | Uint8Array>} [files] What the recipe refers to.
  */
 export async function bake(test, recipe, files) {
   const project = new Project({ "vfxbake.json": JSON.stringify(recipe), ...files });

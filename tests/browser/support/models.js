@@ -2,9 +2,9 @@
 
 import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Project, REPOSITORY } from "./project.js";
+import { DATA, Project } from "./project.js";
 
-const MODELS = join(process.env.VFXBAKE_DATA ?? join(REPOSITORY, "../shared"), "data/models");
+const MODELS = join(DATA, "models");
 
 /** The Knight without the seven things that it carries, and with a sword in each hand. */
 export const KNIGHT = {

@@ -10,7 +10,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
-const BINARY = resolve(process.env.VFXBAKE ?? join(REPOSITORY, "target/debug/vfxbake"));
+export const BINARY = resolve(process.env.VFXBAKE ?? join(REPOSITORY, "target/debug/vfxbake"));
+/** The reference data. */
+export const DATA = join(process.env.VFXBAKE_DATA ?? join(REPOSITORY, "../shared"), "data");
 
 export class Project {
   #root = mkdtempSync(join(tmpdir(), "vfxbake-browser-"));
@@ -33,6 +35,18 @@ export class Project {
   /** @param {string} name */
   read(name) {
     return readFileSync(this.path(name), "utf8");
+  }
+
+  /**
+   * The baked `out/NAME.json`, with `pageSizes` even where they are all alike.
+   * @param {string} name
+   */
+  manifest(name) {
+    const manifest = JSON.parse(this.read(`out/${name}.json`));
+    return {
+      pageSizes: manifest.pages.map(() => [manifest.textureWidth, manifest.textureHeight]),
+      ...manifest,
+    };
   }
 
   /**
