@@ -4,11 +4,11 @@ import { test } from "node:test";
 import { openModule } from "../tests/browser/engines/site.js";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { KNIGHT, projectWith } from "../tests/browser/support/models.js";
+import { median } from "./median.js";
 
 const ROUNDS = 5;
 const ANIMATIONS = ["Idle", "Walking_A", "Dualwield_Melee_Attack_Slice", "Hit_A", "Death_A"];
 const FRAMES = ANIMATIONS.length * 8 * 8;
-const median = (figures) => figures.sort((a, b) => a - b)[figures.length >> 1];
 
 test("the Knight", async (t) => {
   const browser = await launchChromium();
