@@ -37,7 +37,11 @@ struct Params {
 fn along_grain(px: Pixel, p: Params) -> vec2f {
     let sweep = 0.07 * p.gnarl * fx_fbm_uv(px.uv, vec2f(3.0, 2.0), 2u, px.seed);
     let kinks = 0.008 * fx_fbm_uv(px.uv, vec2f(18.0, 14.0), 3u, px.seed + 5u);
-    return px.uv + vec2f(sweep + kinks, 0.02 * fx_fbm_uv(px.uv, vec2f(30.0, 4.0), 2u, px.seed + 10u));
+    var uv = px.uv + vec2f(sweep + kinks, 0.02 * fx_fbm_uv(px.uv, vec2f(30.0, 4.0), 2u, px.seed + 10u));
+    if fx_detail(px) > 0.0 {
+        uv += fx_detail(px) * vec2f(0.13, 0.3) * fx_drift_uv(px.uv, vec2f(110.0, 70.0), 3u, px.seed + 70u);
+    }
+    return uv;
 }
 
 // A zigzag of straight runs, within one ridge of where the furrow started.
@@ -74,7 +78,7 @@ fn wood(px: Pixel, uv: vec2f, p: Params) -> Sample {
     // Each ridge breaks across at its own places.
     let block = fx_cells_uv(uv, vec2f(ceil(0.5 * count), 7.0), 0.9, ridge);
     let parted = fx_smooth(-0.3, 0.1, fx_fbm_uv(uv, vec2f(7.0), 1u, ridge));
-    let split = p.flaking * parted * fx_smooth(0.09, 0.0, block.border);
+    let split = p.flaking * parted * fx_crisp(0.09, 0.0, block.border + 0.02 * fx_detail(px), px);
     let scale = fx_cells_uv(uv, vec2f(3.0 * count, 11.0), 0.9, ridge + 1u);
     let lift = p.flaking * (fx_random(scale.id, 0u) - 0.5 - 0.5 * scale.to_centre.y);
 
@@ -82,7 +86,10 @@ fn wood(px: Pixel, uv: vec2f, p: Params) -> Sample {
     let silt = fx_fbm_uv(uv, vec2f(count, 4.0), 1u, px.seed + 45u);
     let silted = 0.3 * p.furrow_width * fx_smooth(0.0, 0.4, silt);
     let rise = fx_dome(-furrow.x - 0.1 * fibre - 0.2 * lift - silted, p.furrow_width * (1.1 + blotch));
-    let wall = mix(rise, fx_bands(rise, 4.0, 0.4), 0.5);
+    var wall = mix(rise, fx_bands(rise, 4.0, 0.4), 0.5);
+    if fx_detail(px) > 0.0 {
+        wall = mix(wall, fx_bands(rise, 12.0, 0.15), 0.6 * fx_detail(px));
+    }
     let weathered = 0.7 + 0.4 * fx_random(block.id, 0u) + 0.5 * lift + 0.3 * blotch;
     let age = wall * wall * weathered - 0.6 * split;
 
@@ -92,14 +99,35 @@ fn wood(px: Pixel, uv: vec2f, p: Params) -> Sample {
     s.height += 0.36 * min(furrow.x, 0.8) + 0.06 * fibre;
     s.roughness = 0.95 - 0.17 * wall + 0.1 * fibre;
     s.occlusion = mix(0.38, 1.0, wall) * (1.0 - 0.5 * split);
+    if fx_detail(px) > 0.0 {
+        // Strands, flakes of cork, and the gaps where flakes and scales lift.
+        let strands = fx_grain(uv, vec2f(170.0, 20.0), px.seed + 80u, px);
+        let cork = fx_grain(px.uv, vec2f(200.0, 150.0), px.seed + 90u, px);
+        let flake = fx_cells_uv(uv, vec2f(100.0, 34.0), 1.0, scale.id);
+        let look = fx_random4(flake.id, 0u);
+        let tilt = fx_detail(px) * p.flaking * (look.x - 0.5 - 0.5 * flake.to_centre.y);
+        let peeled = fx_fill(flake.border - 0.05, 100.0 * px.aa) * saturate(2.0 * look.y - 0.8);
+        let lifted = fx_fill(scale.border - 0.025 - 0.04 * fibre, 3.0 * count * px.aa);
+        let gap = fx_detail(px) * p.flaking * max(peeled, lifted);
+        s.color *= (1.0 + 0.55 * strands + 0.45 * cork + 0.45 * tilt) * (1.0 - 0.85 * gap);
+        s.height += 0.014 * strands + 0.007 * cork + 0.03 * tilt - 0.025 * gap;
+        s.roughness += 0.12 * cork - 0.1 * tilt;
+        s.occlusion *= 1.0 - 0.5 * gap;
+    }
     return s;
 }
 
 fn lichen(px: Pixel, bark: Sample, p: Params) -> Sample {
     let colony = fx_fbm_uv(px.uv, vec2f(7.0, 5.0), 3u, px.seed + 50u);
-    let frill = fx_fbm_uv(px.uv, vec2f(44.0), 2u, px.seed + 60u);
+    var frill = fx_fbm_uv(px.uv, vec2f(44.0), 2u, px.seed + 60u);
+    if fx_detail(px) > 0.0 {
+        // Lichen is a crust of small lobes.
+        let lobe = fx_cells_uv(px.uv, vec2f(170.0), 1.0, px.seed + 100u);
+        frill += 0.45 * fx_detail(px) * (fx_dome(-lobe.border, 0.3) - 0.7);
+        frill += 0.4 * fx_grain(px.uv, vec2f(190.0), px.seed + 110u, px);
+    }
     let growth = colony + 0.6 * frill + bark.occlusion + 0.9 * p.lichen - 1.55;
-    let cover = 0.85 * fx_smooth(0.0, 0.15, growth) * fx_linear(0.0, 0.1, p.lichen);
+    let cover = 0.85 * fx_crisp(0.0, 0.15, growth, px) * fx_linear(0.0, 0.1, p.lichen);
     var s = fx_paint(p.lichen_color * (0.8 + 0.8 * frill), cover, bark.height + 0.02 + 0.02 * frill);
     s.occlusion = bark.occlusion;
     return s;

@@ -40,7 +40,10 @@ fn earth(grit: f32, p: Params) -> Sample {
 fn crust(px: Pixel, grit: f32, p: Params) -> Sample {
     let count = vec2f(f32(p.plates));
     let ragged = 0.22 * fx_drift_uv(px.uv, 4.0 * count, 3u, px.seed + 10u);
-    let uv = px.uv + 0.2 * fx_drift_uv(px.uv, count, 1u, px.seed) + ragged;
+    var uv = px.uv + 0.2 * fx_drift_uv(px.uv, count, 1u, px.seed) + ragged;
+    if fx_detail(px) > 0.0 {
+        uv += 0.2 * fx_detail(px) * fx_drift_uv(px.uv, vec2f(90.0), 3u, px.seed + 80u);
+    }
     let plate = fx_cells_uv(uv, count, 0.9, px.seed + 20u);
     let look = fx_random4(plate.id, 0u);
     let dryness = fx_fbm_uv(px.uv, vec2f(3.0), 4u, px.seed + 30u);
@@ -55,12 +58,21 @@ fn crust(px: Pixel, grit: f32, p: Params) -> Sample {
     // Each plate has its own seed, so finer cracks end at the main ones, as later cracks do.
     let split = fx_cells_uv(uv, 2.0 * count, 0.9, plate.id);
     let spread = p.crazing * (0.5 + 0.7 * rim + 1.6 * fx_fbm_uv(px.uv, count + 2.0, 1u, px.seed + 40u));
-    let crack = fx_smooth(0.015 + 0.05 * spread, 0.0, split.border) * fx_smooth(0.1, 0.5, spread);
+    var crack = fx_smooth(0.015 + 0.05 * spread, 0.0, split.border) * fx_smooth(0.1, 0.5, spread);
     let flake = fx_cells_uv(uv, 6.0 * count, 0.9, plate.id);
-    let hair = fx_smooth(0.09, 0.0, flake.border) * fx_smooth(0.2, 0.8, spread);
+    var hair = fx_smooth(0.09, 0.0, flake.border) * fx_smooth(0.2, 0.8, spread);
+    if fx_detail(px) > 0.0 {
+        // Close up, a crack ends by narrowing and not by fading.
+        let open = fx_smooth(0.1, 0.6, spread);
+        let thin = fx_smooth(0.15, 0.8, spread);
+        let cut = fx_fill(split.border - open * (0.004 + 0.02 * spread), 2.0 * count.x * px.aa);
+        let nick = fx_fill(flake.border - 0.022 * thin, 6.0 * count.x * px.aa);
+        crack = mix(crack, 0.2 * crack + cut * saturate(3.0 * open), fx_detail(px));
+        hair = mix(hair, 0.3 * hair + 1.8 * nick * saturate(2.0 * thin), fx_detail(px));
+    }
 
     // A skin of pale silt has peeled off in patches.
-    let skin = fx_smooth(-0.2, -0.14, fx_fbm_uv(uv, vec2f(11.0), 4u, px.seed + 50u) + 0.15 * rim);
+    let skin = fx_crisp(-0.2, -0.14, fx_fbm_uv(uv, vec2f(11.0), 4u, px.seed + 50u) + 0.15 * rim, px);
     let pale = 0.58 + 0.25 * look.z + 0.35 * dryness + 0.25 * rim * rim + 0.2 * (skin - 1.0);
     let color = mix(p.damp_color, p.dry_color, saturate(pale - 0.7 * wall - 0.25 * hair));
 
@@ -89,10 +101,43 @@ fn with_pebbles(ground: Sample, px: Pixel, p: Params) -> Sample {
     pebble.occlusion = ground.occlusion;
     var bed = ground;
     bed.occlusion *= 1.0 - 0.4 * fx_smooth(0.14, 0.0, d);
+    if fx_detail(px) > 0.0 {
+        // Stone is speckled, and dirt gathers where it sits.
+        let speckle = fx_grain(px.uv, vec2f(140.0), cell.id, px);
+        pebble.color *= 1.0 + 0.8 * speckle + fx_detail(px) * (0.5 * fx_dome(d, radius) - 0.38);
+        pebble.height += 0.008 * speckle;
+        pebble.roughness += 0.2 * speckle;
+        bed.color *= 1.0 - 0.5 * fx_detail(px) * fx_smooth(0.05, 0.0, d);
+    }
     return fx_over(pebble, bed);
 }
 
+// Grains of sand, and pinholes that bubbles left.
+fn with_sand(ground: Sample, fine: f32, px: Pixel) -> Sample {
+    let cell = fx_cells_uv(px.uv, vec2f(200.0), 1.0, px.seed + 90u);
+    let look = fx_random4(cell.id, 0u);
+    let d = length(cell.to_centre) - 0.1 - 0.26 * look.x * look.x + 0.2 * fine;
+    let spot = fx_detail(px) * fx_fill(d, 200.0 * px.aa);
+    let sand = spot * f32(look.y > 0.8);
+    let hole = spot * f32(look.y < 0.08);
+    var s = ground;
+    s.color *= 1.0 + 0.16 * fine + sand * (0.8 * look.z - 0.3) - 0.5 * hole;
+    s.height += 0.02 * (sand - hole) * fx_dome(d - 0.1, 0.3);
+    s.roughness += 0.06 * fine - 0.25 * sand;
+    s.occlusion *= 1.0 - 0.35 * hole;
+    return s;
+}
+
 fn effect(px: Pixel, p: Params) -> Sample {
-    let grit = fx_fbm_uv(px.uv, vec2f(56.0), 3u, px.seed + 70u);
-    return with_pebbles(fx_over(crust(px, grit, p), earth(grit, p)), px, p);
+    var grit = fx_fbm_uv(px.uv, vec2f(56.0), 3u, px.seed + 70u);
+    var fine = 0.0;
+    if fx_detail(px) > 0.0 {
+        fine = fx_grain(px.uv, vec2f(190.0), px.seed + 100u, px);
+        grit += 0.45 * fine;
+    }
+    var ground = fx_over(crust(px, grit, p), earth(grit, p));
+    if fx_detail(px) > 0.0 {
+        ground = with_sand(ground, fine, px);
+    }
+    return with_pebbles(ground, px, p);
 }

@@ -42,25 +42,45 @@ fn molten(px: Pixel, shore: f32, p: Params) -> Sample {
     let ripple = sin(55.0 * shore + 9.0 * eddy);
     let clot = fx_cells_uv(stirred, vec2f(30.0), 0.9, px.seed + 60u);
     let scum = fx_smooth(0.05, 0.3, clot.border) * fx_smooth(0.15, -0.2, eddy);
-    let heat = 0.54 + 0.23 * fx_dome(-shore, 0.1) + 0.2 * eddy + 0.055 * ripple - 0.28 * scum;
+    var heat = 0.54 + 0.23 * fx_dome(-shore, 0.1) + 0.2 * eddy + 0.055 * ripple - 0.28 * scum;
+    var skin = 0.0;
+    if fx_detail(px) > 0.0 {
+        // A cooler skin is drawn into threads by the flow, and tears into flecks where it is thick.
+        let fine = fx_grain(stirred, vec2f(130.0), px.seed + 90u, px);
+        let threads = fx_noise1(150.0 * shore + 26.0 * eddy + 0.7 * fine, px.seed + 100u);
+        let fleck = fx_cells_uv(stirred, vec2f(130.0), 1.0, px.seed + 110u);
+        let gap = 0.32 + 0.25 * fx_random(fleck.id, 0u) - 0.4 * scum + 0.4 * eddy + 0.2 * fine;
+        let flecks = fx_fill(max(gap, 0.05) - fleck.border, 160.0 * px.aa);
+        skin = fx_detail(px) * (flecks + 0.3 * threads - 0.4 * scum) + 0.45 * fine;
+        heat -= 0.14 * skin;
+    }
     let light = incandescence(heat, p);
-    var s = fx_paint(0.6 * light, 1.0, 0.16 + 0.012 * ripple + 0.03 * scum + 0.05 * eddy);
+    var s = fx_paint(0.6 * light, 1.0, 0.16 + 0.012 * ripple + 0.03 * scum + 0.05 * eddy + 0.008 * skin);
     s.emissive = light * (0.6 * p.brightness);
-    s.roughness = 0.45 + 0.3 * scum;
+    s.roughness = 0.45 + 0.3 * scum + 0.15 * skin;
     return s;
 }
 
 // `inland` is the distance from the melt, in rafts, and `warmth` is above 0 where the crust is thin.
 fn basalt(px: Pixel, block: fx_Cell, inland: f32, warmth: f32, p: Params) -> Sample {
     let look = fx_random4(block.id, 0u);
-    let grit = fx_fbm_uv(px.uv, vec2f(40.0), 3u, px.seed + 70u);
+    var grit = fx_fbm_uv(px.uv, vec2f(40.0), 3u, px.seed + 70u);
+    var fine = 0.0;
+    if fx_detail(px) > 0.0 {
+        fine = fx_grain(px.uv, vec2f(170.0), px.seed + 120u, px);
+        grit += 0.35 * fine;
+    }
     let lumps = abs(fx_fbm_uv(px.uv, vec2f(14.0), 3u, px.seed + 80u));
-    let pore = fx_smooth(0.28, 0.45, -grit);
+    let pore = fx_crisp(0.28, 0.45, -grit, px);
     let bank = fx_dome(-inland, 0.13);
     let joint = fx_smooth(0.06 + 0.2 * lumps, 0.0, block.border);
 
     let opening = saturate(p.fissures * (1.4 + 2.0 * warmth - 4.0 * inland));
-    let fissure = opening * fx_smooth(0.03 + 0.07 * opening, 0.0, block.border);
+    var fissure = opening * fx_smooth(0.03 + 0.07 * opening, 0.0, block.border);
+    if fx_detail(px) > 0.0 {
+        let cut = fx_fill(block.border - 0.008 - 0.03 * opening, 3.0 * f32(p.rafts) * px.aa);
+        fissure = mix(fissure, fissure * (0.35 + 0.8 * cut), fx_detail(px));
+    }
     let scorch = fx_linear(0.17 + 0.1 * warmth, 0.0, inland + 0.04 * grit + 0.04 * lumps);
     let embers = 0.52 * fissure * (1.0 + 0.5 * grit) + 0.12 * opening * joint;
     let light = incandescence(max(0.36 * scorch * scorch, embers), p);
@@ -73,13 +93,29 @@ fn basalt(px: Pixel, block: fx_Cell, inland: f32, warmth: f32, p: Params) -> Sam
     s.emissive = light * (0.6 * p.brightness * s.alpha);
     s.roughness = 0.8 + 0.2 * grit;
     s.occlusion = 1.0 - 0.45 * bank * max(joint, pore);
+    if fx_detail(px) > 0.0 {
+        // Basalt is a froth of gas bubbles, crazed as it cooled.
+        let bubble = fx_cells_uv(px.uv, vec2f(150.0), 1.0, px.seed + 130u);
+        let d = length(bubble.to_centre) + 0.3 * fine - fx_between(bubble.id, 0u, -0.3, 0.3 + 0.5 * lumps);
+        let craze = fx_cells_uv(px.uv + 0.002 * fine, vec2f(44.0), 1.0, block.id).border;
+        let hair = fx_fill(craze - 0.02, 44.0 * px.aa) * fx_linear(0.2, 0.0, lumps);
+        let hole = fx_detail(px) * max(fx_fill(d, 150.0 * px.aa), hair);
+        s.color *= (1.0 + 0.5 * fine) * (1.0 + 0.1 * fx_detail(px) - 0.72 * hole);
+        s.emissive *= 1.0 + 0.6 * fine + 0.8 * hole;
+        s.height -= 0.018 * bank * hole;
+        s.roughness += 0.12 * fine + 0.1 * hole;
+        s.occlusion *= 1.0 - 0.4 * hole;
+    }
     return s;
 }
 
 fn effect(px: Pixel, p: Params) -> Sample {
     let count = vec2f(f32(p.rafts));
     let ragged = 0.24 * fx_drift_uv(px.uv, 5.0 * count, 3u, px.seed + 10u);
-    let uv = px.uv + 0.3 * fx_drift_uv(px.uv, count, 2u, px.seed) + ragged;
+    var uv = px.uv + 0.3 * fx_drift_uv(px.uv, count, 2u, px.seed) + ragged;
+    if fx_detail(px) > 0.0 {
+        uv += 0.22 * fx_detail(px) * fx_drift_uv(px.uv, vec2f(90.0), 3u, px.seed + 140u);
+    }
     let raft = fx_cells_uv(uv, count, 0.9, px.seed + 20u);
     let block = fx_cells_uv(uv, 3.0 * count, 0.9, px.seed + 21u);
     let warmth = fx_fbm_uv(px.uv, count + 1.0, 1u, px.seed + 30u);
