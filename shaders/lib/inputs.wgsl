@@ -1,17 +1,30 @@
 // The images in a clip's `inputs`, numbered from 0. `uv` runs from the top left, as `px.uv` does. Sampling is
-// bilinear and clamps at the edges, and an input that is not there is clear.
+// bilinear, an edge is clamped unless the input has a `wrap`, and an input that is not there is clear.
 
-// The count; the start, width, height and format of each; then their pixels. Format 0 is a word of bytes to a pixel.
-// Otherwise its bits mean: 1, one grey float; 2, four floats; 4, the colour is linear and not sRGB.
+// The count; the start, width, height and format of each input, and then of each mip level; then their pixels.
+// A format's bits mean: 1, one grey float; 2, four floats, and with neither a word of bytes; 4, the colour is linear and
+// not sRGB; 8, it repeats; 16, it mirrors. From bit 8 is the position of its first smaller level.
+// A filter's buffer ends with what `below.wgsl` reads.
 @group(0) @binding(5) var<storage> fx__inputs: array<u32>;
 
 /// The linear colour and the alpha of a painted input.
 fn fx_input(index: u32, uv: vec2f) -> vec4f {
+    let sum = fx__covered(index, fx_input_size(index), uv);
+    return vec4f(sum.rgb / max(sum.a, 1e-9), sum.a);
+}
+
+/// `fx_input` averaged over about `width` of `uv`, from mip levels. Give it how far `uv` moves from one pixel to the
+/// next, and an image that is drawn small does not sparkle.
+fn fx_input_filtered(index: u32, uv: vec2f, width: vec2f) -> vec4f {
+    let size = fx_input_size(index);
+    let texels = abs(width) * size;
+    let last = floor(log2(max(max(size.x, size.y), 1.0)) + 1e-5);
+    let level = clamp(log2(max(max(texels.x, texels.y), 1.0)), 0.0, last);
     var sum = vec4f(0.0);
-    for (var corner = 0u; corner < 4u; corner++) {
-        let tap = fx__tap(index, uv, corner);
-        let color = select(fx_from_srgb(saturate(tap.value.rgb)), max(tap.value.rgb, vec3f(0.0)), tap.is_linear);
-        sum += vec4f(color, 1.0) * (tap.value.a * tap.weight);
+    for (var side = 0u; side < 2u; side++) {
+        let own = min(u32(level) + side, u32(last));
+        let image = select(index, (fx__inputs[4u + 4u * index] >> 8u) + own - 1u, own > 0u);
+        sum += fx__covered(image, select(vec2f(0.0), fx__size(image), size.x > 0.0), uv) * abs(f32(1u - side) - fract(level));
     }
     return vec4f(sum.rgb / max(sum.a, 1e-9), sum.a);
 }
@@ -20,7 +33,7 @@ fn fx_input(index: u32, uv: vec2f) -> vec4f {
 fn fx_input_data(index: u32, uv: vec2f) -> vec4f {
     var sum = vec4f(0.0);
     for (var corner = 0u; corner < 4u; corner++) {
-        let tap = fx__tap(index, uv, corner);
+        let tap = fx__tap(index, fx_input_size(index), uv, corner);
         sum += tap.value * tap.weight;
     }
     return sum;
@@ -28,8 +41,22 @@ fn fx_input_data(index: u32, uv: vec2f) -> vec4f {
 
 /// An input's size in pixels, or 0 if it is not there.
 fn fx_input_size(index: u32) -> vec2f {
-    let size = vec2u(fx__inputs[2u + 4u * index], fx__inputs[3u + 4u * index]);
-    return select(vec2f(0.0), vec2f(size), index < fx__inputs[0]);
+    return select(vec2f(0.0), fx__size(index), index < fx__inputs[0]);
+}
+
+fn fx__size(image: u32) -> vec2f {
+    return vec2f(vec2u(fx__inputs[2u + 4u * image], fx__inputs[3u + 4u * image]));
+}
+
+// Linear colour times alpha, and alpha.
+fn fx__covered(image: u32, size: vec2f, uv: vec2f) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let tap = fx__tap(image, size, uv, corner);
+        let color = select(fx_from_srgb(saturate(tap.value.rgb)), max(tap.value.rgb, vec3f(0.0)), tap.is_linear);
+        sum += vec4f(color, 1.0) * (tap.value.a * tap.weight);
+    }
+    return sum;
 }
 
 struct fx__Tap {
@@ -38,15 +65,24 @@ struct fx__Tap {
     is_linear: bool,
 }
 
-fn fx__tap(index: u32, uv: vec2f, corner: u32) -> fx__Tap {
-    let size = fx_input_size(index);
+fn fx__tap(image: u32, size: vec2f, uv: vec2f, corner: u32) -> fx__Tap {
+    let format = fx__inputs[4u + 4u * image];
     let last = max(size - 1.0, vec2f(0.0));
-    let at = clamp(uv * size - 0.5, vec2f(0.0), last);
     let step = vec2f(vec2u(corner % 2u, corner / 2u));
-    let texel = vec2i(min(floor(at) + step, last));
+    var at = clamp(uv * size - 0.5, vec2f(0.0), last);
+    var place = floor(at) + step;
+    if (format & 8u) != 0u {
+        // A whole period more keeps the texel before the first from being negative.
+        at = (fract(uv) + 1.0) * size - 0.5;
+        place = floor(at) + step;
+        place -= size * floor((place + 0.5) / max(size, vec2f(1.0)));
+    } else if (format & 16u) != 0u {
+        at = clamp((1.0 - abs(2.0 * fract(0.5 * uv) - 1.0)) * size - 0.5, vec2f(0.0), last);
+        place = floor(at) + step;
+    }
+    let texel = vec2i(min(place, last));
     let shares = abs(1.0 - step - fract(at));
-    let format = fx__inputs[4u + 4u * index];
-    let first = fx__inputs[1u + 4u * index] + u32(texel.y * i32(size.x) + texel.x) * select(1u, 4u, (format & 2u) != 0u);
+    let first = fx__inputs[1u + 4u * image] + u32(texel.y * i32(size.x) + texel.x) * select(1u, 4u, (format & 2u) != 0u);
     let word = fx__inputs[first];
     var value = unpack4x8unorm(word);
     if (format & 1u) != 0u {

@@ -24,6 +24,7 @@ struct fx__Synthesis {
     overwrites: u32,
     has_surface: u32,
     has_six_way: u32,
+    is_filter: u32,
     // The grid of `fx__state`, and whether it wraps.
     state_size: vec3u,
     wraps: u32,
@@ -36,6 +37,7 @@ struct fx__Synthesis {
 @group(0) @binding(2) var<storage> fx__parameters: array<u32>;
 // One plane each: premultiplied RGB, alpha, emitted RGB, premultiplied height, then the three of `orm`.
 // From plane 12, each map of six-way light has four: what a fluid has measured, premultiplied, and its share.
+// A filter has there the normals that it has read.
 @group(0) @binding(3) var<storage, read_write> fx__sums: array<f32>;
 // Per pixel: 1 for a NaN, 2 for loops that the driver ended, 3 for a runaway.
 // One more word counts the frames from a runaway's to the end. Every pixel may write it, and any one will do.
@@ -74,6 +76,9 @@ fn fx_run(id: vec3u) {
     fx__accumulate(index, 4u, vec4f(clamp(s.emissive, vec3f(0.0), vec3f(1e6)), saturate(s.height) * alpha));
     if fx__args.has_surface != 0u {
         fx__accumulate(index, 8u, saturate(vec4f(s.occlusion, s.roughness, s.metallic, 1.0)));
+    }
+    if fx__args.is_filter != 0u {
+        fx__accumulate(index, 12u, fx__normals_read);
     }
     if fx__args.has_six_way != 0u {
         let share = min(fx__sides[0].a, alpha);

@@ -21,6 +21,7 @@ pub(super) fn manifest(
     let sources = clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, motion_flip, .. } = clip.settings;
+        let [slice, slice_padding] = clip.borders();
         let entry = ClipEntry {
             frame_count: cuts.len(),
             fps,
@@ -37,8 +38,8 @@ pub(super) fn manifest(
                 .motion_scale
                 .and(Some(motion_flip))
                 .filter(|&flip| flip != MotionFlip::Neither),
-            slice: clip.settings.slice,
-            slice_padding: clip.slice_padding,
+            slice,
+            slice_padding,
             is_unanchored: clip.sprite.as_ref().is_some_and(|sprite| !sprite.has_pivot),
             role: clip.role.clone(),
             frames: cuts

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::{Vec3, Vec4};
 
-use super::filter::{resample, resize};
+use super::filter::{halve, resample, resize, to_pixel, to_sample};
 use super::maps::{Channels, Map};
 use super::raster::{Image, OPAQUE, Pixel, Size, linear_to_srgb, unit_to_byte};
 
@@ -36,6 +36,18 @@ pub(crate) fn color_of(texel: Texel) -> Vec3 {
 
 fn decode_srgb(stored: f32) -> f32 {
     if stored <= 0.04045 { stored / 12.92 } else { libm::powf((stored + 0.055) / 1.055, 2.4) }
+}
+
+fn linear(stored: Texel) -> Texel {
+    color_of(stored).map(decode_srgb).extend(stored[3]).into()
+}
+
+fn weighted(texel: Texel) -> Texel {
+    (Vec4::from(texel).with_w(1.0) * texel[3]).into()
+}
+
+fn unweighted(sum: Texel) -> Texel {
+    (color_of(sum) / sum[3].max(f32::MIN_POSITIVE)).extend(sum[3]).into()
 }
 
 impl Picture {
@@ -112,20 +124,29 @@ impl Picture {
         })
     }
 
+    /// The next mip level of a picture of colour.
+    pub(crate) fn halved(&self) -> Picture {
+        match self {
+            Picture::Bytes(image) => {
+                let row = |y| image.row(y).iter().map(|&pixel| to_sample(pixel, Map::Albedo)).collect();
+                Picture::Bytes(halve(image.size, row).map(|sample| to_pixel(sample, Map::Albedo)))
+            }
+            Picture::Stored(image) => Picture::Light(image.map(linear)).halved(),
+            Picture::Light(image) => Picture::Light(
+                halve(image.size, |y| image.row(y).iter().copied().map(weighted).collect()).map(unweighted),
+            ),
+        }
+    }
+
     /// Resized by filtering, as suits `map`.
     pub(crate) fn resized(&self, size: Size, map: Map) -> Picture {
-        let weighted = |texel: Texel| (Vec4::from(texel).with_w(1.0) * texel[3]).into();
-        let unweighted = |sum: Texel| (color_of(sum) / sum[3].max(f32::MIN_POSITIVE)).extend(sum[3]).into();
         match (self, map.channels()) {
             (Picture::Bytes(image), _) => Picture::Bytes(resize(image, size, map)),
             (Picture::Light(image), _) => Picture::Light(resample(image, size, weighted, unweighted)),
             (Picture::Stored(image), Channels::Data | Channels::Packed) => {
                 Picture::Stored(resample(image, size, weighted, unweighted))
             }
-            (Picture::Stored(image), Channels::Color) => {
-                let linear = |texel| color_of(texel).map(decode_srgb).extend(texel[3]).into();
-                Picture::Light(image.map(linear)).resized(size, map)
-            }
+            (Picture::Stored(image), Channels::Color) => Picture::Light(image.map(linear)).resized(size, map),
             (Picture::Stored(image), Channels::Direction) => {
                 let vector = |texel| weighted((color_of(texel) * 2.0 - 1.0).extend(texel[3]).into());
                 let unit = |sum| (color_of(sum).normalize_or(Vec3::Z) * 0.5 + 0.5).extend(sum[3]).into();

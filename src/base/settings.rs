@@ -54,7 +54,7 @@ pub(crate) struct Glow {
 }
 
 impl Glow {
-    const NONE: Glow = Glow { radius: 0.0, strength: 0.0 };
+    pub(crate) const NONE: Glow = Glow { radius: 0.0, strength: 0.0 };
 
     /// A radius under 1 is in frame heights, and any other in pixels.
     pub(crate) fn radius_in_pixels(self, frame_height: u32) -> f64 {

@@ -9,6 +9,8 @@ struct Shaders;
 
 const EFFECT_FOLDERS: [&str; 3] = ["effects/", "materials/", "simulations/"];
 
+const FILTER_FOLDER: &str = "filters/";
+
 fn read(path: &str) -> Option<String> {
     Shaders::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned())
 }
@@ -39,10 +41,18 @@ pub(crate) fn benchmark_effects() -> impl Iterator<Item = (String, String)> {
 }
 
 pub(crate) fn built_in_effect(id: &str) -> Option<String> {
-    let folder = EFFECT_FOLDERS.iter().find(|folder| names_in(folder).any(|name| name == id))?;
+    let folder = EFFECT_FOLDERS
+        .iter()
+        .chain(&[FILTER_FOLDER])
+        .find(|folder| names_in(folder).any(|name| name == id))?;
     read(&format!("{folder}{id}.wgsl"))
 }
 
+pub(crate) fn built_in_filter_ids() -> Vec<String> {
+    names_in(FILTER_FOLDER).collect()
+}
+
+/// Those that draw by themselves, and so not the filters.
 pub(crate) fn built_in_effect_ids() -> Vec<String> {
     let mut ids: Vec<_> = EFFECT_FOLDERS.into_iter().flat_map(names_in).collect();
     ids.sort();

@@ -16,6 +16,8 @@ pub(crate) struct Text {
     line_starts: Vec<usize>,
     /// The bytes that do not start a character. With them, a column costs no walk along a long line.
     continuations: Vec<u32>,
+    /// For each text that has been appended: the number of lines before it, and its name.
+    appended: Vec<(usize, String)>,
 }
 
 impl Text {
@@ -24,7 +26,18 @@ impl Text {
         let line_starts = [0].into_iter().chain(content.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let continuations =
             (0..content.len() as u32).filter(|&at| !content.is_char_boundary(at as usize)).collect();
-        Text { name: name.into(), content, line_starts, continuations }
+        Text { name: name.into(), content, line_starts, continuations, appended: Vec::new() }
+    }
+
+    /// One text that has others after it. A position in one of those is still reported as its own.
+    pub(crate) fn followed_by(self, others: Vec<Text>) -> Text {
+        let (mut content, mut lines, mut appended) = (self.content, self.line_starts.len(), Vec::new());
+        for other in others {
+            content.extend(["\n", &other.content]);
+            appended.push((lines, other.name));
+            lines += other.line_starts.len();
+        }
+        Text { appended, ..Text::new(self.name, content) }
     }
 
     pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Self, Problem> {
@@ -37,10 +50,12 @@ impl Text {
         let characters_before =
             |at: usize| at - self.continuations.partition_point(|&byte| (byte as usize) < at);
         let characters = characters_before(offset) - characters_before(self.line_starts[line - 1]);
+        let part = self.appended.iter().rfind(|(before, _)| *before < line);
+        let (before, name) = part.map_or((0, &self.name), |(before, name)| (*before, name));
         Origin {
             path: None,
-            file: Some(self.name.clone()),
-            line: Some(line as u32),
+            file: Some(name.clone()),
+            line: Some((line - before) as u32),
             column: Some(characters as u32 + 1),
         }
     }

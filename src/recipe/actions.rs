@@ -43,7 +43,7 @@ fn drawn_keys() -> Vec<&'static str> {
 }
 
 pub(super) fn keys() -> Vec<&'static str> {
-    [POSED_KEYS, &drawn_keys(), SETTINGS, &["gate"]].concat()
+    [POSED_KEYS, &drawn_keys(), SETTINGS, &["filters", "gate"]].concat()
 }
 
 pub(super) struct Action<'a> {

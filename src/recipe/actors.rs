@@ -11,7 +11,7 @@ use super::resolver::Resolver;
 use super::rigs::Cast;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
-use crate::base::settings::{Given, Settings};
+use crate::base::settings::{Given, Settings, seed_from_name};
 use crate::base::values::{boolean, number, quoted, whole};
 use crate::files::inputs::name_of;
 use crate::frames::actor::{Direction, Motion, Role, Room, Shot, USUAL_ACTIONS, fit};
@@ -27,6 +27,7 @@ pub(super) const KEYS: &[&str] = &[
     "pixelsPerUnit",
     "inPlace",
     "actions",
+    "filters",
     "credit",
     "gate",
 ];
@@ -104,13 +105,20 @@ impl<'a> Resolver<'_, 'a> {
             cast.as_mut().and_then(|cast| self.posed(&actor, &posed, cast)).into_iter().flatten();
         self.drawn_overrides(&actor, &actions);
         let (mut clips, shared_waivers) = (Vec::new(), waivers.len());
+        let seed = seed_from_name(node.key);
+        let shared_filters = self.filters(actor.fields.get("filters"), seed);
         for action in &actions {
-            let made = if is_posed(&action) {
+            let mut made = if is_posed(&action) {
                 rendered.next()
             } else {
                 self.drawn(action, actor.given, &actor.directions)
             };
             waivers.splice(shared_waivers.., action.waivers.iter().copied());
+            let filters = match action.fields.get("filters") {
+                Some(own) => self.filters(Some(own), seed),
+                None => shared_filters.clone(),
+            };
+            made.iter_mut().flatten().for_each(|clip| clip.filters.clone_from(&filters));
             self.reader.check(&action.node, made.iter().flatten().try_for_each(|clip| self.check_fit(clip)));
             for (clip, &direction) in made.into_iter().flatten().zip(&actor.directions) {
                 let role = role(node, action.name, direction);

@@ -13,9 +13,11 @@ use super::resolved::Recipe;
 use super::resolver::{Library, Resolver};
 use super::rigs::load_all;
 use super::sprites::SpriteEntry;
+use super::variants::{self, Variant};
 use super::{actors, art};
 use crate::atlas::Style;
 use crate::base::code::Code;
+use crate::base::limits::RECIPE_FRAMES;
 use crate::base::maps::Map;
 use crate::base::painted::Paint;
 use crate::base::problem::Problem;
@@ -30,11 +32,11 @@ const SOURCES: [(&str, &[&[&str]]); 4] = [
     ("sheet", &[art::SHEET_KEYS, art::IMPORT_KEYS]),
 ];
 
-/// Every key that a clip may have.
+/// Every key that a clip may have but `variants`, and so those of a variant.
 pub(super) fn keys() -> Vec<&'static str> {
     let sources =
         SOURCES.iter().flat_map(|(kind, own)| [kind].into_iter().chain(own.iter().copied().flatten()));
-    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["credit", "gate"]).copied())
+    IndexSet::<&str>::from_iter(sources.chain(Given::KEYS).chain(&["filters", "credit", "gate"]).copied())
         .into_iter()
         .collect()
 }
@@ -82,13 +84,12 @@ pub(super) fn read<'a>(
     sprites.iter().for_each(|entry| entry.note_unused_maps(reader, &recipe.look));
 
     let sprite_names = sprites.iter().flat_map(|entry| &entry.groups).map(|group| &group.name);
-    let actors_clips = Vec::from_iter(actors.iter().flat_map(actors::possible_clips));
+    let clip_names = clips.iter().flat_map(variants::possible_clips);
+    let clip_names = Vec::from_iter(
+        clip_names.chain(actors.iter().flat_map(actors::possible_clips)).take(2 * RECIPE_FRAMES),
+    );
     let names = Names {
-        clips: clips
-            .iter()
-            .map(|clip| clip.key)
-            .chain(actors_clips.iter().chain(sprite_names).map(String::as_str))
-            .collect(),
+        clips: clip_names.iter().chain(sprite_names).map(String::as_str).collect(),
         actors: actors.iter().map(|actor| actor.key).collect(),
     };
     let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, folder, inputs);
@@ -96,7 +97,8 @@ pub(super) fn read<'a>(
     actors.retain(|actor| {
         only.is_none_or(|name| actors::possible_clips(actor).iter().any(|clip| clip == name))
     });
-    let load = || (compile_all(&clips, folder, inputs, library.cache), load_all(&actors, folder, inputs));
+    let nodes = clips.iter().chain(&actors).chain(sprites.iter().map(|entry| &entry.node));
+    let load = || (compile_all(nodes, folder, inputs, library.cache), load_all(&actors, folder, inputs));
     let (compiled, models) = library.loaded.get_or_insert_with(load).clone();
     let mut resolver = Resolver {
         overrides,
@@ -124,7 +126,7 @@ pub(super) fn read<'a>(
     for (node, kind) in entries {
         let (node, mut made) = (&node, Vec::new());
         match kind {
-            Kind::Clip => made.extend(resolver.clip(node)),
+            Kind::Clip => made = resolver.clips(node),
             Kind::Actor => made.extend(resolver.actor(node).unwrap_or_default()),
             Kind::Sprites(entry) => made = resolver.sprites(entry),
         }
@@ -151,21 +153,32 @@ pub(super) fn read<'a>(
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn clip(&mut self, node: &Located<'a>) -> Option<Clip> {
-        let fields = self.reader.fields(Some(node), &keys());
+    fn clips(&mut self, entry: &Located<'a>) -> Vec<Clip> {
+        let (known, variants) = (self.reader.problems.len(), self.reader.variants(entry, &keys()));
+        let of_entry =
+            |clip: Clip| Clip { variant_of: (clip.name != entry.key).then(|| entry.key.to_owned()), ..clip };
+        let clips = variants.into_iter().filter_map(|variant| self.clip(variant)).map(of_entry).collect();
+        // What is wrong with the entry's own keys has been found for each variant.
+        let mut seen = FxHashSet::default();
+        self.reader.problems.extract_if(known.., |problem| !seen.insert(problem.to_string())).for_each(drop);
+        clips
+    }
+
+    fn clip(&mut self, Variant { name, node, fields, seed }: Variant<'a>) -> Option<Clip> {
+        let (name, node, filters) = (&name, &node, self.filters(fields.get("filters"), seed));
         let (own, treatment) = (self.reader.settings(&fields), self.treatment(&fields));
         if let Some(credit) = fields.get("credit") {
-            self.credits.read(self.reader, node.key, credit);
+            self.credits.read(self.reader, name, credit);
         }
-        self.waivers.insert(node.key.to_owned(), self.reader.waivers(fields.get("gate")));
+        self.waivers.insert(name.to_owned(), self.reader.waivers(fields.get("gate")));
         let source = self.source_key(node, &fields)?;
         let clip = if ["effect", "layers"].contains(&source.key) {
-            let effects = self.effects(node.key, source, &fields, own.or(self.inherited))?;
+            let effects = self.effects(seed, source, &fields, own.or(self.inherited))?;
             let settings = effects.synthesis.settings;
-            Clip::new(node.key, node.origin.clone(), Source::Effects(effects), settings)
+            Clip::new(name, node.origin.clone(), Source::Effects(effects), settings)
         } else {
             let clip = art::clip(
-                node.key,
+                name,
                 node.origin.clone(),
                 self.art(source, &fields)?,
                 treatment,
@@ -176,6 +189,7 @@ impl<'a> Resolver<'_, 'a> {
                 source.key == "sheet" && own.frames.is_none() && fields.get("select").is_none();
             Clip { takes_whole_grid, ..self.reader.check(fields.get("frames").unwrap_or(source), clip)? }
         };
+        let clip = Clip { filters, ..clip };
         self.reader.check(node, self.check_fit(&clip));
         Some(self.overridden(clip, own, treatment))
     }
@@ -196,7 +210,9 @@ impl<'a> Resolver<'_, 'a> {
                 .filter(|(_, own)| own.iter().any(|keys| keys.contains(&stray.key)))
                 .map(|(kind, _)| *kind)
                 .collect();
-            if !owners.is_empty() && !owners.contains(&source.key) {
+            // A filter takes its seed from the clip's.
+            let seeds_filters = stray.key == "seed" && fields.get("filters").is_some();
+            if !owners.is_empty() && !owners.contains(&source.key) && !seeds_filters {
                 let owners = owners.join("` or `");
                 let message = format!("`{}` goes with `{owners}`, not with `{}`", stray.key, source.key);
                 let fits_layer = source.key == "layers" && LAYER_KEYS.contains(&stray.key);

@@ -1,7 +1,7 @@
 //! The clips that shaders draw: one effect, or layers of them.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -11,20 +11,22 @@ use serde_json::Value;
 use super::json::{Fields, Located};
 use super::resolver::{CompiledEffects, Resolver};
 use crate::base::code::Code;
-use crate::base::limits::{CLIP_LAYERS, RECIPE_WORK};
+use crate::base::limits::{CLIP_FRAMES, CLIP_LAYERS, RECIPE_WORK};
 use crate::base::problem::{Error, Problem, Result};
-use crate::base::settings::{Given, seed, seed_from_name};
+use crate::base::settings::{Given, seed};
 use crate::base::values::{choice, number, pair, relative_path};
+use crate::compute::library::pass_source;
 use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
 use crate::frames::effect::{Effect, Pacing};
-use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
-use crate::frames::source::{Effects, ImageFile, check_inputs, effect_text};
+use crate::frames::passes::{Blend, Layer, Placement, Synthesis, Wrap};
+use crate::frames::source::{Effects, Filter, InputImage, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] = &[
     "effect",
+    "images",
     "params",
     "seed",
     "inputs",
@@ -37,16 +39,23 @@ pub(super) const LAYER_KEYS: &[&str] = &[
     "blend",
 ];
 
-/// Compiles every effect that the clips name, side by side.
-pub(super) fn compile_all(
-    clips: &[Located],
+pub(super) const FILTER_KEYS: &[&str] = &["effect", "params", "seed", "inputs"];
+pub(super) const INPUT_KEYS: &[&str] = &["image", "wrap"];
+
+/// The seed of one of a clip's layers or filters.
+fn nth_seed(clip_seed: u32, position: u32) -> u32 {
+    clip_seed.wrapping_add(position.wrapping_mul(0x9e37_79b9))
+}
+
+/// Compiles every effect that the entries name, side by side.
+pub(super) fn compile_all<'n>(
+    entries: impl Iterator<Item = &'n Located<'n>>,
     folder: &Path,
     inputs: &Inputs,
     cache: &Cache,
 ) -> CompiledEffects {
-    let names: FxHashSet<PathBuf> = clips
-        .iter()
-        .flat_map(|clip| clip.all_named("effect"))
+    let names: FxHashSet<PathBuf> = entries
+        .flat_map(|entry| entry.all_named("effect"))
         .filter_map(|name| relative_path(&name).ok())
         .collect();
     let compile = |name: PathBuf| {
@@ -83,14 +92,13 @@ impl<'a> Resolver<'_, 'a> {
     /// `source` is the clip's `effect` or its `layers`.
     pub(super) fn effects(
         &mut self,
-        name: &str,
+        clip_seed: u32,
         source: &Located<'a>,
         clip: &Fields<'a>,
         given: Given,
     ) -> Option<Effects> {
-        let clip_seed = self.reader.read(clip.get("seed"), seed).unwrap_or_else(|| seed_from_name(name));
         let layers = if source.key == "effect" {
-            vec![self.layer(source, clip, clip_seed)]
+            vec![self.layer(source, clip, clip_seed, false)]
         } else {
             self.layers(source, clip_seed)
         };
@@ -112,7 +120,7 @@ impl<'a> Resolver<'_, 'a> {
         Some(Effects { synthesis, inputs })
     }
 
-    fn layers(&mut self, list: &Located<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<ImageFile>)>> {
+    fn layers(&mut self, list: &Located<'a>, clip_seed: u32) -> Vec<Option<(Layer, Vec<InputImage>)>> {
         let items = self.reader.items(list);
         if list.value().is_array() && !(1..=CLIP_LAYERS).contains(&items.len()) {
             let problem = Problem::new(
@@ -125,36 +133,113 @@ impl<'a> Resolver<'_, 'a> {
         let layer = |(position, item): (u32, &Located<'a>)| {
             let fields = self.reader.fields(Some(item), LAYER_KEYS);
             let placement = self.placement(&fields);
-            let seed = self
-                .reader
-                .read(fields.get("seed"), seed)
-                .unwrap_or(clip_seed.wrapping_add(position.wrapping_mul(0x9e37_79b9)));
-            let missing = Problem::new(Code::MissingKey, "the layer has no `effect`")
-                .with_hint("name an effect or a `.wgsl` file");
-            let effect =
-                item.is_object().then(|| self.reader.check(item, fields.get("effect").ok_or(missing)))??;
-            let (mut layer, inputs) = self.layer(effect, &fields, seed)?;
-            layer.placement = placement;
-            Some((layer, inputs))
+            let (layer, inputs) = match fields.get("images") {
+                Some(images) => self.picture(images, &fields)?,
+                None => self.listed_effect(item, &fields, nth_seed(clip_seed, position), false)?,
+            };
+            Some((Layer { placement, ..layer }, inputs))
         };
         (0..).zip(&items).map(layer).collect()
     }
 
-    fn layer(&mut self, effect: &Located, fields: &Fields<'a>, seed: u32) -> Option<(Layer, Vec<ImageFile>)> {
-        let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
+    /// Those that have no error, at the recipe's scale. Each gets a seed from `clip_seed` unless it has its own.
+    pub(super) fn filters(&mut self, list: Option<&Located<'a>>, clip_seed: u32) -> Vec<Filter> {
+        let items = list.map(|list| self.reader.items(list)).unwrap_or_default();
+        if let Some(extra) = items.get(CLIP_LAYERS) {
+            let problem =
+                Problem::new(Code::Limit, format!("the filters are over the limit of {CLIP_LAYERS}"));
+            self.reader.report(extra, problem.with_hint("use fewer"));
+            return Vec::new();
+        }
+        let filter = |(position, item): (u32, &Located<'a>)| {
+            let fields = self.reader.fields(Some(item), FILTER_KEYS);
+            let (layer, inputs) = self.listed_effect(item, &fields, nth_seed(!clip_seed, position), true)?;
+            Some(Filter {
+                layer: Layer { parameters: layer.effect.scaled(&layer.parameters, self.scale), ..layer },
+                inputs,
+            })
+        };
+        (0..).zip(&items).filter_map(filter).collect()
+    }
+
+    /// An item of `layers` or of `filters`.
+    fn listed_effect(
+        &mut self,
+        item: &Located,
+        fields: &Fields<'a>,
+        usual_seed: u32,
+        is_filter: bool,
+    ) -> Option<(Layer, Vec<InputImage>)> {
+        let seed = self.reader.read(fields.get("seed"), seed).unwrap_or(usual_seed);
+        let message = format!("the {} has no `effect`", if is_filter { "filter" } else { "layer" });
+        let missing = Problem::new(Code::MissingKey, message).with_hint("name an effect or a `.wgsl` file");
+        let effect =
+            item.is_object().then(|| self.reader.check(item, fields.get("effect").ok_or(missing)))??;
+        self.layer(effect, fields, seed, is_filter)
+    }
+
+    /// A layer of `images`, which an effect of our own draws.
+    fn picture(&mut self, images: &Located, fields: &Fields) -> Option<(Layer, Vec<InputImage>)> {
+        static PICTURE: LazyLock<Arc<Effect>> = LazyLock::new(|| {
+            Effect::compile(&Text::new("<built-in>/picture.wgsl", pass_source("picture")))
+                .expect("it is sound")
+                .into()
+        });
+        for stray in [FILTER_KEYS, &["simulation"]].concat().into_iter().filter_map(|key| fields.get(key)) {
+            let problem =
+                Problem::new(Code::ConflictingKeys, format!("`{}` does not go with `images`", stray.key));
+            self.reader.report(stray, problem.with_hint("remove it"));
+        }
+        let refusal = Problem::new(Code::BadImage, format!("a layer takes up to {CLIP_FRAMES} still images"))
+            .with_hint("export an animation or an atlas as a folder of frames");
+        let stills = self
+            .art(images, &Fields::default())?
+            .stills()
+            .filter(|stills| stills.len() <= CLIP_FRAMES as usize);
+        let inputs = Vec::from_iter(
+            self.reader.check(images, stills.ok_or(refusal))?.into_iter().map(InputImage::from),
+        );
+        self.reader.check(images, check_inputs(&PICTURE, &inputs).map_or(Ok(()), Err))?;
+        Some((Layer::new(Arc::clone(&PICTURE), Vec::new(), 0), inputs))
+    }
+
+    /// A path, or an object with one.
+    fn input(&mut self, node: &Located<'a>) -> Option<InputImage> {
+        let fields = self.reader.fields(Some(node).filter(|node| node.is_object()), INPUT_KEYS);
+        let wrap = self.reader.read(fields.get("wrap"), choice).unwrap_or(Wrap::Clamp);
+        let missing =
+            Problem::new(Code::MissingKey, "the input has no `image`").with_hint("name an image file");
+        let path = if node.is_object() {
+            self.reader.check(node, fields.get("image").ok_or(missing))?
+        } else {
+            node
+        };
         let open = |value: &Value| self.opener.file(&self.folder.join(relative_path(value)?))?.still();
-        let inputs: Vec<Option<ImageFile>> =
-            paths.iter().map(|path| self.reader.read(Some(path), open)).collect();
+        Some(InputImage { file: self.reader.read(Some(path), open)?, wrap })
+    }
+
+    fn layer(
+        &mut self,
+        effect: &Located,
+        fields: &Fields<'a>,
+        seed: u32,
+        is_filter: bool,
+    ) -> Option<(Layer, Vec<InputImage>)> {
+        let paths = fields.get("inputs").map(|list| self.reader.items(list)).unwrap_or_default();
+        let inputs = Vec::from_iter(paths.iter().map(|path| self.input(path)));
         let compiled =
             self.reader.read(Some(effect), relative_path).and_then(|name| self.compiled(effect, &name))?;
+        self.reader.check(effect, compiled.check_role(is_filter))?;
 
-        let mut members = fields.get("params").map(|params| self.reader.members(params)).unwrap_or_default();
+        // A variant's parameters come after its clip's, and so win.
+        let mut members =
+            Vec::from_iter(fields.all("params").rev().flat_map(|params| self.reader.members(params)));
         members.retain(|member| !member.is_ignored());
         let values: Vec<_> = members.iter().map(Located::value).collect();
         let given = members.iter().zip(&values).map(|(member, value)| (member.key, value, &member.origin));
         let parameters = compiled.arguments(given, &mut self.reader.problems);
 
-        let inputs: Vec<ImageFile> = inputs.into_iter().collect::<Option<_>>()?;
+        let inputs: Vec<InputImage> = inputs.into_iter().collect::<Option<_>>()?;
         if let Some(problem) = check_inputs(&compiled, &inputs) {
             self.reader.report(fields.get("inputs").unwrap_or(effect), problem);
         }

@@ -121,6 +121,11 @@ impl<'a> Fields<'a> {
         self.0.iter().find(|node| node.key == key)
     }
 
+    /// Every member with this key, of which [`Self::over`] may leave several. The one that wins is first.
+    pub(super) fn all(&self, key: &str) -> impl DoubleEndedIterator<Item = &Located<'a>> {
+        self.0.iter().filter(move |node| node.key == key)
+    }
+
     /// Its own members, and those of `weaker` that it lacks.
     pub(super) fn over(self, weaker: &Fields<'a>) -> Fields<'a> {
         Fields([&self.0[..], &weaker.0].concat())

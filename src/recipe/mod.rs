@@ -14,12 +14,14 @@ mod output;
 mod overrides;
 mod packing;
 mod patterns;
+mod preview;
 mod resolved;
 mod resolver;
 mod rigs;
 mod schema;
 mod sprites;
 mod targets;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -10,14 +10,12 @@ use super::art::Treatment;
 use super::json::{Located, Reader};
 use super::resolver::{Overrides, Resolver};
 use crate::base::code::Code;
-use crate::base::limits::SHADER_BYTES;
 use crate::base::problem::{Error, Origin, Problem, Result, nearest};
 use crate::base::settings::{Given, seed_from_name};
 use crate::base::values::relative_path;
 use crate::files::inputs::{Inputs, name_of};
 use crate::files::names::{composed, folded, stem_of};
-use crate::files::text::Text;
-use crate::frames::effect::Effect;
+use crate::frames::effect::{Effect, read_shader};
 use crate::frames::model::is_model;
 use crate::frames::passes::{Layer, Synthesis};
 use crate::frames::source::{self, Clip, Companions, Effects, Excerpt, Source, unused_override};
@@ -200,6 +198,7 @@ impl Resolver<'_, '_> {
                 true => self.effect_in_place_of(&clip, &path, own, &mut warnings),
                 false => self.art_in_place_of(&clip, &path, own, treatment, &mut warnings),
             };
+            let made = made.map(|made| Clip { filters: clip.filters.clone(), ..made });
             match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
                 Ok(made) => {
                     self.reader.problems.extend(warnings.into_iter().map(|warning| warning.at(&origin)));
@@ -225,13 +224,19 @@ impl Resolver<'_, '_> {
         own: Given,
         warnings: &mut Vec<Problem>,
     ) -> Result<Clip> {
-        let effect = Effect::shared(&Text::read(path, SHADER_BYTES, self.inputs)?)?;
+        let effect = Effect::shared(&read_shader(path, self.inputs)?)?;
         let inputs = match &clip.source {
             Source::Effects(effects) if effect.summary.samples_inputs => effects.inputs[0].clone(),
             _ => Vec::new(),
         };
         *warnings = Error::check(
-            effect.warnings.iter().cloned().chain(source::check_inputs(&effect, &inputs)).collect(),
+            effect
+                .warnings
+                .iter()
+                .cloned()
+                .chain(source::check_inputs(&effect, &inputs))
+                .chain(effect.check_role(false).err())
+                .collect(),
         )?;
         let settings = own.or(self.inherited).or(effect.summary.settings).or_defaults();
         let parameters = effect.arguments([], warnings);

@@ -100,9 +100,10 @@ impl Resolver<'_, '_> {
     /// trimmed is not known yet.
     pub(super) fn check_fit(&self, clip: &Clip) -> Result<(), Problem> {
         clip.check_slice()?;
+        clip.check_filters(self.scale)?;
         let untrimmed =
             if Edges::of(&clip.settings).are_trimmed(self.packing) { 0 } else { clip.settings.frames };
-        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.frame_size(frame).scaled(self.scale)))
+        (0..untrimmed).try_for_each(|frame| self.packing.check_fit(clip.size_at(frame, self.scale)))
     }
 }
 

@@ -13,7 +13,7 @@ mod tests {
     use crate::base::settings::Given;
     use crate::base::table::Named;
     use crate::codec::format::Format;
-    use crate::compute::library::built_in_effect_ids;
+    use crate::compute::library::{built_in_effect_ids, built_in_filter_ids};
     use crate::frames::passes::Blend;
     use crate::recipe::packing::ATLAS_KEYS;
     use crate::recipe::{KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, rigs, sprites};
@@ -24,14 +24,18 @@ mod tests {
             T::NAMES.iter().map(|(name, _)| *name).collect()
         }
         let schema: Value = serde_json::from_str(SCHEMA).unwrap();
-        let ids = built_in_effect_ids();
+        let (ids, filters) = (built_in_effect_ids(), built_in_filter_ids());
         for (pointer, mut expected) in [
             ("/properties", [KEYS, OUTPUT_KEYS, Given::KEYS].concat()),
             ("/definitions/target/properties", [OUTPUT_KEYS, Given::KEYS, &["onRequest"]].concat()),
             ("/definitions/block/enum", names::<crate::codec::coding::BlockChoice>()),
             ("/properties/block/anyOf/1/properties", names::<MapChoice>()),
             ("/properties/atlas/properties", ATLAS_KEYS.to_vec()),
-            ("/definitions/clip/properties", clips::keys()),
+            ("/definitions/clip/properties", [clips::keys(), vec!["variants"]].concat()),
+            ("/definitions/variant/properties", clips::keys()),
+            ("/definitions/filter/properties", effects::FILTER_KEYS.to_vec()),
+            ("/definitions/filter/properties/effect/examples", filters.iter().map(String::as_str).collect()),
+            ("/definitions/input/properties", effects::INPUT_KEYS.to_vec()),
             ("/definitions/sprites/properties", [sprites::KEYS, &sprites::setting_keys()].concat()),
             ("/definitions/spriteSettings/properties", sprites::setting_keys()),
             ("/properties/atlas/properties/layout/enum", names::<crate::atlas::Style>()),

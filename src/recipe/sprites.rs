@@ -19,7 +19,7 @@ use crate::base::settings::Given;
 use crate::base::table::Named;
 use crate::base::values::{boolean, relative_path, string};
 use crate::check::gate::Waiver;
-use crate::frames::source::{Clip, Excerpt, Opener, SpriteFacts, SpriteGroup, Tree, in_sprite};
+use crate::frames::source::{Clip, Excerpt, Filter, Opener, SpriteFacts, SpriteGroup, Tree, in_sprite};
 
 /// Of an entry. It also has [`setting_keys`].
 pub(super) const KEYS: &[&str] = &["from", "exclude", "prefix", "sequences", "pairMaps", "settings"];
@@ -27,7 +27,7 @@ const CENTRE: [f64; 2] = [0.5, 0.5];
 
 /// What an entry gives all its sprites, and a pattern under its `settings` some.
 pub(super) fn setting_keys() -> Vec<&'static str> {
-    [IMPORT_KEYS, Given::KEYS, &["credit", "gate"]].concat()
+    [IMPORT_KEYS, Given::KEYS, &["filters", "credit", "gate"]].concat()
 }
 
 /// An entry of `sprites`, once its files have been found.
@@ -44,6 +44,7 @@ struct Keys {
     own: Given,
     treatment: Treatment,
     excerpt: Excerpt,
+    filters: Vec<Filter>,
     waivers: Vec<Waiver>,
 }
 
@@ -156,6 +157,7 @@ impl<'a> Resolver<'_, 'a> {
             own: self.reader.settings(fields),
             treatment: self.treatment(fields),
             excerpt: self.excerpt(fields),
+            filters: self.filters(fields.get("filters"), 0),
             waivers: self.reader.waivers(fields.get("gate")),
         }
     }
@@ -180,6 +182,7 @@ impl<'a> Resolver<'_, 'a> {
             (clip.settings.slice, clip.slice_padding) =
                 (Some(resized(patch.slice)), patch.padding.map(resized));
         }
+        clip.filters.clone_from(&keys.filters);
         clip.sprite = Some(SpriteFacts { path, frame_names, has_pivot });
         self.check_fit(&clip)?;
         if !keys.waivers.is_empty() {

@@ -57,6 +57,16 @@ fn samples() -> Vec<Sample> {
         ),
         sample("/definitions/layer", with_clip(&json!({ "layers": [effect] })), "/clips/c/layers/0"),
         sample(
+            "/definitions/layer",
+            with_clip(&json!({ "layers": [{ "images": "sheet.png" }] })),
+            "/clips/c/layers/0",
+        ),
+        sample(
+            "/definitions/filter",
+            with_clip(&json!({ "images": "sheet.png", "filters": [{ "effect": "blur" }] })),
+            "/clips/c/filters/0",
+        ),
+        sample(
             "/definitions/credit",
             with_clip(&json!({ "images": "sheet.png", "credit": { "url": "" } })),
             "/clips/c/credit",
@@ -76,6 +86,8 @@ fn depends_on_more(at: &str, key: &str, value: &Value) -> bool {
         // On the page's size, and on the sheet's.
         "mipLevels" => value.as_f64() > Some(9.0),
         "size" if !value.is_array() => value.as_f64().is_some_and(|side| !(side as u32).is_power_of_two()),
+        // An object of them must not be empty.
+        "variants" => value == &json!({}),
         // On the size of the frame.
         "slice" => {
             value.as_array().is_some_and(|widths| widths.iter().any(|width| width.as_f64() > Some(3.0)))

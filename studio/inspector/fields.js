@@ -117,6 +117,7 @@ function switchableFields({ properties }, field) {
 export function parameterField({ description, type, size, range, default: fallback }, place) {
   const field = { ...place, description, size, fallback };
   if (type === "color") return { ...field, kind: "color" };
+  if (type === "list") return { ...field, kind: "text" };
   if (type === "bool") return { ...field, kind: "toggle" };
   const integer = type === "int";
   const limits = range?.map((end) => tidy(end)) ?? [-Infinity, Infinity];

@@ -10,6 +10,7 @@ mod aseprite;
 #[path = "../support/aseprite.rs"]
 mod aseprite_file;
 mod atlas;
+mod authoring;
 mod block_formats;
 mod builds;
 mod cache;
@@ -26,6 +27,7 @@ mod exports;
 mod extremes;
 #[cfg(unix)]
 mod faults;
+mod filters;
 mod flipbooks;
 mod fluids;
 mod gate;

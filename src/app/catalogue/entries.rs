@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::compute::library::built_in_effect_ids;
+use crate::compute::library::{built_in_effect_ids, built_in_filter_ids};
 use crate::files::inputs::Inputs;
 use crate::frames::effect::describe;
 use crate::frames::source::{EFFECTS_FOLDER, effect_text, shaders_in};
@@ -32,13 +32,15 @@ pub(crate) fn entries(project: &Path) -> Vec<Listed> {
     };
     let entry = |id: String| {
         let source = effect_text(Path::new(&id), project, &Inputs::default()).ok()?.content;
-        let (description, tags) = source.contains("fn effect").then(|| describe(&source))?;
+        let (description, tags) =
+            ["fn effect", "@fluid"].iter().any(|sign| source.contains(sign)).then(|| describe(&source))?;
         Some((id.clone(), Listed { id, description, tags }))
     };
     let has_recipe = root.join("vfxbake.json").exists();
     let own = shaders_under(&root, if has_recipe { DEPTH } else { 1 }).into_iter().filter_map(id_of);
     built_in_effect_ids()
         .into_iter()
+        .chain(built_in_filter_ids())
         .chain(own)
         .filter_map(entry)
         .collect::<BTreeMap<_, _>>()

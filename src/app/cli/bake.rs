@@ -29,6 +29,9 @@ pub(super) struct Arguments {
     /// Fail if an input is not as vfxbake.lock pins it
     #[arg(long)]
     locked: bool,
+    /// Bake only the clips that this matches, such as 'skill_*', as a preview that leaves the atlas alone
+    #[arg(long = "clip", value_name = "PATTERN", conflicts_with = "depfile")]
+    clips: Vec<String>,
     #[command(flatten)]
     baking: Baking,
 }
@@ -50,12 +53,16 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
 
 fn once(baker: &Baker, arguments: &Arguments, inputs: &Arc<Inputs>, output: Output) -> Result<Report> {
     let started = Instant::now();
-    let recipe =
+    let mut recipe =
         baker.pool.install(|| Recipe::load_tracked(arguments.baking.recipe(), inputs, &baker.cache()))?;
     if arguments.locked {
         lock::check(&recipe).map_err(|error| error.after(recipe.remarks.all()))?;
     }
 
+    if !arguments.clips.is_empty() {
+        recipe.keep_clips(&arguments.clips)?;
+        recipe.make_preview();
+    }
     if let Some(path) = &arguments.depfile {
         // Before the bake, so that a failure here publishes nothing.
         let manifest = baker.folder(baker.atlases(&recipe)?[0]).join(recipe.manifest_name());

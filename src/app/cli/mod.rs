@@ -62,7 +62,7 @@ enum Command {
     /// Edit a recipe in a browser, and see each change as it is made
     #[command(after_help = "Example:\n  vfxbake studio my_game")]
     Studio(studio::Arguments),
-    /// Render one effect to a strip or an animation, with no recipe
+    /// Render one effect, or one clip of a recipe, to a strip or an animation
     #[command(after_help = "Example:\n  vfxbake render flame --out flame.webp --set frame=256,256")]
     Render(render::Arguments),
     /// Compress one image to ASTC, BC7, BC5 or BC4

@@ -23,12 +23,16 @@ use crate::compute::device::Device;
 use crate::files::inputs::Inputs;
 use crate::frames::effect::{Effect, Pacing};
 use crate::frames::passes::{Frame, Layer, Synthesis, add_motion};
-use crate::frames::source::{Clip, Effects, ImageFile, Source, check_inputs, effect_text};
+use crate::frames::source::{Clip, Effects, ImageFile, InputImage, Source, check_inputs, effect_text};
+use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The id of an effect, or a .wgsl file
+    /// The id of an effect, or a .wgsl file; or, with --clip, a recipe
     effect: PathBuf,
+    /// The clip of the recipe to render
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "input"])]
+    clip: Option<String>,
     /// A strip (.png), or an animation (.gif, .webp)
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -68,8 +72,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
             .into());
         }
     };
-    refuse_clash(&arguments.out, arguments.input.clone())?;
-    let (clip, warnings) = clip(&arguments)?;
+    let (clip, warnings, inputs) = match &arguments.clip {
+        Some(name) => recipe_clip(&arguments.effect, name)?,
+        None => effect_clip(&arguments).map(|(clip, warnings)| (clip, warnings, arguments.input.clone()))?,
+    };
+    refuse_clash(&arguments.out, inputs)?;
+    let settings = Settings { frame: clip.frame_size(0), ..clip.settings };
+    check_size(&settings, arguments.blend).map_err(|problem| Error::from(problem).after(&warnings))?;
     let baker = Baker::new(arguments.machine.options())?;
     // A strip may be used as a texture, and an animation only looked at.
     let mut look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
@@ -79,14 +88,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
         let frames = Vec::from_iter(batches.into_iter().flatten());
         match arguments.blend {
             1 => Ok(frames.into_iter().map(Frame::into_albedo).collect()),
-            count => blended(device, frames, &clip.settings, &look, count),
+            count => blended(device, frames, &settings, &look, count),
         }
     };
     let frames: Vec<Image> = strictly(arguments.strict, &warnings)
         .and_then(|()| baker.compute(draw))
         .map_err(|problem| Error::from(problem).after(&warnings))?;
-    let (what, fps) =
-        (format!("{} of {}", count(frames.len(), "frame"), clip.settings.frame), clip.settings.fps);
+    let (what, fps) = (format!("{} of {}", count(frames.len(), "frame"), settings.frame), settings.fps);
     one_file(
         &arguments.out,
         &encode(&frames, fps * f64::from(arguments.blend)),
@@ -121,9 +129,40 @@ fn blended(
     Ok((0..settings.frames * count).into_par_iter().map(picture).collect())
 }
 
-fn clip(
-    Arguments { effect: name, set: assignments, input, blend, .. }: &Arguments,
+fn check_size(&Settings { frame, frames, .. }: &Settings, blend: u32) -> Result<(), Problem> {
+    if frame.area() * (frames * blend) as usize <= IMAGE_SIDE.pow(2) as usize {
+        return Ok(());
+    }
+    let message = format!(
+        "{} frames of {frame} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
+        frames * blend
+    );
+    Err(Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"))
+}
+
+/// Also gives the recipe's warnings and its inputs.
+fn recipe_clip(path: &Path, name: &String) -> Result<(Clip, Vec<Problem>, Vec<PathBuf>)> {
+    let mut recipe = Recipe::load(path)?;
+    recipe.keep_clips(std::slice::from_ref(name))?;
+    let exact =
+        recipe.clips.iter().position(|clip| clip.name == *name).or((recipe.clips.len() == 1).then_some(0));
+    let position = exact.ok_or_else(|| {
+        let hint = format!("name one, such as `{}`; or use `vfxbake bake --clip`", recipe.clips[0].name);
+        usage(format!("`{name}` matches {}", count(recipe.clips.len(), "clip"))).with_hint(hint)
+    })?;
+    let mut clip = recipe.clips.swap_remove(position);
+    clip.even_out()?;
+    Ok((clip, recipe.warnings().to_vec(), recipe.inputs.all().into_keys().collect()))
+}
+
+fn effect_clip(
+    Arguments { effect: name, set: assignments, input, .. }: &Arguments,
 ) -> Result<(Clip, Vec<Problem>)> {
+    if name.extension().is_some_and(|extension| extension == "json") {
+        return Err(usage(format!("`{}` is a recipe", name.display()))
+            .with_hint("name one of its clips with `--clip`")
+            .into());
+    }
     let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
@@ -149,21 +188,11 @@ fn clip(
     let parameters =
         effect.arguments(parameters.iter().map(|(key, value, origin)| (*key, *value, origin)), &mut problems);
     let settings = given.or(effect.summary.settings).or_defaults();
-    if settings.frame.area() * (settings.frames * blend) as usize > IMAGE_SIDE.pow(2) as usize {
-        let message = format!(
-            "{} frames of {} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
-            settings.frames * blend,
-            settings.frame
-        );
-        problems.push(
-            Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"),
-        );
-    }
     let inputs = input
         .iter()
-        .map(|path| ImageFile::open_still(path.clone(), &Inputs::default()))
+        .map(|path| ImageFile::open_still(path.clone(), &Inputs::default()).map(InputImage::from))
         .collect::<Result<Vec<_>, _>>()?;
-    problems.extend(check_inputs(&effect, &inputs));
+    problems.extend(check_inputs(&effect, &inputs).into_iter().chain(effect.check_role(false).err()));
     let synthesis = Synthesis {
         layers: vec![Layer { pacing, ..Layer::new(Arc::new(effect), parameters, seed) }],
         settings,

@@ -27,7 +27,14 @@ pub(super) fn clips(recipe: &Recipe) -> Vec<Value> {
     let sound = recipe.clips.iter().filter(|clip| {
         clip.sprite.is_none() && !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem))
     });
-    sound.map(|clip| describe(recipe, clip)).collect()
+    // The first of an entry's variants stands for it.
+    let mut entries = FxHashSet::default();
+    sound.filter(|clip| entries.insert(entry_name(clip))).map(|clip| describe(recipe, clip)).collect()
+}
+
+/// What the page calls a clip.
+pub(super) fn entry_name(clip: &Clip) -> &str {
+    clip.variant_of.as_ref().unwrap_or(&clip.name)
 }
 
 fn describe(recipe: &Recipe, clip: &Clip) -> Value {
@@ -42,13 +49,13 @@ fn describe(recipe: &Recipe, clip: &Clip) -> Value {
     };
     let settings = clip.settings;
     json!({
-        "name": clip.name,
+        "name": entry_name(clip),
         "key": key(recipe, clip),
         "override": clip.replaced.as_ref().and(clip.origin.file.as_ref()),
         "durations": Vec::from_iter((0..settings.frames as usize).map(|frame| clip.duration(frame))),
         "settings": {
             "frame": clip.frame_size(0).to_array(),
-            "pivot": settings.pivot,
+            "pivot": clip.pivot(0),
             "frames": settings.frames,
             "fps": settings.fps,
             "loop": settings.looping,

@@ -116,7 +116,8 @@ impl Workspace {
         let (_, recipe) = self.load(&wanted.edits, Some(&wanted.clip))?;
         Error::check(recipe.remarks.all().to_vec())?;
         let missing = || Problem::new(Code::MissingFile, format!("there is no clip `{}`", wanted.clip));
-        let mut clip = recipe.clips.iter().find(|clip| clip.name == wanted.clip).ok_or_else(missing)?;
+        let mut clip =
+            recipe.clips.iter().find(|clip| project::entry_name(clip) == wanted.clip).ok_or_else(missing)?;
         loop {
             match self
                 .baker

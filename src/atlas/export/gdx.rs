@@ -1,4 +1,5 @@
-//! The `.atlas` text of libGDX and Spine. It has the older of the format's two sets of fields, which every version reads.
+//! The `.atlas` text of libGDX and Spine. It has the older of the format's two sets of fields, which every version
+//! reads. Only `pma` is of the newer.
 
 use std::fmt::Write;
 

@@ -7,6 +7,7 @@ use naga::Module;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::filter::Filtering;
 use super::header::{self, Directives};
 use super::hooks::Callee;
 use super::kinds::DRAW;
@@ -44,6 +45,10 @@ pub(crate) struct Summary {
     /// From its header.
     pub(crate) settings: Given,
     pub(crate) samples_inputs: bool,
+    /// Whether it needs their mip levels.
+    pub(crate) filters_inputs: bool,
+    /// If it reads the frame below it.
+    pub(crate) filter: Option<Filtering>,
     /// If it has `@grid` or `@fluid`.
     pub(crate) stateful: Option<Stateful>,
     /// Of `fn effect`, in bytes.
@@ -133,10 +138,15 @@ impl Effect {
             .map(link)
             .collect::<Result<IndexMap<_, _>>>()?;
         let info = info.expect("there was no error");
+        let calls = |name: &str| hooks.iter().any(|hook| callee.reaches(hook, name));
+        let filter = Filtering::new(header, &parameters, calls("fx__about_below"))
+            .map_err(|problem| problem.at(&text.origin(0)))?;
         let summary = Summary {
             description: header::describe(&text.content).0,
             settings: header.settings,
-            samples_inputs: hooks.iter().any(|hook| callee.reads_inputs(hook, &info)),
+            samples_inputs: calls("fx_input_size"),
+            filters_inputs: calls("fx_input_filtered"),
+            filter,
             stateful: header.stateful(&callee, &info, &parameters)?,
             offset: hooks.iter().find_map(|hook| callee.offset(hook)).unwrap_or(0),
             parameters,
@@ -166,6 +176,48 @@ impl Effect {
     /// The kernel that draws it.
     pub(crate) fn kernel(&self) -> &Kernel {
         &self.kernels()[DRAW]
+    }
+
+    /// Fails if it is a filter and is not used as one, or the other way round.
+    pub(crate) fn check_role(&self, is_used_as_filter: bool) -> Result<(), Problem> {
+        let (message, hint) = match (self.summary.filter.is_some(), is_used_as_filter) {
+            (true, false) => {
+                ("this effect is a filter, so it needs a frame below it", "list it under a clip's `filters`")
+            }
+            (false, true) => (
+                "this effect does not read the frame below it, so it is no filter",
+                "call `fx_below`, or make it a layer",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Problem::new(Code::BadEffect, message).with_hint(hint))
+    }
+
+    /// The words of each parameter, from those of all.
+    fn fields<'w>(&self, mut words: &'w [u32]) -> Vec<&'w [u32]> {
+        self.summary
+            .parameters
+            .iter()
+            .filter_map(|parameter| words.split_off(..parameter.default.len()))
+            .collect()
+    }
+
+    /// The words of its parameters, with each length in pixels multiplied.
+    pub(crate) fn scaled(&self, words: &[u32], factor: f64) -> Vec<u32> {
+        let fields = self.summary.parameters.iter().zip(self.fields(words));
+        let each =
+            fields.flat_map(|(parameter, words)| words.iter().map(|&word| (parameter.is_in_pixels, word)));
+        each.map(
+            |(is_length, word)| {
+                if is_length { (f32::from_bits(word) * factor as f32).to_bits() } else { word }
+            },
+        )
+        .collect()
+    }
+
+    /// The pixels that it adds to each side of a frame, with these parameters.
+    pub(crate) fn margin(&self, words: &[u32]) -> u32 {
+        self.summary.filter.as_ref().map_or(0, |filter| filter.margin(&self.fields(words)))
     }
 
     /// The words of every parameter, with `values` in place of the defaults.

@@ -3,7 +3,7 @@
 use super::schedule::Pacing;
 use crate::base::code::Code;
 use crate::base::limits::STEP_PASSES;
-use crate::base::problem::{Problem, choices};
+use crate::base::problem::{Origin, Problem, choices};
 use crate::base::settings::Given;
 use crate::base::values::{boolean, loose_value, whole};
 use crate::files::text::Text;
@@ -34,7 +34,13 @@ pub(super) struct Directives {
     pub(super) has_floor: bool,
     /// The functions of `@passes`, each with how many times it runs.
     pub(super) passes: Option<Vec<(String, u32)>>,
+    /// A filter's `@margin`: numbers and the names of parameters.
+    pub(super) margin: Vec<(String, Origin)>,
+    /// A filter's `@repeat`.
+    pub(super) runs: Option<u32>,
 }
+
+const MAX_FILTER_RUNS: u32 = 16;
 
 const SIMULATION_TAGS: &[&str] = &["grid", "fluid", "steps", "warmup", "overlap", "passes", "floor"];
 
@@ -112,13 +118,28 @@ pub(super) fn read(text: &Text, problems: &mut Vec<Problem>) -> Directives {
         let Some(comment) = line.trim_start().strip_prefix("//!") else { continue };
         for (name, value) in split_tags(comment).1 {
             let outcome = match name {
-                "tags" => Ok(()),
+                "tags" | "include" => Ok(()),
+                "repeat" => {
+                    whole(&loose_value(value), 1..=MAX_FILTER_RUNS).map(|runs| header.runs = Some(runs))
+                }
+                "margin" => {
+                    header.margin.extend(
+                        value
+                            .split([' ', ',', '+'])
+                            .filter(|word| !word.is_empty())
+                            .map(|word| (word.to_owned(), text.origin(start))),
+                    );
+                    Ok(())
+                }
                 _ if Given::KEYS.contains(&name) => header.settings.set(name, &loose_value(value)),
                 _ if SIMULATION_TAGS.contains(&name) => {
                     simulation_tags.push((name, start));
                     header.set_simulation(name, value)
                 }
-                _ => Err(unknown_tag(name, &[&["tags"], Given::KEYS, SIMULATION_TAGS].concat())),
+                _ => Err(unknown_tag(
+                    name,
+                    &[&["tags", "include", "margin", "repeat"], Given::KEYS, SIMULATION_TAGS].concat(),
+                )),
             };
             problems.extend(outcome.err().map(|problem| problem.at(&text.origin(start))));
         }

@@ -1,10 +1,10 @@
 //! The functions of an artist's file that our kernels call, such as `effect` and `advance`.
 
-use naga::valid::ModuleInfo;
-use naga::{Handle, Module, Type, TypeInner};
+use naga::{Handle, Module, Statement, Type, TypeInner};
 
 use super::outline::Outline;
 use super::parameters::{self, Parameter};
+use super::subset::walk;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::compute::kernel;
@@ -44,10 +44,22 @@ impl Callee<'_> {
         self.function(hook).map(|handle| kernel::start_of(self.module.functions.get_span(handle)))
     }
 
-    pub(super) fn reads_inputs(&self, hook: &Hook, info: &ModuleInfo) -> bool {
-        let inputs =
-            self.module.global_variables.fetch_if(|global| global.name.as_deref() == Some("fx__inputs"));
-        self.function(hook).zip(inputs).is_some_and(|(function, inputs)| !info[function][inputs].is_empty())
+    /// Whether it calls a function of the library, directly or not.
+    pub(super) fn reaches(&self, hook: &Hook, name: &str) -> bool {
+        let Some((start, goal)) = self.function(hook).zip(kernel::function_named(self.module, name)) else {
+            return false;
+        };
+        // naga lists callees before their callers.
+        let mut leads_there = Vec::new();
+        for (handle, function) in self.module.functions.iter() {
+            let mut leads = handle == goal;
+            walk(&function.body, &mut |statement, _| {
+                leads |=
+                    matches!(statement, Statement::Call { function, .. } if leads_there[function.index()]);
+            });
+            leads_there.push(leads);
+        }
+        leads_there[start.index()]
     }
 
     /// Whether it takes `Params`. Fails if it is missing or has the wrong signature.

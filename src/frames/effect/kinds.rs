@@ -142,7 +142,7 @@ impl Directives {
                 Vec::from_iter(read.iter().map(|(parameter, _)| parameter.declaration())),
             ))
             .to_string(),
-            reads_inputs: self.step_hooks().iter().any(|hook| callee.reads_inputs(hook, info)),
+            reads_inputs: self.step_hooks().iter().any(|hook| callee.reaches(hook, "fx_input_size")),
             pacing: self.pacing.clone(),
             frames: self.settings.or_defaults().frames,
             dynamics,

@@ -1,12 +1,14 @@
 //! An effect's parameters. They are reflected from its `Params` struct and the `@default`, `@range` and `@color` tags
 //! on its fields. Values reach the shader as a buffer of 32-bit words.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use naga::{Handle, Module, ScalarKind, Type, TypeInner};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::form::{Form, MAX_ELEMENTS};
 use super::header::{split_tags, unknown_tag};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
@@ -27,16 +29,23 @@ enum StoredKind {
     AbstractFloat,
 }
 
-/// One field of `Params`: a scalar or a vector.
+/// One field of `Params`.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Parameter {
     pub(crate) name: String,
     description: String,
     #[serde(with = "StoredKind")]
     kind: ScalarKind,
+    form: Form,
+    /// The components of one element.
+    size: usize,
     is_color: bool,
-    /// The bits of each component. The length is also the parameter's number of components.
+    /// Whether it is a length that follows the recipe's `scale`.
+    pub(super) is_in_pixels: bool,
+    /// Its words.
     pub(crate) default: Vec<u32>,
+    /// What `@default` says.
+    default_text: String,
     pub(crate) range: Option<RangeInclusive<f64>>,
 }
 
@@ -71,19 +80,27 @@ pub(super) fn reflect(
         }
         let name = member.name.clone().unwrap_or_default();
         let origin = locate(&name);
-        let Some((size, scalar)) = module.types[member.ty].inner.vector_size_and_scalar() else {
+        let (form, element) = Form::of(module, member.ty);
+        let Some((size, scalar)) = element.vector_size_and_scalar() else {
             let problem =
                 Problem::new(Code::BadParameter, format!("`{name}` is not a number, a bool or a vector"));
-            problems.push(problem.at(&origin).with_hint("give each value a field of its own"));
+            let hint = format!(
+                "it may also be an array of up to {MAX_ELEMENTS} of them, an `fx_Gradient` or an `fx_Curve`"
+            );
+            problems.push(problem.at(&origin).with_hint(hint));
             continue;
         };
-        let default = vec![0; size.map_or(1, |size| size as usize)];
+        let size = size.map_or(1, |size| size as usize);
         let mut parameter = Parameter {
             name,
             description: prose.join(" "),
             kind: scalar.kind,
+            form,
+            size,
             is_color: false,
-            default,
+            is_in_pixels: false,
+            default: form.encode(&0.into(), size, &|_| Ok(vec![0; size])).expect("one value is enough"),
+            default_text: String::new(),
             range: None,
         };
         // Apply `@range` first, so that `@default` is checked against it whichever is written first.
@@ -98,38 +115,42 @@ pub(super) fn reflect(
 
 /// A WGSL expression that builds `Params` from the buffer `fx__parameters`.
 pub(super) fn loader(parameters: &[Parameter]) -> String {
-    let mut words = (0..).map(|index| format!("fx__parameters[{index}]"));
-    let mut field = |parameter: &Parameter| {
-        let component = |word: String| match parameter.kind {
+    let next = Cell::new(0);
+    let component = |kind| {
+        let word = format!("fx__parameters[{}]", next.replace(next.get() + 1));
+        match kind {
             ScalarKind::Float => format!("bitcast<f32>({word})"),
             ScalarKind::Sint => format!("bitcast<i32>({word})"),
             ScalarKind::Bool => format!("({word} != 0u)"),
             _ => word,
-        };
-        let components =
-            words.by_ref().take(parameter.default.len()).map(component).collect::<Vec<_>>().join(", ");
-        match parameter.default.len() {
-            1 => components,
-            size => format!("vec{size}({components})"),
         }
     };
-    format!("Params({})", parameters.iter().map(&mut field).collect::<Vec<_>>().join(", "))
+    let field = |&Parameter { form, kind, size, .. }: &Parameter| {
+        let element = || match Vec::from_iter((0..size).map(|_| component(kind))).join(", ") {
+            only if size == 1 => only,
+            components => format!("vec{size}({components})"),
+        };
+        form.constructor(&element, &|| component(ScalarKind::Float))
+    };
+    format!("Params({})", Vec::from_iter(parameters.iter().map(field)).join(", "))
 }
 
 impl Parameter {
     /// Its name and its type.
     pub(super) fn declaration(&self) -> String {
-        format!("{} {:?} {}", self.name, self.kind, self.default.len())
+        format!("{} {:?} {:?} {}", self.name, self.form, self.kind, self.size)
     }
 
     fn can_be_color(&self) -> bool {
-        self.kind == ScalarKind::Float && self.default.len() >= 3
+        self.kind == ScalarKind::Float && self.size >= 3
     }
 
     fn apply_tag(&mut self, name: &str, value: &str) -> Result<(), Problem> {
         match name {
             "default" => {
-                self.default = self.encode(&loose_value(value))?;
+                let nested = serde_json::from_str(value).ok().filter(|_| self.form != Form::Single);
+                self.default = self.encode(&nested.unwrap_or_else(|| loose_value(value)))?;
+                value.clone_into(&mut self.default_text);
                 self.is_color |= value.contains('#');
             }
             "range" => {
@@ -150,7 +171,14 @@ impl Parameter {
                     Problem::new(Code::BadParameter, format!("`{}` cannot hold a colour", self.name));
                 return Err(problem.with_hint("make it a `vec3f` or a `vec4f`"));
             }
-            _ => return Err(unknown_tag(name, &["default", "range", "color"])),
+            "pixels" if self.kind == ScalarKind::Float && self.form == Form::Single => {
+                self.is_in_pixels = true
+            }
+            "pixels" => {
+                let problem = Problem::new(Code::BadParameter, format!("`{}` cannot be a length", self.name));
+                return Err(problem.with_hint("make it an `f32`, or a vector of them"));
+            }
+            _ => return Err(unknown_tag(name, &["default", "range", "color", "pixels"])),
         }
         Ok(())
     }
@@ -167,6 +195,7 @@ impl Parameter {
             format!("{:02x}", if position < 3 { linear_to_srgb } else { unit_to_byte }(f32::from_bits(word)))
         };
         let default = match self.default[..] {
+            _ if self.form != Form::Single => self.default_text.as_str().into(),
             _ if self.is_color => {
                 format!("#{}", String::from_iter(self.default.iter().enumerate().map(hex))).into()
             }
@@ -176,19 +205,28 @@ impl Parameter {
         json!({
             "name": self.name,
             "description": self.description,
-            "type": if self.is_color { "color" } else { kind },
-            "size": self.default.len(),
+            "type": if self.form != Form::Single { "list" } else if self.is_color { "color" } else { kind },
+        "size": self.size,
             "default": default,
             "range": self.range.as_ref().map(|range| [range.start(), range.end()]),
         })
     }
 
-    /// Checks a value and converts it to one word per component. A single number fills every component of a vector.
+    /// Checks a value and converts it to its words.
     pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u32>, Problem> {
-        let size = self.default.len();
+        self.form.encode(value, self.size, &|element| self.element(element))
+    }
+
+    /// A word for each component. A single number fills every component of a vector.
+    fn element(&self, value: &Value) -> Result<Vec<u32>, Problem> {
+        let size = self.size;
         match value {
             Value::Array(parts) if size > 1 && parts.len() == size => {
                 parts.iter().map(|part| self.component(part)).collect()
+            }
+            // A gradient's colour may leave out its alpha.
+            Value::Array(parts) if self.form == Form::Gradient && parts.len() == 3 => {
+                self.element(&[&parts[..], &[1.into()]].concat().into())
             }
             Value::Number(_) | Value::Bool(_) => Ok(vec![self.component(value)?; size]),
             _ if self.can_be_color() => (value.as_str().and_then(|hex| color(hex, size))).ok_or_else(|| {

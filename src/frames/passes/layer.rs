@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::base::code::Code;
-use crate::base::limits::{INPUT_PIXELS, LOOP_ITERATIONS};
-use crate::base::picture::{Picture, Texel};
+use crate::base::limits::LOOP_ITERATIONS;
 use crate::base::problem::Problem;
 use crate::base::raster::Size;
 use crate::base::settings::Settings;
@@ -109,43 +108,6 @@ impl Layer {
         self.placement.time.map(|share| share as f32 * settings.frames as f32)
     }
 
-    /// Deep images keep their precision, unless they would then not fit a GPU's buffer together.
-    pub(crate) fn set_inputs(&mut self, pictures: &[Picture]) {
-        // The bits of a format, as in `inputs.wgsl`.
-        const GREY: u32 = 1;
-        const RGBA: u32 = 2;
-        const LINEAR: u32 = 4;
-        let is_grey = |&[red, green, blue, alpha]: &Texel| red == green && red == blue && alpha == 1.0;
-        let (mut headers, mut texels) = (vec![pictures.len() as u32], Vec::<u32>::new());
-        let mut spare =
-            INPUT_PIXELS.saturating_sub(pictures.iter().map(|picture| picture.size().area()).sum());
-        for picture in pictures {
-            let (start, size, linear) = (
-                1 + 4 * pictures.len() + texels.len(),
-                picture.size(),
-                u32::from(picture.is_light()) * LINEAR,
-            );
-            let format = match picture.floats() {
-                Some(floats) if floats.iter().all(is_grey) => {
-                    texels.extend(floats.iter().map(|texel| texel[0].to_bits()));
-                    GREY | linear
-                }
-                Some(floats) if 3 * floats.len() <= spare => {
-                    spare -= 3 * floats.len();
-                    texels.extend_from_slice(bytemuck::cast_slice(floats));
-                    RGBA | linear
-                }
-                _ => {
-                    texels.extend_from_slice(&picture.bytes().pixels);
-                    0
-                }
-            };
-            headers.extend([start as u32, size.width, size.height, format]);
-        }
-        texels.splice(..0, headers);
-        self.inputs = texels;
-    }
-
     /// `faults` has a word for each pixel of a batch, as `synthesize.wgsl` leaves them.
     pub(super) fn check(&self, faults: &[u32], size: Size, first_frame: u32) -> Result<(), Problem> {
         // A runaway loop spoils the pixels around it, so it is reported before any NaN.
@@ -191,6 +153,11 @@ impl Synthesis {
     pub(crate) fn has_fluid(&self) -> bool {
         let mut simulations = self.layers.iter().filter_map(|layer| layer.effect.summary.stateful.as_ref());
         simulations.any(|own| matches!(own.dynamics, Dynamics::Fluid { .. }))
+    }
+
+    /// A filter is always its only layer.
+    pub(super) fn is_filter(&self) -> bool {
+        self.layers[0].effect.summary.filter.is_some()
     }
 
     pub(crate) fn is_simulated(&self) -> bool {

@@ -60,6 +60,8 @@ impl<'a> Sampler<'a> {
         let (has_surface, has_six_way) = (look.has(Map::Orm), look.has(Map::Positive) && job.has_fluid());
         let plane_count = if has_six_way {
             20
+        } else if job.is_filter() {
+            16
         } else if has_surface {
             12
         } else {
@@ -97,33 +99,34 @@ impl<'a> Sampler<'a> {
         for (position, (layer, buffers)) in self.job.layers.iter().zip(&self.layers).enumerate() {
             let Placement { offset, time, opacity, blend, .. } = layer.placement;
             let given = arguments! {
-                size: settings.frame.to_array(),
-                pivot: narrow(settings.pivot),
-                jitter: [x, y],
-                offset: narrow(offset),
-                to_layer: layer.placement.to_layer(),
-                window: narrow(time),
-                first_row: band.first_row,
-                first_in_batch: band.first_in_batch,
-                first_frame: band.first_frame,
-                frames: settings.frames,
-                seed: layer.seed,
-                fps: settings.fps as f32,
-                moment: 0.5 + (when - 0.5) * settings.shutter as f32,
-                plane_stride: self.plane_stride,
-                overwrites: sample == 0 || self.blending.is_some(),
-                has_surface: self.has_surface,
-                has_six_way: self.has_six_way,
-                iteration_limit: LOOP_ITERATIONS,
-                two: 2u32,
-                parameters: &buffers.parameters,
-                sums: self.blending.as_ref().map_or(&self.sums, |[own, _]| own),
-                faults: &buffers.faults,
-                inputs: &buffers.inputs,
-                state: &buffers.state,
-                state_size: layer.state.size,
-                wraps: settings.tile,
-            };
+                            size: settings.frame.to_array(),
+                            pivot: narrow(settings.pivot),
+                            jitter: [x, y],
+                            offset: narrow(offset),
+                            to_layer: layer.placement.to_layer(),
+                            window: narrow(time),
+                            first_row: band.first_row,
+                            first_in_batch: band.first_in_batch,
+                            first_frame: band.first_frame,
+                            frames: settings.frames,
+                            seed: layer.seed,
+                            fps: settings.fps as f32,
+                            moment: 0.5 + (when - 0.5) * settings.shutter as f32,
+                            plane_stride: self.plane_stride,
+                            overwrites: sample == 0 || self.blending.is_some(),
+                            has_surface: self.has_surface,
+                            has_six_way: self.has_six_way,
+            is_filter: self.job.is_filter(),
+            iteration_limit: LOOP_ITERATIONS,
+                            two: 2u32,
+                            parameters: &buffers.parameters,
+                            sums: self.blending.as_ref().map_or(&self.sums, |[own, _]| own),
+                            faults: &buffers.faults,
+                            inputs: &buffers.inputs,
+                            state: &buffers.state,
+                            state_size: layer.state.size,
+                            wraps: settings.tile,
+                        };
             plan.dispatch(layer.effect.kernel(), band.grid, &given);
             if let Some([own, stack]) = &self.blending {
                 let given = arguments! {

@@ -76,6 +76,7 @@ pub(crate) fn synthesize<'a>(
     let kept = [
         (Map::Albedo, 0u32, look.is_deep()),
         (Map::Orm, 8, look.is_deep() && has_surface),
+        (Map::Normal, 12, job.is_filter()),
         (Map::Positive, 12, sampler.has_six_way),
         (Map::Negative, 16, sampler.has_six_way),
     ];
@@ -121,6 +122,11 @@ pub(crate) fn synthesize<'a>(
     sourced.heights = Some(heights);
     sourced.maps.extend(has_surface.then_some((Map::Orm, orm)));
     sourced.exact.extend(kept.into_iter().map(|(map, _, exact)| (map, exact)));
+    if let Some(exact) = sourced.exact.get(&Map::Normal) {
+        let normals = batch.buffer();
+        plan.dispatch(pass!("carried"), batch.grid(), &arguments! { exact, normals: &normals });
+        sourced.maps.insert(Map::Normal, normals);
+    }
     let measured = sourced.exact.remove(&Map::Positive).zip(sourced.exact.remove(&Map::Negative));
     sourced.measured = measured.map(Into::into);
     sourced.add_light(plan, light, &job.settings, look);

@@ -168,6 +168,12 @@ impl Art {
         )
     }
 
+    /// The colour of each frame. `None` unless each is a whole file.
+    pub(crate) fn stills(&self) -> Option<Vec<ImageFile>> {
+        let Files::Stills(stills) = &self.files else { return None };
+        Some(self.frames.iter().map(|drawing| stills[drawing.image as usize].color().clone()).collect())
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.frames.len()
     }

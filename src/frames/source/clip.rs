@@ -1,33 +1,27 @@
-//! A clip, and the batches in which its frames are made.
+//! A clip: where its frames come from, and their sizes, pivots and timing.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use glam::UVec2;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::art::{Art, Sheets};
+use super::art::Art;
 use super::common_frame::CommonFrame;
 use super::effects::Effects;
-use super::reading::{self, Reading};
-use super::shared::Shared;
+use super::filter::{Filter, grown};
+use super::reading::Reading;
 use crate::base::borders::Borders;
 use crate::base::code::Code;
 use crate::base::limits::FRAME_SIDE;
 use crate::base::maps::{Look, Map};
-use crate::base::painted::{Paint, Painted};
-use crate::base::picture::Picture;
 use crate::base::problem::{Origin, Problem};
 use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::base::table::Named;
-use crate::compute::device::Device;
-use crate::files::cache::Cache;
 use crate::files::digest::Digest;
 use crate::frames::actor::{Role, Shot};
-use crate::frames::passes::{self, Frame, Import, Synthesis};
-use crate::frames::simulation::{self, Deliver};
+use crate::frames::passes::Import;
 
 pub(crate) struct Clip {
     pub(crate) name: String,
@@ -35,6 +29,8 @@ pub(crate) struct Clip {
     pub(crate) source: Source,
     /// For art, `frames` is how many it gives, and `frame` means nothing.
     pub(crate) settings: Settings,
+    /// In the order that they are applied.
+    pub(crate) filters: Vec<Filter>,
     /// The seconds of each frame, where they differ.
     pub(crate) durations: Option<Vec<f64>>,
     /// The pivot of each frame, where they differ.
@@ -42,6 +38,8 @@ pub(crate) struct Clip {
     /// If this is an override, the clip that it replaces.
     pub(crate) replaced: Option<Box<Clip>>,
     pub(crate) role: Option<Role>,
+    /// The entry of the recipe that it is one of the `variants` of.
+    pub(crate) variant_of: Option<String>,
     /// It is every cell of a sheet only because the recipe does not say which.
     pub(crate) takes_whole_grid: bool,
     /// How far in the content of a nine-slice goes, if its file says.
@@ -79,16 +77,9 @@ pub(crate) enum Source {
 pub(crate) struct Identity<'a> {
     source: &'a Source,
     settings: Settings,
-}
-
-/// Consecutive frames of a clip that one thread makes together.
-pub(crate) struct Batch<'a> {
-    pub(crate) clip: &'a Clip,
-    pub(crate) frames: Range<u32>,
-    /// An animation's frames. Its format cannot seek, so they are decoded in order as the batches are formed.
-    played: Option<Result<Vec<Painted<Picture>>, Problem>>,
-    sheets: Sheets,
-    loaded: Shared<Synthesis>,
+    filters: &'a [Filter],
+    /// A filter can read them.
+    pivots: Option<&'a [[f64; 2]]>,
 }
 
 pub(crate) fn in_sprite(name: &str, problem: Problem) -> Problem {
@@ -110,7 +101,9 @@ impl Clip {
             origin,
             source,
             settings,
+            filters: Vec::new(),
             durations: None,
+            variant_of: None,
             pivots: None,
             replaced: None,
             role: None,
@@ -124,7 +117,16 @@ impl Clip {
         // These are only for the layout and the manifest. An effect, which can read some, has its own copy.
         let mut settings = Settings { pivot: [0.0; 2], fps: 0.0, columns: 0, slice: None, ..self.settings };
         settings.looping &= look.has(Map::Motion);
-        Identity { source: &self.source, settings }
+        let (filters, is_filtered) = (&self.filters[..], !self.filters.is_empty());
+        if is_filtered {
+            (settings.pivot, settings.fps) = (self.settings.pivot, self.settings.fps);
+        }
+        Identity {
+            source: &self.source,
+            settings,
+            filters,
+            pivots: self.pivots.as_deref().filter(|_| is_filtered),
+        }
     }
 
     /// Effects and models are then rendered at the new size, and art is filtered. A pivot is a fraction, so it follows.
@@ -132,11 +134,16 @@ impl Clip {
         self.replaced.as_mut().map(|replaced| replaced.scale(factor)).transpose()?;
         let [old, new] = [self.settings.frame, self.settings.frame.scaled(factor)]
             .map(|size| UVec2::from(size.to_array()).as_vec2());
-        let unscaled = self.frame_size(0);
+        let unscaled = self.drawn_size(0);
         self.settings = self.settings.scaled(factor);
         match &mut self.source {
             Source::Effects(effects) => {
-                effects.synthesis.settings = effects.synthesis.settings.scaled(factor)
+                effects.synthesis.settings = effects.synthesis.settings.scaled(factor);
+                effects
+                    .synthesis
+                    .layers
+                    .iter_mut()
+                    .for_each(|layer| layer.parameters = layer.effect.scaled(&layer.parameters, factor));
             }
             Source::Art { scale, import, .. } => {
                 (*scale, import.bevel) =
@@ -147,12 +154,12 @@ impl Clip {
                     (shot.pixels_per_unit * factor as f32, shot.origin * (new / old))
             }
         }
-        let scaled = self.frame_size(0);
+        let scaled = self.drawn_size(0);
         [&mut self.settings.slice, &mut self.slice_padding]
             .into_iter()
             .flatten()
             .for_each(|borders| *borders = borders.resized(unscaled, scaled));
-        let mut sizes = (0..self.settings.frames).map(|frame| self.frame_size(frame));
+        let mut sizes = (0..self.settings.frames).map(|frame| self.drawn_size(frame));
         sizes.find(|size| size.width.max(size.height) > FRAME_SIDE).map_or(Ok(()), |size| {
             let message =
                 format!("at a `scale` of {factor} a frame is {size}, over the limit of {FRAME_SIDE} a side");
@@ -163,12 +170,12 @@ impl Clip {
     /// Fails unless the borders of its nine-slice, if it is one, suit every frame.
     pub(crate) fn check_slice(&self) -> Result<(), Problem> {
         let Some(slice) = self.settings.slice else { return Ok(()) };
-        if (1..self.settings.frames).any(|frame| self.frame_size(frame) != self.frame_size(0)) {
+        if (1..self.settings.frames).any(|frame| self.drawn_size(frame) != self.drawn_size(0)) {
             let message = format!("`{}` has a `slice`, and its frames differ in size", self.name);
             return Err(Problem::new(Code::ConflictingKeys, message)
                 .with_hint("give it a `frame`, or export them alike"));
         }
-        slice.check_fit(self.frame_size(0))
+        slice.check_fit(self.drawn_size(0))
     }
 
     /// Gives a problem its place in the recipe. All the sprites of a folder have one place, so a sprite is named too.
@@ -185,7 +192,7 @@ impl Clip {
     pub(crate) fn even_out(&mut self) -> Result<(), Problem> {
         self.replaced.as_mut().map(|replaced| replaced.even_out()).transpose()?;
         let frames =
-            (0..self.settings.frames).map(|frame| (self.frame_size(frame), self.pivot(frame as usize)));
+            (0..self.settings.frames).map(|frame| (self.drawn_size(frame), self.drawn_pivot(frame as usize)));
         let frames = Vec::from_iter(frames);
         let Source::Art { canvas, .. } = &mut self.source else { return Ok(()) };
         if frames.iter().any(|&frame| frame != frames[0]) {
@@ -205,7 +212,7 @@ impl Clip {
         self.durations.as_ref().map_or(1.0 / self.settings.fps, |each| each[frame])
     }
 
-    pub(crate) fn pivot(&self, frame: usize) -> [f64; 2] {
+    pub(super) fn drawn_pivot(&self, frame: usize) -> [f64; 2] {
         self.pivots.as_ref().map_or(self.settings.pivot, |each| each[frame])
     }
 
@@ -228,16 +235,26 @@ impl Clip {
                     synthesis.layers.iter().map(|layer| (&*layer.effect, &layer.parameters, layer.seed));
                 Digest::of_value((
                     Vec::from_iter(layers),
-                    Vec::from_iter(inputs.iter().flatten().map(|file| file.digest)),
+                    Vec::from_iter(inputs.iter().flatten().map(|input| input.file.digest)),
                 ))
             }
             Source::Art { art, .. } => Digest::of_value(art.digests()),
             Source::Model(shot) => Digest::of_value(shot.motion.models()),
         };
+        let filters = Vec::from_iter(self.filters.iter().map(|Filter { layer, inputs }| {
+            (
+                &*layer.effect,
+                &layer.parameters,
+                layer.seed,
+                Vec::from_iter(inputs.iter().map(|input| input.file.digest)),
+            )
+        }));
+        let digest = if filters.is_empty() { digest } else { Digest::of_value((digest, filters)) };
         digest.to_string()[..16].to_owned()
     }
 
-    pub(crate) fn frame_size(&self, frame: u32) -> Size {
+    /// As its source makes it.
+    pub(super) fn drawn_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) | Source::Model(_) => self.settings.frame,
             Source::Art { canvas: Some(canvas), .. } => canvas.size,
@@ -247,133 +264,36 @@ impl Clip {
         }
     }
 
-    /// Takes a frame of art from the pixels of its files to those that the passes start from.
-    fn prepared(&self, frame: u32, pictures: Painted<Picture>) -> Painted<Picture> {
-        let Source::Art { art, resize, scale, reading, import, is_mirrored, canvas } = &self.source else {
-            return pictures;
-        };
-        let pictures = art.interpret(frame, pictures, reading, import.is_additive);
-        let size = resize.unwrap_or_else(|| art.size(frame)).scaled(*scale);
-        let pictures = pictures.map(|picture, paint| reading.resized(picture, size, paint));
-        let pictures = if *is_mirrored { pictures.map(reading::mirrored) } else { pictures };
-        match canvas {
-            Some(canvas) => pictures.map(|picture, _| canvas.place(frame, &picture)),
-            None => pictures,
-        }
+    /// What its filters add to each side of a frame.
+    fn margin(&self) -> u32 {
+        self.filters.iter().map(|filter| filter.margin(&self.settings)).sum()
     }
 
-    pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        self.batches_of(0..self.settings.frames)
+    /// Once it has been filtered.
+    pub(crate) fn frame_size(&self, frame: u32) -> Size {
+        self.size_at(frame, 1.0)
     }
 
-    pub(crate) fn batches_of(&self, frames: Range<u32>) -> impl Iterator<Item = Batch<'_>> {
-        let (loaded, mut next) = (Shared::new(), frames.start);
-        let (sheets, mut reels) = match &self.source {
-            Source::Effects(_) | Source::Model(_) => (Vec::new(), None),
-            Source::Art { art, .. } => (art.sheets(), art.play(frames.clone())),
-        };
-        // Its frames come in order, so one thread leads them all.
-        let is_simulated =
-            matches!(&self.source, Source::Effects(effects) if effects.synthesis.is_simulated());
-        std::iter::from_fn(move || {
-            let (start, mut pixels) = (next, 0);
-            while next < frames.end {
-                pixels += self.frame_size(next).area();
-                if next > start && pixels > passes::BATCH_PIXELS && !is_simulated {
-                    break;
-                }
-                next += 1;
-            }
-            let played = reels.as_mut().map(|outcome| {
-                let reels = outcome.as_mut().map_err(|problem| problem.clone())?;
-                let play = |frame| Ok(self.prepared(frame, reels.as_mut().try_map(|reel, _| reel())?));
-                // A decoder that has failed is not asked again.
-                (start..next)
-                    .map(play)
-                    .collect::<Result<_, Problem>>()
-                    .inspect_err(|problem| *outcome = Err(problem.clone()))
-            });
-            (next > start).then(|| Batch {
-                clip: self,
-                frames: start..next,
-                played,
-                sheets: sheets.clone(),
-                loaded: loaded.clone(),
-            })
-        })
+    /// What [`Self::frame_size`] will be once it has been scaled. Its filters have their scale from the start.
+    pub(crate) fn size_at(&self, frame: u32, scale: f64) -> Size {
+        grown((self.drawn_size(frame).scaled(scale), [0.0; 2]), self.margin()).0
     }
 
-    /// Decodes its images, only to find the broken ones.
-    pub(crate) fn problems(&self) -> Vec<Problem> {
-        let of_batch = |mut batch: Batch| match &self.source {
-            Source::Effects(effects) => Vec::from_iter(batch.loaded.get(|| effects.load()).err()),
-            Source::Art { art, .. } => batch.art(art).into_iter().filter_map(Result::err).collect(),
-            Source::Model(_) => Vec::new(),
-        };
-        let problems: Vec<_> =
-            self.batches().flat_map(of_batch).map(|problem| problem.at(&self.origin)).collect();
-        match problems.first().and_then(|problem| self.fall_back(problem)) {
-            Some((replaced, warning)) => [vec![warning], replaced.problems()].concat(),
-            None => problems,
-        }
-    }
-}
-
-impl Batch<'_> {
-    /// Each frame, at its final size.
-    fn art(&mut self, art: &Art) -> Vec<Result<Painted<Picture>, Problem>> {
-        match self.played.take() {
-            Some(Ok(frames)) => frames.into_iter().map(Ok).collect(),
-            Some(Err(problem)) => vec![Err(problem)],
-            None => self
-                .frames
-                .clone()
-                .map(|frame| Ok(self.clip.prepared(frame, art.read(frame, &self.sheets)?)))
-                .collect(),
-        }
+    pub(crate) fn pivot(&self, frame: usize) -> [f64; 2] {
+        grown((self.drawn_size(frame as u32), self.drawn_pivot(frame)), self.margin()).1
     }
 
-    /// All its frames at once, with no cache.
-    pub(crate) fn collect(self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
-        simulation::gather(|deliver| self.make(device, &Cache::default(), look, deliver))
+    /// Its slice and the padding of that, once it has been filtered.
+    pub(crate) fn borders(&self) -> [Option<Borders>; 2] {
+        let grown = |Borders(widths)| Borders(widths.map(|width| width + self.margin()));
+        [self.settings.slice, self.slice_padding].map(|borders| borders.map(grown))
     }
 
-    /// Delivers its frames in order. The cache is for a simulation's snapshots.
-    pub(crate) fn make(
-        mut self,
-        device: &Device,
-        cache: &Cache,
-        look: &Look,
-        deliver: &Deliver,
-    ) -> Result<(), Problem> {
-        let (clip, first) = (self.clip, self.frames.start);
-        let mut make = || match &clip.source {
-            Source::Effects(effects) => simulation::play(
-                device,
-                cache,
-                self.loaded.get(|| effects.load())?,
-                self.frames.clone(),
-                look,
-                deliver,
-            ),
-            Source::Model(shot) => {
-                let render = |frame| shot.render(frame, &clip.settings, look);
-                let frames: Vec<_> = self.frames.clone().into_par_iter().map(render).collect();
-                deliver(first, passes::finish_rendered(device, &frames, &clip.settings, look)?)
-            }
-            Source::Art { art, import, .. } => {
-                let images = self.art(art).into_iter().collect::<Result<Vec<_>, _>>()?;
-                let shape = |frame: &Painted<Picture>| {
-                    let kind = |paint| frame.get(paint).map(std::mem::discriminant);
-                    (frame.color().size(), Vec::from_iter(Paint::all().map(kind)))
-                };
-                let mut frames = Vec::new();
-                for alike in images.chunk_by(|a, b| shape(a) == shape(b)) {
-                    frames.extend(passes::import(device, alike, *import, &clip.settings, look)?);
-                }
-                deliver(first, frames)
-            }
-        };
-        make().map_err(|problem| problem.at(&clip.origin))
+    pub(crate) fn check_filters(&self, scale: f64) -> Result<(), Problem> {
+        let frames = |filter| (0..self.settings.frames).map(move |frame| (filter, frame));
+        self.filters
+            .iter()
+            .flat_map(frames)
+            .try_for_each(|(filter, frame): (&Filter, _)| filter.check_fit(self.size_at(frame, scale)))
     }
 }

@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use super::decode::ImageFile;
 use crate::base::code::Code;
-use crate::base::limits::{INPUT_PIXELS, SHADER_BYTES};
+use crate::base::limits::INPUT_PIXELS;
 use crate::base::problem::{Problem, choices};
-use crate::base::raster::ColorSpace;
-use crate::compute::library::{built_in_effect, built_in_effect_ids};
+use crate::base::raster::{ColorSpace, Size};
+use crate::compute::library::{built_in_effect, built_in_effect_ids, built_in_filter_ids};
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
-use crate::frames::effect::Effect;
-use crate::frames::passes::Synthesis;
+use crate::frames::effect::{Effect, read_shader};
+use crate::frames::passes::{Layer, Synthesis, Wrap, pack_inputs};
 
 /// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
 pub(crate) const EFFECTS_FOLDER: &str = "effects";
@@ -23,23 +23,54 @@ pub(crate) struct Effects {
     /// Without its input images, which are read only while the clip is baked.
     pub(crate) synthesis: Synthesis,
     /// For each layer.
-    pub(crate) inputs: Vec<Vec<ImageFile>>,
+    pub(crate) inputs: Vec<Vec<InputImage>>,
+}
+
+/// An image that an effect samples.
+#[derive(Clone, Serialize)]
+pub(crate) struct InputImage {
+    pub(crate) file: ImageFile,
+    pub(crate) wrap: Wrap,
+}
+
+impl From<ImageFile> for InputImage {
+    fn from(file: ImageFile) -> Self {
+        InputImage { file, wrap: Wrap::Clamp }
+    }
+}
+
+/// A layer with its images read. `reserved` more words will follow them.
+pub(super) fn with_inputs(layer: &Layer, inputs: &[InputImage], reserved: usize) -> Result<Layer, Problem> {
+    let pictures = inputs.iter().map(|input| Ok((input.file.read(ColorSpace::Srgb)?, input.wrap)));
+    let inputs =
+        pack_inputs(pictures.collect::<Result<_, Problem>>()?, layer.effect.summary.filters_inputs, reserved);
+    Ok(Layer { inputs, ..layer.clone() })
+}
+
+/// The least words that an effect's images take.
+pub(super) fn input_words(effect: &Effect, inputs: &[InputImage]) -> usize {
+    let words = |size: Size| {
+        (0..=size.last_level() * u32::from(effect.summary.filters_inputs))
+            .map(move |level| size.at_level(level).area())
+    };
+    inputs.iter().flat_map(|input| words(input.file.size)).sum()
 }
 
 impl Effects {
     pub(super) fn load(&self) -> Result<Synthesis, Problem> {
-        let mut synthesis = self.synthesis.clone();
-        for (layer, files) in synthesis.layers.iter_mut().zip(&self.inputs) {
-            let images = files.iter().map(|file| file.read(ColorSpace::Srgb));
-            layer.set_inputs(&images.collect::<Result<Vec<_>, Problem>>()?);
-        }
-        Ok(synthesis)
+        let layers = self
+            .synthesis
+            .layers
+            .iter()
+            .zip(&self.inputs)
+            .map(|(layer, inputs)| with_inputs(layer, inputs, 0));
+        Ok(Synthesis { layers: layers.collect::<Result<_, _>>()?, settings: self.synthesis.settings })
     }
 }
 
 /// Whether the images that a layer is given suit its effect.
-pub(crate) fn check_inputs(effect: &Effect, files: &[ImageFile]) -> Option<Problem> {
-    if files.iter().map(|file| file.size.area()).sum::<usize>() > INPUT_PIXELS {
+pub(crate) fn check_inputs(effect: &Effect, files: &[InputImage]) -> Option<Problem> {
+    if input_words(effect, files) > INPUT_PIXELS {
         let message = format!("the inputs of one effect are over the limit of {INPUT_PIXELS} pixels");
         return Some(Problem::new(Code::Limit, message).with_hint("scale them down"));
     }
@@ -69,14 +100,14 @@ pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Result<Text, Problem> {
     let (id, folder) = (name.to_string_lossy(), project.join(EFFECTS_FOLDER));
     if id.contains(['.', '/', '\\']) {
-        return Text::read(&project.join(name), SHADER_BYTES, inputs);
+        return read_shader(&project.join(name), inputs);
     }
     let own = folder.join(format!("{id}.wgsl"));
     if inputs.look(&own) || own.is_symlink() {
-        return Text::read(&own, SHADER_BYTES, inputs);
+        return read_shader(&own, inputs);
     }
     built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
-        let mut ids = built_in_effect_ids();
+        let mut ids = [built_in_effect_ids(), built_in_filter_ids()].concat();
         ids.extend(
             shaders_in(&folder).iter().filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())),
         );

@@ -10,12 +10,14 @@
 //! ```
 
 mod art;
+mod batch;
 mod clip;
 mod common_frame;
 mod companions;
 mod cutout;
 mod decode;
 mod effects;
+mod filter;
 mod nine_patch;
 mod numbering;
 mod opener;
@@ -27,11 +29,13 @@ mod timeline;
 mod tree;
 
 pub(crate) use self::art::Art;
-pub(crate) use self::clip::{Batch, Clip, Identity, Source, SpriteFacts, in_sprite, unused_override};
+pub(crate) use self::batch::Batch;
+pub(crate) use self::clip::{Clip, Identity, Source, SpriteFacts, in_sprite, unused_override};
 pub(crate) use self::companions::Companions;
 pub(crate) use self::cutout::Grid;
 pub(crate) use self::decode::{ImageFile, Layers};
-pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, check_inputs, effect_text, shaders_in};
+pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, InputImage, check_inputs, effect_text, shaders_in};
+pub(crate) use self::filter::Filter;
 pub(crate) use self::opener::{Excerpt, Opener};
 pub(crate) use self::reading::{Reading, Scaling};
 pub(crate) use self::sequence::is_image;
