@@ -1,7 +1,7 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc, ISPC, bc7e, Blender and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `thorough`, `bc`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
+//! Name `effects`, `astc`, `thorough`, `bc`, `glsl`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -9,6 +9,8 @@ mod blocks;
 #[path = "../../tests/support/data.rs"]
 mod data;
 mod effects;
+#[cfg(unix)]
+mod glsl;
 #[cfg(unix)]
 mod incremental;
 #[cfg(unix)]
@@ -52,6 +54,8 @@ fn main() {
         ("astc", blocks::astc),
         ("thorough", blocks::thorough),
         ("bc", blocks::bc),
+        #[cfg(unix)]
+        ("glsl", glsl::compare),
         #[cfg(unix)]
         ("job", job::compare),
         #[cfg(unix)]

@@ -16,6 +16,8 @@ struct fx_Site {
     t: f32,
     /// What one step adds to `t`.
     dt: f32,
+    /// How long one step lasts when the clip plays, in seconds.
+    seconds: f32,
     /// The time since the first step.
     age: f32,
     seed: u32,

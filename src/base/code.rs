@@ -88,6 +88,7 @@ table! {
         NothingHidden = "nothing-hidden" => Class::Warning,
         TrailingDoc = "trailing-doc" => Class::Warning,
         UnportableHash = "unportable-hash" => Class::Warning,
+        EmptyChannel = "empty-channel" => Class::Warning,
         UnusedInputs = "unused-inputs" => Class::Warning,
         StaleAtlas = "stale-atlas" => Class::Warning,
         UncheckedLimit = "unchecked-limit" => Class::Warning,

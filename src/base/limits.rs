@@ -29,6 +29,12 @@ pub(crate) const INLINED_VALUES: u64 = 1_000_000;
 pub(crate) const FUNCTION_TOKENS: usize = 30_000;
 /// In everything outside functions.
 pub(crate) const CONSTANT_TOKENS: usize = 100_000;
+/// In one pass, with its macros expanded.
+pub(crate) const GLSL_TOKENS: usize = 500_000;
+/// Of brackets, blocks and operators.
+pub(crate) const GLSL_NESTING: usize = 200;
+/// Files that include one another.
+pub(crate) const INCLUDE_NESTING: usize = 64;
 /// Of an actor's body and attachments together.
 pub(crate) const MODEL_TRIANGLES: usize = 2_000_000;
 pub(crate) const MODEL_BYTES: u64 = 1 << 30;

@@ -11,6 +11,7 @@ pub(crate) mod painted;
 pub(crate) mod picture;
 pub(crate) mod problem;
 pub(crate) mod raster;
+pub(crate) mod sampling;
 pub(crate) mod settings;
 pub(crate) mod table;
 pub(crate) mod values;

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 use super::filter::{halve, resample, resize, to_pixel, to_sample};
 use super::maps::{Channels, Map};
 use super::raster::{Image, OPAQUE, Pixel, Size, linear_to_srgb, unit_to_byte};
+use super::sampling::Means;
 
 /// Red, green, blue and alpha, where 1 is a full byte.
 pub(crate) type Texel = [f32; 4];
@@ -124,17 +125,26 @@ impl Picture {
         })
     }
 
-    /// The next mip level of a picture of colour.
-    pub(crate) fn halved(&self) -> Picture {
-        match self {
-            Picture::Bytes(image) => {
+    /// The next mip level.
+    pub(crate) fn halved(&self, means: Means) -> Picture {
+        let plain = |image: &Image<Texel>| halve(image.size, |y| image.row(y).to_vec());
+        match (self, means) {
+            (Picture::Bytes(image), Means::Light) => {
                 let row = |y| image.row(y).iter().map(|&pixel| to_sample(pixel, Map::Albedo)).collect();
                 Picture::Bytes(halve(image.size, row).map(|sample| to_pixel(sample, Map::Albedo)))
             }
-            Picture::Stored(image) => Picture::Light(image.map(linear)).halved(),
-            Picture::Light(image) => Picture::Light(
+            (Picture::Stored(image), Means::Light) => Picture::Light(image.map(linear)).halved(means),
+            (Picture::Light(image), Means::Light) => Picture::Light(
                 halve(image.size, |y| image.row(y).iter().copied().map(weighted).collect()).map(unweighted),
             ),
+            (Picture::Bytes(image), Means::Stored) => {
+                let row = |y| image.row(y).iter().copied().map(to_texel).collect();
+                Picture::Bytes(
+                    halve(image.size, row).map(|texel| Pixel::from_le_bytes(texel.map(unit_to_byte))),
+                )
+            }
+            (Picture::Stored(image), Means::Stored) => Picture::Stored(plain(image)),
+            (Picture::Light(image), Means::Stored) => Picture::Light(plain(image)),
         }
     }
 

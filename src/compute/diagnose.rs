@@ -62,17 +62,20 @@ impl ShaderError {
             return reserved(culprit).at(&origin);
         }
         let unknown_name = self.message.contains("no definition in scope");
-        let hint = if let Some(name) = nearest(culprit, library::names()).filter(|_| unknown_name) {
+        let hint = if let Some(name) =
+            nearest(culprit, library::names()).filter(|_| unknown_name && !text.is_translated())
+        {
             format!("did you mean `{name}`?")
         } else if ["extension", "Capabilities"].iter().any(|word| self.message.contains(word)) {
             // naga's own advice is to turn it on.
             "an effect must run on every device, so it has no extensions, and only 32-bit numbers".to_owned()
+        } else if text.is_translated() {
+            "a function must be defined and may not call itself, and `break` and `continue` need a loop"
+                .to_owned()
         } else if !self.notes.is_empty() {
             self.notes.join("; ")
         } else {
-            let line =
-                span.and_then(|span| text.lines().take_while(|(start, _)| *start <= span.start).last());
-            let line: String = line.map_or("", |(_, line)| line.trim()).chars().take(100).collect();
+            let line = span.map(|span| text.excerpt(span.start)).unwrap_or_default();
             if line.is_empty() {
                 "check that every bracket is closed".to_owned()
             } else {

@@ -99,7 +99,7 @@ pub(crate) fn calls_built_in(name: &str) -> bool {
     name.len() > 2 && !is_reserved(name) && CALLERS.match_indices(&format!("{name}(")).any(is_call)
 }
 
-fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn identifiers(source: &str) -> impl Iterator<Item = &str> {
     source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 

@@ -9,6 +9,7 @@ use super::inputs::Inputs;
 use crate::base::code::Code;
 use crate::base::problem::{Origin, Problem};
 
+#[derive(Clone)]
 pub(crate) struct Text {
     /// What messages call it.
     pub(crate) name: String,
@@ -18,6 +19,8 @@ pub(crate) struct Text {
     continuations: Vec<u32>,
     /// For each text that has been appended: the number of lines before it, and its name.
     appended: Vec<(usize, String)>,
+    /// If it is translated from another language, where each line comes from.
+    originals: Vec<Origin>,
 }
 
 impl Text {
@@ -26,18 +29,41 @@ impl Text {
         let line_starts = [0].into_iter().chain(content.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let continuations =
             (0..content.len() as u32).filter(|&at| !content.is_char_boundary(at as usize)).collect();
-        Text { name: name.into(), content, line_starts, continuations, appended: Vec::new() }
+        Text {
+            name: name.into(),
+            content,
+            line_starts,
+            continuations,
+            appended: Vec::new(),
+            originals: Vec::new(),
+        }
     }
 
-    /// One text that has others after it. A position in one of those is still reported as its own.
-    pub(crate) fn followed_by(self, others: Vec<Text>) -> Text {
-        let (mut content, mut lines, mut appended) = (self.content, self.line_starts.len(), Vec::new());
-        for other in others {
+    /// With any kind of line end.
+    pub(crate) fn typed(name: impl Into<String>, content: &str) -> Text {
+        Text::new(name, content.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    /// A position in it is reported as the origin of its line.
+    pub(crate) fn translated(name: &str, lines: Vec<(String, Origin)>) -> Text {
+        let (lines, originals): (Vec<_>, _) = lines.into_iter().unzip();
+        Text { originals, ..Text::new(name, lines.join("\n")) }
+    }
+
+    pub(crate) fn is_translated(&self) -> bool {
+        !self.originals.is_empty()
+    }
+
+    /// One or more texts in a row, under the name of the first. A position in another is still reported as its own.
+    pub(crate) fn joined(mut texts: Vec<Text>) -> Text {
+        let first = texts.remove(0);
+        let (mut content, mut lines, mut appended) = (first.content, first.line_starts.len(), Vec::new());
+        for other in texts {
             content.extend(["\n", &other.content]);
             appended.push((lines, other.name));
             lines += other.line_starts.len();
         }
-        Text { appended, ..Text::new(self.name, content) }
+        Text { appended, ..Text::new(first.name, content) }
     }
 
     pub(crate) fn read(path: &Path, max_bytes: u64, inputs: &Inputs) -> Result<Self, Problem> {
@@ -47,6 +73,9 @@ impl Text {
     pub(crate) fn origin(&self, offset: usize) -> Origin {
         let offset = offset.min(self.content.len());
         let line = self.line_starts.partition_point(|&start| start <= offset);
+        if let Some(original) = self.originals.get(line - 1) {
+            return original.clone();
+        }
         let characters_before =
             |at: usize| at - self.continuations.partition_point(|&byte| (byte as usize) < at);
         let characters = characters_before(offset) - characters_before(self.line_starts[line - 1]);
@@ -58,6 +87,12 @@ impl Text {
             line: Some((line - before) as u32),
             column: Some(characters as u32 + 1),
         }
+    }
+
+    /// The start of the line that has this offset, for a message.
+    pub(crate) fn excerpt(&self, offset: usize) -> String {
+        let start = self.line_starts[self.line_starts.partition_point(|&start| start <= offset) - 1];
+        self.content[start..].lines().next().unwrap_or_default().trim().chars().take(100).collect()
     }
 
     /// Each line, with where it starts.
@@ -97,7 +132,7 @@ impl Saved {
     }
 
     pub(crate) fn to_text(&self, path: &Path) -> Text {
-        Text::new(path.display().to_string(), self.content.replace("\r\n", "\n").replace('\r', "\n"))
+        Text::typed(path.display().to_string(), &self.content)
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {

@@ -13,7 +13,7 @@ use super::resolved::Recipe;
 use super::resolver::{Library, Resolver};
 use super::rigs::load_all;
 use super::sprites::SpriteEntry;
-use super::variants::{self, Variant};
+use super::variants::{self, Variation};
 use super::{actors, art};
 use crate::atlas::Style;
 use crate::base::code::Code;
@@ -164,7 +164,7 @@ impl<'a> Resolver<'_, 'a> {
         clips
     }
 
-    fn clip(&mut self, Variant { name, node, fields, seed }: Variant<'a>) -> Option<Clip> {
+    fn clip(&mut self, Variation { name, node, fields, seed }: Variation<'a>) -> Option<Clip> {
         let (name, node, filters) = (&name, &node, self.filters(fields.get("filters"), seed));
         let (own, treatment) = (self.reader.settings(&fields), self.treatment(&fields));
         if let Some(credit) = fields.get("credit") {

@@ -13,6 +13,7 @@ use super::resolver::{CompiledEffects, Resolver};
 use crate::base::code::Code;
 use crate::base::limits::{CLIP_FRAMES, CLIP_LAYERS, RECIPE_WORK};
 use crate::base::problem::{Error, Problem, Result};
+use crate::base::sampling::Sampling;
 use crate::base::settings::{Given, seed};
 use crate::base::values::{choice, number, pair, relative_path};
 use crate::compute::library::pass_source;
@@ -21,7 +22,7 @@ use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
 use crate::frames::effect::{Effect, Pacing};
-use crate::frames::passes::{Blend, Layer, Placement, Synthesis, Wrap};
+use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
 use crate::frames::source::{Effects, Filter, InputImage, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] = &[
@@ -40,7 +41,7 @@ pub(super) const LAYER_KEYS: &[&str] = &[
 ];
 
 pub(super) const FILTER_KEYS: &[&str] = &["effect", "params", "seed", "inputs"];
-pub(super) const INPUT_KEYS: &[&str] = &["image", "wrap"];
+pub(super) const INPUT_KEYS: &[&str] = &["image", "wrap", "filter"];
 
 /// The seed of one of a clip's layers or filters.
 fn nth_seed(clip_seed: u32, position: u32) -> u32 {
@@ -206,7 +207,10 @@ impl<'a> Resolver<'_, 'a> {
     /// A path, or an object with one.
     fn input(&mut self, node: &Located<'a>) -> Option<InputImage> {
         let fields = self.reader.fields(Some(node).filter(|node| node.is_object()), INPUT_KEYS);
-        let wrap = self.reader.read(fields.get("wrap"), choice).unwrap_or(Wrap::Clamp);
+        let sampling = Sampling {
+            wrap: self.reader.read(fields.get("wrap"), choice),
+            interpolation: self.reader.read(fields.get("filter"), choice),
+        };
         let missing =
             Problem::new(Code::MissingKey, "the input has no `image`").with_hint("name an image file");
         let path = if node.is_object() {
@@ -215,7 +219,7 @@ impl<'a> Resolver<'_, 'a> {
             node
         };
         let open = |value: &Value| self.opener.file(&self.folder.join(relative_path(value)?))?.still();
-        Some(InputImage { file: self.reader.read(Some(path), open)?, wrap })
+        Some(InputImage { file: self.reader.read(Some(path), open)?, sampling })
     }
 
     fn layer(

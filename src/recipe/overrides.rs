@@ -15,7 +15,7 @@ use crate::base::settings::{Given, seed_from_name};
 use crate::base::values::relative_path;
 use crate::files::inputs::{Inputs, name_of};
 use crate::files::names::{composed, folded, stem_of};
-use crate::frames::effect::{Effect, read_shader};
+use crate::frames::effect::{Effect, is_shader, read_shader};
 use crate::frames::model::is_model;
 use crate::frames::passes::{Layer, Synthesis};
 use crate::frames::source::{self, Clip, Companions, Effects, Excerpt, Source, unused_override};
@@ -193,8 +193,7 @@ impl Resolver<'_, '_> {
             let mut warnings = Vec::new();
             // The recipe's `frames` was meant for the original source, not for the override.
             let own = Given { frames: None, ..own };
-            let made = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
-            {
+            let made = match is_shader(&path) {
                 true => self.effect_in_place_of(&clip, &path, own, &mut warnings),
                 false => self.art_in_place_of(&clip, &path, own, treatment, &mut warnings),
             };

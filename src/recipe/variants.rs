@@ -11,7 +11,7 @@ use crate::base::values::{expected, is_ignored, whole};
 const MAX_VARIANTS: u32 = 1000;
 
 /// One clip of an entry.
-pub(super) struct Variant<'a> {
+pub(super) struct Variation<'a> {
     pub(super) name: String,
     /// Where its problems are reported.
     pub(super) node: Located<'a>,
@@ -40,11 +40,11 @@ pub(super) fn possible_clips(entry: &Located) -> Vec<String> {
 
 impl<'a> Reader<'a> {
     /// The entry itself, if it has no `variants`. `keys` are those of a clip.
-    pub(super) fn variants(&mut self, entry: &Located<'a>, keys: &[&str]) -> Vec<Variant<'a>> {
+    pub(super) fn variants(&mut self, entry: &Located<'a>, keys: &[&str]) -> Vec<Variation<'a>> {
         let fields = self.fields(Some(entry), &[keys, &["variants"]].concat());
         let given_seed = self.read(fields.get("seed"), seed);
         let own_seed = given_seed.unwrap_or_else(|| seed_from_name(entry.key));
-        let plain = |name, seed| Variant { name, node: entry.clone(), fields: fields.clone(), seed };
+        let plain = |name, seed| Variation { name, node: entry.clone(), fields: fields.clone(), seed };
         let Some(list) = fields.get("variants") else { return vec![plain(entry.key.to_owned(), own_seed)] };
 
         if !list.is_object() {
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
         let named = |node: Located<'a>| {
             let own = self.fields(Some(&node), keys);
             let seed = self.read(own.get("seed"), seed).unwrap_or(own_seed);
-            Variant { name: format!("{}_{}", entry.key, node.key), fields: own.over(&fields), node, seed }
+            Variation { name: format!("{}_{}", entry.key, node.key), fields: own.over(&fields), node, seed }
         };
         members.into_iter().map(named).collect()
     }

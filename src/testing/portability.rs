@@ -1,5 +1,7 @@
 //! Every kernel must run alike on every backend, and translate for the drivers that are not here.
 
+use std::path::Path;
+
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rayon::prelude::*;
@@ -13,9 +15,12 @@ use crate::codec::block::Quality;
 use crate::codec::coding::Scheme;
 use crate::compute::device::Device;
 use crate::compute::kernel::Kernel;
-use crate::compute::library::{benchmark_effects, built_in_effect, built_in_effect_ids, pass_names};
+use crate::compute::library::{
+    benchmark_effects, built_in_effect, built_in_effect_ids, built_in_filter_ids, pass_names,
+};
+use crate::files::inputs::Inputs;
 use crate::files::text::Text;
-use crate::frames::effect::Effect;
+use crate::frames::effect::{Effect, read_shader};
 use crate::frames::passes::{self, Synthesis};
 
 fn effects() -> Vec<(String, Synthesis)> {
@@ -67,6 +72,11 @@ fn every_effect_has_parity() {
 fn every_kernel_translates_to_msl_hlsl_and_spirv() {
     let effects = effects();
     let effects = effects.iter().flat_map(|(_, job)| job.layers[0].effect.kernels().values());
+    let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shadertoy").read_dir().unwrap();
+    let shaders = shaders.map(|entry| read_shader(&entry.unwrap().path(), &Inputs::default()).unwrap());
+    let filters = built_in_filter_ids().into_iter().map(|id| Text::new("", built_in_effect(&id).unwrap()));
+    let others = Vec::from_iter(shaders.chain(filters).map(|text| Effect::compile(&text).unwrap()));
+    let effects = effects.chain(others.iter().flat_map(|effect| effect.kernels().values()));
     // A search is completed by its codec's constants.
     let is_whole = |name: &String| !name.ends_with("/search");
     let passes = Vec::from_iter(pass_names().filter(is_whole).map(|name| Kernel::pass(&name)));

@@ -201,7 +201,7 @@ fn a_preview_of_some_clips_leaves_the_atlas_alone() {
 
 #[test]
 fn the_manuals_examples_bake() {
-    for (page, count) in [("authoring", 5), ("filters", 2)] {
+    for (page, count) in [("authoring", 5), ("filters", 2), ("shadertoy", 1)] {
         let (project, page) =
             (Project::new(), fs::read_to_string(repository(&format!("docs/{page}.md"))).unwrap());
         let blocks = |language: &str| {
@@ -210,7 +210,7 @@ fn the_manuals_examples_bake() {
             )
         };
         project.image("art/logo.png", picture(32, 32, |x, y| if (x + y) % 8 < 4 { RED } else { BLUE }));
-        for shader in blocks("wgsl") {
+        for shader in [blocks("wgsl"), blocks("glsl")].concat() {
             let (name, text) = shader.split_once('\n').unwrap();
             project.write(name.trim_start_matches("// "), text);
         }

@@ -170,7 +170,7 @@ fn find_understands_other_words_for_the_same_thing() {
         find("soap"),
         json!([{ "id": "bubbles", "description": "Soap films that drift.", "tags": ["water", "foam"] }])
     );
-    assert_eq!((find("xylophone"), find("").as_array().unwrap().len()), (json!([]), 39));
+    assert_eq!((find("xylophone"), find("").as_array().unwrap().len()), (json!([]), 50));
 }
 
 #[test]

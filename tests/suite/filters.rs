@@ -167,7 +167,7 @@ fn a_filter_that_changes_nothing_keeps_every_byte_of_every_map() {
     });
     project
         .image("p.png", noise(0))
-        .image("p_emissive.png", noise(1))
+        .image("p_emissive.png", picture(32, 8, |x, y| [(x + 32 * y) as u8, 7 * x as u8, 255 - y as u8, 255]))
         .image("p_orm.png", picture(32, 8, |x, y| [x as u8, y as u8, 9, 255]));
     project.write("same.wgsl", "fn effect(px: Pixel) -> Sample { return fx_below(px, vec2i(0)); }");
     let clips = json!({ "plain": { "images": "p.png" }, "same": { "images": "p.png", "filters": [{ "effect": "same.wgsl" }] } });

@@ -51,6 +51,7 @@ mod problems;
 mod project;
 mod reference;
 mod safety;
+mod shadertoy;
 mod sheets;
 mod six_way;
 mod slices;

@@ -14,6 +14,7 @@ struct fx__Moment {
     aspect: f32,
     t: f32,
     dt: f32,
+    seconds: f32,
     wraps: u32,
     has_floor: u32,
     has_six_way: u32,
@@ -38,6 +39,7 @@ fn fx__site(index: vec3i) -> fx_Site {
     site.step = fx__args.step;
     site.t = fx__args.t;
     site.dt = fx__args.dt;
+    site.seconds = fx__args.seconds;
     site.age = f32(site.step) * site.dt;
     site.seed = fx__args.seed;
     return site;

@@ -28,7 +28,7 @@ use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The id of an effect, or a .wgsl file; or, with --clip, a recipe
+    /// The id of an effect, a .wgsl or .glsl file, or a Shadertoy export; or, with --clip, a recipe
     effect: PathBuf,
     /// The clip of the recipe to render
     #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "input"])]
@@ -158,11 +158,6 @@ fn recipe_clip(path: &Path, name: &String) -> Result<(Clip, Vec<Problem>, Vec<Pa
 fn effect_clip(
     Arguments { effect: name, set: assignments, input, .. }: &Arguments,
 ) -> Result<(Clip, Vec<Problem>)> {
-    if name.extension().is_some_and(|extension| extension == "json") {
-        return Err(usage(format!("`{}` is a recipe", name.display()))
-            .with_hint("name one of its clips with `--clip`")
-            .into());
-    }
     let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =

@@ -18,6 +18,7 @@ use super::state::lack_of_state;
 use super::{size, subset};
 use crate::base::code::Code;
 use crate::base::problem::{Error, Origin, Problem, Result, choices};
+use crate::base::sampling::Means;
 use crate::base::settings::Given;
 use crate::base::workers::lock;
 use crate::compute::kernel::{self, Kernel, on_deep_stack};
@@ -32,7 +33,7 @@ pub(crate) struct Effect {
     pub(crate) warnings: Vec<Problem>,
     /// By name. Empty until they are needed, if the effect came from a summary.
     kernels: OnceLock<IndexMap<String, Kernel>>,
-    source: String,
+    text: Text,
     /// Of its text.
     digest: Digest,
 }
@@ -45,8 +46,8 @@ pub(crate) struct Summary {
     /// From its header.
     pub(crate) settings: Given,
     pub(crate) samples_inputs: bool,
-    /// Whether it needs their mip levels.
-    pub(crate) filters_inputs: bool,
+    /// If it needs their mip levels.
+    pub(crate) input_levels: Option<Means>,
     /// If it reads the frame below it.
     pub(crate) filter: Option<Filtering>,
     /// If it has `@grid` or `@fluid`.
@@ -145,7 +146,8 @@ impl Effect {
             description: header::describe(&text.content).0,
             settings: header.settings,
             samples_inputs: calls("fx_input_size"),
-            filters_inputs: calls("fx_input_filtered"),
+            input_levels: calls("fx__level")
+                .then(|| if text.is_translated() { Means::Stored } else { Means::Light }),
             filter,
             stateful: header.stateful(&callee, &info, &parameters)?,
             offset: hooks.iter().find_map(|hook| callee.offset(hook)).unwrap_or(0),
@@ -161,16 +163,21 @@ impl Effect {
             summary,
             warnings: Vec::new(),
             kernels: OnceLock::new(),
-            source: text.content.clone(),
+            text: text.clone(),
             digest: Digest::of(text.content.as_bytes()),
         }
     }
 
     pub(crate) fn kernels(&self) -> &IndexMap<String, Kernel> {
         self.kernels.get_or_init(|| {
-            let compiled = Effect::compile(&Text::new("", &self.source)).ok();
+            let compiled = Effect::compile(&self.text).ok();
             compiled.and_then(|effect| effect.kernels.into_inner()).expect("this text has compiled before")
         })
+    }
+
+    /// Whether it was written in GLSL.
+    pub(crate) fn is_translated(&self) -> bool {
+        self.text.is_translated()
     }
 
     /// The kernel that draws it.

@@ -59,7 +59,9 @@ impl Directives {
                 self.is_fluid = tag == "fluid";
                 // If the size is wrong, the file is still checked as a simulation.
                 self.pacing.grid = Some(Vec::new());
-                self.pacing.set("grid", &loose_value(&value.replace(['x', '×'], " ")))?;
+                if (tag, value) != ("grid", "frame") {
+                    self.pacing.set("grid", &loose_value(&value.replace(['x', '×'], " ")))?;
+                }
             }
             "floor" => self.has_floor = boolean(&loose_value(value))?,
             "passes" => self.passes = Some(passes(value)?),

@@ -1,14 +1,12 @@
-//! `//! @include lib/noise.wgsl`. WGSL's declarations may come in any order, so each included file is appended to the
-//! effect's own text, and all is then checked, digested and compiled as one.
+//! `//! @include lib/noise.wgsl`: finds the files that a shader includes.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use super::header::split_tags;
 use crate::base::code::Code;
-use crate::base::limits::SHADER_BYTES;
+use crate::base::limits::{INCLUDE_NESTING, SHADER_BYTES};
 use crate::base::problem::{Origin, Problem};
 use crate::base::values::relative_path;
 use crate::files::inputs::Inputs;
@@ -29,33 +27,55 @@ fn named_in(text: &Text, path: &Path) -> Result<Vec<(PathBuf, Origin)>, Problem>
     tags.filter(|(_, (name, _))| *name == "include").map(file).collect()
 }
 
-/// A shader file, followed by each file that it includes, directly or not, once.
-pub(crate) fn read_shader(path: &Path, inputs: &Inputs) -> Result<Text, Problem> {
-    let own = Text::read(path, SHADER_BYTES, inputs)?;
-    let (mut unread, mut others, mut bytes) =
-        (VecDeque::from(named_in(&own, path)?), Vec::new(), own.content.len());
-    let mut seen = FxHashSet::from_iter(path.canonicalize());
-    while let Some((path, origin)) = unread.pop_front() {
-        // A file that cannot be found is read anyway, for the error.
-        if path.canonicalize().is_ok_and(|real| !seen.insert(real)) {
-            continue;
+/// The files that a shader includes, directly or not. Each is there once, after those that it includes itself.
+pub(super) struct Included<'a> {
+    inputs: &'a Inputs,
+    seen: FxHashSet<PathBuf>,
+    bytes: u64,
+    texts: Vec<Text>,
+}
+
+impl<'a> Included<'a> {
+    /// `own` is the text of the shader at `path`. `first` is a file that it includes without saying so.
+    pub(super) fn read(
+        own: &Text,
+        path: &Path,
+        first: Option<PathBuf>,
+        inputs: &'a Inputs,
+    ) -> Result<Vec<Text>, Problem> {
+        let seen = FxHashSet::from_iter(path.canonicalize());
+        let mut included = Included { inputs, seen, bytes: own.content.len() as u64, texts: Vec::new() };
+        for (path, origin) in first.map(|path| (path, own.origin(0))).into_iter().chain(named_in(own, path)?)
+        {
+            included.add(&path, 1).map_err(|problem| problem.at(&origin))?;
         }
-        let hinted = |problem: Problem| match problem.kind() {
+        Ok(included.texts)
+    }
+
+    fn add(&mut self, path: &Path, depth: usize) -> Result<(), Problem> {
+        // A file that cannot be found is read anyway, for the error.
+        if path.canonicalize().is_ok_and(|real| !self.seen.insert(real)) {
+            return Ok(());
+        }
+        let text = Text::read(path, SHADER_BYTES, self.inputs).map_err(|problem| match problem.kind() {
             Code::MissingFile => {
                 problem.with_hint("check the name; it is relative to the file that includes it")
             }
             _ => problem,
-        };
-        let text = Text::read(&path, SHADER_BYTES, inputs).map_err(|problem| hinted(problem).at(&origin))?;
-        bytes += text.content.len() + 1;
-        if bytes as u64 > SHADER_BYTES {
-            let message =
-                format!("with its includes the effect is over the limit of {} MiB", SHADER_BYTES >> 20);
-            return Err(Problem::new(Code::Limit, message).at(&origin).with_hint("include less"));
+        })?;
+        self.bytes += text.content.len() as u64 + 1;
+        if self.bytes > SHADER_BYTES || depth > INCLUDE_NESTING {
+            let message = format!(
+                "with its includes the effect is over the limit of {} MiB, or {INCLUDE_NESTING} files deep",
+                SHADER_BYTES >> 20
+            );
+            return Err(Problem::new(Code::Limit, message).with_hint("include less"));
         }
-        unread.extend(named_in(&text, &path)?);
+        for (path, origin) in named_in(&text, path)? {
+            self.add(&path, depth + 1).map_err(|problem| problem.at(&origin))?;
+        }
         // Its header says nothing of the effect.
-        others.push(Text::new(text.name, text.content.replace("//!", "// ")));
+        self.texts.push(Text::new(text.name, text.content.replace("//!", "// ")));
+        Ok(())
     }
-    Ok(own.followed_by(others))
 }

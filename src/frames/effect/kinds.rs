@@ -118,11 +118,9 @@ impl Directives {
             return Ok(None);
         }
         let code = callee.outline.reachable(&Vec::from_iter(self.step_hooks().iter().map(|hook| hook.name)));
+        let names = |field: &str| code.values().flatten().any(|&token| token == field);
         let dynamics = match self.is_fluid {
-            true => Dynamics::Fluid {
-                has_floor: self.has_floor,
-                has_solids: code.values().flatten().any(|&token| token == "solid"),
-            },
+            true => Dynamics::Fluid { has_floor: self.has_floor, has_solids: names("solid") },
             false => Dynamics::Grid {
                 passes: self
                     .grid_passes()
@@ -143,6 +141,7 @@ impl Directives {
             ))
             .to_string(),
             reads_inputs: self.step_hooks().iter().any(|hook| callee.reaches(hook, "fx_input_size")),
+            reads_seconds: names("seconds"),
             pacing: self.pacing.clone(),
             frames: self.settings.or_defaults().frames,
             dynamics,

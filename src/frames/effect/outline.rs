@@ -74,7 +74,8 @@ impl<'a> Outline<'a> {
     /// Refuses the library's private names, and code over the token limits.
     pub(super) fn check(&self) -> Result<(), Problem> {
         let at = |token: &Token| self.source.origin(token.start);
-        if let Some(token) = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX)) {
+        let private = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX));
+        if let Some(token) = private.filter(|_| !self.source.is_translated()) {
             let problem =
                 Problem::new(Code::ReservedName, format!("`{}` is private to the library", token.text));
             return Err(problem.at(&at(token)).with_hint("use a name with one underscore after `fx`"));

@@ -6,12 +6,13 @@ use serde_json::Value;
 use crate::base::code::Code;
 use crate::base::limits::{GRID_SIDE, GRID_SITES, GRID_WORDS, SIMULATION_PASSES, SIMULATION_WORK};
 use crate::base::problem::Problem;
+use crate::base::settings::Settings;
 use crate::base::values::{expected, one_or_more, whole};
 
 /// The settings of a simulation that one place gives.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Pacing {
-    /// One to three sides.
+    /// One to three sides, or none for a site at each pixel of the frame.
     pub(super) grid: Option<Vec<u32>>,
     steps: Option<u32>,
     warmup: Option<u32>,
@@ -63,6 +64,7 @@ pub(crate) struct Stateful {
     pub(crate) code: String,
     pub(crate) reads_parameter: Vec<bool>,
     pub(crate) reads_inputs: bool,
+    pub(super) reads_seconds: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -75,6 +77,8 @@ pub(crate) struct Schedule {
     /// The last steps of a loop, over which it returns to its first frame. 0 if it does not.
     pub(crate) overlap: u32,
     pub(crate) wraps: bool,
+    /// How long a step lasts. 0 if the simulation does not ask, so that a change of `fps` does not run it again.
+    pub(crate) seconds: f64,
 }
 
 /// A step of a fluid costs about as much as this many passes of a grid.
@@ -83,9 +87,10 @@ const THINNEST_FLUID: u32 = 8;
 
 impl Stateful {
     /// `given` is the recipe's word, which beats the header's.
-    pub(crate) fn schedule(&self, given: &Pacing, frames: u32, loops: bool, wraps: bool) -> Schedule {
+    pub(crate) fn schedule(&self, given: &Pacing, frames: u32, settings: &Settings) -> Schedule {
         let (own, is_fluid) = (&self.pacing, matches!(self.dynamics, Dynamics::Fluid { .. }));
         let grid = match (given.grid.as_deref().or(own.grid.as_deref()).unwrap_or_default(), is_fluid) {
+            (&[], _) => [settings.frame.width, settings.frame.height, 1],
             (&[side], true) => [side; 3],
             (&[width, height], true) => [width, height, width],
             (sides, _) => [0, 1, 2].map(|axis| sides.get(axis).copied().unwrap_or(1)),
@@ -106,8 +111,9 @@ impl Stateful {
         // The first half of the warm-up is left for the simulation to settle in.
         let usual = as_count(if is_fluid { total } else { total / 2 }).min(warmup / 2);
         let overlap = given.overlap.or(own.overlap.map(in_time)).unwrap_or(usual);
-        let overlap = if loops { overlap.min(warmup).min(as_count(total)) } else { 0 };
-        Schedule { grid, frames, steps, warmup, overlap, wraps: wraps && !is_fluid }
+        let overlap = if settings.looping { overlap.min(warmup).min(as_count(total)) } else { 0 };
+        let seconds = if self.reads_seconds { 1.0 / (settings.fps * f64::from(steps)) } else { 0.0 };
+        Schedule { grid, frames, steps, warmup, overlap, wraps: settings.tile && !is_fluid, seconds }
     }
 
     /// Its sites times its passes. Fails if it is past a limit.

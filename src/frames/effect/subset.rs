@@ -129,9 +129,14 @@ impl Checker<'_> {
                             Code::UnportableHash,
                             "`fract(sin(x) * big)` differs between devices",
                         )
-                        .with_hint("use `fx_random`, which is made of integer operations");
-                        // A strict bake has always passed the other forms, so they are only a note.
-                        let is_plain = matches!(arena[factor], Expression::Literal(_));
+                        .with_hint(if self.text.is_translated() {
+                            "use a hash that is made of integer operations"
+                        } else {
+                            "use `fx_random`, which is made of integer operations"
+                        });
+                        // A strict bake has always passed the other forms, and most GLSL has one, so those are only a note.
+                        let is_plain =
+                            matches!(arena[factor], Expression::Literal(_)) && !self.text.is_translated();
                         self.report(span, if is_plain { problem } else { problem.into_note() });
                     }
                 }

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use crate::base::limits::INPUT_PIXELS;
 use crate::base::picture::{Picture, Texel};
-use crate::base::table::table;
+use crate::base::sampling::{Means, Sampling};
 
 // The bits of a format.
 const GREY: u32 = 1;
@@ -12,23 +12,19 @@ const RGBA: u32 = 2;
 const LINEAR: u32 = 4;
 const FIRST_LEVEL_SHIFT: u32 = 8;
 
-table! {
-    /// What lies beyond an image's edges, with its bit of the format.
-    pub(crate) enum Wrap: u32 {
-        Clamp = "clamp" => 0,
-        Repeat = "repeat" => 8,
-        Mirror = "mirror" => 16,
-    }
-}
-
 /// Deep images keep their precision, unless they would then not fit a GPU's buffer together with `reserved` other words.
-pub(crate) fn pack_inputs(inputs: Vec<(Picture, Wrap)>, has_levels: bool, reserved: usize) -> Vec<u32> {
+pub(crate) fn pack_inputs(
+    inputs: Vec<(Picture, Sampling)>,
+    means: Option<Means>,
+    reserved: usize,
+) -> Vec<u32> {
     let (count, mut levels, mut images) = (inputs.len(), Vec::new(), Vec::new());
-    for (picture, wrap) in inputs {
-        let halved = |larger: &Picture| (has_levels && larger.size().area() > 1).then(|| larger.halved());
+    for (picture, sampling) in inputs {
+        let halved =
+            |larger: &Picture| means.filter(|_| larger.size().area() > 1).map(|means| larger.halved(means));
         let first_level = ((count + levels.len()) as u32) << FIRST_LEVEL_SHIFT;
-        levels.extend(successors(halved(&picture), halved).map(|level| (level, wrap.row())));
-        images.push((picture, wrap.row() | first_level));
+        levels.extend(successors(halved(&picture), halved).map(|level| (level, sampling.bits())));
+        images.push((picture, sampling.bits() | first_level));
     }
     images.append(&mut levels);
 

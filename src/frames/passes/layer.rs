@@ -94,7 +94,7 @@ impl Layer {
     pub(crate) fn simulation(&self, settings: &Settings) -> Option<(&Stateful, Schedule)> {
         let (stateful, [start, end]) = (self.effect.summary.stateful.as_ref()?, self.window(settings));
         let frames = ((end - start + 0.5) as u32).max(1);
-        Some((stateful, stateful.schedule(&self.pacing, frames, settings.looping, settings.tile)))
+        Some((stateful, stateful.schedule(&self.pacing, frames, settings)))
     }
 
     /// The frame of its own that it shows in one of the clip's, as `px.frame` is in `synthesize.wgsl`.

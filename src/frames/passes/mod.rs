@@ -33,7 +33,7 @@ pub(crate) use self::below::{BELOW_WORDS, append_below, look_below};
 pub(crate) use self::filters::{dilate, dilate_each, luma, normals};
 pub(crate) use self::frame::{BATCH_PIXELS, BatchShape, Frame, Tracking};
 pub(crate) use self::import::{Import, import};
-pub(crate) use self::inputs::{Wrap, pack_inputs};
+pub(crate) use self::inputs::pack_inputs;
 pub(crate) use self::layer::{Blend, Layer, Placement, Planes, Synthesis, fault};
 pub(crate) use self::motion::{Tracker, add_motion};
 pub(crate) use self::pictures::DevicePictures;

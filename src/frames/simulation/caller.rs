@@ -71,6 +71,7 @@ impl<'a> Caller<'a> {
                     aspect: self.viewport.aspect,
                     t: ((f64::from(step) - f64::from(warmup)) * dt) as f32,
                     dt: dt as f32,
+                    seconds: self.schedule.seconds as f32,
                     wraps: self.schedule.wraps,
                     has_floor: stateful.is_some_and(|own| matches!(own.dynamics, Dynamics::Fluid { has_floor: true, .. })),
                     iteration_limit: LOOP_ITERATIONS,

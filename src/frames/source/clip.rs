@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use glam::UVec2;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::art::Art;
@@ -18,7 +17,6 @@ use crate::base::maps::{Look, Map};
 use crate::base::problem::{Origin, Problem};
 use crate::base::raster::Size;
 use crate::base::settings::Settings;
-use crate::base::table::Named;
 use crate::files::digest::Digest;
 use crate::frames::actor::{Role, Shot};
 use crate::frames::passes::Import;

@@ -9,11 +9,12 @@ use crate::base::code::Code;
 use crate::base::limits::INPUT_PIXELS;
 use crate::base::problem::{Problem, choices};
 use crate::base::raster::{ColorSpace, Size};
+use crate::base::sampling::Sampling;
 use crate::compute::library::{built_in_effect, built_in_effect_ids, built_in_filter_ids};
 use crate::files::inputs::Inputs;
 use crate::files::text::Text;
-use crate::frames::effect::{Effect, read_shader};
-use crate::frames::passes::{Layer, Synthesis, Wrap, pack_inputs};
+use crate::frames::effect::{Effect, is_shader, read_shader};
+use crate::frames::passes::{Layer, Synthesis, pack_inputs};
 
 /// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
 pub(crate) const EFFECTS_FOLDER: &str = "effects";
@@ -30,27 +31,27 @@ pub(crate) struct Effects {
 #[derive(Clone, Serialize)]
 pub(crate) struct InputImage {
     pub(crate) file: ImageFile,
-    pub(crate) wrap: Wrap,
+    pub(crate) sampling: Sampling,
 }
 
 impl From<ImageFile> for InputImage {
     fn from(file: ImageFile) -> Self {
-        InputImage { file, wrap: Wrap::Clamp }
+        InputImage { file, sampling: Sampling::default() }
     }
 }
 
 /// A layer with its images read. `reserved` more words will follow them.
 pub(super) fn with_inputs(layer: &Layer, inputs: &[InputImage], reserved: usize) -> Result<Layer, Problem> {
-    let pictures = inputs.iter().map(|input| Ok((input.file.read(ColorSpace::Srgb)?, input.wrap)));
+    let pictures = inputs.iter().map(|input| Ok((input.file.read(ColorSpace::Srgb)?, input.sampling)));
     let inputs =
-        pack_inputs(pictures.collect::<Result<_, Problem>>()?, layer.effect.summary.filters_inputs, reserved);
+        pack_inputs(pictures.collect::<Result<_, Problem>>()?, layer.effect.summary.input_levels, reserved);
     Ok(Layer { inputs, ..layer.clone() })
 }
 
 /// The least words that an effect's images take.
 pub(super) fn input_words(effect: &Effect, inputs: &[InputImage]) -> usize {
     let words = |size: Size| {
-        (0..=size.last_level() * u32::from(effect.summary.filters_inputs))
+        (0..=size.last_level() * u32::from(effect.summary.input_levels.is_some()))
             .map(move |level| size.at_level(level).area())
     };
     inputs.iter().flat_map(|input| words(input.file.size)).sum()
@@ -75,6 +76,12 @@ pub(crate) fn check_inputs(effect: &Effect, files: &[InputImage]) -> Option<Prob
         return Some(Problem::new(Code::Limit, message).with_hint("scale them down"));
     }
     match (effect.summary.samples_inputs, files.is_empty()) {
+        (true, true) if effect.is_translated() => Some(
+            Problem::new(Code::EmptyChannel, "the shader reads a channel that has no image, and so is black")
+                .with_hint(
+                    "add `\"inputs\": [\"noise.png\"]` to the clip, or `--input noise.png` to `render`",
+                ),
+        ),
         (true, true) => Some(
             Problem::new(Code::MissingKey, "the effect samples an input image, and is given none")
                 .with_hint("add `\"inputs\": [\"mask.png\"]` to the clip, or `--input mask.png` to `render`"),
@@ -91,7 +98,7 @@ pub(crate) fn check_inputs(effect: &Effect, files: &[InputImage]) -> Option<Prob
 pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "wgsl") && path.is_file());
+    paths.retain(|path| is_shader(path) && path.is_file());
     paths.sort();
     paths
 }
@@ -102,8 +109,8 @@ pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Resul
     if id.contains(['.', '/', '\\']) {
         return read_shader(&project.join(name), inputs);
     }
-    let own = folder.join(format!("{id}.wgsl"));
-    if inputs.look(&own) || own.is_symlink() {
+    let mut own = ["wgsl", "glsl"].into_iter().map(|extension| folder.join(format!("{id}.{extension}")));
+    if let Some(own) = own.find(|own| inputs.look(own) || own.is_symlink()) {
         return read_shader(&own, inputs);
     }
     built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
@@ -115,6 +122,6 @@ pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Resul
         ids.dedup();
         let hint = choices(&id, &ids.iter().map(String::as_str).collect::<Vec<_>>());
         Problem::new(Code::UnknownEffect, format!("there is no effect `{id}`"))
-            .with_hint(format!("{hint}; or the path of a `.wgsl` file"))
+            .with_hint(format!("{hint}; or the path of a `.wgsl` or `.glsl` file"))
     })
 }

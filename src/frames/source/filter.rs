@@ -19,10 +19,10 @@ pub(crate) struct Filter {
 }
 
 /// A frame's size, and its pivot as a fraction of that.
-pub(super) type Extent = (Size, [f64; 2]);
+pub(super) type Framed = (Size, [f64; 2]);
 
 /// The same picture with `margin` more pixels on each side.
-pub(super) fn grown(extent @ (size, pivot): Extent, margin: u32) -> Extent {
+pub(super) fn grown(extent @ (size, pivot): Framed, margin: u32) -> Framed {
     let [old, new] = [size, Size::new(size.width + 2 * margin, size.height + 2 * margin)];
     let moved = |axis: usize| {
         (pivot[axis] * f64::from(old.to_array()[axis]) + f64::from(margin)) / f64::from(new.to_array()[axis])

@@ -1,0 +1,13 @@
+// Derivatives in a function that is called several times, in a loop, and after a branch that neighbours take differently.
+// Each is of a sum f(x) + g(y), for which coarse and fine derivatives agree.
+float fill(float d) { return smoothstep(fwidth(d), -fwidth(d), d); }
+float visits = 1.0;
+
+void mainImage(out vec4 color, in vec2 point) {
+    vec2 p = point / iResolution.y;
+    if (p.x + p.y > 1.0) visits += 0.1;
+    color.r = fill(dot(p - 0.5, p - 0.5) - 0.09) * 0.5 * visits + fill(p.x * p.x + p.y - 1.2) * 0.3;
+    for (int i = 0; i < 5; i++) color.g += 0.2 * fill(sin(p.x * float(3 + i) + iTime) - p.y);
+    vec3 wave = sin(p.xyx * vec3(9, 7, 5)) + cos(p.yxy * 4.0);
+    color.b = 0.5 + dot(dFdx(wave), vec3(1, 2, 3)) + dFdy(wave).y;
+}
