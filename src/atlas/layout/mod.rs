@@ -153,7 +153,7 @@ mod tests {
             (Shelf, Pow2, 7, "512x256"),
             (Shelf, Any, 15, "640x384"),
             (MaxRects, Square, 258, "2048x2048 256x256"),
-            (MaxRects, Pow2, 259, "2048x2048 256x256"),
+            (MaxRects, Pow2, 258, "2048x2048 256x128"),
             (MaxRects, Any, 262, "2048x2048 384x256"),
             (MaxRects, Any, 143, "1664x1408"),
         ] {

@@ -15,8 +15,8 @@ use super::search::{Filled, Search, any_two};
 use crate::atlas::shape::{PageSizes, Shape};
 use crate::base::raster::{Rect, Size};
 
-/// Of a search, in the units of `Bin::effort`. These come to about 0.15 s, and 30 microseconds.
-const BASE_EFFORT: usize = 40_000_000;
+/// Of a search, in the units of `Bin::effort`. These come to about 0.3 s, and 30 microseconds.
+const BASE_EFFORT: usize = 80_000_000;
 const EFFORT_FOR_EACH_CELL: usize = 8000;
 /// Bounds the frames of all the spills that one method tries, and the cells of all those that are then shrunk.
 const FRAMES_SPILT: usize = 30_000;

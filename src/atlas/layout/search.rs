@@ -28,7 +28,7 @@ impl Filled {
 }
 
 /// How many trials each round keeps. The rounds and the first trials get equal shares of the effort.
-const SURVIVORS: [usize; 3] = [64, 16, 4];
+const SURVIVORS: [usize; 3] = [128, 32, 4];
 /// A trial needs about this effort for each cell before shuffling pays, so a large set keeps fewer trials.
 const EFFORT_FOR_SHUFFLING: usize = 2000;
 
