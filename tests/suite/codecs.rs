@@ -185,7 +185,13 @@ fn pillow_reads_each_kind_of_dds_as_we_do() {
     project.image("in.png", image.clone());
     for (map, channels) in [("albedo", 4), ("orm", 4), ("normal", 2), ("height", 1)] {
         project.run(&["encode", "in.png", "out.dds", "--map", map, "--backend", "cpu"]).succeeded();
-        let script = "from PIL import Image; Image.open('out.dds').convert('RGBA').save('out.png')";
+        // Pillow 9 decodes BC4, but does not know its number in this header.
+        let open = if channels == 1 {
+            "frombytes('L', (94, 61), open('out.dds', 'rb').read()[148:], 'bcn', 4)"
+        } else {
+            "open('out.dds')"
+        };
+        let script = &format!("from PIL import Image; Image.{open}.convert('RGBA').save('out.png')");
         assert!(
             Command::new(data::python())
                 .args(["-c", script])
