@@ -115,15 +115,14 @@ fn channels(tab: &Tab, buffers: &[&Tab], images: &mut Vec<Value>) -> Result<[Toy
                 images.extend((!images.contains(id)).then(|| id.clone()));
                 images.iter().position(|known| known == id).map_or(Feed::Nothing, Feed::Input)
             }
-            "volume" => {
-                let message =
-                    format!("`iChannel{number}` of {} is a volume, which cannot be baked", tab.name);
-                return Err(
-                    Problem::new(Code::BadEffect, message).with_hint("compute its noise in the shader")
-                );
-            }
             // No key is down, and there is no sound.
-            _ => continue,
+            "keyboard" | "music" | "musicstream" | "mic" => continue,
+            _ => {
+                let message =
+                    format!("`iChannel{number}` of {} is a `{kind}`, which cannot be baked", tab.name);
+                return Err(Problem::new(Code::BadEffect, message)
+                    .with_hint("use a texture, or compute it in the shader"));
+            }
         };
         let is_upright = matches!(source, Feed::Buffer(_)) || kind == "cubemap";
         let flips = sampler["vflip"]
