@@ -5,7 +5,8 @@
  * @typedef {[x: number, y: number, width: number, height: number]} Rectangle
  * @typedef {{severity: string, code: string, message: string, path?: string, file?: string, line?: number,
  *   column?: number, hint?: string}} Problem
- * @typedef {{name: string, description: string, type: "float" | "int" | "bool" | "color", size: number,
+ * @typedef {{name: string, description: string, type: "float" | "int" | "bool" | "color" | "list",
+ *   size: number,
  *   default: unknown, range: number[] | null}} Parameter
  * @typedef {{seed: number, description: string, parameters: Parameter[]}} Layer
  * @typedef {{name: string, key: string, override: string | null, durations: number[], settings: object,

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::base::code::Code;
-use crate::base::table::Named;
 use crate::files::cache::Cache;
 use crate::files::text::Text;
 use crate::recipe::{Recipe, SCHEMA};

@@ -50,7 +50,17 @@ export function playInWebGl({ tabs, images, size: [width, height], frames, fps }
     const [format, type] = isFloat ? [gl.RGBA32F, gl.FLOAT] : [gl.RGBA8, gl.UNSIGNED_BYTE];
     gl.bindTexture(gl.TEXTURE_2D, made);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, flips);
-    gl.texImage2D(gl.TEXTURE_2D, 0, format, width, height, 0, gl.RGBA, type, data ? Uint8Array.from(data) : null);
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      format,
+      width,
+      height,
+      0,
+      gl.RGBA,
+      type,
+      data ? Uint8Array.from(data) : null,
+    );
     return { made, width, height };
   }
 
@@ -73,7 +83,11 @@ export function playInWebGl({ tabs, images, size: [width, height], frames, fps }
     const wrap = { repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT }[sampler.wrap] ?? gl.CLAMP_TO_EDGE;
     if (sampler.filter === "mipmap") gl.generateMipmap(gl.TEXTURE_2D);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, near);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, sampler.filter === "mipmap" ? gl.LINEAR_MIPMAP_LINEAR : near);
+    gl.texParameteri(
+      gl.TEXTURE_2D,
+      gl.TEXTURE_MIN_FILTER,
+      sampler.filter === "mipmap" ? gl.LINEAR_MIPMAP_LINEAR : near,
+    );
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
     gl.uniform3f(at(`iChannelResolution[${channel}]`), read.width, read.height, 1);
@@ -94,7 +108,13 @@ export function playInWebGl({ tabs, images, size: [width, height], frames, fps }
     gl.uniform1i(at("iFrame"), frame);
     const floats = { iTime: time, iTimeDelta: 1 / fps, iFrameRate: fps, iSampleRate: 44100 };
     for (const [name, value] of Object.entries(floats)) gl.uniform1f(at(name), value);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, targets.reverse()[0].made, 0);
+    gl.framebufferTexture2D(
+      gl.FRAMEBUFFER,
+      gl.COLOR_ATTACHMENT0,
+      gl.TEXTURE_2D,
+      targets.reverse()[0].made,
+      0,
+    );
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
@@ -122,7 +142,8 @@ export function meanDifference(frames, strip) {
   frames.forEach((bytes, frame) =>
     bytes.forEach((byte, at) => {
       const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
-      if (at % 4 < 3) sum += Math.abs(byte - strip.data[4 * (y * strip.width + frame * width + x) + (at % 4)]);
+      if (at % 4 < 3)
+        sum += Math.abs(byte - strip.data[4 * (y * strip.width + frame * width + x) + (at % 4)]);
     }),
   );
   return sum / (3 * strip.width * strip.height);
