@@ -156,6 +156,8 @@ impl Compression {
     /// Fills in `encoded`. Each round searches a part of every colour space, and has one readback.
     fn search(self, device: &Device, spaces: &mut [Distinct]) -> Result<(), Problem> {
         let block_pixels = self.codec.footprint().area();
+        let has_long_loops = block_pixels > if self.quality == Quality::Fast { 5 * 5 } else { 4 * 4 };
+        let device = if has_long_loops { device.for_long_loops()? } else { device };
         let part_pixels = MAX_SEARCH_PIXELS / block_pixels * block_pixels;
         let longest = spaces.iter().map(|distinct| distinct.texels.len()).max().unwrap_or(0);
         for round in 0..longest.div_ceil(part_pixels) {

@@ -1,6 +1,6 @@
 //! Chooses a backend, and falls back to the CPU when a GPU fails.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +58,7 @@ pub(crate) struct Devices {
 
 impl Devices {
     pub(crate) fn new(backend: Backend) -> Result<Devices, Problem> {
-        let cpu = Device::cpu(Executor::capped(&std::env::var("VFXBAKE_CPU").unwrap_or_default())?);
-        Ok(Devices { backend, cpu, gpu: OnceLock::new(), fallback: OnceLock::new() })
+        Ok(Devices { backend, cpu: Device::allowed_cpu()?, gpu: OnceLock::new(), fallback: OnceLock::new() })
     }
 
     /// `Auto`, as if it had found this GPU.
@@ -129,6 +128,20 @@ impl Device {
 
     pub(crate) fn cpu(executor: Executor) -> Device {
         Device::Cpu(Cpu::new(executor))
+    }
+
+    fn allowed_cpu() -> Result<Device, Problem> {
+        Executor::capped(&std::env::var("VFXBAKE_CPU").unwrap_or_default()).map(Device::cpu)
+    }
+
+    /// The device for one of our own kernels that has long loops. Lavapipe takes minutes to compile one, and then ends its
+    /// loops early without a word, so the CPU stands in for it.
+    pub(crate) fn for_long_loops(&self) -> Result<&Device, Problem> {
+        static CPU: LazyLock<Result<Device, Problem>> = LazyLock::new(Device::allowed_cpu);
+        match self {
+            Device::Gpu(gpu) if gpu.is_lavapipe => CPU.as_ref().map_err(Problem::clone),
+            _ => Ok(self),
+        }
     }
 
     pub(crate) fn is_gpu(&self) -> bool {

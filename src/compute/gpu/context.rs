@@ -31,7 +31,7 @@ pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(crate) budget_seconds: f64,
-    is_lavapipe: bool,
+    pub(crate) is_lavapipe: bool,
     /// `None` on a device that cannot time its work. Submissions run in order, so all use this one set.
     pub(super) timestamps: Option<wgpu::QuerySet>,
     pub(super) mark_kernel: Kernel,
