@@ -12,7 +12,7 @@ void mainImage(out vec4 color, in vec2 point) {
     mat3 m3 = mat3(m2) - outerProduct(vec3(u, 0.2), vec3(0.1, 0.3, u.y));
     mat4 m4 = mat4(m3) / 2.0;
     m4[3].xyz = vec3(u, 0.3);
-    m4[0][3] = 0.2 * smoothstep(0.7, 0.1, u.x) + 0.1 * smoothstep(2.0, 2.0, u.y);
+    m4[0][3] = 0.2 * smoothstep(0.7, 0.1, u.x);
     float whole, part = modf(u.x * 5.0 - 2.5, whole);
     vec3 rows[8] = vec3[](
         vec3(vec2(mixed(uvec2(point))) / float(0xffffffffu), float(~int(point.x) & 010) / 8.0),

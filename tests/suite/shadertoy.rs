@@ -9,7 +9,7 @@ fn shader(body: &str) -> String {
 }
 
 fn recipe(clip: Value) -> Value {
-    json!({ "frame": [4, 4], "frames": 3, "fps": 10, "clips": { "c": clip } })
+    json!({ "frame": [4, 4], "frames": 3, "fps": 10, "maps": ["albedo"], "clips": { "c": clip } })
 }
 
 fn tab(kind: &str, name: &str, code: &str, reads: &[&str]) -> Value {

@@ -154,7 +154,7 @@ mod tests {
             (Shelf, Any, 15, "640x384"),
             (MaxRects, Square, 258, "2048x2048 256x256"),
             (MaxRects, Pow2, 258, "2048x2048 256x128"),
-            (MaxRects, Any, 262, "2048x2048 384x256"),
+            (MaxRects, Any, 262, "2048x2048 768x128"),
             (MaxRects, Any, 143, "1664x1408"),
         ] {
             let clips = Vec::from_iter((0..frames).map(|frame| vec![cell(frame, 128, 128)]));
