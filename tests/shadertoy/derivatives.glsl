@@ -6,7 +6,7 @@ float visits = 1.0;
 void mainImage(out vec4 color, in vec2 point) {
     vec2 p = point / iResolution.y;
     if (p.x + p.y > 1.0) visits += 0.1;
-    color.r = fill(dot(p - 0.5, p - 0.5) - 0.09) * 0.5 * visits + fill(p.x * p.x + p.y - 1.2) * 0.3;
+    color.r = fill(dot(p - 0.5, p - 0.5) - 0.09) * 0.4 * visits + fill(p.x * p.x + p.y - 1.2) * 0.2;
     for (int i = 0; i < 5; i++) color.g += 0.2 * fill(0.3 * p.x * p.x * float(1 + i) + iTime - p.y);
     vec3 wave = p.xyx * p.xyx * vec3(2, -3, 1) - p.yxy * p.yxy * p.yxy;
     color.b = 0.5 + dot(dFdx(wave), vec3(1, 2, 3)) + dFdy(wave).y;
