@@ -1,6 +1,6 @@
 // Cases that fall through, jumps out of a `switch` and of loops, long chains of branches, and `discard`.
-#define STEP(n) else if (column == n)\
-    level = float(n) / 64.0;
+#define STEP(n) else if (column == n\
+) level = float(n) / 64.0;
 #define EIGHT(n) STEP(n) STEP(n + 1) STEP(n + 2) STEP(n + 3) STEP(n + 4) STEP(n + 5) STEP(n + 6) STEP(n + 7)
 
 float firstAbove(float limit) {

@@ -108,6 +108,7 @@ fn errors_point_at_the_users_own_line() {
         ("float a[2000000000];", "bad-shader", 2, "over the limit"),
         ("\n\nbreak;", "bad-shader", 4, "need a loop"),
         ("#include \"a.glsl\"", "bad-shader", 2, "@include"),
+        ("\n\ncolor.x = 1.0 \u{2212} 2.0;", "bad-shader", 4, "no such character"),
         (&deep, "limit", 2, "nested"),
         (&(doubling + "M40"), "limit", 2, "macros"),
         ("for (;;) color.x++;", "loop-limit", 1, "iterations"),

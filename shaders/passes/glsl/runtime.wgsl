@@ -25,13 +25,14 @@ struct glsl_Log {
     up: array<vec2f, GLSL_LOG_LENGTH>,
     lengths: vec2i,
     next: i32,
+    latest: mat2x2f,
 }
 
-// How a value changes across and up. It is 0 where the neighbour did not come this far.
+// How a value changes across and up. It is 0 where the neighbour did not come this far. Once the log is full, its last
+// answer stands, which is about right for the width of an edge.
 fn glsl_slopes(notes: ptr<private, glsl_Log>, value: vec2f) -> mat2x2f {
     let at = (*notes).next;
     (*notes).next++;
-    var slopes = mat2x2f();
     if at < GLSL_LOG_LENGTH {
         if glsl_turn == 0 {
             (*notes).across[at] = value;
@@ -40,11 +41,11 @@ fn glsl_slopes(notes: ptr<private, glsl_Log>, value: vec2f) -> mat2x2f {
             (*notes).up[at] = value;
             (*notes).lengths.y = at + 1;
         } else {
-            slopes[0] = select(vec2f(0.0), ((*notes).across[at] - value) * glsl_ways.x, at < (*notes).lengths.x);
-            slopes[1] = select(vec2f(0.0), ((*notes).up[at] - value) * glsl_ways.y, at < (*notes).lengths.y);
+            (*notes).latest[0] = select(vec2f(0.0), ((*notes).across[at] - value) * glsl_ways.x, at < (*notes).lengths.x);
+            (*notes).latest[1] = select(vec2f(0.0), ((*notes).up[at] - value) * glsl_ways.y, at < (*notes).lengths.y);
         }
     }
-    return slopes;
+    return (*notes).latest;
 }
 
 fn glsl_inverse2(m: mat2x2f) -> mat2x2f {

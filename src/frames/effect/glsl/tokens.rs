@@ -1,7 +1,7 @@
 //! GLSL after its preprocessor, as a stream of tokens.
 
 use pp_rs::pp::Preprocessor;
-use pp_rs::token::{PreprocessorError, TokenValue};
+use pp_rs::token::{Location, PreprocessorError, Punct, TokenValue};
 
 use super::types::NumberKind;
 use crate::base::code::Code;
@@ -29,18 +29,14 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a Text) -> Result<Self, Problem> {
-        let (mut preprocessor, mut all) = (Preprocessor::new(&text.content), Vec::new());
-        DEFINES
-            .iter()
-            .for_each(|(name, value)| preprocessor.add_define(name, value).expect("it is a number"));
-        for token in preprocessor {
-            let token = token.map_err(|(error, at)| explain(&error).at(&text.origin(at.start as usize)))?;
+        let mut all = Vec::new();
+        for token in preprocessor(&text.content) {
+            let token =
+                token.map_err(|(error, at)| explain(&error).at(&text.origin(locate(text, &error, at))))?;
             let offset = token.location.start as usize;
-            let written = text.content.get(offset..token.location.end as usize).unwrap_or_default();
             let (word, number) = match token.value {
                 TokenValue::Ident(word) => (word, None),
-                // A line may be continued in the middle of a sign.
-                TokenValue::Punct(_) => (written.replace(['\\', '\n'], ""), None),
+                TokenValue::Punct(sign) => (spelling(sign).to_owned(), None),
                 TokenValue::Float(float) => {
                     (float.value.to_string(), Some((NumberKind::Float, float.value.min(f32::MAX).into())))
                 }
@@ -122,6 +118,75 @@ impl<'a> Tokens<'a> {
     pub(super) fn error_at(&self, offset: usize, message: impl Into<String>) -> Problem {
         let hint = format!("in `{}`", self.text.excerpt(offset));
         Problem::new(Code::BadShader, message).at(&self.text.origin(offset)).with_hint(hint)
+    }
+}
+
+fn preprocessor(source: &str) -> Preprocessor<'_> {
+    let mut preprocessor = Preprocessor::new(source);
+    DEFINES.iter().for_each(|(name, value)| preprocessor.add_define(name, value).expect("it is a number"));
+    preprocessor
+}
+
+/// The library gives a bad character or number no place. It is in the last line of the shortest text that has the same error.
+fn locate(text: &Text, error: &PreprocessorError, given: Location) -> usize {
+    if given != Location::default() {
+        return given.start as usize;
+    }
+    let lines = Vec::from_iter(text.lines());
+    let is_sound = |&(start, line): &(usize, &str)| {
+        let first = preprocessor(&text.content[..start + line.len()]).find_map(Result::err);
+        first.is_none_or(|(other, _)| other != *error)
+    };
+    lines.get(lines.partition_point(is_sound)).map_or(0, |(start, _)| *start)
+}
+
+fn spelling(sign: Punct) -> &'static str {
+    match sign {
+        Punct::AddAssign => "+=",
+        Punct::SubAssign => "-=",
+        Punct::MulAssign => "*=",
+        Punct::DivAssign => "/=",
+        Punct::ModAssign => "%=",
+        Punct::LeftShiftAssign => "<<=",
+        Punct::RightShiftAssign => ">>=",
+        Punct::AndAssign => "&=",
+        Punct::XorAssign => "^=",
+        Punct::OrAssign => "|=",
+        Punct::Increment => "++",
+        Punct::Decrement => "--",
+        Punct::LogicalAnd => "&&",
+        Punct::LogicalOr => "||",
+        Punct::LogicalXor => "^^",
+        Punct::LessEqual => "<=",
+        Punct::GreaterEqual => ">=",
+        Punct::EqualEqual => "==",
+        Punct::NotEqual => "!=",
+        Punct::LeftShift => "<<",
+        Punct::RightShift => ">>",
+        Punct::LeftBrace => "{",
+        Punct::RightBrace => "}",
+        Punct::LeftParen => "(",
+        Punct::RightParen => ")",
+        Punct::LeftBracket => "[",
+        Punct::RightBracket => "]",
+        Punct::LeftAngle => "<",
+        Punct::RightAngle => ">",
+        Punct::Semicolon => ";",
+        Punct::Comma => ",",
+        Punct::Colon => ":",
+        Punct::Dot => ".",
+        Punct::Equal => "=",
+        Punct::Bang => "!",
+        Punct::Minus => "-",
+        Punct::Tilde => "~",
+        Punct::Plus => "+",
+        Punct::Star => "*",
+        Punct::Slash => "/",
+        Punct::Percent => "%",
+        Punct::Pipe => "|",
+        Punct::Caret => "^",
+        Punct::Ampersand => "&",
+        Punct::Question => "?",
     }
 }
 
