@@ -50,6 +50,14 @@ fn a_nan_is_black_and_a_discarded_pixel_is_clear_if_any_can_be() {
 }
 
 #[test]
+fn glsl_does_not_hide_a_built_in_effect() {
+    let (project, recipe) = (Project::new(), recipe(json!({ "effect": "bricks" })));
+    let built_in = project.bake(recipe.clone()).first("c", "albedo");
+    project.write("effects/bricks.glsl", shader("color = vec4(1);"));
+    assert_eq!(project.bake(recipe).first("c", "albedo"), built_in);
+}
+
+#[test]
 fn what_only_desktop_glsl_allows_is_taken() {
     let globals = "uniform float iTime, unset;\nfloat early = iTime * 4 + unset;\n";
     let project = Project::new();

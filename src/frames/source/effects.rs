@@ -16,7 +16,7 @@ use crate::files::text::Text;
 use crate::frames::effect::{Effect, is_shader, read_shader};
 use crate::frames::passes::{Layer, Synthesis, pack_inputs};
 
-/// Beside a recipe. An effect in it is named as a built-in one is, and hides a built-in one of its name.
+/// Beside a recipe. An effect in it is named as a built-in one is.
 pub(crate) const EFFECTS_FOLDER: &str = "effects";
 
 #[derive(Serialize)]
@@ -109,7 +109,9 @@ pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Resul
     if id.contains(['.', '/', '\\']) {
         return read_shader(&project.join(name), inputs);
     }
-    let mut own = ["wgsl", "glsl"].into_iter().map(|extension| folder.join(format!("{id}.{extension}")));
+    // Only WGSL hides a built-in effect, so that a stored recipe keeps its picture whatever GLSL lies beside it.
+    let extensions: &[&str] = if built_in_effect(&id).is_some() { &["wgsl"] } else { &["wgsl", "glsl"] };
+    let mut own = extensions.iter().map(|extension| folder.join(format!("{id}.{extension}")));
     if let Some(own) = own.find(|own| inputs.look(own) || own.is_symlink()) {
         return read_shader(&own, inputs);
     }
