@@ -14,7 +14,7 @@ use crate::base::settings::MotionFlip;
 use crate::base::table::Named;
 use crate::codec::astc::Footprint;
 use crate::codec::format::Format;
-use crate::frames::actor::Role;
+use crate::frames::actor::{Role, ShadowPlace};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -90,6 +90,11 @@ pub(crate) struct ClipEntry {
     /// Present only for an actor's clip.
     #[serde(flatten)]
     pub(crate) role: Option<Role>,
+    /// The scale that a model was rendered at, whether it was given or fitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pixels_per_unit: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shadow: Option<ShadowPlace>,
     pub(crate) frames: Vec<FrameEntry>,
 }
 
@@ -116,6 +121,12 @@ pub(crate) struct FrameEntry {
     /// Corners around all that shows, clockwise, in pixels from the stored rectangle's top left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) polygon: Option<Vec<[f64; 2]>>,
+    /// What happens as this frame starts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) events: Vec<String>,
+    /// In pixels from the pivot: right, down and toward the viewer.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) bones: IndexMap<String, [f64; 3]>,
 }
 
 fn is_zero(count: &u32) -> bool {

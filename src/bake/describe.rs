@@ -42,6 +42,8 @@ pub(super) fn manifest(
             slice_padding,
             is_unanchored: clip.sprite.as_ref().is_some_and(|sprite| !sprite.has_pivot),
             role: clip.role.clone(),
+            pixels_per_unit: clip.shot().map(|shot| shot.pixels_per_unit),
+            shadow: clip.shot().and_then(|shot| Some(shot.shadow?.place)),
             frames: cuts
                 .iter()
                 .enumerate()
@@ -107,5 +109,7 @@ fn frame(layout: &Layout, number: usize, index: usize, cut: &Cut, clip: &Clip) -
     let (x, y, [w, h]) = (cell.x + cut.inset[0], cell.y + cut.inset[1], kept);
     let (duration, name) = (clip.duration(index), clip.frame_name(index).cloned());
     let polygon = cut.polygon.as_ref().map(|polygon| polygon.corners());
-    FrameEntry { index, x, y, w, h, pivot, page, duration, offset, source_size, name, polygon }
+    let (events, bones) =
+        (clip.events.on(index as u32), clip.shot().map(|shot| shot.markers(index)).unwrap_or_default());
+    FrameEntry { index, x, y, w, h, pivot, page, duration, offset, source_size, name, polygon, events, bones }
 }

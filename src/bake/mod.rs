@@ -209,6 +209,9 @@ impl Baker {
             maker: atlas.maker,
             target,
             overdraw: Overdraw::of(atlas.clips.iter().flat_map(|made| &made.cuts)),
+            pixels_per_unit: (recipe.clips.iter().filter(|clip| !clip.is_shadow()))
+                .filter_map(|clip| Some((clip.role.as_ref()?.actor.clone(), clip.shot()?.pixels_per_unit)))
+                .collect(),
         })
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct MadeAtlas {
     pub(crate) target: Option<MadeTarget>,
     /// Present if frames have polygons.
     pub(crate) overdraw: Option<Overdraw>,
+    /// For each actor that has a model.
+    pub(crate) pixels_per_unit: IndexMap<String, f32>,
 }
 
 /// The pixels that a game shades to draw each frame once.

@@ -40,6 +40,10 @@ pub(crate) const MODEL_TRIANGLES: usize = 2_000_000;
 pub(crate) const MODEL_BYTES: u64 = 1 << 30;
 pub(crate) const MODEL_NUMBERS: usize = 1 << 27;
 pub(crate) const MODEL_TEXELS: usize = 1 << 28;
+/// Of an archive, and of the files in it together.
+pub(crate) const PACK_BYTES: u64 = 2 << 30;
+pub(crate) const UNPACKED_BYTES: u64 = 4 << 30;
+pub(crate) const PACK_ENTRIES: usize = 200_000;
 /// Of a simulation's grid.
 pub(crate) const GRID_SITES: u32 = 1 << 24;
 /// Unless the grid is a line.

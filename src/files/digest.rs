@@ -25,6 +25,13 @@ impl Digest {
         Ok(Digest(hasher.finalize().into()))
     }
 
+    /// From 64 hexadecimal digits, in either case.
+    pub(crate) fn parse(text: &str) -> Option<Digest> {
+        let digits: Vec<u32> = text.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let (pairs, []) = digits.as_chunks() else { return None };
+        Vec::from_iter(pairs.iter().map(|[high, low]| (high * 16 + low) as u8)).try_into().ok().map(Digest)
+    }
+
     /// Of everything that a value serialises.
     pub(crate) fn of_value(value: impl Serialize) -> Digest {
         Digest::of(&serde_json::to_vec(&value).expect("it is plain data"))

@@ -17,7 +17,7 @@ use crate::base::problem::Problem;
 use crate::base::workers::lock;
 
 /// A path's metadata, or a folder's entries: enough to notice a change without reading any file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) enum Stamp {
     Absent,
     File { bytes: u64, modified: Option<SystemTime>, changed: [i64; 2] },
@@ -25,7 +25,7 @@ pub(crate) enum Stamp {
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Stamp {
+    pub(crate) fn of(path: &Path) -> Stamp {
         match fs::metadata(path) {
             Err(_) => Stamp::Absent,
             Ok(metadata) if metadata.is_dir() => Stamp::Folder(entries(path).unwrap_or_default()),

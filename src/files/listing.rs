@@ -34,11 +34,16 @@ impl Listing {
 
     pub(crate) fn all_in(folder: &Path) -> Vec<Listing> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(|path| is_json(path)).filter_map(|path| Listing::read(&path)).collect()
+        paths.filter_map(|path| Listing::at(&path)).collect()
+    }
+
+    /// Like [`Self::read`], but a file is opened only if it is named as JSON.
+    pub(crate) fn at(path: &Path) -> Option<Listing> {
+        is_json(path).then(|| Listing::read(path))?
     }
 
     pub(crate) fn is_at(path: &Path) -> bool {
-        is_json(path) && Listing::read(path).is_some()
+        Listing::at(path).is_some()
     }
 }
 

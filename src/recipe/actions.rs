@@ -10,11 +10,11 @@ use super::art;
 use super::art::Treatment;
 use super::json::{Fields, Located};
 use super::resolver::Resolver;
-use super::rigs::{Cast, unknown};
+use super::rigs::{Performer, unknown};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::settings::{Given, Settings};
-use crate::base::values::{boolean, expected, number, pair, relative_path};
+use crate::base::values::{boolean, expected, number, pair};
 use crate::check::gate::Waiver;
 use crate::files::names::{folded, stem_of};
 use crate::frames::actor::{Direction, Motion, USUAL_ACTIONS, like_action};
@@ -36,14 +36,14 @@ pub(super) const SETTINGS: &[&str] = &[
     "motionFlip",
     "columns",
 ];
-const POSED_KEYS: &[&str] = &["animation", "span", "inPlace"];
+const POSED_KEYS: &[&str] = &["animation", "span", "inPlace", "shadow"];
 
 fn drawn_keys() -> Vec<&'static str> {
     [&["images", "mirror"], art::IMAGES_KEYS, art::IMPORT_KEYS].concat()
 }
 
 pub(super) fn keys() -> Vec<&'static str> {
-    [POSED_KEYS, &drawn_keys(), SETTINGS, &["filters", "gate"]].concat()
+    [POSED_KEYS, &drawn_keys(), SETTINGS, &["events", "filters", "gate"]].concat()
 }
 
 pub(super) struct Action<'a> {
@@ -64,8 +64,7 @@ pub(super) fn entry_named<'p>(entries: &'p [std::path::PathBuf], name: &str) -> 
 }
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn action(&mut self, node: Located<'a>) -> Action<'a> {
-        let fields = self.reader.fields(Some(&node), &keys());
+    pub(super) fn action(&mut self, node: Located<'a>, fields: Fields<'a>) -> Action<'a> {
         let is_drawn = fields.get("images").is_some();
         for stray in
             if is_drawn { POSED_KEYS.to_vec() } else { drawn_keys() }.iter().filter_map(|key| fields.get(key))
@@ -84,23 +83,25 @@ impl<'a> Resolver<'_, 'a> {
         action: &Action,
         actor: Given,
         is_in_place: bool,
-        cast: &mut Cast,
+        performer: &mut Performer,
     ) -> Option<(Arc<Motion>, Settings)> {
-        let animation = self.animation(action, cast)?;
-        let keyed = animation.map(|animation| cast.rig.body.animations[animation].keyed);
-        let span = keyed.map_or([0.0; 2], |keyed| self.span(action, keyed, cast));
+        let take = self.pick_take(action.name, &action.node, action.fields.get("animation"), performer)?;
+        let (take, is_overridden) =
+            (take.map(|number| performer.takes.get(number)), performer.bodies.override_file.is_some());
+        let keyed = take.as_ref().map(|take| take.animation().keyed);
+        let span = keyed.map_or([0.0; 2], |keyed| self.span(action, keyed, is_overridden));
         let seconds = f64::from(span[1] - span[0]);
         let mut given = action.own.or(actor).or(self.inherited);
         // A still pose defaults to one frame. An animation defaults to the frame rate that keeps its own speed.
         if seconds == 0.0 {
-            given.frames = action.own.frames.filter(|_| cast.override_file.is_none()).or(Some(1));
+            given.frames = action.own.frames.filter(|_| !is_overridden).or(Some(1));
         } else {
             let natural = f64::from(given.or_defaults().frames) / seconds;
             given.fps.get_or_insert(((natural * 1e3).round() / 1e3).clamp(0.001, 10_000.0));
         }
         let settings = Settings { tile: false, shutter: 0.0, ..given.or_defaults() };
         let is_in_place = self.reader.read(action.fields.get("inPlace"), boolean).unwrap_or(is_in_place);
-        let motion = Motion::new(&cast.rig, animation, span, &settings, is_in_place);
+        let motion = Motion::new(&performer.rig, take, span, &settings, is_in_place);
         if let Some([first, _]) =
             keyed.filter(|&[first, _]| action.fields.get("span").is_none() && motion.waits_for(first))
         {
@@ -113,15 +114,68 @@ impl<'a> Resolver<'_, 'a> {
         Some((Arc::new(motion), settings))
     }
 
+    /// Picks the animation for an action: the one that its `animation` `node` names, or else one with a similar name.
+    ///
+    /// Returns `Some(Some(index))` for a take, `Some(None)` for the rest pose, and `None` after reporting an
+    /// error.
+    fn pick_take(
+        &mut self,
+        name: &str,
+        action: &Located,
+        node: Option<&Located>,
+        performer: &mut Performer,
+    ) -> Option<Option<usize>> {
+        let (names, bodies) = (performer.takes.names(), &mut performer.bodies);
+        let named = |value: &Value| match value {
+            Value::Bool(false) => Ok(None),
+            Value::String(asked) => names
+                .iter()
+                .position(|own| own == asked)
+                .map(Some)
+                .ok_or_else(|| unknown("animation", asked, &names)),
+            Value::Number(number) if bodies.override_file.is_none() => {
+                (number.as_u64().map(|number| number as usize))
+                    .filter(|&number| number < names.len())
+                    .map(Some)
+                    .ok_or_else(|| unknown("animation", &number.to_string(), &names))
+            }
+            _ => Err(expected("an animation's name or number, or false for the rest pose", value)),
+        };
+        let (asked, alike) = (node.map(|node| named(&node.value())), like_action(&names, name));
+        match asked {
+            Some(Ok(found)) => return Some(found),
+            Some(Err(problem)) if bodies.override_file.is_none() => {
+                return self.reader.check(node?, Err(problem));
+            }
+            _ if alike.is_some() => return Some(alike),
+            _ => {}
+        }
+        if bodies.override_file.is_some() {
+            bodies.gaps.push(format!("no animation like `{name}`"));
+            return Some(like_action(&names, "idle"));
+        }
+        let is_meant_to_move = USUAL_ACTIONS[1..].iter().any(|(usual, _)| *usual == name);
+        // No warning for a default action, which takes the first animation if there is one. Nor for a model with no
+        // animations, unless the action is a walk, attack, hit or death.
+        if action.key != name || (names.is_empty() && !is_meant_to_move) {
+            return Some((!names.is_empty()).then_some(0));
+        }
+        let lack = unknown("animation like", name, &names);
+        let hint = format!("set `animation`, which may be false; {}", lack.hint().unwrap_or_default());
+        let warning = Problem::new(Code::NoAnimation, format!("{}, so it is at rest", lack.message()));
+        self.reader.report(action, warning.with_hint(hint));
+        Some(None)
+    }
+
     /// The part of its animation that an action takes, in seconds. `keyed` is from the first key to the last.
-    fn span(&mut self, action: &Action, keyed @ [first, last]: [f32; 2], cast: &Cast) -> [f32; 2] {
+    fn span(&mut self, action: &Action, keyed @ [first, last]: [f32; 2], is_overridden: bool) -> [f32; 2] {
         // An animation starts at 0, but one that holds a pose has no length.
         let whole = if first == last { keyed } else { [0.0, last] };
         let read = |value: &Value| match value {
             Value::String(word) if word == "keys" => Ok(keyed),
             Value::Array(_) => match pair(value, |part| Ok(number(part, 0.0..=1e6)? as f32))? {
                 // The seconds were meant for the recipe's own model.
-                _ if cast.override_file.is_some() => Ok(whole),
+                _ if is_overridden => Ok(whole),
                 [start, end] if start <= end && start <= last => Ok([start, end]),
                 _ => Err(Problem::new(
                     Code::OutOfRange,
@@ -134,53 +188,6 @@ impl<'a> Resolver<'_, 'a> {
         self.reader.read(action.fields.get("span"), read).unwrap_or(whole)
     }
 
-    /// Picks the animation for an action: the one that `animation` names, or else one with a similar name.
-    ///
-    /// Returns `Some(Some(index))` for an animation, `Some(None)` for the rest pose, and `None` after reporting an
-    /// error.
-    fn animation(&mut self, action: &Action, cast: &mut Cast) -> Option<Option<usize>> {
-        let (names, node) = (cast.rig.body.animation_names(), action.fields.get("animation"));
-        let named = |value: &Value| match value {
-            Value::Bool(false) => Ok(None),
-            Value::String(name) => names
-                .iter()
-                .position(|own| own == name)
-                .map(Some)
-                .ok_or_else(|| unknown("animation", name, &names)),
-            Value::Number(number) if cast.override_file.is_none() => {
-                (number.as_u64().map(|number| number as usize))
-                    .filter(|&number| number < names.len())
-                    .map(Some)
-                    .ok_or_else(|| unknown("animation", &number.to_string(), &names))
-            }
-            _ => Err(expected("an animation's name or number, or false for the rest pose", value)),
-        };
-        let (asked, alike) = (node.map(|node| named(&node.value())), like_action(&names, action.name));
-        match asked {
-            Some(Ok(found)) => return Some(found),
-            Some(Err(problem)) if cast.override_file.is_none() => {
-                return self.reader.check(node?, Err(problem));
-            }
-            _ if alike.is_some() => return Some(alike),
-            _ => {}
-        }
-        if cast.override_file.is_some() {
-            cast.gaps.push(format!("no animation like `{}`", action.name));
-            return Some(like_action(&names, "idle"));
-        }
-        let is_meant_to_move = USUAL_ACTIONS[1..].iter().any(|(name, _)| *name == action.name);
-        // No warning for a default action, which takes the first animation if there is one. Nor for a model with no
-        // animations, unless the action is a walk, attack, hit or death.
-        if action.node.key != action.name || (names.is_empty() && !is_meant_to_move) {
-            return Some((!names.is_empty()).then_some(0));
-        }
-        let lack = unknown("animation like", action.name, &names);
-        let hint = format!("set `animation`, which may be false; {}", lack.hint().unwrap_or_default());
-        let warning = Problem::new(Code::NoAnimation, format!("{}, so it is at rest", lack.message()));
-        self.reader.report(&action.node, warning.with_hint(hint));
-        Some(None)
-    }
-
     /// Loads a drawn action: one clip for each direction. The caller names the clips.
     pub(super) fn drawn(
         &mut self,
@@ -189,7 +196,7 @@ impl<'a> Resolver<'_, 'a> {
         directions: &[Direction],
     ) -> Option<Vec<Clip>> {
         let images = action.fields.get("images")?;
-        let folder = self.folder.join(self.reader.read(Some(images), relative_path)?);
+        let folder = self.locate(images)?;
         let excerpt = self.excerpt(&action.fields);
         let may_mirror = self.reader.read(action.fields.get("mirror"), boolean).unwrap_or(false);
         let (entries, mut problems) = (self.reader.check(images, self.inputs.list(&folder))?, Vec::new());
@@ -225,10 +232,12 @@ impl<'a> Resolver<'_, 'a> {
 
 /// The default actions, for an actor that lists none: those of `USUAL_ACTIONS` that its model or the override has, or
 /// else just an idle.
-pub(super) fn usual<'a>(actor: &Located<'a>, cast: &Cast, given: Given) -> Vec<Action<'a>> {
+pub(super) fn usual<'a>(actor: &Located<'a>, performer: &Performer, given: Given) -> Vec<Action<'a>> {
     let mut found = USUAL_ACTIONS.to_vec();
     found.retain(|(name, _)| {
-        [&cast.own, &cast.rig.body].iter().any(|model| like_action(&model.animation_names(), name).is_some())
+        [performer.bodies.own.animation_names(), performer.takes.names()]
+            .iter()
+            .any(|names| like_action(names, name).is_some())
     });
     // The fallback idle plays an unrecognised animation, if any, so it is not assumed to loop.
     found.extend(found.is_empty().then_some(("idle", false)));

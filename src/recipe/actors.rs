@@ -7,18 +7,22 @@ use serde_json::Value;
 
 use super::actions::{self, Action, SETTINGS, entry_named};
 use super::json::{Fields, Located};
+use super::likeness::ActorEntry;
 use super::resolver::Resolver;
-use super::rigs::Cast;
+use super::rigs::{Performer, models_at};
 use crate::base::code::Code;
+use crate::base::limits::CLIP_FRAMES;
 use crate::base::problem::Problem;
 use crate::base::settings::{Given, Settings, seed_from_name};
 use crate::base::values::{boolean, number, quoted, whole};
 use crate::files::inputs::name_of;
-use crate::frames::actor::{Direction, Motion, Role, Room, Shot, USUAL_ACTIONS, fit};
+use crate::frames::actor::{Direction, Motion, Role, Room, Shadow, ShadowPlace, Shot, USUAL_ACTIONS, fit};
 use crate::frames::source::{Clip, Source, unused_override};
 
-pub(super) const KEYS: &[&str] = &[
+const KEYS: &[&str] = &[
+    "like",
     "model",
+    "animations",
     "hide",
     "attach",
     "directions",
@@ -26,12 +30,19 @@ pub(super) const KEYS: &[&str] = &[
     "turnDeg",
     "pixelsPerUnit",
     "inPlace",
+    "shadow",
+    "occlusion",
+    "bones",
     "actions",
     "filters",
     "credit",
     "gate",
 ];
 const USUAL_DIRECTIONS: u32 = 8;
+
+pub(super) fn keys() -> Vec<&'static str> {
+    [KEYS, SETTINGS].concat()
+}
 
 fn direction_count(value: &Value) -> Result<u32, Problem> {
     whole(value, 1..=16).ok().filter(|count| Direction::COUNTS.contains(count)).ok_or_else(|| {
@@ -45,24 +56,44 @@ fn role(actor: &Located, action: &str, direction: Direction) -> Role {
 }
 
 /// The names that an actor's clips may have, worked out without loading its model.
-pub(super) fn possible_clips(actor: &Located) -> Vec<String> {
-    let value = actor.value();
-    let listed =
-        value["actions"].as_object().map(|actions| Vec::from_iter(actions.keys().map(String::as_str)));
-    let count = direction_count(&value["directions"]).unwrap_or(USUAL_DIRECTIONS);
-    let clips =
-        |action| Direction::all(count).map(move |direction| role(actor, action, direction).clip_name());
-    listed
-        .unwrap_or_else(|| USUAL_ACTIONS.map(|(name, _)| name).to_vec())
+pub(super) fn possible_clips(ActorEntry { node, fields, .. }: &ActorEntry) -> Vec<String> {
+    let lists = Vec::from_iter(fields.all("actions").map(Located::value));
+    let mut actions = Vec::from_iter(
+        lists.iter().filter_map(Value::as_object).flat_map(|list| list.keys().map(String::as_str)),
+    );
+    actions.extend(USUAL_ACTIONS.iter().filter(|_| lists.is_empty()).map(|(name, _)| name));
+    let count = fields.get("directions").and_then(|count| direction_count(&count.value()).ok());
+    let directions = || Direction::all(count.unwrap_or(USUAL_DIRECTIONS));
+    actions
         .into_iter()
-        .flat_map(clips)
+        .flat_map(|action| directions().map(move |direction| role(node, action, direction).clip_name()))
         .collect()
+}
+
+/// Takes a shadow that is to be a clip of its own out of the body's clip. It belongs to the actor `NAME_shadow`.
+fn split_off_shadow(body: &mut Clip) -> Option<Clip> {
+    let (Source::Model(shot), role) = (&mut body.source, body.role.as_ref()?) else { return None };
+    let shadow = Some(shot.shadow.take_if(|shadow| shadow.place == ShadowPlace::Alone)?);
+    let source = Source::Model(Shot { motion: Arc::clone(&shot.motion), shadow, occlusion: None, ..*shot });
+    let role = Role { actor: format!("{}_shadow", role.actor), ..role.clone() };
+    Some(Clip {
+        role: Some(role.clone()),
+        ..Clip::new(&role.clip_name(), body.origin.clone(), source, body.settings)
+    })
+}
+
+/// One posed action, before the actor's scale is known.
+struct Posing {
+    motion: Arc<Motion>,
+    settings: Settings,
+    shadow: Option<Shadow>,
+    room: Room,
 }
 
 /// What all of an actor's actions share.
 struct Actor<'n, 'a> {
     node: &'n Located<'a>,
-    fields: Fields<'a>,
+    fields: &'n Fields<'a>,
     given: Given,
     directions: Vec<Direction>,
     /// The view transform for each of `directions`.
@@ -72,22 +103,26 @@ struct Actor<'n, 'a> {
 }
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn actor(&mut self, node: &Located<'a>) -> Option<Vec<Clip>> {
-        let actor = self.shared(node);
-        let (mut cast, listed) = (self.cast(node, &actor.fields), actor.fields.get("actions"));
-        let actions = match (listed, &cast) {
-            (None, Some(cast)) => actions::usual(node, cast, actor.given.or(self.inherited)),
-            _ => self.reader.baked_members(listed).into_iter().map(|action| self.action(action)).collect(),
+    pub(super) fn actor(&mut self, entry @ ActorEntry { node, .. }: &ActorEntry<'a>) -> Option<Vec<Clip>> {
+        let actor = self.shared(entry);
+        let (mut performer, listed) = (self.performer(node, actor.fields), actor.fields.get("actions"));
+        let actions = match (listed, &performer) {
+            (None, Some(performer)) => actions::usual(node, performer, actor.given.or(self.inherited)),
+            _ => {
+                let merged = self.reader.merged_actions(actor.fields, &actions::keys());
+                merged.into_iter().map(|(node, fields)| self.action(node, fields)).collect()
+            }
         };
         let mut waivers = self.reader.waivers(actor.fields.get("gate"));
-        let is_overridden = cast.as_ref().is_some_and(|cast| cast.override_file.is_some());
+        let is_overridden = performer.as_ref().is_some_and(|own| own.bodies.override_file.is_some());
         // A model override replaces the drawn actions too.
         let is_posed = |action: &&Action| is_overridden || action.fields.get("images").is_none();
         let posed = Vec::from_iter(actions.iter().filter(is_posed));
-        let needs_model = ["hide", "attach"].iter().any(|key| actor.fields.get(key).is_some())
-            || !posed.is_empty()
-            || listed.is_none();
-        let lack = if needs_model && cast.is_none() && actor.fields.get("model").is_none() {
+        let needs_model =
+            ["hide", "attach", "animations", "bones"].iter().any(|key| actor.fields.get(key).is_some())
+                || !posed.is_empty()
+                || listed.is_none();
+        let lack = if needs_model && performer.is_none() && actor.fields.get("model").is_none() {
             Some(("`model`", "name a GLB or glTF file, or give each action `images`"))
         } else {
             listed
@@ -102,9 +137,9 @@ impl<'a> Resolver<'_, 'a> {
         }
 
         let mut rendered =
-            cast.as_mut().and_then(|cast| self.posed(&actor, &posed, cast)).into_iter().flatten();
+            performer.as_mut().and_then(|own| self.posed(&actor, &posed, own)).into_iter().flatten();
         self.drawn_overrides(&actor, &actions);
-        let (mut clips, shared_waivers) = (Vec::new(), waivers.len());
+        let (mut clips, mut shadows, shared_waivers) = (Vec::new(), Vec::new(), waivers.len());
         let seed = seed_from_name(node.key);
         let shared_filters = self.filters(actor.fields.get("filters"), seed);
         for action in &actions {
@@ -128,19 +163,24 @@ impl<'a> Resolver<'_, 'a> {
                     ..action.own.or(Given { frame: None, ..actor.given })
                 };
                 self.waivers.insert(role.clip_name(), waivers.clone());
-                clips.push(self.overridden(
-                    Clip { name: role.clip_name(), role: Some(role), ..clip },
-                    own,
-                    action.treatment,
-                ));
+                // The numbers are those of the recipe's own model, where an override may stand still.
+                let frames = clip.settings.frames;
+                let meant = if is_overridden && frames == 1 { CLIP_FRAMES } else { frames };
+                let events = self.reader.events(action.fields.get("events"), meant).stretched(meant, frames);
+                let mut clip = Clip { name: role.clip_name(), role: Some(role), events, ..clip };
+                shadows.extend(
+                    split_off_shadow(&mut clip)
+                        .inspect(|own| _ = self.waivers.insert(own.name.clone(), waivers.clone())),
+                );
+                clips.push(self.overridden(clip, own, action.treatment));
             }
         }
+        clips.append(&mut shadows);
         Some(clips)
     }
 
     /// Reads the actor's own keys, which apply to all of its actions.
-    fn shared<'n>(&mut self, node: &'n Located<'a>) -> Actor<'n, 'a> {
-        let fields = self.reader.fields(Some(node), &[KEYS, SETTINGS].concat());
+    fn shared<'n>(&mut self, ActorEntry { node, fields, .. }: &'n ActorEntry<'a>) -> Actor<'n, 'a> {
         if let Some(credit) = fields.get("credit") {
             self.credits.read(self.reader, node.key, credit);
         }
@@ -151,7 +191,7 @@ impl<'a> Resolver<'_, 'a> {
             self.reader.read(fields.get("turnDeg"), |value| number(value, -360.0..=360.0)).unwrap_or(0.0);
         Actor {
             node,
-            given: self.reader.settings(&fields),
+            given: self.reader.settings(fields),
             directions: Direction::all(count).collect(),
             views: Direction::all(count).map(|direction| direction.view(elevation, turn)).collect(),
             pixels_per_unit: self
@@ -164,13 +204,19 @@ impl<'a> Resolver<'_, 'a> {
 
     /// Chooses the scale and the pivots, and returns each posed action's clips, one per direction. The caller names
     /// them.
-    fn posed(&mut self, actor: &Actor, actions: &[&Action], cast: &mut Cast) -> Option<Vec<Vec<Clip>>> {
+    fn posed(
+        &mut self,
+        actor: &Actor<'_, 'a>,
+        actions: &[&Action<'a>],
+        performer: &mut Performer,
+    ) -> Option<Vec<Vec<Clip>>> {
         let motions = Vec::from_iter(
-            actions.iter().map(|action| self.motion(action, actor.given, actor.is_in_place, cast)),
+            actions.iter().map(|action| self.motion(action, actor.given, actor.is_in_place, performer)),
         );
         let motions: Vec<_> = motions.into_iter().collect::<Option<_>>().filter(|_| !actions.is_empty())?;
-        if let Some(file) = cast.override_file.as_ref().filter(|_| !cast.gaps.is_empty()) {
-            let message = format!("`{}` is used, but has {}", name_of(file), cast.gaps.join(", "));
+        let bodies = &performer.bodies;
+        if let Some(file) = bodies.override_file.as_ref().filter(|_| !bodies.gaps.is_empty()) {
+            let message = format!("`{}` is used, but has {}", name_of(file), bodies.gaps.join(", "));
             let hint =
                 "it idles for such an action, and holds nothing on such a bone; name its own in the recipe";
             self.reader.report(
@@ -181,18 +227,28 @@ impl<'a> Resolver<'_, 'a> {
         let frames = motions.iter().map(|(_, settings)| settings.frames as usize * actor.views.len()).sum();
         self.check_frames(actor.node, frames)?;
 
-        let room = |(action, (motion, settings)): (&&Action, &(Arc<Motion>, Settings))| Room {
-            extent: motion.extent(&actor.views),
-            frame: settings.frame,
-            pivot: action.own.or(actor.given).or(self.inherited).pivot,
-            glow: settings.glow.radius_in_pixels(settings.frame.height) as f32,
+        let height = performer.rig.body.size().y;
+        let occlusion = self.reader.occlusion(actor.fields.get("occlusion"), height);
+        let shared_shadow = self.reader.shadow(actor.fields.get("shadow"), height);
+        let posing = |(action, (motion, settings)): (&&Action<'a>, (Arc<Motion>, Settings))| {
+            let shadow = action
+                .fields
+                .get("shadow")
+                .map_or(shared_shadow, |own| self.reader.shadow(Some(own), height));
+            let room = Room {
+                extent: motion.extent(&actor.views, shadow),
+                frame: settings.frame,
+                pivot: action.own.or(actor.given).or(self.inherited).pivot,
+                glow: settings.glow.radius_in_pixels(settings.frame.height) as f32,
+            };
+            Posing { motion, settings, shadow, room }
         };
-        let rooms = Vec::from_iter(actions.iter().zip(&motions).map(room));
-        let fit = fit(&rooms);
+        let posings = Vec::from_iter(actions.iter().zip(motions).map(posing));
+        let fit = fit(&Vec::from_iter(posings.iter().map(|posing| posing.room)));
         let pixels_per_unit = match actor.pixels_per_unit {
             // Scale an override to the height of the model that it replaces, or less if it would not fit.
-            Some(asked) if cast.override_file.is_some() && fit.roomy > 0.0 => {
-                fit.roomy.min(asked / cast.growth)
+            Some(asked) if bodies.override_file.is_some() && fit.roomy > 0.0 => {
+                fit.roomy.min(asked / bodies.growth)
             }
             Some(asked) => {
                 let message = format!("`{}` is cut off at {asked} pixels a unit", actor.node.key);
@@ -200,28 +256,36 @@ impl<'a> Resolver<'_, 'a> {
                 let warning =
                     (asked > fit.tight).then(|| Problem::new(Code::CutOff, message).with_hint(hint));
                 warning.into_iter().for_each(|warning| self.reader.report(actor.node, warning));
-                asked / cast.growth
+                asked / bodies.growth
             }
             None => self.reader.check(actor.node, usable(fit.roomy))?,
         };
-        let clips = |((action, (motion, settings)), room): ((&&Action, &(Arc<Motion>, Settings)), &Room)| {
-            let pivot = fit.pivot(room, pixels_per_unit);
+        let clips = |(action, Posing { motion, settings, shadow, room }): (&&Action, Posing)| {
+            let pivot = fit.pivot(&room, pixels_per_unit);
             let origin =
                 Vec2::from([0, 1].map(|axis| (pivot[axis] * f64::from(room.frame.to_array()[axis])) as f32));
-            let shot =
-                |&view| Source::Model(Shot { motion: Arc::clone(motion), view, pixels_per_unit, origin });
+            let shot = |&view| {
+                Source::Model(Shot {
+                    motion: Arc::clone(&motion),
+                    view,
+                    pixels_per_unit,
+                    origin,
+                    shadow,
+                    occlusion,
+                })
+            };
             let clip =
-                |source| Clip::new("", action.node.origin.clone(), source, Settings { pivot, ..*settings });
+                |source| Clip::new("", action.node.origin.clone(), source, Settings { pivot, ..settings });
             actor.views.iter().map(shot).map(clip).collect()
         };
-        Some(actions.iter().zip(&motions).zip(&rooms).map(clips).collect())
+        Some(actions.iter().zip(posings).map(clips).collect())
     }
 
     /// Registers each `ACTOR/ACTION/DIRECTION` in the overrides as an override of that one clip. An override that is
     /// named after the clip itself takes priority.
     fn drawn_overrides(&mut self, actor: &Actor, actions: &[Action]) {
         let paths = self.overrides.remove(actor.node.key).unwrap_or_default();
-        let has_model = paths.iter().any(|path| !self.models_at(path).is_empty());
+        let has_model = paths.iter().any(|path| !models_at(path, self.inputs).is_empty());
         for folder in paths.into_iter().rev().filter(|path| path.is_dir()) {
             let (by_action, mut is_used) = (self.inputs.list(&folder).unwrap_or_default(), has_model);
             for action in actions {

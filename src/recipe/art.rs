@@ -9,9 +9,7 @@ use crate::base::limits::{CLIP_FRAMES, FRAME_SIDE};
 use crate::base::problem::{Origin, Problem};
 use crate::base::settings::Given;
 use crate::base::table::Named;
-use crate::base::values::{
-    choice, expected, hex_bytes, number, one_or_more, pair, relative_path, string, whole,
-};
+use crate::base::values::{choice, expected, hex_bytes, number, one_or_more, pair, string, whole};
 use crate::frames::passes::Import;
 use crate::frames::source::{Art, Clip, Excerpt, Grid, Layers, Pick, Reading, Scaling, Selection, Source};
 
@@ -58,7 +56,7 @@ fn pixels_each_way(value: &Value) -> Result<[u32; 2], Problem> {
 impl Resolver<'_, '_> {
     /// Opens a clip's art. `source` is the clip's `images` or `sheet` member.
     pub(super) fn art(&mut self, source: &Located, fields: &Fields) -> Option<Art> {
-        let path = self.folder.join(self.reader.read(Some(source), relative_path)?);
+        let path = self.locate(source)?;
         let (excerpt, mut problems) = (self.excerpt(fields), Vec::new());
         let art = if source.key == "images" {
             self.opener.images(&path, &excerpt, &mut problems)

@@ -1,13 +1,13 @@
 //! Reads a recipe's clips: finds the source of each, and merges its own settings with those that it inherits.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::effects::{LAYER_KEYS, compile_all};
 use super::json::{Fields, Located, Reader};
+use super::likeness::ActorEntry;
 use super::overrides::{self, Names};
 use super::resolved::Recipe;
 use super::resolver::{Library, Resolver};
@@ -44,7 +44,7 @@ pub(super) fn keys() -> Vec<&'static str> {
 /// What an entry of the recipe is.
 enum Kind<'a> {
     Clip,
-    Actor,
+    Actor(ActorEntry<'a>),
     Sprites(SpriteEntry<'a>),
 }
 
@@ -57,10 +57,11 @@ pub(super) fn read<'a>(
     library: &mut Library,
     recipe: &mut Recipe,
 ) {
-    let (inputs, folder) = (&*recipe.inputs, recipe.file.parent().unwrap_or(Path::new("")));
+    let (inputs, roots) = (&*recipe.inputs, &recipe.roots);
     let only = library.only;
     let lists = ["clips", "actors"].map(|key| top.get(key));
-    let [mut clips, mut actors] = lists.map(|list| reader.baked_members(list));
+    let (mut clips, mut actors) =
+        (reader.baked_members(lists[0]), reader.actor_entries(lists[1], &actors::keys()));
     let (opener, problems) = (Opener::new(inputs), reader.problems.len());
     let folders = top.get("sprites").map(|list| reader.items(list)).unwrap_or_default();
     let is_empty =
@@ -74,7 +75,7 @@ pub(super) fn read<'a>(
     }
 
     // The studio previews no sprites, so it need not find them for each preview.
-    let find = |node| SpriteEntry::find(reader, node, folder, &opener);
+    let find = |node| SpriteEntry::find(reader, node, roots, &opener);
     let sprites = Vec::from_iter(folders.into_iter().filter(|_| only.is_none()).map(find));
     if library.adds_painted_maps {
         let painted = sprites.iter().flat_map(|entry| entry.companions().into_keys()).map(Paint::filtered_as);
@@ -90,20 +91,22 @@ pub(super) fn read<'a>(
     );
     let names = Names {
         clips: clip_names.iter().chain(sprite_names).map(String::as_str).collect(),
-        actors: actors.iter().map(|actor| actor.key).collect(),
+        actors: actors.iter().map(|actor| actor.node.key).collect(),
     };
-    let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, folder, inputs);
+    let (overrides, strays) = overrides::find(reader, top.get("overrides"), &names, roots, inputs);
     clips.retain(|clip| only.is_none_or(|name| name == clip.key));
     actors.retain(|actor| {
         only.is_none_or(|name| actors::possible_clips(actor).iter().any(|clip| clip == name))
     });
-    let nodes = clips.iter().chain(&actors).chain(sprites.iter().map(|entry| &entry.node));
-    let load = || (compile_all(nodes, folder, inputs, library.cache), load_all(&actors, folder, inputs));
+    let nodes = (clips.iter().chain(actors.iter().flat_map(|actor| &actor.lineage)))
+        .chain(sprites.iter().map(|entry| &entry.node));
+    let load = || (compile_all(nodes, roots, inputs, library.cache), load_all(&actors, roots, inputs));
     let (compiled, models) = library.loaded.get_or_insert_with(load).clone();
     let mut resolver = Resolver {
         overrides,
         reader,
-        folder,
+        roots,
+        entry: String::new(),
         inputs,
         opener,
         inherited,
@@ -119,15 +122,17 @@ pub(super) fn read<'a>(
         work: 0,
     };
     let mut entries = Vec::from_iter(clips.into_iter().map(|node| (node, Kind::Clip)));
-    entries.extend(actors.into_iter().map(|node| (node, Kind::Actor)));
+    entries.extend(actors.into_iter().map(|entry| (entry.node.clone(), Kind::Actor(entry))));
     entries.extend(sprites.into_iter().map(|entry| (entry.node.clone(), Kind::Sprites(entry))));
     // Keep the order of the file.
     entries.sort_by_key(|(node, _)| node.start());
+    let known = resolver.reader.problems.len();
     for (node, kind) in entries {
         let (node, mut made) = (&node, Vec::new());
+        resolver.entry = node.key.to_owned();
         match kind {
             Kind::Clip => made = resolver.clips(node),
-            Kind::Actor => made.extend(resolver.actor(node).unwrap_or_default()),
+            Kind::Actor(entry) => made.extend(resolver.actor(&entry).unwrap_or_default()),
             Kind::Sprites(entry) => made = resolver.sprites(entry),
         }
         resolver.reader.check(
@@ -144,6 +149,7 @@ pub(super) fn read<'a>(
             break;
         }
     }
+    resolver.reader.drop_repeats(known);
     if only.is_none() {
         // A clip with an error never claims its overrides, so unclaimed ones are reported only if there is no error.
         let is_sound = !resolver.reader.problems.iter().any(Problem::is_error);
@@ -154,14 +160,10 @@ pub(super) fn read<'a>(
 
 impl<'a> Resolver<'_, 'a> {
     fn clips(&mut self, entry: &Located<'a>) -> Vec<Clip> {
-        let (known, variants) = (self.reader.problems.len(), self.reader.variants(entry, &keys()));
+        let variants = self.reader.variants(entry, &keys());
         let of_entry =
             |clip: Clip| Clip { variant_of: (clip.name != entry.key).then(|| entry.key.to_owned()), ..clip };
-        let clips = variants.into_iter().filter_map(|variant| self.clip(variant)).map(of_entry).collect();
-        // What is wrong with the entry's own keys has been found for each variant.
-        let mut seen = FxHashSet::default();
-        self.reader.problems.extract_if(known.., |problem| !seen.insert(problem.to_string())).for_each(drop);
-        clips
+        variants.into_iter().filter_map(|variant| self.clip(variant)).map(of_entry).collect()
     }
 
     fn clip(&mut self, Variation { name, node, fields, seed }: Variation<'a>) -> Option<Clip> {

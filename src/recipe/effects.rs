@@ -16,14 +16,14 @@ use crate::base::problem::{Error, Problem, Result};
 use crate::base::sampling::Sampling;
 use crate::base::settings::{Given, seed};
 use crate::base::values::{choice, number, pair, relative_path};
-use crate::compute::library::pass_source;
 use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::files::text::Text;
 use crate::frames::effect::{Effect, Pacing};
 use crate::frames::passes::{Blend, Layer, Placement, Synthesis};
-use crate::frames::source::{Effects, Filter, InputImage, check_inputs, effect_text};
+use crate::frames::source::{Effects, Filter, ImageFile, InputImage, check_inputs, effect_text};
 
 pub(super) const LAYER_KEYS: &[&str] = &[
     "effect",
@@ -51,7 +51,7 @@ fn nth_seed(clip_seed: u32, position: u32) -> u32 {
 /// Compiles every effect that the entries name, side by side.
 pub(super) fn compile_all<'n>(
     entries: impl Iterator<Item = &'n Located<'n>>,
-    folder: &Path,
+    roots: &Roots,
     inputs: &Inputs,
     cache: &Cache,
 ) -> CompiledEffects {
@@ -60,7 +60,7 @@ pub(super) fn compile_all<'n>(
         .filter_map(|name| relative_path(&name).ok())
         .collect();
     let compile = |name: PathBuf| {
-        let compiled = effect_text(&name, folder, inputs).map(|text| recall_or_compile(&text, cache));
+        let compiled = effect_text(&name, roots, inputs).map(|text| recall_or_compile(&text, cache));
         (name, compiled)
     };
     names.into_par_iter().map(compile).collect()
@@ -181,11 +181,7 @@ impl<'a> Resolver<'_, 'a> {
 
     /// A layer of `images`, which an effect of our own draws.
     fn picture(&mut self, images: &Located, fields: &Fields) -> Option<(Layer, Vec<InputImage>)> {
-        static PICTURE: LazyLock<Arc<Effect>> = LazyLock::new(|| {
-            Effect::compile(&Text::new("<built-in>/picture.wgsl", pass_source("picture")))
-                .expect("it is sound")
-                .into()
-        });
+        static PICTURE: LazyLock<Arc<Effect>> = LazyLock::new(|| Effect::of_pass("picture"));
         for stray in [FILTER_KEYS, &["simulation"]].concat().into_iter().filter_map(|key| fields.get(key)) {
             let problem =
                 Problem::new(Code::ConflictingKeys, format!("`{}` does not go with `images`", stray.key));
@@ -218,8 +214,11 @@ impl<'a> Resolver<'_, 'a> {
         } else {
             node
         };
-        let open = |value: &Value| self.opener.file(&self.folder.join(relative_path(value)?))?.still();
-        Some(InputImage { file: self.reader.read(Some(path), open)?, sampling })
+        let file = self.locate(path)?;
+        Some(InputImage {
+            file: self.reader.check(path, self.opener.file(&file).and_then(ImageFile::still))?,
+            sampling,
+        })
     }
 
     fn layer(
@@ -269,6 +268,8 @@ impl<'a> Resolver<'_, 'a> {
     /// An effect's own problems are reported at its first use only.
     fn compiled(&mut self, node: &Located, name: &Path) -> Option<Arc<Effect>> {
         let compiled = self.reader.check(node, self.compiled[name].clone())?;
+        // This credits its pack, if it is in one.
+        self.locate(node);
         if self.reported.insert(name.to_owned()) {
             let problems = compiled.as_ref().map_or_else(Error::problems, |effect| &effect.warnings);
             problems.iter().for_each(|problem| self.reader.report(node, problem.clone()));

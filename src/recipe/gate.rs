@@ -45,6 +45,8 @@ impl Recipe {
             let usual = match clip.source {
                 // Imports are often cropped tight.
                 Source::Art { .. } => usual.without(Check::Edge),
+                // A body may move and its shadow not.
+                _ if clip.is_shadow() => usual.without(Check::Motion).without(Check::Loop),
                 _ => usual,
             };
             let usual =

@@ -9,30 +9,36 @@ mod effects;
 mod gate;
 mod grids;
 pub(crate) mod json;
+mod likeness;
+mod markers;
 mod names;
 mod output;
 mod overrides;
 mod packing;
+mod packs;
 mod patterns;
 mod preview;
+mod rendering;
 mod resolved;
 mod resolver;
 mod rigs;
 mod schema;
 mod sprites;
+mod takes;
 mod targets;
 mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use self::credits::Credits;
 use self::json::{Fields, Located, Reader};
 use self::output::file_stem;
 use self::packing::ATLAS_KEYS;
+pub(crate) use self::packs::pack_name;
 pub use self::resolved::Recipe;
 use self::resolved::Target;
 use self::resolver::Library;
@@ -45,11 +51,15 @@ use crate::base::values::{number, relative_path, whole};
 use crate::codec::format::Format;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::files::text::Text;
 
+/// The recipe of a project's folder.
+pub(crate) const DEFAULT_FILE: &str = "vfxbake.json";
 const VERSION: u32 = 1;
 /// Of the top level. It also has [`OUTPUT_KEYS`] and the clip settings, which a target may replace.
-const KEYS: &[&str] = &["version", "name", "out", "overrides", "clips", "actors", "sprites", "targets"];
+const KEYS: &[&str] =
+    &["version", "name", "out", "overrides", "clips", "actors", "sprites", "targets", "packs"];
 const OUTPUT_KEYS: &[&str] =
     &["maps", "formats", "exports", "quality", "block", "minPsnr", "zstd", "alpha", "scale", "atlas", "gate"];
 
@@ -71,11 +81,13 @@ impl Recipe {
             }
             _ => problem.in_file(&file),
         })?;
-        Recipe::parse(&text, &file, inputs, None, cache)?.checked()
+        let recipe = Recipe::parse(&text, &file, inputs, None, cache)?;
+        recipe.check_packs()?;
+        recipe.checked()
     }
 
     pub(crate) fn file_at(path: &Path) -> PathBuf {
-        if path.is_dir() { path.join("vfxbake.json") } else { path.to_owned() }
+        if path.is_dir() { path.join(DEFAULT_FILE) } else { path.to_owned() }
     }
 
     /// As much as can be read, so its remarks may include errors. With `only`, other clips and the targets are left out.
@@ -90,7 +102,7 @@ impl Recipe {
     }
 
     /// One that no file holds, so its paths are from the current folder. It gains the maps that its sprites have.
-    pub(crate) fn of_sprites(keys: &Value) -> Result<Recipe> {
+    pub(crate) fn of_keys(keys: &Value) -> Result<Recipe> {
         let cache = Cache::default();
         let library = Library { adds_painted_maps: true, ..Library::new(None, &cache) };
         Recipe::parse_with(&Text::new("", keys.to_string()), Path::new(""), &Arc::default(), library)?
@@ -110,9 +122,17 @@ impl Recipe {
             );
         }
         let targets = reader.targets(top.get("targets"), &[OUTPUT_KEYS, Given::KEYS].concat());
+        let roots = reader.roots(file, top.get("packs"));
         let (shared, only) = (reader.problems, library.only);
         let mut read = |top, target| {
-            Recipe::read(Reader::new(text, &document).0, &root, &top, target, (file, inputs), &mut library)
+            Recipe::read(
+                Reader::new(text, &document).0,
+                &root,
+                &top,
+                target,
+                (file, &roots, inputs),
+                &mut library,
+            )
         };
         let mut recipe = read(top.clone(), None);
         for (target, own) in targets.into_iter().filter(|_| only.is_none()) {
@@ -128,10 +148,9 @@ impl Recipe {
         root: &Located,
         top: &Fields<'a>,
         target: Option<Target>,
-        (file, inputs): (&Path, &Arc<Inputs>),
+        (file, roots, inputs): (&Path, &Roots, &Arc<Inputs>),
         library: &mut Library,
     ) -> Recipe {
-        let folder = file.parent().unwrap_or(Path::new(""));
         let atlas = reader.fields(top.get("atlas"), ATLAS_KEYS);
         let (given, coding) = (reader.settings(top), reader.coding(top));
         let formats = reader.set_of(top.get("formats")).unwrap_or_else(|| Format::DEFAULT.to_vec());
@@ -146,7 +165,10 @@ impl Recipe {
             name: reader.read(top.get("name"), file_stem).unwrap_or_default(),
             target,
             targets: Vec::new(),
-            out: folder.join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
+            roots: roots.clone(),
+            out: roots
+                .project
+                .join(reader.read(top.get("out"), relative_path).unwrap_or_else(|| "out".into())),
             look,
             exports: Vec::new(),
             coding,
@@ -179,6 +201,12 @@ impl Recipe {
             reader.report(node, problem);
         }
         reader.problems.extend([recipe.name_clashes(), recipe.grid_problems()].concat());
+        reader.problems.iter_mut().for_each(|problem| roots.respell(problem));
+        // A pack that is missing has been reported at each use.
+        let mut missing = FxHashSet::default();
+        reader
+            .problems
+            .retain(|problem| problem.kind() != Code::MissingPack || missing.insert(problem.to_string()));
         Recipe { own_remarks: reader.problems, ..recipe }
     }
 }

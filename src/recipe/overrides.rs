@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use serde_json::Value;
 
 use super::art;
 use super::art::Treatment;
@@ -15,6 +16,7 @@ use crate::base::settings::{Given, seed_from_name};
 use crate::base::values::relative_path;
 use crate::files::inputs::{Inputs, name_of};
 use crate::files::names::{composed, folded, stem_of};
+use crate::files::roots::Roots;
 use crate::frames::effect::{Effect, is_shader, read_shader};
 use crate::frames::model::is_model;
 use crate::frames::passes::{Layer, Synthesis};
@@ -85,12 +87,13 @@ pub(super) fn find<'a>(
     reader: &mut Reader<'a>,
     setting: Option<&Located<'a>>,
     names: &Names,
-    project: &Path,
+    roots: &Roots,
     inputs: &Inputs,
 ) -> (Overrides, Strays) {
     let nodes = reader.one_or_each(setting);
-    let mut folders: Vec<_> =
-        nodes.iter().filter_map(|node| reader.read(Some(node), relative_path)).collect();
+    let (project, unpacked) =
+        (&roots.project, |value: &Value| roots.unpacked(&relative_path(value)?, inputs));
+    let mut folders: Vec<_> = nodes.iter().filter_map(|node| reader.read(Some(node), unpacked)).collect();
     folders.extend(setting.is_none().then(|| DEFAULT_FOLDER.into()));
 
     let (mut overrides, mut strays) = (Overrides::default(), Strays::default());
@@ -201,9 +204,11 @@ impl Resolver<'_, '_> {
             match made.and_then(|made| Ok(self.check_fit(&made).map(|()| made)?)) {
                 Ok(made) => {
                     self.reader.problems.extend(warnings.into_iter().map(|warning| warning.at(&origin)));
+                    self.credit_pack(&path);
                     let is_alike = |_: &_| made.settings.frames == clip.settings.frames;
                     let (role, sprite) = (clip.role.clone(), clip.sprite.clone().filter(is_alike));
-                    clip = Clip { origin, role, sprite, replaced: Some(Box::new(clip)), ..made };
+                    let events = clip.events.stretched(clip.settings.frames, made.settings.frames);
+                    clip = Clip { origin, role, sprite, events, replaced: Some(Box::new(clip)), ..made };
                 }
                 Err(error) => {
                     let cause = error.problems().iter().find(|problem| problem.is_error());

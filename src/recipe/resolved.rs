@@ -17,6 +17,7 @@ use crate::codec::coding::Coding;
 use crate::codec::compress::Compression;
 use crate::codec::format::Format;
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::frames::source::Clip;
 
 /// One of a recipe's `targets`.
@@ -29,6 +30,7 @@ pub(crate) struct Target {
 /// A recipe whose keys, shaders and image headers have been checked.
 pub struct Recipe {
     pub(crate) file: PathBuf,
+    pub(crate) roots: Roots,
     pub(crate) name: String,
     /// Present if this is the recipe as one of its `targets` changes it.
     pub(crate) target: Option<Target>,

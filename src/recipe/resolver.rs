@@ -13,11 +13,13 @@ use crate::base::code::Code;
 use crate::base::limits::{RECIPE_FRAMES, RECIPE_PIXELS};
 use crate::base::problem::{Problem, Result};
 use crate::base::settings::Given;
+use crate::base::values::relative_path;
 use crate::check::gate::Waiver;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::frames::effect::Effect;
-use crate::frames::model::Model;
+use crate::frames::model::{Model, Purpose};
 use crate::frames::source::{Clip, Opener};
 
 /// The override paths for each clip or actor name, from the lowest priority to the highest.
@@ -26,8 +28,8 @@ pub(super) type Overrides = FxHashMap<String, Vec<PathBuf>>;
 /// The outer error means that the effect's file cannot be read, and the inner error that it does not compile.
 pub(super) type CompiledEffects = FxHashMap<PathBuf, Result<Result<Arc<Effect>>, Problem>>;
 
-/// Loaded models, keyed by the path as the recipe writes it.
-pub(super) type Models = FxHashMap<PathBuf, Result<Arc<Model>, Problem>>;
+/// Loaded models, by their file and by how much of it was read.
+pub(super) type Models = FxHashMap<(PathBuf, Purpose), Result<Arc<Model>, Problem>>;
 
 /// What is shared as a recipe is read once by itself, and once for each target.
 pub(super) struct Library<'r> {
@@ -48,8 +50,9 @@ impl<'r> Library<'r> {
 
 pub(super) struct Resolver<'r, 'a> {
     pub(super) reader: &'r mut Reader<'a>,
-    /// The recipe's folder, which its paths are relative to.
-    pub(super) folder: &'r Path,
+    pub(super) roots: &'r Roots,
+    /// What the credits call the entry that is being read.
+    pub(super) entry: String,
     pub(super) inputs: &'r Inputs,
     pub(super) opener: Opener<'r>,
     /// The clip settings at the top level of the recipe.
@@ -71,6 +74,21 @@ pub(super) struct Resolver<'r, 'a> {
 }
 
 impl Resolver<'_, '_> {
+    /// The file or the folder that a path in the recipe names.
+    pub(super) fn locate(&mut self, node: &Located) -> Option<PathBuf> {
+        let path =
+            self.reader.read(Some(node), |value| self.roots.locate(&relative_path(value)?, self.inputs))?;
+        self.credit_pack(&path);
+        Some(path)
+    }
+
+    /// If a file is in a pack, gives the entry that is being read the pack's credit.
+    pub(super) fn credit_pack(&mut self, file: &Path) {
+        if let Some(lines) = self.roots.pack_of(file).and_then(|pack| pack.credit.clone()) {
+            self.credits.add(lines, &self.entry);
+        }
+    }
+
     /// Reports an error and returns `None` if `more` frames would take the recipe over its limit.
     pub(super) fn check_frames(&mut self, node: &Located, more: usize) -> Option<()> {
         let problem =
@@ -111,12 +129,22 @@ impl<'a> Reader<'a> {
     /// The members of `clips`, `actors` or `actions`, without those whose names start with `_` or `$`.
     pub(super) fn baked_members(&mut self, list: Option<&Located<'a>>) -> Vec<Located<'a>> {
         let members = list.map(|list| self.members(list)).unwrap_or_default();
-        let (ignored, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Located::is_ignored);
-        for node in ignored.iter().filter(|node| node.is_object()) {
+        members.iter().filter(|member| member.is_ignored()).for_each(|member| self.warn_ignored(member));
+        members.into_iter().filter(|member| !member.is_ignored()).collect()
+    }
+
+    /// An ignored key that holds an object may be an entry that the user expects to be baked.
+    pub(super) fn warn_ignored(&mut self, node: &Located) {
+        if node.is_object() {
             let message = format!("`{}` is not baked, as its name starts with `_` or `$`", node.key);
             self.report(node, Problem::new(Code::IgnoredClip, message).with_hint("rename it to bake it"));
         }
-        members
+    }
+
+    /// Drops the repeats among the problems after the first `known`. A key that several clips share is read for each.
+    pub(super) fn drop_repeats(&mut self, known: usize) {
+        let mut seen = FxHashSet::default();
+        self.problems.extract_if(known.., |problem| !seen.insert(problem.to_string())).for_each(drop);
     }
 
     pub(super) fn settings(&mut self, fields: &Fields) -> Given {

@@ -16,7 +16,10 @@ mod tests {
     use crate::compute::library::{built_in_effect_ids, built_in_filter_ids};
     use crate::frames::passes::Blend;
     use crate::recipe::packing::ATLAS_KEYS;
-    use crate::recipe::{KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, rigs, sprites};
+    use crate::recipe::{
+        KEYS, OUTPUT_KEYS, actions, actors, art, clips, credits, effects, markers, packs, rendering, rigs,
+        sprites,
+    };
 
     #[test]
     fn the_schema_lists_what_the_parser_takes() {
@@ -40,7 +43,14 @@ mod tests {
             ("/definitions/spriteSettings/properties", sprites::setting_keys()),
             ("/properties/atlas/properties/layout/enum", names::<crate::atlas::Style>()),
             ("/properties/atlas/properties/shape/enum", names::<crate::atlas::Shape>()),
-            ("/definitions/actor/properties", [actors::KEYS, actions::SETTINGS].concat()),
+            ("/definitions/actor/properties", actors::keys()),
+            ("/definitions/actor/properties/bones/items/anyOf/1/properties", markers::BONE_KEYS.to_vec()),
+            ("/definitions/actor/properties/shadow/anyOf/1/properties", rendering::SHADOW_KEYS.to_vec()),
+            (
+                "/definitions/actor/properties/occlusion/anyOf/1/properties",
+                rendering::OCCLUSION_KEYS.to_vec(),
+            ),
+            ("/properties/packs/additionalProperties/properties", packs::KEYS.to_vec()),
             ("/definitions/actor/properties/attach/items/properties", rigs::ATTACHMENT_KEYS.to_vec()),
             ("/definitions/simulation/properties", crate::frames::effect::Pacing::KEYS.to_vec()),
             ("/definitions/action/properties", actions::keys()),

@@ -19,6 +19,7 @@ use crate::base::settings::Given;
 use crate::base::table::Named;
 use crate::base::values::{boolean, relative_path, string};
 use crate::check::gate::Waiver;
+use crate::files::roots::Roots;
 use crate::frames::source::{Clip, Excerpt, Filter, Opener, SpriteFacts, SpriteGroup, Tree, in_sprite};
 
 /// Of an entry. It also has [`setting_keys`].
@@ -49,7 +50,7 @@ struct Keys {
 }
 
 impl<'a> SpriteEntry<'a> {
-    pub(super) fn find(reader: &mut Reader<'a>, node: Located<'a>, project: &Path, opener: &Opener) -> Self {
+    pub(super) fn find(reader: &mut Reader<'a>, node: Located<'a>, roots: &Roots, opener: &Opener) -> Self {
         let fields = reader.fields(Some(&node), &[KEYS, &setting_keys()].concat());
         let prefix =
             reader.read(fields.get("prefix"), |value| string(value).map(str::to_owned)).unwrap_or_default();
@@ -62,9 +63,10 @@ impl<'a> SpriteEntry<'a> {
             reader.report(&node, problem.with_hint(r#"add `"from": "art/ui"`, a folder of images"#));
         }
         let (mut groups, mut problems) = (Vec::new(), Vec::new());
-        if let Some((from, root)) = fields.get("from").zip(reader.read(fields.get("from"), relative_path)) {
+        let locate = |value: &Value| roots.locate(&relative_path(value)?, opener.inputs);
+        if let Some((from, root)) = fields.get("from").zip(reader.read(fields.get("from"), locate)) {
             let tree = Tree {
-                root: &project.join(root),
+                root: &root,
                 is_excluded: &|path| exclude.matches(path),
                 may_run: &|path| all_may_run.unwrap_or_else(|| runs.matches(path)),
                 pairs_maps,
@@ -115,6 +117,8 @@ impl<'a> Resolver<'_, 'a> {
             Vec::from_iter(members.iter().map(|rule| self.reader.fields(Some(rule), &setting_keys())));
         let from =
             fields.get("from").and_then(|from| from.value().as_str().map(str::to_owned)).unwrap_or_default();
+        self.entry.clone_from(&from);
+        groups.iter().take(1).for_each(|group| self.credit_pack(group.first_path()));
         for (label, own) in
             [(from.as_str(), &fields)].into_iter().chain(members.iter().map(|rule| rule.key).zip(&rules))
         {

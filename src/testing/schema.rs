@@ -29,6 +29,10 @@ fn samples() -> Vec<Sample> {
         let actor = json!({ "model": "body.gltf", "attach": attach, "actions": { "walk": action } });
         json!({ "name": "n", "atlas": { "size": 8192 }, "actors": { "a": actor } })
     };
+    let dressed = json!({
+        "name": "n", "packs": { "p": { "url": "p.zip", "sha256": "0".repeat(64) } },
+        "actors": { "a": { "model": "body.gltf", "bones": [{ "bone": "hand" }], "shadow": {}, "occlusion": {} } },
+    });
     let sprites = json!({ "name": "n", "atlas": { "size": 8192 }, "sprites": [{ "from": "drawn", "settings": { "*": {} } }] });
     let sample = |definition, recipe, at| Sample { definition, recipe, at };
     vec![
@@ -74,6 +78,10 @@ fn samples() -> Vec<Sample> {
         sample("/definitions/spriteSettings", sprites, "/sprites/0/settings/*"),
         sample("/definitions/actor", actor(json!({})), "/actors/a"),
         sample("/definitions/actor/properties/attach/items", actor(json!({})), "/actors/a/attach/0"),
+        sample("/definitions/actor/properties/bones/items/anyOf/1", dressed.clone(), "/actors/a/bones/0"),
+        sample("/definitions/actor/properties/shadow/anyOf/1", dressed.clone(), "/actors/a/shadow"),
+        sample("/definitions/actor/properties/occlusion/anyOf/1", dressed.clone(), "/actors/a/occlusion"),
+        sample("/properties/packs/additionalProperties", dressed, "/packs/p"),
         sample("/definitions/action", actor(json!({})), "/actors/a/actions/walk"),
         sample("/definitions/action", actor(json!({ "images": "drawn" })), "/actors/a/actions/walk"),
     ]
@@ -98,11 +106,11 @@ fn depends_on_more(at: &str, key: &str, value: &Value) -> bool {
         }
         "grid" => value[0].as_f64() > Some(8.0) || value[1].as_f64() > Some(8.0),
         // On the model's own names and animations.
-        "animation" | "to" | "hide" | "span" => true,
+        "animation" | "to" | "hide" | "span" | "bone" | "bones" | "like" => true,
         // On the frames, tags and layers of the file, and on its size.
         "select" | "tag" | "showLayers" | "hideLayers" | "margin" => true,
         // On a `pattern`, which is not applied here.
-        "colorKey" => true,
+        "colorKey" | "sha256" => true,
         // The start must come before the end, and a layer's scale must not be nothing.
         "time" => value != &json!([0, 1]),
         "scale" if at.contains("layers") => [value, &value[0], &value[1]].contains(&&json!(0)),

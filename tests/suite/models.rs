@@ -195,7 +195,6 @@ fn a_bad_model_gets_an_error_that_says_why() {
         ("/bufferViews/0/byteOffset", json!(4), "bad-model", "cut short"),
         ("/animations/0/channels/0/target/node", json!(9), "bad-model", "out of range"),
         ("/extensionsRequired", draco, "bad-model", "Draco"),
-        ("/extensionsRequired", json!(["EXT_meshopt_compression"]), "bad-model", "meshopt"),
         ("/extensionsUsed", json!(["EXT_mesh_gpu_instancing"]), "bad-model", "EXT_mesh_gpu_instancing"),
         ("/images/0/uri", json!("gone.png"), "missing-file", "gone.png"),
         ("/images/0/uri", json!("m.gltf"), "bad-model", "cannot be decoded"),

@@ -1,7 +1,11 @@
-//! Lists the effects that a project can use, and searches them by description.
+//! All that a project can use: the built-in effects, and the effects, images and models in its folder and its packs.
 
-mod entries;
+mod casts;
+mod index;
+mod listing;
 mod search;
+mod walk;
 
-pub(crate) use self::entries::entries;
-pub(crate) use self::search::search;
+pub(crate) use self::casts::Cast;
+pub(crate) use self::listing::{Catalogue, Found, Listed};
+pub(crate) use self::walk::{FileKind, art_files};

@@ -44,14 +44,18 @@ fn describe(atlas: &MadeAtlas) -> String {
     let saving = |overdraw: Overdraw| {
         format!("\n  Polygons draw {:.0}% fewer pixels than rectangles", 100.0 * overdraw.saved)
     };
+    let scales =
+        Vec::from_iter(atlas.pixels_per_unit.iter().map(|(actor, scale)| format!("{actor} {scale:.2}")));
+    let scales = (!scales.is_empty()).then(|| format!("\n  pixelsPerUnit: {}", scales.join(", ")));
     format!(
-        "\n{} and {}, {}; {} rewritten{}{}",
+        "\n{} and {}, {}; {} rewritten{}{}{}",
         atlas.manifest_path().display(),
         count(atlas.files.len() - 1, "other file"),
         HumanBytes(atlas.files.iter().map(|file| file.content.bytes).sum()),
         atlas.files.iter().filter(|file| file.is_new).count(),
         atlas.target.as_ref().map(sizes).unwrap_or_default(),
         atlas.overdraw.map(saving).unwrap_or_default(),
+        scales.unwrap_or_default(),
     )
 }
 
@@ -78,5 +82,8 @@ pub(super) fn report(baker: &Baker, bake: &Bake, time: Duration) -> Report {
             .for_each(|overdraw| details["targets"][&target.name]["overdraw"] = json!(overdraw));
     }
     bake.atlases[0].overdraw.into_iter().for_each(|overdraw| details["overdraw"] = json!(overdraw));
+    for (actor, scale) in &bake.atlases[0].pixels_per_unit {
+        details["actors"][actor] = json!({ "pixelsPerUnit": scale });
+    }
     Report { summary, details, problems: bake.remarks.all().to_vec() }
 }

@@ -13,7 +13,10 @@ use crate::base::raster::Image;
 use crate::base::table::Named;
 use crate::codec::png;
 use crate::compute::device::Backend;
-use crate::files::staging;
+use crate::files::cache::{usual_folder, variable};
+use crate::files::roots::Roots;
+use crate::files::{packs, staging};
+use crate::recipe::{DEFAULT_FILE, Recipe};
 
 /// A public type does not derive clap's trait, which would make clap's version part of the API.
 pub(super) fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
@@ -86,6 +89,14 @@ pub(super) struct Baking {
 /// Where a bake runs, and what it keeps for the next.
 #[derive(Args)]
 pub(super) struct Caching {
+    #[command(flatten)]
+    cache: CacheFlags,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Args)]
+pub(super) struct CacheFlags {
     /// Where frames, blocks and pages are kept [default: VFXBAKE_CACHE, else the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -95,8 +106,6 @@ pub(super) struct Caching {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
-    #[command(flatten)]
-    machine: Machine,
 }
 
 impl Baking {
@@ -116,19 +125,19 @@ impl Baking {
 
 impl Caching {
     pub(super) fn options(&self) -> Result<BakeOptions, Problem> {
-        let mut options = self.machine.options();
-        if let Some(folder) = self.cache_folder().filter(|_| !self.no_cache) {
+        self.cache.apply(self.machine.options())
+    }
+}
+
+impl CacheFlags {
+    pub(super) fn apply(&self, mut options: BakeOptions) -> Result<BakeOptions, Problem> {
+        if let Some(folder) = self.cache.clone().or_else(usual_folder).filter(|_| !self.no_cache) {
             options = options.cache(folder);
         }
         if let Some(mebibytes) = self.cache_limit()? {
             options = options.cache_limit(u64::from(mebibytes) << 20);
         }
         Ok(options)
-    }
-
-    fn cache_folder(&self) -> Option<PathBuf> {
-        let named = variable("VFXBAKE_CACHE").map(PathBuf::from);
-        self.cache.clone().or(named).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")))
     }
 
     fn cache_limit(&self) -> Result<Option<u32>, Problem> {
@@ -140,11 +149,6 @@ impl Caching {
         };
         self.cache_limit.map(Ok).or_else(|| variable("VFXBAKE_CACHE_LIMIT").map(parse)).transpose()
     }
-}
-
-/// A build system often leaves a variable empty rather than unset.
-fn variable(name: &str) -> Option<OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 #[derive(Clone)]
@@ -175,4 +179,11 @@ pub(super) fn refuse_clash(out: &Path, inputs: impl IntoIterator<Item = PathBuf>
         return Err(problem.with_hint("choose another file to write"));
     }
     Ok(())
+}
+
+/// For a command that takes paths and no recipe. If one is in a pack, the recipe in the current folder says where that is.
+pub(super) fn roots_for<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<Roots> {
+    let names_a_pack = paths.into_iter().any(|path| path.to_string_lossy().starts_with(packs::PREFIX));
+    let recipe = Path::new(DEFAULT_FILE);
+    if names_a_pack && recipe.exists() { Recipe::roots_of(recipe) } else { Ok(Roots::default()) }
 }

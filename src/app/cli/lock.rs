@@ -16,7 +16,7 @@ use crate::recipe::Recipe;
 const VERSION: u32 = 1;
 const HINT: &str = "if that is intended, run `vfxbake bake --write-lock`";
 
-/// SHA-256 digests, by path from the recipe's folder.
+/// SHA-256 digests, by path as a recipe writes it.
 type Pins = BTreeMap<String, String>;
 
 /// The lock file. All the recipes in a folder share it, each under its file name.
@@ -33,13 +33,8 @@ fn path(recipe: &Recipe) -> PathBuf {
 
 /// The digest of every file that was read for the recipe, except the lock file itself.
 fn pins(recipe: &Recipe) -> Pins {
-    let folder = recipe.file.parent().unwrap_or(Path::new(""));
-    let name = |path: &Path| {
-        let within: PathBuf = path.strip_prefix(folder).unwrap_or(path).components().collect();
-        within.strip_prefix(".").unwrap_or(&within).to_string_lossy().replace('\\', "/")
-    };
     let read = recipe.inputs.all().into_iter().filter(|(file, _)| *file != path(recipe));
-    read.filter_map(|(file, input)| Some((name(&file), input.digest?.to_string()))).collect()
+    read.filter_map(|(file, input)| Some((recipe.roots.spell(&file), input.digest?.to_string()))).collect()
 }
 
 fn read(path: &Path, inputs: &Inputs) -> Result<Lock, Problem> {

@@ -8,9 +8,11 @@ mod completions;
 mod depfile;
 mod diff;
 mod encode;
+mod fetch;
 mod find;
 mod flags;
 mod init;
+mod inspect;
 mod lock;
 mod pack;
 mod render;
@@ -68,9 +70,17 @@ enum Command {
     /// Compress one image to ASTC, BC7, BC5 or BC4
     #[command(after_help = "Example:\n  vfxbake encode hero_normal.png hero_normal.ktx2 --linear")]
     Encode(encode::Arguments),
-    /// Search effects by description, or list them all
-    #[command(after_help = "Example:\n  vfxbake find ice spikes")]
+    /// Download the packs that a recipe pins, or pin a new one
+    #[command(
+        after_help = "Examples:\n  vfxbake fetch my_game\n  vfxbake fetch --add https://example.com/heroes.zip"
+    )]
+    Fetch(fetch::Arguments),
+    /// Search effects, art and packs by description, or list the effects and the casts
+    #[command(after_help = "Examples:\n  vfxbake find ice spikes\n  vfxbake find knight attack")]
     Find(find::Arguments),
+    /// List a model's nodes, bones and animations, or an image's frames
+    #[command(after_help = "Example:\n  vfxbake inspect pack:heroes/Knight.glb")]
+    Inspect(inspect::Arguments),
     /// Measure each stage on this machine
     #[command(after_help = "Example:\n  vfxbake bench astc --threads 1")]
     Bench(bench::Arguments),
@@ -97,7 +107,9 @@ pub fn run() -> ExitCode {
     let _ = ctrlc::set_handler(move || output.interrupt());
     output.finish(match command {
         Command::Init(arguments) => init::run(arguments),
-        Command::Find(arguments) => Ok(find::run(arguments)),
+        Command::Fetch(arguments) => fetch::run(arguments, output),
+        Command::Find(arguments) => find::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
         Command::Bake(arguments) => bake::run(arguments, output),
         Command::Pack(arguments) => pack::run(arguments, output),
         Command::Validate(arguments) => validate::run(arguments),

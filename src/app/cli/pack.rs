@@ -135,7 +135,7 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
     let (started, keys) = (Instant::now(), recipe_keys(&arguments)?);
     let baker = Baker::new(arguments.caching.options()?.out(folder_of(&arguments.out)))?;
     let pack = || {
-        let recipe = baker.pool.install(|| Recipe::of_sprites(&keys))?;
+        let recipe = baker.pool.install(|| Recipe::of_keys(&keys))?;
         Ok(baking::report(&baker, &baking::with_progress(&baker, &recipe, output)?, started.elapsed()))
     };
     let mut outcome: Result<Report> = pack();

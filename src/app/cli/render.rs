@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::flags::{Machine, refuse_clash};
+use super::flags::{Machine, refuse_clash, roots_for};
 use super::report::{Report, one_file, usage};
 use crate::bake::{Baker, strictly};
 use crate::base::code::Code;
@@ -158,7 +158,8 @@ fn recipe_clip(path: &Path, name: &String) -> Result<(Clip, Vec<Problem>, Vec<Pa
 fn effect_clip(
     Arguments { effect: name, set: assignments, input, .. }: &Arguments,
 ) -> Result<(Clip, Vec<Problem>)> {
-    let effect = Effect::compile(&effect_text(name, Path::new(""), &Inputs::default())?)?;
+    let roots = roots_for(input.iter().chain([name]))?;
+    let effect = Effect::compile(&effect_text(name, &roots, &Inputs::default())?)?;
     let name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut given, mut seed, mut problems) =
         (Given::default(), seed_from_name(&name), effect.warnings.clone());
@@ -185,7 +186,10 @@ fn effect_clip(
     let settings = given.or(effect.summary.settings).or_defaults();
     let inputs = input
         .iter()
-        .map(|path| ImageFile::open_still(path.clone(), &Inputs::default()).map(InputImage::from))
+        .map(|path| {
+            ImageFile::open_still(roots.locate(path, &Inputs::default())?, &Inputs::default())
+                .map(InputImage::from)
+        })
         .collect::<Result<Vec<_>, _>>()?;
     problems.extend(check_inputs(&effect, &inputs).into_iter().chain(effect.check_role(false).err()));
     let synthesis = Synthesis {

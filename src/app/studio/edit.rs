@@ -71,8 +71,30 @@ fn paths(value: &Value, is_path: bool) -> Vec<&str> {
     }
 }
 
+/// Sets one value in a recipe file.
+pub(crate) fn set_value(file: &Path, path: &[Value], value: &Value) -> Result<String, Problem> {
+    rewrite(file, || {
+        let mut saved = Saved::read(file, RECIPE_BYTES, &Inputs::default())?;
+        saved.content = splice(&saved.content, path, Some(value))?;
+        Ok(saved.to_bytes())
+    })
+}
+
 /// Writes the edits to the recipe, unless the file's SHA-256 is no longer `revision`. Returns the new SHA-256.
 pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String, Problem> {
+    rewrite(path, || {
+        if Saved::read(path, RECIPE_BYTES, &Inputs::default())?.digest.to_string() != revision {
+            let problem =
+                Problem::new(Code::ChangedOnDisk, "the recipe has changed on disk since these edits began");
+            return Err(problem
+                .in_file(path)
+                .with_hint("keep the edits on top of the new file, or discard them"));
+        }
+        Ok(Draft::new(path, edits, &Inputs::default())?.file.to_bytes())
+    })
+}
+
+fn rewrite(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Result<String, Problem> {
     // Saving renames a new file over the old, which would replace a symbolic link and lose the permissions. So the link
     // is resolved first, and the permissions are restored afterwards.
     let failed = |error| write_failed(path, &error);
@@ -82,16 +104,7 @@ pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String
         return Err(failed(std::io::ErrorKind::PermissionDenied.into())
             .with_hint("make it writable, or check it out"));
     }
-    let staged = staging::rewrite(&real, || {
-        if Saved::read(path, RECIPE_BYTES, &Inputs::default())?.digest.to_string() != revision {
-            let problem =
-                Problem::new(Code::ChangedOnDisk, "the recipe has changed on disk since these edits began");
-            return Err(problem
-                .in_file(path)
-                .with_hint("keep the edits on top of the new file, or discard them"));
-        }
-        Ok(Draft::new(path, edits, &Inputs::default())?.file.to_bytes())
-    })?;
+    let staged = staging::rewrite(&real, make)?;
     fs::set_permissions(&real, permissions).map_err(failed)?;
     Ok(staged.content.sha256)
 }

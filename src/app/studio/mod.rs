@@ -10,4 +10,5 @@ mod project;
 mod splice;
 mod workspace;
 
+pub(crate) use self::edit::set_value;
 pub(crate) use self::http::Server;

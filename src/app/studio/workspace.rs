@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::edit::{self, Draft, Edit};
 use super::frames::{self, Wanted};
 use super::project;
-use crate::app::catalogue;
+use crate::app::catalogue::Catalogue;
 use crate::bake::Baker;
 use crate::base::code::Code;
 use crate::base::maps::Map;
@@ -20,6 +20,7 @@ use crate::check::baked::Baked;
 use crate::codec::png;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::recipe::Recipe;
 
 /// Short, as a file that is caught half written only shows an error until it is whole.
@@ -130,7 +131,9 @@ impl Workspace {
     }
 
     pub(super) fn find(&self, words: &str) -> Value {
-        json!({ "results": catalogue::search(catalogue::entries(self.file.parent().unwrap_or(Path::new(""))), words) })
+        let project = self.file.parent().unwrap_or(Path::new("")).to_owned();
+        let roots = Recipe::roots_of(&self.file).unwrap_or(Roots { project, packs: Vec::new() });
+        json!({ "results": Catalogue::new(&roots, true, &self.baker.cache()).search(words, 0).listed })
     }
 
     pub(super) fn save(&self, edits: &[Edit], revision: &str) -> Result<Value> {

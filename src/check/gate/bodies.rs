@@ -2,20 +2,30 @@
 
 use super::criteria::Check;
 use super::values::Values;
+use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
+use crate::base::raster::Pixel;
 use crate::check::baked::Sprite;
-use crate::frames::actor::Role;
+use crate::frames::actor::ShadowPlace;
 
 /// The least alpha that counts as part of the body. It is low, so that a blade or a wing thinner than a pixel still
 /// counts as connected.
 const SOLID: u32 = 32;
 
-/// Measures one frame. Connectedness applies to every action, and the other checks only to idles.
-pub(super) fn measure(sprite: &Sprite, role: &Role, values: &mut Values) {
+/// Black and not opaque, with room for compression.
+fn is_shadow(pixel: Pixel) -> bool {
+    let [red, green, blue, alpha] = pixel.to_le_bytes();
+    red.max(green).max(blue) < 24 && alpha < 250
+}
+
+/// Measures one frame of an actor. Connectedness applies to every action, and the other checks only to idles.
+pub(super) fn measure(sprite: &Sprite, clip: &ClipEntry, values: &mut Values) {
+    let Some(role) = clip.role.as_ref().filter(|_| clip.shadow != Some(ShadowPlace::Alone)) else { return };
+    let is_body = |pixel: Pixel| pixel >> 24 >= SOLID && !(clip.shadow.is_some() && is_shadow(pixel));
     let mut points = Vec::new();
     for y in sprite.rows() {
         let row = sprite.row(Map::Albedo, y);
-        points.extend(row.iter().zip(0..).filter(|(pixel, _)| *pixel >> 24 >= SOLID).map(|(_, x)| [x, y]));
+        points.extend(row.iter().zip(0..).filter(|(pixel, _)| is_body(**pixel)).map(|(_, x)| [x, y]));
     }
     let is_idle = role.action.to_lowercase().starts_with("idle");
     // An empty frame is a fault only in an idle: a death may end with nothing left.

@@ -32,10 +32,8 @@ pub(super) fn measure(
             let sprite = baked.sprite(frame, format)?;
             measure_frame(&sprite, clip, values);
             // Compression moves no limb.
-            if let Some(role) =
-                clip.role.as_ref().filter(|_| format == versions[0] && sprite.has(Map::Albedo))
-            {
-                bodies::measure(&sprite, role, values);
+            if format == versions[0] && sprite.has(Map::Albedo) {
+                bodies::measure(&sprite, clip, values);
             }
             peak = stills::visible_pixels(&sprite).max(peak);
             if sprite.has(Map::Positive) {

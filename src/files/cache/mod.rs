@@ -28,6 +28,16 @@ use crate::files::inputs::name_of;
 const FINISHED: &str = ".vfxcache";
 const UNFINISHED: &str = ".vfxcache-part";
 
+/// A build system often leaves a variable empty rather than unset.
+pub(crate) fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// Where the commands keep the cache, unless a flag says.
+pub(crate) fn usual_folder() -> Option<PathBuf> {
+    variable("VFXBAKE_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("vfxbake")))
+}
+
 fn path_of(folder: &Path, key: Digest) -> PathBuf {
     folder.join(format!("{key}{FINISHED}"))
 }

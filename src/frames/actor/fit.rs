@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::motion::Motion;
+use super::shadow::Shadow;
 use crate::base::raster::Size;
 
 /// How far a model reaches from its origin on screen, in model units: left, right, up and down.
@@ -12,14 +13,22 @@ use crate::base::raster::Size;
 pub(crate) struct Extent(Vec4);
 
 impl Motion {
-    /// The largest extent over all frames and all `views`.
-    pub(crate) fn extent(&self, views: &[Affine3A]) -> Extent {
+    /// The largest extent over all frames and all `views`, with any shadow.
+    pub(crate) fn extent(&self, views: &[Affine3A], shadow: Option<Shadow>) -> Extent {
         let of_frame = |frame: usize| {
             let parts = self.parts(frame, Affine3A::IDENTITY);
             let points = || parts.iter().flat_map(|part| &part.positions).filter(|point| point.is_finite());
             let (mut low, mut high) = (Vec3A::ZERO, Vec3A::ZERO);
-            for seen in views.iter().flat_map(|view| points().map(|&point| view.transform_point3a(point))) {
-                (low, high) = (low.min(seen), high.max(seen));
+            for &view in views {
+                let fall = shadow.map(|shadow| (shadow.fall(view), shadow.softness));
+                for seen in points().map(|&point| view.transform_point3a(point)) {
+                    (low, high) = (low.min(seen), high.max(seen));
+                    if let Some((fallen, softness)) =
+                        fall.as_ref().map(|(fall, softness)| (fall(seen), softness))
+                    {
+                        (low, high) = (low.min(fallen - softness), high.max(fallen + softness));
+                    }
+                }
             }
             Vec4::new(-low.x, high.x, high.y, -low.y)
         };
@@ -28,6 +37,7 @@ impl Motion {
 }
 
 /// An action's extent, and the frame that has to hold it.
+#[derive(Clone, Copy)]
 pub(crate) struct Room {
     pub(crate) extent: Extent,
     pub(crate) frame: Size,

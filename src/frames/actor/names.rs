@@ -1,5 +1,7 @@
 //! Matches the names that modellers give animations and bones to those that a recipe asks for.
 
+use crate::frames::model::{bone_key, words};
+
 /// The default actions of an actor that lists none, and whether each loops. It gets those that its model has.
 pub(crate) const USUAL_ACTIONS: [(&str, bool); 5] =
     [("idle", true), ("walk", true), ("attack", false), ("hit", false), ("death", false)];
@@ -34,21 +36,6 @@ const OTHER_ACTIONS: [&str; 11] =
 const HANDS: [&str; 7] = ["handslot", "weapon", "hand", "palm", "wrist", "middle", "arm"];
 /// Words that mark an inverse kinematics (IK) control, which is not part of the body.
 const OTHER_BONES: [&str; 3] = ["ik", "pole", "target"];
-
-/// Splits a name into lower-case words, without any prefix up to `|` or `:`.
-/// `Armature|HitReact_01` gives hit, react and 01.
-fn words(name: &str) -> Vec<String> {
-    let letters = Vec::from_iter(name.rsplit(['|', ':']).next().unwrap_or(name).chars());
-    let is_one_word = |a: &char, b: &char| {
-        (a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()))
-            || (a.is_numeric() && b.is_numeric())
-    };
-    letters
-        .chunk_by(is_one_word)
-        .filter(|word| word[0].is_alphanumeric())
-        .map(|word| String::from_iter(word).to_lowercase())
-        .collect()
-}
 
 /// The index of the best name that contains a `wanted` word and that `fits` accepts. A word earlier in `wanted` wins,
 /// and then the name with fewer words.
@@ -87,7 +74,9 @@ pub(crate) fn like_bone(nodes: &[&str], bone: &str) -> Option<usize> {
     let fits = |words: &[String]| {
         side(words) == side(&own) && !words.iter().any(|word| OTHER_BONES.contains(&word.as_str()))
     };
-    same_words(nodes, bone).or_else(|| best(nodes, &HANDS, fits).filter(|_| is_hand))
+    let (key, same) = (bone_key(bone), same_words(nodes, bone));
+    same.or_else(|| nodes.iter().position(|node| bone_key(node) == key))
+        .or_else(|| best(nodes, &HANDS, fits).filter(|_| is_hand))
 }
 
 #[cfg(test)]

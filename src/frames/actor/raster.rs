@@ -12,10 +12,14 @@ use std::ops::Range;
 use glam::{Vec2, Vec3A};
 use wide::f32x4;
 
-use crate::frames::model::{Opacity, Part};
+use super::triangle::Triangle;
+use crate::base::settings::Settings;
+use crate::frames::model::Opacity;
 
 /// The most alpha-blended layers kept at one sample. Farther layers are dropped, to bound memory.
 const MAX_VEILS: usize = 64;
+/// A frame is drawn in bands of rows, to bound memory. These are the samples per band without alpha blending, and with.
+const BAND_SAMPLES: [u32; 2] = [1 << 18, 1 << 14];
 /// The standard MSAA patterns of 4 and 16 samples, in sixteenths of a pixel from its centre.
 const FOUR: [[i8; 2]; 4] = [[-2, -6], [6, -2], [-6, 2], [2, 6]];
 #[rustfmt::skip]
@@ -23,48 +27,6 @@ const SIXTEEN: [[i8; 2]; 16] = [
     [1, 1], [-1, -3], [-3, 2], [4, -1], [-5, -2], [2, 5], [5, 3], [3, -5],
     [-2, 6], [0, -7], [-4, -6], [-6, 4], [-8, 0], [7, -4], [6, 7], [-7, -8],
 ];
-
-pub(super) struct Triangle<'a> {
-    /// In pixels from the top left, clockwise on screen. z is toward the viewer.
-    pub(super) corners: [Vec3A; 3],
-    /// The index of each corner in the part's vertex attributes.
-    pub(super) vertices: [u32; 3],
-    pub(super) part: &'a Part<'a>,
-    /// Twice the area.
-    area: f32,
-    /// Whether the viewer sees the back face, which happens only with a double-sided material.
-    pub(super) is_back: bool,
-}
-
-/// Projects the parts to the screen. Degenerate triangles are dropped, as are back faces unless they are double-sided.
-pub(super) fn triangles<'a>(parts: &'a [Part], origin: Vec2) -> Vec<Triangle<'a>> {
-    let mut triangles = Vec::with_capacity(parts.iter().map(|part| part.primitive.triangles.len()).sum());
-    let (flip, origin) = (Vec3A::new(1.0, -1.0, 1.0), Vec3A::new(origin.x, origin.y, 0.0));
-    for part in parts {
-        for &[a, b, c] in &part.primitive.triangles {
-            let [at_a, at_b, at_c] = [a, b, c].map(|vertex| part.positions[vertex as usize] * flip + origin);
-            let area = (at_b - at_a).cross(at_c - at_a).z;
-            let is_back = (area > 0.0) != part.is_mirrored([a, b, c]);
-            if area.is_normal() && (part.material.is_double_sided || !is_back) {
-                let (corners, vertices) = if area > 0.0 {
-                    ([at_a, at_b, at_c], [a, b, c])
-                } else {
-                    ([at_a, at_c, at_b], [a, c, b])
-                };
-                triangles.push(Triangle { corners, vertices, part, area: area.abs(), is_back });
-            }
-        }
-    }
-    triangles
-}
-
-impl Triangle<'_> {
-    /// The barycentric weights of a point, each clamped to 0..=1.
-    pub(super) fn weights(&self, point: Vec2) -> Vec3A {
-        let [a, b, c] = self.corners.map(|corner| corner.truncate() - point);
-        (Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / self.area).clamp(Vec3A::ZERO, Vec3A::ONE)
-    }
-}
 
 /// An edge function: [`Edge::at`] is greater than `least` for a sample on the triangle's side of the edge.
 struct Edge {
@@ -94,31 +56,31 @@ fn lanes_of(mask: f32x4) -> impl Iterator<Item = usize> {
 }
 
 /// The position of one sample, from the x and y vectors of four.
-pub(super) fn point(at: [f32x4; 2], lane: usize) -> Vec2 {
+fn point(at: [f32x4; 2], lane: usize) -> Vec2 {
     at.map(|axis| axis.as_array()[lane]).into()
 }
 
 /// The z-buffer entry for four samples of one pixel. A greater depth is nearer.
 #[derive(Clone, Copy)]
-pub(super) struct Quad {
+struct Quad {
     depths: f32x4,
     /// The index of the nearest solid triangle at each sample, or -1. Stored as floats, so that one mask can select
     /// both depths and indices.
-    pub(super) triangles: f32x4,
+    triangles: f32x4,
 }
 
 impl Quad {
-    pub(super) fn is_clear(&self) -> bool {
+    fn is_clear(&self) -> bool {
         self.triangles.simd_ge(f32x4::splat(0.0)).none()
     }
 }
 
 /// One sample of an alpha-blended triangle that no solid triangle hides.
-pub(super) struct Veil {
+struct Veil {
     /// The index in [`CoveredRows::quads`] times four, plus the lane.
-    pub(super) sample: u32,
+    sample: u32,
     depth: f32,
-    pub(super) triangle: u32,
+    triangle: u32,
 }
 
 /// A rasterised band of a frame's rows: what is visible at each sample.
@@ -126,16 +88,76 @@ pub(super) struct CoveredRows {
     width: u32,
     rows: Range<u32>,
     /// The sample positions within a pixel, from its top left: an x and a y vector for each of the pixel's quads.
-    pub(super) pattern: Vec<[f32x4; 2]>,
+    pattern: Vec<[f32x4; 2]>,
     /// The z-buffer, pixel by pixel in row order, with `pattern.len()` quads for each pixel.
-    pub(super) quads: Vec<Quad>,
+    quads: Vec<Quad>,
     /// Sorted by sample, and then front to back.
-    pub(super) veils: Vec<Veil>,
+    veils: Vec<Veil>,
+}
+
+/// What is visible in one pixel.
+pub(super) struct PixelSamples<'a> {
+    /// The pixel's top left.
+    pub(super) corner: Vec2,
+    pattern: &'a [[f32x4; 2]],
+    quads: &'a [Quad],
+    veils: &'a [Veil],
+    triangles: &'a [Triangle<'a>],
+}
+
+impl<'a> PixelSamples<'a> {
+    pub(super) fn count(&self) -> usize {
+        4 * self.quads.len()
+    }
+
+    /// From the pixel's top left.
+    pub(super) fn offset(&self, sample: usize) -> Vec2 {
+        point(self.pattern[sample / 4], sample % 4)
+    }
+
+    /// The index of the nearest solid triangle at a sample.
+    pub(super) fn solid(&self, sample: usize) -> Option<usize> {
+        let triangle = self.quads[sample / 4].triangles.as_array()[sample % 4];
+        (triangle >= 0.0).then_some(triangle as usize)
+    }
+
+    /// Each alpha-blended triangle that shows, with its sample. At one sample they come front to back.
+    pub(super) fn veils(&self) -> impl Iterator<Item = (usize, &'a Triangle<'a>)> {
+        self.veils
+            .iter()
+            .map(|veil| (veil.sample as usize % self.count(), &self.triangles[veil.triangle as usize]))
+    }
 }
 
 impl CoveredRows {
+    /// A whole frame, from the top down.
+    pub(super) fn bands(triangles: &[Triangle], settings: &Settings) -> impl Iterator<Item = CoveredRows> {
+        let ([width, height], samples) = (settings.frame.to_array(), settings.samples);
+        let has_veils = triangles.iter().any(|triangle| triangle.part.material.opacity == Opacity::Blend);
+        let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * samples.max(4))).max(1);
+        let band = move |top| CoveredRows::draw(triangles, width, top..height.min(top + rows), samples);
+        (0..height).step_by(rows as usize).map(band)
+    }
+
+    /// Calls `visit` for each pixel in which anything shows, with its index in the frame.
+    pub(super) fn for_each_pixel(&self, triangles: &[Triangle], mut visit: impl FnMut(usize, &PixelSamples)) {
+        let (pattern, mut later) = (&self.pattern[..], &self.veils[..]);
+        for (number, quads) in self.quads.chunks(pattern.len()).enumerate() {
+            let own = later
+                .iter()
+                .take_while(|veil| (veil.sample as usize) < 4 * (number + 1) * pattern.len())
+                .count();
+            let veils = later.split_off(..own).unwrap_or_default();
+            if !veils.is_empty() || !quads.iter().all(Quad::is_clear) {
+                let pixel = self.rows.start * self.width + number as u32;
+                let corner = Vec2::new((pixel % self.width) as f32, (pixel / self.width) as f32);
+                visit(pixel as usize, &PixelSamples { corner, pattern, quads, veils, triangles });
+            }
+        }
+    }
+
     /// `samples` is 1, 4 or 16 per pixel. A single sample is repeated in all four lanes.
-    pub(super) fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> CoveredRows {
+    fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> CoveredRows {
         let offsets: &[[i8; 2]] = match samples {
             1 => &[[0; 2]; 4],
             4 => &FOUR,

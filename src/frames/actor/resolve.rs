@@ -5,16 +5,14 @@
 
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::raster::{CoveredRows, Quad, Triangle, point};
+use super::occlusion::Relief;
+use super::raster::{CoveredRows, PixelSamples};
 use super::surface::Surface;
+use super::triangle::Triangle;
 use crate::base::maps::{Look, Map};
-use crate::base::raster::{Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
+use crate::base::raster::{Image, Pixel, linear_to_srgb, normal_to_byte, unit_to_byte};
 use crate::base::settings::{NormalY, Settings};
-use crate::frames::model::Opacity;
 use crate::frames::passes::Rendered;
-
-/// A frame is drawn in bands of rows, to bound memory. These are the samples per band without alpha blending, and with.
-const BAND_SAMPLES: [u32; 2] = [1 << 18, 1 << 14];
 
 /// The surfaces in one pixel, summed with the fraction of the pixel that each covers as its weight. `color.w` is the
 /// total coverage, so `color` is premultiplied.
@@ -38,51 +36,66 @@ impl Sum {
             self.orm += surface.orm() * share;
         }
     }
+
+    /// Puts a shadow behind it. That is black, rough and flat to the viewer, so a game's lights leave it alone.
+    fn add_ground(&mut self, alpha: f32, settings: &Settings) {
+        let share = alpha * (1.0 - self.color.w).max(0.0);
+        self.color.w += share;
+        self.normal.z += share;
+        self.orm += Vec3A::new(1.0, 1.0, 0.0) * share;
+        // As far back as a height map reaches.
+        self.nearness -= share * settings.frame.height as f32 / 2.0;
+    }
 }
 
-/// Rasterises and shades one frame.
-pub(super) fn frame(triangles: &[Triangle], settings: &Settings, look: &Look) -> Rendered {
-    let ([width, height], wants_orm) = (settings.frame.to_array(), look.has(Map::Orm));
-    let mut rendered = Rendered::clear(settings, look);
-    let has_veils = triangles.iter().any(|triangle| triangle.part.material.opacity == Opacity::Blend);
-    let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * settings.samples.max(4))).max(1);
-    for top in (0..height).step_by(rows as usize) {
-        let covered = CoveredRows::draw(triangles, width, top..height.min(top + rows), settings.samples);
-        let (count, mut veils) = (4 * covered.pattern.len(), &covered.veils[..]);
-        for (number, quads) in covered.quads.chunks(covered.pattern.len()).enumerate() {
-            let veiled =
-                veils.iter().take_while(|veil| (veil.sample as usize) < (number + 1) * count).count();
-            if veiled == 0 && quads.iter().all(Quad::is_clear) {
-                continue;
+/// Rasterises and shades one frame, over the alpha of a black `shade`.
+pub(super) fn frame(
+    triangles: &[Triangle],
+    shade: Option<&Image<f32>>,
+    mut relief: Option<&mut Relief>,
+    settings: &Settings,
+    look: &Look,
+) -> Rendered {
+    let (mut rendered, wants_orm) = (Rendered::clear(settings, look), look.has(Map::Orm));
+    let mut finish = |pixel: usize, mut sum: Sum| {
+        shade.into_iter().for_each(|shade| sum.add_ground(shade.pixels[pixel], settings));
+        store(&sum, pixel, settings, &mut rendered);
+    };
+    let shaded = shade.iter().flat_map(|shade| shade.pixels.iter().enumerate());
+    shaded.filter(|&(_, &alpha)| alpha > 0.0).for_each(|(pixel, _)| finish(pixel, Sum::default()));
+    for covered in CoveredRows::bands(triangles, settings) {
+        covered.for_each_pixel(triangles, |pixel, samples| {
+            let sum = sum_of(samples, triangles, wants_orm);
+            if let Some(relief) = relief.as_mut().filter(|_| sum.color.w > 0.0) {
+                relief.add(pixel, sum.nearness / sum.color.w, sum.normal);
             }
-            let pixel = (top * width) as usize + number;
-            let corner = Vec2::new((pixel as u32 % width) as f32, (pixel as u32 / width) as f32);
-            let offset = |sample: usize| point(covered.pattern[sample / 4], sample % 4);
-            // `open` is each sample's share of the pixel that nearer surfaces have not yet covered.
-            let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
-            for veil in veils.split_off(..veiled).unwrap_or_default() {
-                let sample = veil.sample as usize % count;
-                let surface = triangles[veil.triangle as usize].at(corner + offset(sample));
-                let color = surface.color();
-                sum.add(&surface, color, open[sample] * color.w, wants_orm);
-                open[sample] *= 1.0 - color.w;
-            }
-            let solid = |sample: usize| quads[sample / 4].triangles.as_array()[sample % 4];
-            for first in 0..count {
-                if solid(first) >= 0.0 && open[first] > 0.0 {
-                    let (mut share, mut centre) = (0.0, Vec2::ZERO);
-                    for sample in (first..count).filter(|&sample| solid(sample) == solid(first)) {
-                        let own = std::mem::take(&mut open[sample]);
-                        (share, centre) = (share + own, centre + own * offset(sample));
-                    }
-                    let surface = triangles[solid(first) as usize].at(corner + centre / share);
-                    sum.add(&surface, surface.color(), share, wants_orm);
-                }
-            }
-            store(&sum, pixel, settings, &mut rendered);
-        }
+            finish(pixel, sum);
+        });
     }
     rendered
+}
+
+fn sum_of(samples: &PixelSamples, triangles: &[Triangle], wants_orm: bool) -> Sum {
+    let count = samples.count();
+    // `open` is each sample's share of the pixel that nearer surfaces have not yet covered.
+    let (mut open, mut sum) = ([1.0 / count as f32; 16], Sum::default());
+    for (sample, triangle) in samples.veils() {
+        let surface = triangle.at(samples.corner + samples.offset(sample));
+        let color = surface.color();
+        sum.add(&surface, color, open[sample] * color.w, wants_orm);
+        open[sample] *= 1.0 - color.w;
+    }
+    for first in 0..count {
+        let Some(solid) = samples.solid(first).filter(|_| open[first] > 0.0) else { continue };
+        let (mut share, mut centre) = (0.0, Vec2::ZERO);
+        for sample in (first..count).filter(|&sample| samples.solid(sample) == Some(solid)) {
+            let own = std::mem::take(&mut open[sample]);
+            (share, centre) = (share + own, centre + own * samples.offset(sample));
+        }
+        let surface = triangles[solid].at(samples.corner + centre / share);
+        sum.add(&surface, surface.color(), share, wants_orm);
+    }
+    sum
 }
 
 /// Writes one pixel of each map. The albedo is stored as sRGB with straight alpha.

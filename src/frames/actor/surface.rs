@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::raster::Triangle;
+use super::triangle::Triangle;
 use crate::frames::model::{Glass, Opacity, TextureUse};
 
 /// A point on a triangle, given by its barycentric weights.

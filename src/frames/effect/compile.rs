@@ -64,6 +64,13 @@ impl Serialize for Effect {
 }
 
 impl Effect {
+    /// One in `shaders/passes`, which only the program itself uses.
+    pub(crate) fn of_pass(name: &str) -> Arc<Effect> {
+        Effect::compile(&Text::new(format!("<built-in>/{name}.wgsl"), library::pass_source(name)))
+            .expect("it is sound")
+            .into()
+    }
+
     /// While one is in use, the same text gives it again, so that no backend compiles it twice.
     pub(crate) fn shared(text: &Text) -> Result<Arc<Effect>> {
         static IN_USE: Mutex<Vec<Weak<Effect>>> = Mutex::new(Vec::new());

@@ -1,21 +1,25 @@
 //! Reads glTF animations, and interpolates their keyframes.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use gltf::animation::{Interpolation, Property};
 
 use super::document::Document;
+use super::names::animation_name;
 use super::nodes::{Local, unit_rotation};
 use super::refusal::bad;
 use crate::base::problem::Problem;
 
 pub(crate) struct Animation {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// The times of the first keyframe that leads to another, and of the last. They are equal for a held pose.
     pub(crate) keyed: [f32; 2],
     pub(super) channels: Vec<Channel>,
 }
 
 /// The keyframes of one property of one node.
+#[derive(Clone)]
 pub(super) struct Channel {
     pub(super) node: usize,
     pub(super) property: Property,
@@ -27,10 +31,9 @@ pub(super) struct Channel {
     width: usize,
 }
 
-pub(super) fn read(document: &Document) -> Result<Vec<Animation>, Problem> {
+pub(super) fn read(document: &Document) -> Result<Vec<Arc<Animation>>, Problem> {
     let read = |source: gltf::Animation| {
-        let name = source.name().filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| format!("animation_{}", source.index()), str::to_owned);
+        let name = animation_name(&source);
         let channels = source.channels().map(|channel| Channel::read(document, &channel, &name));
         let channels = channels.collect::<Result<Vec<_>, _>>()?;
         let last =
@@ -39,7 +42,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<Animation>, Problem> {
             .iter()
             .filter(|channel| channel.times.len() > 1)
             .fold(last, |start, channel| channel.times[0].clamp(0.0, start));
-        Ok(Animation { name, keyed: [first, last], channels })
+        Ok(Arc::new(Animation { name, keyed: [first, last], channels }))
     };
     document.gltf.animations().map(read).collect()
 }
@@ -72,6 +75,14 @@ impl Channel {
             values,
             width,
         })
+    }
+
+    /// Changes each keyframe in place. `change` is also told whether it has a spline's tangent, and not a value.
+    pub(super) fn change_keys(&mut self, change: impl Fn(&mut [f32], bool)) {
+        let is_cubic = self.interpolation == Interpolation::CubicSpline;
+        for (number, entry) in self.values.chunks_mut(self.width).enumerate() {
+            change(entry, is_cubic && number % 3 != 1);
+        }
     }
 
     /// Sets the animated property of `local` to its value at `time`. The first and last keyframes hold beyond the ends.

@@ -10,7 +10,9 @@ use gltf::json::validation::{Error as Fault, Validate};
 use gltf::json::{self, Root};
 use gltf::{Glb, Gltf, buffer};
 use percent_encoding::percent_decode_str;
+use serde::Deserialize;
 
+use super::meshopt::{self, CompressedView};
 use super::refusal::{bad, over_limit};
 use super::simplify::simplify;
 use crate::base::limits::MODEL_BYTES;
@@ -18,13 +20,11 @@ use crate::base::problem::Problem;
 use crate::files::digest::Digest;
 use crate::files::inputs::{Inputs, unreadable};
 
-const COMPRESSIONS: [(&str, &str); 3] = [
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-];
+const DRACO: &str = "KHR_draco_mesh_compression";
 /// Name prefixes of the extensions that a model may require: each is either supported, or safe to ignore in a sprite.
-const UNDERSTOOD: [&str; 7] = [
+const UNDERSTOOD: [&str; 9] = [
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "EXT_texture_webp",
@@ -38,6 +38,8 @@ const UNDERSTOOD: [&str; 7] = [
 pub(super) struct Document<'a> {
     pub(super) gltf: gltf::Document,
     buffers: Vec<Vec<u8>>,
+    /// For each buffer view, its bytes if it was compressed.
+    expanded: Vec<Option<Vec<u8>>>,
     /// The model's folder, which relative URIs start from.
     folder: &'a Path,
     inputs: &'a Inputs,
@@ -58,25 +60,41 @@ pub(super) fn read_file(path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Problem
 impl<'a> Document<'a> {
     pub(super) fn parse(bytes: &[u8], path: &'a Path, inputs: &'a Inputs) -> Result<Self, Problem> {
         let Gltf { document: gltf, mut blob } =
-            parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
-                .map_err(|error| bad(format_args!("is not glTF 2.0: {error}")))?;
+            parse(bytes).map_err(|error| bad(format_args!("is not glTF 2.0: {error}")))?;
         check_extensions(gltf.as_json())?;
         check_references(gltf.as_json())?;
         let (folder, digests) =
             (path.parent().unwrap_or(Path::new("")), RefCell::new(vec![Digest::of(bytes)]));
-        let mut document =
-            Document { gltf, buffers: Vec::new(), folder, inputs, digests, numbers_read: Cell::new(0) };
+        let (buffers, expanded, numbers_read) = Default::default();
+        let mut document = Document { gltf, buffers, expanded, folder, inputs, digests, numbers_read };
         let mut room = MODEL_BYTES;
+        let mut take_room = |bytes: usize| {
+            let left =
+                room.checked_sub(bytes as u64).ok_or_else(|| over_limit(MODEL_BYTES as usize, "bytes"));
+            left.map(|left| room = left)
+        };
+        let is_compressed = meshopt::EXTENSIONS.iter().any(|name| needs(document.gltf.as_json(), name));
         let read = |buffer: gltf::Buffer| {
+            let is_fallback = |name| buffer.extension_value(name).is_some_and(|own| own["fallback"] == true);
             let bytes = match buffer.source() {
+                // It stands for the expanded views, and need not exist.
+                _ if is_compressed && meshopt::EXTENSIONS.into_iter().any(is_fallback) => Vec::new(),
+                buffer::Source::Bin if is_compressed => blob.take().unwrap_or_default(),
                 buffer::Source::Bin => blob.take().ok_or_else(|| bad("has a buffer with no data"))?,
                 buffer::Source::Uri(uri) => document.fetch(uri)?,
             };
-            let left = room.checked_sub(bytes.len() as u64);
-            room = left.ok_or_else(|| over_limit(MODEL_BYTES as usize, "bytes"))?;
-            Ok(bytes)
+            take_room(bytes.len()).map(|()| bytes)
         };
         document.buffers = document.gltf.buffers().map(read).collect::<Result<_, Problem>>()?;
+        let expand = |view: buffer::View| {
+            let extension = meshopt::EXTENSIONS.iter().find_map(|name| view.extension_value(name));
+            let Some(extension) = extension.filter(|_| is_compressed) else { return Ok(None) };
+            let damaged = || bad(format_args!("has damaged meshopt data in bufferViews[{}]", view.index()));
+            let compressed = CompressedView::deserialize(extension).map_err(|_| damaged())?;
+            take_room(compressed.expanded_bytes())?;
+            compressed.expand(&document.buffers).map(Some).ok_or_else(damaged)
+        };
+        document.expanded = document.gltf.views().map(expand).collect::<Result<_, Problem>>()?;
         Ok(document)
     }
 
@@ -85,6 +103,9 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn view(&self, view: &buffer::View) -> Result<&[u8], Problem> {
+        if let Some(bytes) = &self.expanded[view.index()] {
+            return Ok(bytes);
+        }
         let bytes = self.buffers[view.buffer().index()]
             .get(view.offset()..)
             .and_then(|rest| rest.get(..view.length()));
@@ -114,7 +135,8 @@ impl<'a> Document<'a> {
 }
 
 /// Parses without validating. A file that the `gltf` crate finds fault with is tried again in a plainer form.
-fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     let plainer = || {
         let glb = Glb::from_slice(bytes).ok();
         let mut root = serde_json::from_slice(glb.as_ref().map_or(bytes, |glb| &glb.json)).ok()?;
@@ -129,19 +151,19 @@ fn parse(bytes: &[u8]) -> Result<Gltf, gltf::Error> {
     }
 }
 
-/// Refuses a model that cannot be drawn correctly without an unsupported extension.
-fn check_extensions(root: &Root) -> Result<(), Problem> {
-    // Optional compression is fine if the model also has uncompressed data to fall back on.
+/// Whether a compression is required, or is optional in a model that has no uncompressed data to fall back on.
+fn needs(root: &Root, compression: &str) -> bool {
     let lacks_data = root.accessors.iter().any(|accessor| accessor.buffer_view.is_none())
         || root.buffers.iter().skip(1).any(|buffer| buffer.uri.is_none());
-    let needed =
-        if lacks_data { &root.extensions_used[..] } else { &[] }.iter().chain(&root.extensions_required);
-    if let Some((extension, name)) =
-        COMPRESSIONS.iter().find(|(known, _)| needed.clone().any(|own| own == known))
-    {
-        let problem =
-            bad(format_args!("is compressed with {name} ({extension}), which vfxbake does not read"));
-        return Err(problem.with_hint("export it with no compression"));
+    let optional = root.extensions_used.iter().filter(|_| lacks_data);
+    optional.chain(&root.extensions_required).any(|own| own == compression)
+}
+
+/// Refuses a model that cannot be drawn correctly without an unsupported extension.
+fn check_extensions(root: &Root) -> Result<(), Problem> {
+    if needs(root, DRACO) {
+        let problem = bad(format_args!("is compressed with Draco ({DRACO}), which vfxbake does not read"));
+        return Err(problem.with_hint("export it with meshopt, or with no compression"));
     }
     // Instancing counts as required even when it is optional: ignoring it would draw only one of the instances.
     let instancing = root.extensions_used.iter().filter(|own| *own == "EXT_mesh_gpu_instancing");

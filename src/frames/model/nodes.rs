@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::scene::Transform;
 
 use super::document::Document;
+use super::names::node_name;
 use super::refusal::bad;
 use crate::base::problem::Problem;
 
@@ -55,9 +56,8 @@ fn local(node: &gltf::Node) -> Local {
 pub(super) fn read(Document { gltf, .. }: &Document) -> Result<(Vec<Node>, Vec<usize>), Problem> {
     let (sources, mut nodes) = (Vec::from_iter(gltf.nodes()), Vec::new());
     for node in &sources {
-        let name = node.name().map_or_else(|| format!("node_{}", node.index()), str::to_owned);
         let (mesh, skin) = (node.mesh().map(|mesh| mesh.index()), node.skin().map(|skin| skin.index()));
-        nodes.push(Node { name, parent: None, rest: local(node), mesh, skin });
+        nodes.push(Node { name: node_name(node), parent: None, rest: local(node), mesh, skin });
     }
     let children = |parent: usize| sources[parent].children().map(|child| child.index());
     let not_a_tree =

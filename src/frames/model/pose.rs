@@ -3,15 +3,16 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use gltf::animation::Property;
 
+use super::animation::Animation;
 use super::material::Material;
 use super::mesh::{Geometry, Primitive};
 use super::nodes::Local;
 use super::scene::Model;
 
-/// A time in one of a model's animations.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
-    pub(crate) animation: usize,
+/// A time in an animation that is the model's own, or has been retargeted to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub(crate) animation: &'a Animation,
     pub(crate) time: f32,
 }
 
@@ -47,10 +48,7 @@ impl Model {
     pub(crate) fn pose(&self, moment: Option<Moment>) -> Pose<'_> {
         let mut locals = Vec::from_iter(self.nodes.iter().map(|node| node.rest.clone()));
         if let Some(Moment { animation, time }) = moment {
-            self.animations[animation]
-                .channels
-                .iter()
-                .for_each(|channel| channel.apply(time, &mut locals[channel.node]));
+            animation.channels.iter().for_each(|channel| channel.apply(time, &mut locals[channel.node]));
         }
         let mut nodes = vec![Affine3A::IDENTITY; locals.len()];
         for &node in &self.order {
@@ -65,7 +63,7 @@ impl Model {
     /// The size of the rest pose's bounding box. For a model that grows from nothing, it is the largest in its animations.
     pub(crate) fn size(&self) -> Vec3 {
         let at_rest = self.pose(None).size();
-        let animated = (0..self.animations.len()).flat_map(|animation| self.probes(animation));
+        let animated = self.animations.iter().flat_map(|animation| self.probes(animation));
         if at_rest == Vec3::ZERO {
             animated.map(|pose| pose.size()).fold(at_rest, Vec3::max)
         } else {
@@ -74,9 +72,9 @@ impl Model {
     }
 
     /// Poses at even steps through an animation, from end to end.
-    fn probes(&self, animation: usize) -> impl Iterator<Item = Pose<'_>> {
+    fn probes<'a>(&'a self, animation: &'a Animation) -> impl Iterator<Item = Pose<'a>> {
         const STEPS: u8 = 8;
-        let seconds = self.animations[animation].keyed[1];
+        let seconds = animation.keyed[1];
         (0..=STEPS).map(move |step| {
             self.pose(Some(Moment { animation, time: seconds * f32::from(step) / f32::from(STEPS) }))
         })
@@ -86,7 +84,7 @@ impl Model {
     ///
     /// That is the node nearest the root that moves more than half of the vertices, has translation keyframes, and
     /// travels horizontally.
-    pub(crate) fn travelling_root(&self, animation: usize) -> Option<usize> {
+    pub(crate) fn travelling_root(&self, animation: &Animation) -> Option<usize> {
         // How many vertices each node moves, directly or through its descendants. Skinned vertices count by weight.
         let mut carried = vec![0.0; self.nodes.len()];
         for (number, node) in self.nodes.iter().enumerate() {
@@ -102,10 +100,10 @@ impl Model {
         for &node in self.order.iter().rev() {
             self.nodes[node].parent.into_iter().for_each(|parent| carried[parent] += carried[node]);
         }
-        let own = &self.animations[animation];
         let (poses, least) = (Vec::from_iter(self.probes(animation)), 1e-3 * self.size().max_element());
         let is_keyed = |node| {
-            own.channels
+            animation
+                .channels
                 .iter()
                 .any(|channel| channel.node == node && channel.property == Property::Translation)
         };

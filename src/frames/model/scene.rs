@@ -1,6 +1,7 @@
 //! A whole model: its nodes, meshes, materials and animations, checked against each other.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -29,7 +30,7 @@ pub(crate) struct Model {
     pub(super) skins: Vec<Skin>,
     /// The last is the default, for primitives that have no material.
     pub(super) materials: Vec<Material>,
-    pub(crate) animations: Vec<Animation>,
+    pub(crate) animations: Vec<Arc<Animation>>,
     /// The total in the scene, counting a mesh once for each node that uses it.
     pub(crate) triangles: usize,
 }
@@ -41,30 +42,44 @@ impl Serialize for Model {
     }
 }
 
+/// How much of a file is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Draw,
+    /// Only its nodes and animations, so it needs no mesh and no texture.
+    Animate,
+}
+
 pub(crate) fn is_model(file: &Path) -> bool {
     file.extension().is_some_and(|own| ["glb", "gltf"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 impl Model {
-    pub(crate) fn load(path: &Path, inputs: &Inputs) -> Result<Model, Problem> {
-        let bytes = document::read_file(path, inputs)?;
-        Model::parse(&bytes, path, inputs).map_err(|problem| problem.in_file(path))
-    }
-
     /// Relative URIs in the model start from the folder of `path`.
-    pub(crate) fn parse(bytes: &[u8], path: &Path, inputs: &Inputs) -> Result<Model, Problem> {
+    pub(crate) fn load(path: &Path, purpose: Purpose, inputs: &Inputs) -> Result<Model, Problem> {
+        let bytes = document::read_file(path, inputs)?;
         // The `gltf` crate's validation has gaps, and the crate panics on bad data that slips through them.
-        guarded(|| Model::read(&Document::parse(bytes, path, inputs)?)).ok_or_else(|| bad("is damaged"))?
+        let model = guarded(|| Model::read(&Document::parse(&bytes, path, inputs)?, purpose));
+        model.unwrap_or_else(|| Err(bad("is damaged"))).map_err(|problem| problem.in_file(path))
     }
 
-    fn read(document: &Document) -> Result<Model, Problem> {
-        let (nodes, order) = nodes::read(document)?;
+    fn read(document: &Document, purpose: Purpose) -> Result<Model, Problem> {
+        let (mut nodes, order) = nodes::read(document)?;
+        nodes.iter_mut().for_each(|node| _ = node.mesh.take_if(|_| purpose == Purpose::Animate));
         let shown = || nodes.iter().filter_map(|node| node.mesh);
         let counts: Vec<usize> = document.gltf.meshes().map(|mesh| mesh::count_triangles(&mesh)).collect();
         let triangles = shown().map(|mesh| counts[mesh]).fold(0, usize::saturating_add);
         match triangles {
-            0 => return Err(bad("has no mesh with triangles in its scene")),
-            1..=MODEL_TRIANGLES => {}
+            0 if purpose == Purpose::Draw => {
+                let problem = bad("has no mesh with triangles in its scene");
+                let hint = "a file that holds only animations goes under an actor's `animations`";
+                return Err(if document.gltf.animations().len() > 0 {
+                    problem.with_hint(hint)
+                } else {
+                    problem
+                });
+            }
+            ..=MODEL_TRIANGLES => {}
             _ => return Err(over_limit(MODEL_TRIANGLES, "triangles")),
         }
         let mut meshes = Vec::from_iter(counts.iter().map(|_| Vec::new()));
@@ -88,7 +103,7 @@ impl Model {
             animations,
             triangles,
         };
-        if !model.size().max_element().is_normal() {
+        if purpose == Purpose::Draw && !model.size().max_element().is_normal() {
             return Err(bad("has no size, or no finite one"));
         }
         Ok(model)
@@ -96,6 +111,21 @@ impl Model {
 
     pub(crate) fn node_names(&self) -> Vec<&str> {
         self.nodes.iter().map(|node| node.name.as_str()).collect()
+    }
+
+    pub(crate) fn parent_of(&self, node: usize) -> Option<usize> {
+        self.nodes[node].parent
+    }
+
+    pub(crate) fn has_mesh_at(&self, node: usize) -> bool {
+        self.nodes[node].mesh.is_some()
+    }
+
+    /// For each node, whether it is a joint of a skin.
+    pub(crate) fn joints(&self) -> Vec<bool> {
+        let mut is_joint = vec![false; self.nodes.len()];
+        self.skins.iter().flatten().for_each(|&(node, _)| is_joint[node] = true);
+        is_joint
     }
 
     /// Whether the node `top`, or any of its descendants, has a mesh.

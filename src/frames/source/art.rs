@@ -184,7 +184,7 @@ impl Art {
         self.pivots.iter_mut().for_each(|pivots| pivots.truncate(frames));
     }
 
-    pub(super) fn size(&self, frame: u32) -> Size {
+    pub(crate) fn size(&self, frame: u32) -> Size {
         self.frames[frame as usize].cutout.frame
     }
 

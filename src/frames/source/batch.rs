@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::art::{Art, Sheets};
 use super::clip::{Clip, Source};
-use super::filter::Filtered;
+use super::filter::{Filter, Filtered};
 use super::reading::{self};
 use super::shared::Shared;
 use crate::base::maps::Look;
@@ -149,8 +149,12 @@ impl Batch<'_> {
             let layers = filters.get(|| clip.load_filters())?;
             let filter = |(number, frame)| {
                 let pivot = clip.drawn_pivot(number as usize);
+                // An actor's shadow goes in last, so that an outline does not take it for part of the body.
+                let ground =
+                    clip.shot().and_then(|shot| shot.shade(number, &clip.settings)).map(Filter::ground);
+                let ground = ground.iter().map(|filter| (filter, &filter.layer));
                 Filtered { device, settings: &clip.settings, number, frame, pivot }
-                    .through(clip.filters.iter().zip(layers), look)
+                    .through(clip.filters.iter().zip(layers).chain(ground), look)
             };
             deliver(first, (first..).zip(frames).map(filter).collect::<Result<_, _>>()?)
         })
@@ -169,7 +173,7 @@ impl Batch<'_> {
                 deliver,
             ),
             Source::Model(shot) => {
-                let render = |frame| shot.render(frame, &clip.settings, look);
+                let render = |frame| shot.render(frame, &clip.settings, look, clip.filters.is_empty());
                 let frames: Vec<_> = self.frames.clone().into_par_iter().map(render).collect();
                 deliver(first, passes::finish_rendered(device, &frames, &clip.settings, look)?)
             }

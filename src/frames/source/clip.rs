@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::art::Art;
 use super::common_frame::CommonFrame;
 use super::effects::Effects;
+use super::events::Events;
 use super::filter::{Filter, grown};
 use super::reading::Reading;
 use crate::base::borders::Borders;
@@ -18,7 +19,7 @@ use crate::base::problem::{Origin, Problem};
 use crate::base::raster::Size;
 use crate::base::settings::Settings;
 use crate::files::digest::Digest;
-use crate::frames::actor::{Role, Shot};
+use crate::frames::actor::{Role, ShadowPlace, Shot};
 use crate::frames::passes::Import;
 
 pub(crate) struct Clip {
@@ -36,6 +37,7 @@ pub(crate) struct Clip {
     /// If this is an override, the clip that it replaces.
     pub(crate) replaced: Option<Box<Clip>>,
     pub(crate) role: Option<Role>,
+    pub(crate) events: Events,
     /// The entry of the recipe that it is one of the `variants` of.
     pub(crate) variant_of: Option<String>,
     /// It is every cell of a sheet only because the recipe does not say which.
@@ -105,6 +107,7 @@ impl Clip {
             pivots: None,
             replaced: None,
             role: None,
+            events: Events::default(),
             takes_whole_grid: false,
             slice_padding: None,
             sprite: None,
@@ -180,6 +183,16 @@ impl Clip {
     pub(crate) fn blame(&self, problem: Problem) -> Problem {
         let problem = problem.at(&self.origin);
         if self.sprite.is_some() { in_sprite(&self.name, problem) } else { problem }
+    }
+
+    /// Present if it is rendered from a model.
+    pub(crate) fn shot(&self) -> Option<&Shot> {
+        if let Source::Model(shot) = &self.source { Some(shot) } else { None }
+    }
+
+    /// Whether it is the clip of an actor's shadow, which has no entry of its own in the recipe.
+    pub(crate) fn is_shadow(&self) -> bool {
+        self.shot().and_then(|shot| shot.shadow).is_some_and(|shadow| shadow.place == ShadowPlace::Alone)
     }
 
     pub(crate) fn frame_name(&self, frame: usize) -> Option<&String> {

@@ -12,6 +12,7 @@ use crate::base::raster::{ColorSpace, Size};
 use crate::base::sampling::Sampling;
 use crate::compute::library::{built_in_effect, built_in_effect_ids, built_in_filter_ids};
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
 use crate::files::text::Text;
 use crate::frames::effect::{Effect, is_shader, read_shader};
 use crate::frames::passes::{Layer, Synthesis, pack_inputs};
@@ -95,7 +96,7 @@ pub(crate) fn check_inputs(effect: &Effect, files: &[InputImage]) -> Option<Prob
 }
 
 /// The shaders directly in a folder, in order of name.
-pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
+fn shaders_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| is_shader(path) && path.is_file());
@@ -103,11 +104,11 @@ pub(crate) fn shaders_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A name with a dot or a slash is a file, relative to `project`. Any other is an id.
-pub(crate) fn effect_text(name: &Path, project: &Path, inputs: &Inputs) -> Result<Text, Problem> {
-    let (id, folder) = (name.to_string_lossy(), project.join(EFFECTS_FOLDER));
+/// A name with a dot or a slash is a path. Any other is an id.
+pub(crate) fn effect_text(name: &Path, roots: &Roots, inputs: &Inputs) -> Result<Text, Problem> {
+    let (id, folder) = (name.to_string_lossy(), roots.project.join(EFFECTS_FOLDER));
     if id.contains(['.', '/', '\\']) {
-        return read_shader(&project.join(name), inputs);
+        return read_shader(&roots.locate(name, inputs)?, inputs);
     }
     // Only WGSL hides a built-in effect, so that a stored recipe keeps its picture whatever GLSL lies beside it.
     let extensions: &[&str] = if built_in_effect(&id).is_some() { &["wgsl"] } else { &["wgsl", "glsl"] };

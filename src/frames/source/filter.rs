@@ -1,15 +1,20 @@
 //! A clip's filters: effects that each redraw its finished frames.
 
+use std::sync::{Arc, LazyLock};
+
 use serde::Serialize;
 
 use super::effects::{InputImage, input_words, with_inputs};
 use crate::base::code::Code;
 use crate::base::limits::{FRAME_SIDE, INPUT_PIXELS};
 use crate::base::maps::Look;
+use crate::base::picture::Picture;
 use crate::base::problem::Problem;
-use crate::base::raster::Size;
+use crate::base::raster::{Image, Size};
+use crate::base::sampling::Sampling;
 use crate::base::settings::{Glow, Settings};
 use crate::compute::device::Device;
+use crate::frames::effect::Effect;
 use crate::frames::passes::{self, BELOW_WORDS, Frame, Layer, Synthesis};
 
 #[derive(Clone, Serialize)]
@@ -31,6 +36,17 @@ pub(super) fn grown(extent @ (size, pivot): Framed, margin: u32) -> Framed {
 }
 
 impl Filter {
+    /// Puts a black shadow with this alpha behind a frame, in its middle. Its layer is loaded already.
+    pub(super) fn ground(shade: Image<f32>) -> Filter {
+        static GROUND: LazyLock<Arc<Effect>> = LazyLock::new(|| Effect::of_pass("ground"));
+        let picture = Picture::Stored(shade.map(|alpha| [alpha, alpha, alpha, 1.0]));
+        let inputs = passes::pack_inputs(vec![(picture, Sampling::default())], None, 0);
+        Filter {
+            layer: Layer { inputs, ..Layer::new(Arc::clone(&GROUND), Vec::new(), 0) },
+            inputs: Vec::new(),
+        }
+    }
+
     /// A tile wraps instead.
     pub(super) fn margin(&self, settings: &Settings) -> u32 {
         if settings.tile { 0 } else { self.layer.effect.margin(&self.layer.parameters) }

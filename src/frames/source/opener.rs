@@ -45,7 +45,7 @@ impl<T: Clone> Memo<T> {
 }
 
 pub(crate) struct Opener<'a> {
-    pub(super) inputs: &'a Inputs,
+    pub(crate) inputs: &'a Inputs,
     folders: Memo<Rc<Folder>>,
     files: Memo<ImageFile>,
     sheets: Memo<Arc<Sheet>>,
@@ -198,6 +198,20 @@ impl<'a> Opener<'a> {
             .transpose()
     }
 
+    /// The named animations in an image or an atlas.
+    pub(crate) fn tags(&self, path: &Path) -> Vec<String> {
+        let names = |timeline: &Timeline| timeline.tags.iter().map(|tag| tag.name.clone()).collect();
+        let found = match is_packed(path) {
+            true => self.packed(path).ok().map(|packed| names(&packed.timeline)),
+            false => self.file(path).ok().and_then(|file| file.timeline.as_deref().map(names)),
+        };
+        found.unwrap_or_default()
+    }
+
+    fn packed(&self, path: &Path) -> Result<Rc<Packed>, Problem> {
+        self.atlases.get(path, || Packed::read(path, self.inputs).map(Rc::new))
+    }
+
     pub(crate) fn sheet(
         &self,
         path: &Path,
@@ -216,7 +230,7 @@ impl<'a> Opener<'a> {
     }
 
     fn atlas(&self, path: &Path, excerpt: &Excerpt, problems: &mut Vec<Problem>) -> Result<Art, Problem> {
-        let packed = self.atlases.get(path, || Packed::read(path, self.inputs).map(Rc::new))?;
+        let packed = self.packed(path)?;
         let Packed { images, frames, timeline } = &*packed;
         let numbers = timeline.select(frames.len() as u32, &excerpt.frames)?;
         if excerpt.frames.picks.is_none() && excerpt.frames.tag.is_none() && timeline.seconds.is_empty() {

@@ -22,7 +22,7 @@ pub(crate) fn is_image(path: &Path) -> bool {
     is_named_as_image(path) && !path.is_dir()
 }
 
-fn is_named_as_image(file: &Path) -> bool {
+pub(crate) fn is_named_as_image(file: &Path) -> bool {
     let is_known = |own: &OsStr| {
         EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS).any(|known| own.eq_ignore_ascii_case(known))
     };
