@@ -19,6 +19,7 @@ use crate::compute::device::{Device, Maker};
 use crate::files::cache::Key;
 use crate::files::scratch::Scratch;
 use crate::frames::passes::{Frame, Tracker};
+use crate::frames::simulation::Snapshots;
 use crate::frames::source::{Batch, Clip, Identity};
 
 /// More batches than this add memory and no speed, as each spreads over threads by itself.
@@ -227,8 +228,9 @@ impl<'s> FrameStage<'_, 's> {
                 progress.advance("frames", count, total);
                 Ok(())
             };
-            let made = progress
-                .time("frames", || batch.make(self.device, self.job.cache, self.settings.look, &deliver));
+            let snapshots = Snapshots::new(self.job.cache);
+            let made =
+                progress.time("frames", || batch.make(self.device, &snapshots, self.settings.look, &deliver));
             made.map_err(|problem| (position, problem))
         };
         rayon::join(

@@ -22,7 +22,9 @@ mod outcome;
 mod outputs;
 mod pages;
 mod progress;
+pub(crate) mod provenance;
 mod publish;
+pub(crate) mod stale;
 mod texture;
 mod unpublished;
 
@@ -38,6 +40,7 @@ pub use self::options::BakeOptions;
 pub use self::outcome::Bake;
 pub(crate) use self::outcome::{MadeAtlas, MadeTarget, Overdraw};
 pub(crate) use self::progress::{Observer, Progress, WAITING};
+use self::provenance::{Provenance, ProvenanceKey};
 use self::unpublished::Unpublished;
 use crate::base::code::Code;
 use crate::base::limits::IMAGE_SIDE;
@@ -182,7 +185,13 @@ impl Baker {
             manifest.files.insert(name, staged.content.sha256.clone());
             files.push(staged);
         }
-        files.push(staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?);
+        let staged = staging.stage(&recipe.manifest_name(), manifest.to_json().as_bytes())?;
+        // A bake that changes nothing should cost next to nothing.
+        if staged.is_new || atlas.clips.iter().any(|made| !made.is_cached) {
+            let key = ProvenanceKey { manifest: &staged.content.sha256 };
+            job.cache.write(&key, |entry| entry.value(&Provenance::of(recipe)));
+        }
+        files.push(staged);
         let unpublished = Unpublished::new(job, manifest, &files);
         if strict {
             let expected = recipe.expected(atlas.clips.iter().map(|made| made.clip));

@@ -27,6 +27,11 @@ impl Fidelity {
         }
     }
 
+    pub(crate) fn merge(&mut self, other: Fidelity) {
+        self.squares += other.squares;
+        self.pixels += other.pixels;
+    }
+
     /// With these parts of whole images added. Without an albedo all is solid, and without an emissive map nothing emits.
     pub(crate) fn over(
         mut self,

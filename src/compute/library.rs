@@ -59,10 +59,15 @@ pub(crate) fn built_in_effect_ids() -> Vec<String> {
     ids
 }
 
+/// The text of each file of the `fx_` library.
+pub(crate) fn library_files() -> impl Iterator<Item = String> {
+    names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl")))
+}
+
 /// Each declaration of the library, by name. A declaration starts at the left margin.
 static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let mut declarations = BTreeMap::<String, String>::new();
-    for file in names_in("lib/").filter_map(|name| read(&format!("lib/{name}.wgsl"))) {
+    for file in library_files() {
         let mut name = "";
         for line in file.lines().filter(|line| !line.trim_start().starts_with("//")) {
             name = declared_name(line).unwrap_or(name);
@@ -73,7 +78,7 @@ static DECLARATIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 });
 
 /// The name that a line declares, if it starts a declaration. Attributes and an address space may come first.
-fn declared_name(line: &str) -> Option<&str> {
+pub(crate) fn declared_name(line: &str) -> Option<&str> {
     let mut words = line.split(' ').skip_while(|word| word.starts_with('@'));
     let keyword = words.next()?.split('<').next()?;
     ["fn", "const", "struct", "var"].contains(&keyword).then(|| identifiers(words.next()?).next())?

@@ -58,6 +58,10 @@ mod slices;
 mod sprites;
 mod structure;
 mod studio;
+mod studio_atlas;
 #[path = "../support/studio.rs"]
 mod studio_client;
+mod studio_edits;
+mod studio_files;
+mod studio_frames;
 mod targets;

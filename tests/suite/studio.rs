@@ -1,23 +1,28 @@
-//! The studio's server. Its page is tested in a browser, by `tests/browser`.
+//! The studio's server: whom it answers, and how it describes a project. Its page is tested in a browser, by `tests/browser`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::project::{Project, RED, solid};
+use crate::project::{BLUE, Project, RED, solid};
 use crate::studio_client::Studio;
 
-const RECIPE: &str = r#"{
-  // The name is the game's.
-  "name":   "a", "formats": ["png"], "frame": [32, 32], "atlas": { "trim": true },
-  "clips": {
-    "fire": { "effect": "flame", "fps": 12 /* slow */ },
-  },
+impl Project {
+    pub(crate) fn studio(&self, flags: &[&str]) -> Studio {
+        Studio::start(self.command(&["studio", "--backend", "cpu"]).args(flags))
+    }
 }
-"#;
+
+/// One member of each item of a list.
+pub(crate) fn each(list: &Value, key: &str) -> Value {
+    list.as_array()
+        .unwrap_or_else(|| panic!("{list} is no list"))
+        .iter()
+        .map(|item| item[key].clone())
+        .collect()
+}
 
 fn started() -> (Project, Studio) {
     let project = Project::new();
-    project.write("game/vfxbake.json", RECIPE).image("secret.png", solid(4, 4, RED));
-    let studio = Studio::start(&mut project.command(&["studio", "game", "--backend", "cpu"]));
+    let studio = project.recipe(json!({ "clips": { "fire": { "effect": "flame" } } })).studio(&[]);
     (project, studio)
 }
 
@@ -34,6 +39,7 @@ fn only_its_own_page_is_answered() {
         ("POST /api/project", format!("{host}\r\n{json}\r\nOrigin: http://other.example"), 403),
         ("POST /api/project", format!("{host}\r\n{json}\r\nOrigin: null"), 403),
         ("POST /api/bake", format!("{host}\r\nContent-Type: text/plain"), 403),
+        ("POST /api/frames", format!("{host}\r\n{json}\r\nOrigin: http://other.example"), 403),
         ("GET /api/bake", host.clone(), 404),
         ("GET /../Cargo.toml", host.clone(), 404),
         ("GET /vfxbake.json", host.clone(), 404),
@@ -43,41 +49,108 @@ fn only_its_own_page_is_answered() {
 }
 
 #[test]
-fn an_edit_cannot_name_a_file_outside_the_project() {
-    let (project, studio) = started();
-    for path in [json!("../secret.png"), json!("..\\secret.png"), json!(project.path("secret.png"))] {
-        let edits = json!([{ "path": ["clips", "peek"], "value": { "images": path } }]);
-        let wanted = json!({ "edits": edits, "clip": "peek", "first": 0, "count": 1 });
-        assert_eq!(studio.ask("POST /api/frames", &wanted).0, 403, "{path}");
+fn the_editor_is_served_with_the_api_that_the_page_uses() {
+    let (_project, studio) = started();
+    let text = |request| String::from_utf8(studio.ask(request, &Value::Null).1).unwrap();
+    let editor = text("GET /editor/monaco.js");
+    for function in ["installEnvironment", "installStyles", "loadMonaco"] {
+        assert!(editor.contains(&format!("\nfunction {function}()")), "{function}");
     }
+    assert!(editor.contains("registerCompletionItemProvider") && editor.contains("export const monaco"));
+    assert!(text("GET /editor/notices.txt").contains("Microsoft"));
 }
 
 #[test]
-fn saving_changes_one_value_and_never_a_newer_file() {
-    let (project, studio) = started();
-    let revision = &studio.json("POST /api/project", &json!({}))["revision"];
-    let save = |fps| {
-        let edits = json!([{ "path": ["clips", "fire", "fps"], "value": fps }]);
-        studio.ask("POST /api/save", &json!({ "edits": edits, "revision": revision })).0
+fn a_clip_is_described_as_it_is_resolved() {
+    let project = Project::new();
+    let params = "struct Params {\n/// @default #000 #fff\nramp: fx_Gradient,\n/// @default 1\nsteps: array<i32, 3>,\n}";
+    let own = format!(
+        "//! @glow 3 0.25\n{params}\nfn effect(px: Pixel, p: Params) -> Sample {{ return fx_sample(); }}"
+    );
+    project.write("effects/own.wgsl", own).image("b.png", solid(8, 8, RED)).recipe(json!({
+        "maps": ["albedo", "sixWay"],
+        "frame": [16, 16],
+        "clips": {
+            "mixed": { "layers": [{ "effect": "own" }, { "effect": "ripples" }, { "images": "b.png" }], "tone": "hue" },
+            "panel": { "images": "b.png", "slice": [1, 2, 3, 2], "filters": [{ "effect": "blur" }] },
+            "fire": { "effect": "flame", "glow": false, "variants": { "a": { "frames": 2 }, "b": { "frames": 3 } } },
+        },
+        "targets": { "pc": { "formats": ["png"] }, "phone": { "scale": 0.5, "formats": ["astc"], "block": { "albedo": "6x6" } } },
+    }));
+    let studio = project.studio(&[]);
+    let described = studio.json("POST /api/project", &json!({}));
+    assert_eq!(described["maps"], json!(["albedo", "positive", "negative"]));
+    assert_eq!(
+        described["targets"],
+        json!([
+            { "name": "pc", "formats": ["png"], "block": "4x4", "scale": 1.0 },
+            { "name": "phone", "formats": ["astc"], "block": { "albedo": "6x6", "sixWay": "4x4" }, "scale": 0.5 },
+        ])
+    );
+    let [mixed, panel, fire] = &described["clips"].as_array().unwrap()[..] else { panic!("{described:#}") };
+    assert_eq!(mixed["settings"]["glow"], json!({ "radius": 3.0, "strength": 0.25 }));
+    assert_eq!([&mixed["settings"]["tone"], &fire["settings"]["glow"]], [&json!("hue"), &json!(false)]);
+    assert_eq!([&mixed["simulated"], &fire["simulated"]], [true, false]);
+    assert_eq!(
+        each(&mixed["layers"], "shader"),
+        json!([{ "path": "effects/own.wgsl" }, { "builtIn": "ripples" }, null])
+    );
+    let lists = ["form", "count", "element"].map(|key| each(&mixed["layers"][0]["parameters"], key));
+    assert_eq!(lists, [json!(["gradient", "array"]), json!([8, 3]), json!(["color", "int"])]);
+    assert_eq!(panel["settings"]["slice"], json!([1, 2, 3, 2]));
+    assert_eq!(each(&panel["filters"], "shader"), json!([{ "builtIn": "blur" }]));
+    assert_eq!(
+        [each(&fire["variants"], "name"), each(&fire["variants"], "frames")],
+        [json!(["fire_a", "fire_b"]), json!([2, 3])]
+    );
+
+    let clip = |name| studio.json("POST /api/clip", &json!({ "clip": name }));
+    assert_eq!(clip("fire"), *fire);
+    assert_eq!(
+        [&clip("fire_b")["key"], &clip("fire_b")["settings"]["frames"]],
+        [&fire["variants"][1]["key"], &json!(3)]
+    );
+    assert_eq!(studio.ask("POST /api/clip", &json!({ "clip": "fire_c" })).0, 404);
+}
+
+#[test]
+fn sprites_are_listed_and_previewed_beside_one_that_is_broken() {
+    let project = Project::new();
+    project
+        .image("ui/a.png", solid(4, 2, RED))
+        .image("icons/deep/b.png", solid(2, 6, BLUE))
+        .write("icons/c.png", "no");
+    let studio = project
+        .recipe(json!({ "maps": ["albedo"], "sprites": [{ "from": "ui" }, { "from": "icons" }] }))
+        .studio(&[]);
+    let sprites = studio.json("POST /api/project", &json!({}))["sprites"].take();
+    let listed = ["name", "entry", "frame", "frames"].map(|key| each(&sprites, key));
+    assert_eq!(listed, [json!(["a", "deep/b"]), json!([0, 1]), json!([[4, 2], [2, 6]]), json!([1, 1])]);
+    let preview = |edits: Value| {
+        studio.frames(&json!({ "edits": edits, "clip": "deep/b", "first": 0, "count": 1 })).next().unwrap()
     };
-    assert_eq!([save(24), save(30)], [200, 409]);
-    assert_eq!(project.text("game/vfxbake.json"), RECIPE.replace("12", "24"));
+    let plain = preview(json!([]));
+    assert_eq!((&plain.header["key"], &plain.planes[0]), (&sprites[1]["key"], &BLUE.repeat(12)));
+    assert_eq!(
+        preview(json!([{ "path": ["sprites", 1, "frame"], "value": [1, 3] }])).planes[0],
+        BLUE.repeat(3)
+    );
+
+    let generation = studio.json("GET /api/changes?since=0", &Value::Null)["generation"].take();
+    project.image("new.png", solid(2, 6, RED));
+    std::fs::rename(project.path("new.png"), project.path("icons/deep/b.png")).unwrap();
+    studio.ask(&format!("GET /api/changes?since={generation}"), &Value::Null);
+    assert_eq!(preview(json!([])).planes[0], RED.repeat(12));
 }
 
 #[test]
-fn a_preview_has_the_bytes_that_are_baked() {
-    let (project, studio) = started();
-    let (_, reply) = studio.ask("POST /api/frames", &json!({ "clip": "fire", "first": 3, "count": 1 }));
-    let planes = &reply[4 + u32::from_le_bytes(reply[..4].try_into().unwrap()) as usize..];
-    let atlas = crate::project::Atlas::read(&project, project.run(&["bake", "game", "--backend", "cpu"]));
-    let [left, top] = [0, 1].map(|axis| atlas.entries("fire")[3]["offset"][axis].as_u64().unwrap() as u32);
-    for (plane, map) in planes.chunks(4 * 32 * 32).zip(["albedo", "normal", "emissive"]) {
-        let (preview, baked) =
-            (image::RgbaImage::from_raw(32, 32, plane.to_vec()).unwrap(), &atlas.frames("fire", map)[3]);
-        assert!(
-            baked.enumerate_pixels().all(|(x, y, pixel)| preview.get_pixel(x + left, y + top) == pixel),
-            "{map}"
-        );
-    }
-    assert_eq!(planes.len(), 3 * 4 * 32 * 32);
+fn an_unfinished_recipe_can_be_edited_and_saved() {
+    let project = Project::new();
+    let studio = project.write("vfxbake.json", r#"{ "name": "a/b", "formats": [] }"#).studio(&[]);
+    let described = studio.json("POST /api/project", &json!({}));
+    assert_eq!(described["recipe"], json!({ "name": "a/b", "formats": [] }));
+    assert_ne!(described["id"], started().1.json("POST /api/project", &json!({}))["id"]);
+    let edits = json!([{ "path": ["name"], "value": "b" }]);
+    studio.ask("POST /api/save", &json!({ "edits": edits, "revision": described["revision"] }));
+    assert_eq!(project.text("vfxbake.json"), r#"{ "name": "b", "formats": [] }"#);
 }

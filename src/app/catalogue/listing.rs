@@ -37,6 +37,14 @@ pub(crate) struct Found {
     pub(crate) unlisted: usize,
 }
 
+/// A model, an image or a sequence of images.
+pub(crate) struct Artwork {
+    /// As a recipe writes it.
+    pub(crate) path: String,
+    /// How many it has, which for a model is none.
+    pub(crate) images: usize,
+}
+
 /// The index of one root.
 struct Shelf {
     /// What its paths start with in a recipe.
@@ -84,6 +92,21 @@ impl Catalogue {
             listed.extend((is_effect(asset) || art <= most_art).then(|| shelf.listed(asset, &mut searcher)));
         }
         Found { listed, unlisted: art.saturating_sub(most_art) }
+    }
+
+    /// All that match, the best first. With no words, all that there are.
+    pub(crate) fn artworks(&self, query: &str) -> Vec<Artwork> {
+        let assets = Vec::from_iter(self.assets());
+        let ranked = Searcher::new(query).rank(assets.iter().map(|(shelf, asset)| shelf.described(asset)));
+        let artwork = |(shelf, Asset { path, holds }): (&Shelf, &Asset)| {
+            let images = match holds {
+                Holds::Effect { .. } => return None,
+                Holds::Images(images) => *images,
+                Holds::Model { .. } => 0,
+            };
+            Some(Artwork { path: [shelf.prefix.as_str(), path].concat(), images })
+        };
+        ranked.into_iter().filter_map(|at| artwork(assets[at])).collect()
     }
 
     pub(crate) fn casts(&self) -> Vec<Cast> {

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::flags::{Project, SheetFile, Threads};
 use super::report::Report;
-use super::stale;
+use crate::bake::stale;
 use crate::base::problem::{Problem, Result, count};
 use crate::check::baked::Baked;
 use crate::check::gate::{self, Verdict, Verdicts};

@@ -17,7 +17,6 @@ mod lock;
 mod pack;
 mod render;
 mod report;
-mod stale;
 mod studio;
 mod validate;
 

@@ -6,24 +6,36 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::splice::splice;
+use super::guard;
+use super::splice::{Change, splice};
 use crate::base::code::Code;
 use crate::base::limits::{RECIPE_BYTES, RECIPE_NESTING};
 use crate::base::problem::Problem;
 use crate::files::inputs::Inputs;
-use crate::files::staging::{self, is_inside, write_failed};
+use crate::files::staging::{self, write_failed};
 use crate::files::text::Saved;
 use crate::recipe::json;
 
-/// The keys whose strings name files or folders.
-const PATH_KEYS: [&str; 7] = ["effect", "inputs", "images", "sheet", "model", "overrides", "out"];
-
+/// With only a path, it removes the value.
 #[derive(Deserialize)]
 pub(super) struct Edit {
     /// The object keys and list indices that lead from the recipe's root to the value.
     path: Vec<Value>,
-    /// `None` removes the value.
     value: Option<Value>,
+    rename: Option<String>,
+    r#move: Option<usize>,
+}
+
+impl Edit {
+    fn change(&self) -> Result<Change<'_>, Problem> {
+        match (&self.value, &self.rename, self.r#move) {
+            (None, None, None) => Ok(Change::Remove),
+            (Some(value), None, None) => Ok(Change::Set(value)),
+            (None, Some(name), None) => Ok(Change::Rename(name)),
+            (None, None, Some(index)) => Ok(Change::Move(index)),
+            _ => Err(Problem::new(Code::BadEdit, "an edit takes only one of `value`, `rename` and `move`")),
+        }
+    }
 }
 
 /// A recipe before and after some edits.
@@ -40,34 +52,12 @@ impl Draft {
         let plain = |file: &Saved| json::parse(&file.to_text(path)).map(|root| json::plain(&root));
         let saved = plain(&file)?;
         for edit in edits {
-            file.content = splice(
-                &file.content,
-                &edit.path[..edit.path.len().min(RECIPE_NESTING + 1)],
-                edit.value.as_ref(),
-            )?;
+            file.content =
+                splice(&file.content, &edit.path[..edit.path.len().min(RECIPE_NESTING + 1)], edit.change()?)?;
         }
         let edited = plain(&file)?;
-        // An edit may not add a path outside the project. Paths that the saved recipe already has are trusted.
-        let known = paths(&saved, false);
-        if let Some(outside) =
-            paths(&edited, false).into_iter().find(|path| !is_inside(path) && !known.contains(path))
-        {
-            let problem = Problem::new(Code::Forbidden, format!("`{outside}` is outside the project"));
-            return Err(problem.with_hint("to use it, write it in the recipe with an editor"));
-        }
+        guard::check_edits(&saved, &edited)?;
         Ok(Draft { saved, edited, file })
-    }
-}
-
-/// Every file path in a recipe. `is_path` says whether `value` belongs to one of `PATH_KEYS`.
-fn paths(value: &Value, is_path: bool) -> Vec<&str> {
-    match value {
-        Value::String(text) if is_path => vec![text],
-        Value::Array(items) => items.iter().flat_map(|item| paths(item, is_path)).collect(),
-        Value::Object(members) => {
-            members.iter().flat_map(|(key, value)| paths(value, PATH_KEYS.contains(&key.as_str()))).collect()
-        }
-        _ => Vec::new(),
     }
 }
 
@@ -75,7 +65,7 @@ fn paths(value: &Value, is_path: bool) -> Vec<&str> {
 pub(crate) fn set_value(file: &Path, path: &[Value], value: &Value) -> Result<String, Problem> {
     rewrite(file, || {
         let mut saved = Saved::read(file, RECIPE_BYTES, &Inputs::default())?;
-        saved.content = splice(&saved.content, path, Some(value))?;
+        saved.content = splice(&saved.content, path, Change::Set(value))?;
         Ok(saved.to_bytes())
     })
 }
@@ -94,7 +84,11 @@ pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String
     })
 }
 
-fn rewrite(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Result<String, Problem> {
+/// Replaces a file that the user owns. Returns the SHA-256 of what `make` gives.
+pub(super) fn rewrite(
+    path: &Path,
+    make: impl FnOnce() -> Result<Vec<u8>, Problem>,
+) -> Result<String, Problem> {
     // Saving renames a new file over the old, which would replace a symbolic link and lose the permissions. So the link
     // is resolved first, and the permissions are restored afterwards.
     let failed = |error| write_failed(path, &error);

@@ -1,37 +1,27 @@
-//! Listens on loopback, turns away other sites, and routes the rest.
+//! Listens on loopback, turns away other sites, and passes on the rest.
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 
-use axum::body::Bytes;
+use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header::{self, HeaderMap, HeaderName};
-use axum::http::{Method, StatusCode, Uri};
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::edit::Edit;
-use super::workspace::Workspace;
+use super::assets::POLICY;
+use super::routes::{JSON, Workspace};
 use crate::bake::Baker;
 use crate::base::code::Code;
 use crate::base::limits::RECIPE_BYTES;
-use crate::base::maps::Map;
 use crate::base::problem::{Error, Problem, Result};
-use crate::base::values::choice;
 use crate::files::inputs::unreadable;
-use crate::recipe::{Recipe, SCHEMA};
+use crate::recipe::Recipe;
 
 const USUAL_PORT: u16 = 7420;
-const JSON: &str = "application/json";
-const POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'";
-
-#[derive(rust_embed::Embed)]
-#[folder = "studio"]
-struct Assets;
 
 pub(crate) struct Server {
     listener: TcpListener,
@@ -65,19 +55,18 @@ impl Server {
         let (workspace, port) = (Arc::new(self.workspace), self.port);
         let watcher = Arc::clone(&workspace);
         let handle = move |State(workspace): State<Arc<Workspace>>, method, uri, headers, body: Bytes| async move {
-            let work = move || {
-                respond(admit(port, &method, &headers).and_then(|()| route(&workspace, &method, &uri, &body)))
+            let outcome = match admit(port, &method, &headers) {
+                Ok(()) => workspace.answer(method, uri, body).await,
+                Err(refusal) => Some(Err(refusal)),
             };
-            tokio::task::spawn_blocking(work)
-                .await
-                .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+            outcome.map_or_else(|| StatusCode::INTERNAL_SERVER_ERROR.into_response(), respond)
         };
         let app = axum::Router::new()
             .fallback(handle)
             .layer(DefaultBodyLimit::max(RECIPE_BYTES as usize))
             .with_state(workspace);
         let run = || {
-            std::thread::Builder::new().spawn(move || watcher.watch())?;
+            std::thread::Builder::new().spawn(move || watcher.drafts.watch())?;
             self.listener.set_nonblocking(true)?;
             tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
                 let listener = tokio::net::TcpListener::from_std(self.listener)?;
@@ -103,61 +92,7 @@ fn admit(port: u16, method: &Method, headers: &HeaderMap) -> Result<()> {
     }
 }
 
-/// The fields of every request but that for frames.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct RequestBody {
-    edits: Vec<Edit>,
-    revision: String,
-    words: String,
-}
-
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
-    serde_json::from_slice(body).map_err(|error| Problem::new(Code::BadRequest, error.to_string()))
-}
-
-/// The type of the reply, and its bytes.
-fn route(workspace: &Workspace, method: &Method, uri: &Uri, body: &[u8]) -> Result<(&'static str, Vec<u8>)> {
-    let query =
-        |name: &str| uri.query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-    let number = |name| query(name).and_then(|text| text.parse().ok()).unwrap_or(0);
-    let fields = || parse::<RequestBody>(body);
-    let reply: Value = match (method.as_str(), uri.path()) {
-        ("GET", "/api/schema") => return Ok((JSON, SCHEMA.into())),
-        ("GET", "/api/changes") => workspace.changes(number("since")),
-        ("GET", "/api/progress") => workspace.progress(),
-        ("GET", "/api/page") => {
-            return Ok((
-                "image/png",
-                workspace.page(number("page") as usize, choice::<Map>(&json!(query("map")))?)?,
-            ));
-        }
-        ("POST", "/api/frames") => return Ok(("application/octet-stream", workspace.frames(&parse(body)?)?)),
-        ("POST", "/api/project") => workspace.project(&fields()?.edits)?,
-        ("POST", "/api/find") => workspace.find(&fields()?.words),
-        ("POST", "/api/save") => workspace.save(&fields()?.edits, &fields()?.revision)?,
-        ("POST", "/api/bake") => workspace.bake()?,
-        ("POST", "/api/atlas") => workspace.atlas()?,
-        (_, path) => {
-            return Ok(asset(path).ok_or_else(|| Problem::new(Code::MissingFile, "there is no such page"))?);
-        }
-    };
-    Ok((JSON, reply.to_string().into_bytes()))
-}
-
-fn asset(path: &str) -> Option<(&'static str, Vec<u8>)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let name = Assets::iter().find(|name| name == wanted)?;
-    let kind = match name.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript",
-    };
-    Some((kind, Assets::get(&name)?.data.into_owned()))
-}
-
-fn respond(outcome: Result<(&'static str, Vec<u8>)>) -> Response {
+fn respond(outcome: Result<(&'static str, Body)>) -> Response {
     let failed = |error: Error| {
         let status = match error.problems()[0].kind() {
             _ if error.is_machine_failure() => StatusCode::INTERNAL_SERVER_ERROR,
@@ -166,7 +101,7 @@ fn respond(outcome: Result<(&'static str, Vec<u8>)>) -> Response {
             Code::Superseded | Code::ChangedOnDisk => StatusCode::CONFLICT,
             _ => StatusCode::BAD_REQUEST,
         };
-        (status, (JSON, json!({ "problems": error.problems() }).to_string().into_bytes()))
+        (status, (JSON, json!({ "problems": error.problems() }).to_string().into()))
     };
     let (status, (kind, body)) = outcome.map_or_else(failed, |reply| (StatusCode::OK, reply));
     let headers = [

@@ -1,12 +1,18 @@
-//! Describes a recipe and its baked atlas to the page.
+//! Describes a recipe to the page.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use crate::base::problem::Problem;
+use super::drafts::Drafts;
+use super::edit::{Draft, Edit};
+use super::found::{Found, atlas_of};
+use crate::bake::Baker;
+use crate::base::code::Code;
+use crate::base::maps::MapChoice;
+use crate::base::problem::{Problem, Result};
+use crate::base::settings::Glow;
 use crate::base::table::Named;
-use crate::check::baked::Baked;
-use crate::check::gate;
+use crate::compute::library::built_in_effect;
 use crate::files::digest::Digest;
 use crate::frames::passes::Layer;
 use crate::frames::source::{Clip, Source};
@@ -14,42 +20,146 @@ use crate::recipe::Recipe;
 
 /// Changes whenever the clip's frames would.
 pub(super) fn key(recipe: &Recipe, clip: &Clip) -> Digest {
-    Digest::of_value((clip.identity(&recipe.look), &recipe.look, recipe.packing, recipe.coding))
+    // A tile is packed in another way when it is the only clip, as it is in a preview.
+    let packing = if clip.settings.tile { recipe.packing.for_lone_tile() } else { recipe.packing };
+    Digest::of_value((clip.identity(&recipe.look), &recipe.look, packing, recipe.coding))
+}
+
+pub(super) fn whole(drafts: &Drafts, baker: &Baker, edits: &[Edit]) -> Result<Value> {
+    let file = drafts.file.display().to_string();
+    // Another project may later have this one's port, and must not be given its unsaved edits.
+    let id = Digest::of(drafts.file.canonicalize().unwrap_or_default().as_os_str().as_encoded_bytes());
+    let (draft, recipe) = match drafts
+        .draft(edits)
+        .and_then(|draft| drafts.whole(&draft).map(|own| (draft, own)))
+    {
+        Ok(both) => both,
+        Err(error) if [Code::Forbidden, Code::BadEdit].contains(&error.problems()[0].kind()) => {
+            return Err(error);
+        }
+        Err(error) => {
+            return Ok(json!({
+                "id": id, "file": file, "revision": null, "saved": null, "recipe": null, "problems": error.problems(),
+                "clips": [], "sprites": [], "maps": [], "targets": [],
+            }));
+        }
+    };
+    let targets = targets(&draft, &recipe);
+    // So that the page hears of a bake from the command line.
+    for atlas in targets.iter().copied().chain([&*recipe]) {
+        recipe.inputs.look(&baker.folder(atlas).join(atlas.manifest_name()));
+    }
+    let mut described = json!({
+        "id": id,
+        "file": file,
+        "revision": draft.file.digest,
+        "saved": draft.saved,
+        "recipe": draft.edited,
+        "problems": recipe.remarks.all(),
+        "maps": recipe.look.maps,
+        "targets": Vec::from_iter(targets.into_iter().map(target)),
+    });
+    described["clips"] = clips(&recipe).into();
+    described["sprites"] = recipe.clips.iter().filter_map(|clip| sprite(&recipe, clip)).collect();
+    Ok(described)
+}
+
+/// One clip, which may be a sprite or a variant.
+pub(super) fn one(drafts: &Drafts, edits: &[Edit], name: &str) -> Result<Value> {
+    let found = Found::new(drafts, &drafts.draft(edits)?, name, false)?;
+    let (recipe, clip) = (&found.recipe, found.clip_in(&found.recipe)?);
+    let variants = recipe.clips.iter().filter(|other| other.variant_of.as_deref() == Some(name));
+    Ok(describe(recipe, name, clip, &Vec::from_iter(variants)))
+}
+
+fn targets<'r>(draft: &Draft, recipe: &'r Recipe) -> Vec<&'r Recipe> {
+    let names = draft.edited["targets"].as_object().into_iter().flat_map(|targets| targets.keys());
+    names.filter_map(|name| atlas_of(recipe, Some(name)).ok()).collect()
+}
+
+fn target(atlas: &Recipe) -> Value {
+    let block_of = |choice: MapChoice| {
+        let map = choice.maps().find(|&map| atlas.look.has(map))?;
+        Some((choice.name(), atlas.coding.blocks[map as usize].name()))
+    };
+    let blocks = IndexMap::<_, _>::from_iter(MapChoice::all().filter_map(block_of));
+    let common = blocks.values().next().filter(|&first| blocks.values().all(|block| block == first));
+    json!({
+        "name": atlas.target_name(),
+        "formats": Vec::from_iter(atlas.formats.iter().map(|format| format.name())),
+        "block": common.map_or_else(|| json!(blocks), |block| json!(block)),
+        "scale": atlas.scale,
+    })
 }
 
 /// Those that have an entry of their own in the recipe, and no error.
-pub(super) fn clips(recipe: &Recipe) -> Vec<Value> {
+fn clips(recipe: &Recipe) -> Vec<Value> {
     let is_blamed = |clip: &Clip, problem: &Problem| {
         let rest =
             problem.path().zip(clip.origin.path.as_deref()).and_then(|(path, own)| path.strip_prefix(own));
         problem.is_error() && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
     let sound = recipe.clips.iter().filter(|clip| {
-        clip.sprite.is_none() && !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem))
+        // A separate shadow has no entry to edit.
+        sprites_entry(clip).is_none()
+            && !clip.is_shadow()
+            && !recipe.remarks.all().iter().any(|problem| is_blamed(clip, problem))
+    });
+    let mut entries = IndexMap::<&str, Vec<&Clip>>::new();
+    sound.for_each(|clip| {
+        entries.entry(clip.variant_of.as_ref().unwrap_or(&clip.name)).or_default().push(clip)
     });
     // The first of an entry's variants stands for it.
-    let mut entries = FxHashSet::default();
-    sound.filter(|clip| entries.insert(entry_name(clip))).map(|clip| describe(recipe, clip)).collect()
-}
-
-/// What the page calls a clip.
-pub(super) fn entry_name(clip: &Clip) -> &str {
-    clip.variant_of.as_ref().unwrap_or(&clip.name)
-}
-
-fn describe(recipe: &Recipe, clip: &Clip) -> Value {
-    let layer = |Layer { seed, effect, .. }: &Layer| {
-        let parameters =
-            Vec::from_iter(effect.summary.parameters.iter().map(|parameter| parameter.describe()));
-        json!({ "seed": seed, "description": effect.summary.description, "parameters": parameters })
+    let of_entry = |(name, clips): (&str, Vec<&Clip>)| {
+        describe(recipe, name, clips[0], if clips[0].variant_of.is_some() { &clips } else { &[] })
     };
-    let layers = match &clip.source {
-        Source::Effects(effects) => effects.synthesis.layers.iter().map(layer).collect(),
-        _ => Vec::new(),
+    entries.into_iter().map(of_entry).collect()
+}
+
+/// The index in the recipe's `sprites` of the entry that it was found by.
+fn sprites_entry(clip: &Clip) -> Option<usize> {
+    clip.origin.path.as_ref()?.strip_prefix("sprites[")?.strip_suffix(']')?.parse().ok()
+}
+
+/// Enough to list a clip, and little enough for thousands.
+fn outline(recipe: &Recipe, clip: &Clip) -> Value {
+    json!({
+        "name": clip.name,
+        "key": key(recipe, clip),
+        "frames": clip.settings.frames,
+        "frame": clip.frame_size(0).to_array(),
+    })
+}
+
+fn sprite(recipe: &Recipe, clip: &Clip) -> Option<Value> {
+    let (entry, mut sprite) = (sprites_entry(clip)?, outline(recipe, clip));
+    sprite["entry"] = entry.into();
+    Some(sprite)
+}
+
+fn layer(recipe: &Recipe, Layer { seed, effect, .. }: &Layer) -> Value {
+    let shader = match effect.file().strip_prefix("<built-in>/").and_then(|file| file.strip_suffix(".wgsl")) {
+        // What draws a layer of images is no effect that a recipe can name.
+        Some(id) => built_in_effect(id).map(|_| json!({ "builtIn": id })),
+        None => Some(json!({ "path": recipe.roots.spell(effect.file().as_ref()) })),
+    };
+    json!({
+        "seed": seed,
+        "description": effect.summary.description,
+        "parameters": Vec::from_iter(effect.summary.parameters.iter().map(|parameter| parameter.describe())),
+        "shader": shader,
+        "simulated": effect.summary.stateful.is_some(),
+    })
+}
+
+fn describe(recipe: &Recipe, name: &str, clip: &Clip, variants: &[&Clip]) -> Value {
+    let (layers, is_simulated) = match &clip.source {
+        Source::Effects(effects) => (&effects.synthesis.layers[..], effects.synthesis.is_simulated()),
+        _ => (&[][..], false),
     };
     let settings = clip.settings;
     json!({
-        "name": entry_name(clip),
+        "name": name,
         "key": key(recipe, clip),
         "override": clip.replaced.as_ref().and(clip.origin.file.as_ref()),
         "durations": Vec::from_iter((0..settings.frames as usize).map(|frame| clip.duration(frame))),
@@ -62,26 +172,22 @@ fn describe(recipe: &Recipe, clip: &Clip) -> Value {
             "samples": settings.samples,
             "shutter": settings.shutter,
             "depth": settings.depth,
-            "normalY": settings.normal_y.name(),
+            "normalY": settings.normal_y,
             "tile": settings.tile,
+            "glow": if settings.glow == Glow::NONE { json!(false) } else { json!(settings.glow) },
+            "tone": settings.tone,
+            "exposure": settings.exposure,
+            "motionFlip": settings.motion_flip,
+            "slice": settings.slice.map_or(json!(false), |slice| json!(slice)),
+            "columns": settings.grid().width,
         },
-        "layers": layers,
+        "slice": clip.borders()[0],
+        "simulated": is_simulated,
+        "variants": Vec::from_iter(variants.iter().map(|variant| outline(recipe, variant))),
+        "layers": Vec::from_iter(layers.iter().map(|own| layer(recipe, own))),
+        "filters": Vec::from_iter(clip.filters.iter().map(|filter| layer(recipe, &filter.layer))),
         "actor": clip.role.as_ref().map(|role| &role.actor),
         "action": clip.role.as_ref().map(|role| &role.action),
         "direction": clip.role.as_ref().map(|role| &role.direction),
     })
-}
-
-pub(super) fn atlas(recipe: &Recipe, baked: &Baked) -> Value {
-    let manifest = &baked.manifest;
-    let frames = manifest.clips.values().flat_map(|clip| &clip.frames);
-    let mut used = vec![0; manifest.pages.len()];
-    for (page, _, _, area) in
-        FxHashSet::from_iter(frames.map(|frame| (frame.page, frame.x, frame.y, frame.w * frame.h)))
-    {
-        used[page] += area as usize;
-    }
-    let page = |(page, used): (usize, usize)| json!({ "fill": used as f64 / manifest.page_size(page).area() as f64, "bytes": baked.page_bytes(page) });
-    let verdicts = gate::judge(baked, &recipe.expected(&recipe.clips));
-    json!({ "manifest": manifest, "pages": Vec::from_iter(used.into_iter().enumerate().map(page)), "gate": verdicts })
 }

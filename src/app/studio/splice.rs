@@ -4,24 +4,38 @@
 
 use std::ops::Range;
 
+use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions, ast};
 use serde_json::{Value, json};
 
+use super::items::{Item, items};
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::text::Text;
 use crate::recipe::json;
 
-/// Sets the value at `path`, creating missing objects on the way, or removes it if `value` is `None`. Each step of
-/// `path` is an object key or a list index.
-pub(super) fn splice(text: &str, path: &[Value], value: Option<&Value>) -> Result<String, Problem> {
+#[derive(Clone, Copy)]
+pub(super) enum Change<'a> {
+    /// It creates any objects that are missing on the way.
+    Set(&'a Value),
+    Remove,
+    /// Gives a member another key, which must be free.
+    Rename(&'a str),
+    /// Takes an item out, and puts it back at this index.
+    Move(usize),
+}
+
+/// Each step of `path` is an object key or a list index. An item's comments go where it goes.
+pub(super) fn splice(text: &str, path: &[Value], change: Change) -> Result<String, Problem> {
     let parsed = Text::new("recipe", text);
     let (root, mut edited) = (json::parse(&parsed)?, text.to_owned());
-    let mut splices = plan(text, &root, path, value).ok_or_else(|| {
-        Problem::new(Code::BadEdit, format!("the recipe has no place for {}", json!(path)))
-            .with_hint("undo the edit")
+    let mut splices = plan(text, &root, path, change).ok_or_else(|| {
+        let message = match change {
+            Change::Set(_) | Change::Remove => format!("the recipe has no place for {}", json!(path)),
+            Change::Rename(name) => format!("{} is missing, or the name `{name}` is taken", json!(path)),
+            Change::Move(index) => format!("{} cannot be moved to {index}", json!(path)),
+        };
+        Problem::new(Code::BadEdit, message).with_hint("undo the edit")
     })?;
     splices.sort_by_key(|(range, _)| range.start);
     splices.into_iter().rev().for_each(|(range, new)| edited.replace_range(range, &new));
@@ -32,45 +46,44 @@ pub(super) fn splice(text: &str, path: &[Value], value: Option<&Value>) -> Resul
 type Splices = Vec<(Range<usize>, String)>;
 
 /// The replacements that make an edit within `container`. `None` if `path` does not fit the recipe's structure.
-fn plan(text: &str, container: &ast::Value, path: &[Value], value: Option<&Value>) -> Option<Splices> {
-    let (step, rest) = path.split_first()?;
-    // The container's items, each with its range in the text, and the index of the item that `step` names.
-    let (items, found): (Vec<(Range<usize>, &ast::Value)>, _) = match (container, step) {
-        (ast::Value::Object(object), Value::String(key)) => (
-            object.properties.iter().map(|member| (member.start()..member.end(), &member.value)).collect(),
-            object.properties.iter().position(|member| member.name.as_str() == key),
-        ),
-        (ast::Value::Array(list), Value::Number(position)) => (
-            list.elements.iter().map(|item| (item.start()..item.end(), item)).collect(),
-            Some(position.as_u64()? as usize).filter(|&position| position < list.elements.len()),
-        ),
+fn plan(text: &str, container: &ast::Value, path: &[Value], change: Change) -> Option<Splices> {
+    let ((step, rest), items) = (path.split_first()?, items(text, container));
+    let named = |name: &str| items.iter().position(|item| item.key.is_some_and(|key| key.as_str() == name));
+    let found = match (container, step) {
+        (ast::Value::Object(_), Value::String(key)) => named(key),
+        (ast::Value::Array(_), Value::Number(index)) => {
+            Some(index.as_u64()? as usize).filter(|&index| index < items.len())
+        }
         _ => return None,
     };
     // Wraps a value in an object for each remaining step of the path.
     let nested = |value: &Value| {
         rest.iter().rev().try_fold(value.clone(), |inner, key| Some(json!({ key.as_str()?: inner })))
     };
-    match (found.map(|position| (position, items[position].1)), value) {
+    match (found.map(|position| (position, items[position].value)), change) {
         (Some((_, inner @ (ast::Value::Object(_) | ast::Value::Array(_)))), _) if !rest.is_empty() => {
-            plan(text, inner, rest, value)
+            plan(text, inner, rest, change)
         }
-        (Some((_, old)), Some(value)) if json::plain(old) == *value => Some(Vec::new()),
-        (Some((_, old)), Some(value)) => Some(vec![(old.start()..old.end(), one_line(&nested(value)?))]),
-        (Some((position, _)), None) if rest.is_empty() => Some(remove(
-            text,
-            items[position].0.clone(),
-            position.checked_sub(1).map(|before| items[before].0.end),
-        )),
-        (_, None) => Some(Vec::new()),
-        (None, Some(value)) => {
+        (Some((_, old)), Change::Set(value)) if json::plain(old) == *value => Some(Vec::new()),
+        (Some((_, old)), Change::Set(value)) => {
+            Some(vec![(old.start()..old.end(), one_line(&nested(value)?))])
+        }
+        (None, Change::Set(value)) => {
             let key = if step.is_string() { format!("{step}: ") } else { String::new() };
-            Some(append(
-                text,
-                container,
-                items.last().map(|(range, _)| range.clone()),
-                key + &one_line(&nested(value)?),
-            ))
+            Some(append(text, container, items.last(), key + &one_line(&nested(value)?)))
         }
+        (Some((position, _)), Change::Remove) if rest.is_empty() => {
+            Some(remove(text, &items[position], items[..position].last()))
+        }
+        (_, Change::Remove) => Some(Vec::new()),
+        (Some((position, _)), Change::Rename(name)) if rest.is_empty() => {
+            let key = items[position].key.filter(|_| named(name).is_none_or(|own| own == position))?;
+            Some(vec![(key.start()..key.end(), json!(name).to_string())])
+        }
+        (Some((from, _)), Change::Move(to)) if rest.is_empty() && to < items.len() => {
+            Some(reorder(text, &items, from, to))
+        }
+        _ => None,
     }
 }
 
@@ -85,59 +98,63 @@ fn one_line(value: &Value) -> String {
     }
 }
 
-/// The offset of the comma after an item that ends at `end`, skipping comments.
-fn comma_after(text: &str, end: usize) -> Option<usize> {
-    let mut scanner = Scanner::new(&text[end..], &ScannerOptions::default());
-    loop {
-        match scanner.scan().ok()?? {
-            Token::CommentLine(_) | Token::CommentBlock(_) => {}
-            token => return (token == Token::Comma).then(|| end + scanner.token_start()),
-        }
-    }
-}
-
 /// The line break and the indentation just before `at`. `None` if `at` is not the first thing on its line.
 fn line_start(text: &str, at: usize) -> Option<&str> {
     let before = text[..at].trim_end_matches([' ', '\t']).strip_suffix('\n')?;
     Some(&text[before.strip_suffix('\r').unwrap_or(before).len()..at])
 }
 
+fn ends_line(text: &str, at: usize) -> bool {
+    text[at..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n'])
+}
+
 /// Adds `item` at the end of an object or a list, copying the `last` item's indentation and trailing comma.
-fn append(text: &str, container: &ast::Value, last: Option<Range<usize>>, item: String) -> Splices {
+fn append(text: &str, container: &ast::Value, last: Option<&Item>, item: String) -> Splices {
     let (open, close) = (container.start() + 1, container.end() - 1);
     let Some(last) = last else {
         let blank = if text[open..close].trim().is_empty() { open..close } else { open..open };
         return vec![(blank, format!(" {item} "))];
     };
     let Some(indent) = line_start(text, last.start) else {
-        return vec![(last.end..last.end, format!(", {item}"))];
+        return vec![(last.body.end..last.body.end, format!(", {item}"))];
     };
     // Insert after any comment that follows the last item.
     let end = text[..close].trim_end().len();
-    match comma_after(text, last.end) {
-        Some(_) => vec![(end..end, format!("{indent}{item},"))],
-        None => vec![(last.end..last.end, ",".to_owned()), (end..end, format!("{indent}{item}"))],
+    match last.has_comma {
+        true => vec![(end..end, format!("{indent}{item},"))],
+        false => vec![(last.body.end..last.body.end, ",".to_owned()), (end..end, format!("{indent}{item}"))],
     }
 }
 
 /// Deletes an item and one comma: its own, or else the previous item's. A line that is left empty goes too.
-fn remove(text: &str, item: Range<usize>, previous_end: Option<usize>) -> Splices {
-    let own_comma = comma_after(text, item.end);
-    let comma = own_comma.or_else(|| comma_after(text, previous_end?));
-    let rest = &text[own_comma.map_or(item.end, |comma| comma + 1)..];
-    let start = match line_start(text, item.start) {
-        Some(indent) if rest.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) => {
-            item.start - indent.len()
-        }
-        Some(_) => item.start,
-        None => text[..item.start].trim_end_matches(' ').len(),
+fn remove(text: &str, item: &Item, previous: Option<&Item>) -> Splices {
+    let start = match line_start(text, item.body.start) {
+        Some(indent) if ends_line(text, item.trailer.end) => item.body.start - indent.len(),
+        Some(_) => item.body.start,
+        None => text[..item.body.start].trim_end_matches(' ').len(),
     };
+    let comma = previous.filter(|_| !item.has_comma).map(|before| before.body.end..before.trailer.start);
     comma
-        .map(|comma| comma..comma + 1)
         .into_iter()
-        .chain(std::iter::once(start..item.end))
+        .chain(std::iter::once(start..item.trailer.end))
         .map(|range| (range, String::new()))
         .collect()
+}
+
+/// The commas and the space between the items stay where they are.
+fn reorder(text: &str, items: &[Item], from: usize, to: usize) -> Splices {
+    let mut order = Vec::from_iter(items);
+    let moved = order.remove(from);
+    order.insert(to, moved);
+    let fill = |(place, item): (&Item, &Item)| {
+        let mut trailer = text[item.trailer.clone()].to_owned();
+        // A comment must not swallow what follows it on its new line.
+        if !trailer.is_empty() && !ends_line(text, place.trailer.end) {
+            trailer += if text.contains("\r\n") { "\r\n" } else { "\n" };
+        }
+        [(place.body.clone(), text[item.body.clone()].to_owned()), (place.trailer.clone(), trailer)]
+    };
+    items.iter().zip(order).flat_map(fill).collect()
 }
 
 #[cfg(test)]
@@ -172,15 +189,10 @@ mod tests {
             ("{\n  \"a\": 1,\n}", json!(["b"]), json!(2), "{\n  \"a\": 1,\n  \"b\": 2,\n}"),
         ] {
             let path = path.as_array().unwrap();
-            assert_eq!(splice(before, path, Some(&value)).unwrap(), after);
+            assert_eq!(splice(before, path, Change::Set(&value)).unwrap(), after);
             if !before.contains(&path[0].to_string()) {
-                assert_eq!(splice(after, path, None).unwrap(), before, "removing undoes adding");
+                assert_eq!(splice(after, path, Change::Remove).unwrap(), before, "removing undoes adding");
             }
         }
-        assert_eq!(splice(r#"{ "a": 1, "b": 2 }"#, &[json!("a")], None).unwrap(), r#"{ "b": 2 }"#);
-        assert_eq!(
-            splice("{\n \"a\": 1, // kept\n \"b\": 2\n}", &[json!("a")], None).unwrap(),
-            "{\n  // kept\n \"b\": 2\n}"
-        );
     }
 }

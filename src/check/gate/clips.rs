@@ -30,11 +30,12 @@ pub(super) fn measure(
         let (mut ghosting, mut light) = (Ghosting::new(clip), DVec2::ZERO);
         for (index, frame) in clip.frames.iter().enumerate() {
             let sprite = baked.sprite(frame, format)?;
-            measure_frame(&sprite, clip, values);
+            let mut own = measure_frame(&sprite, clip);
             // Compression moves no limb.
             if format == versions[0] && sprite.has(Map::Albedo) {
-                bodies::measure(&sprite, clip, values);
+                bodies::measure(&sprite, clip, &mut own);
             }
+            values.add_frame(index, own);
             peak = stills::visible_pixels(&sprite).max(peak);
             if sprite.has(Map::Positive) {
                 light += DVec2::from(stills::six_way_light(&sprite));
@@ -50,7 +51,7 @@ pub(super) fn measure(
             ghosting.add(&last, &first);
         }
         if let Some(ratio) = ghosting.ratio() {
-            values.note(Check::Ghosting, ratio);
+            values.note_in(ratio.frame, Check::Ghosting, ratio.value);
         }
         if light.y > 0.0 {
             values.note(Check::SixWayLight, light.x / light.y);
@@ -59,7 +60,11 @@ pub(super) fn measure(
             values.note(Check::Motion, largest.largest_change);
         }
         if clip.frames.len() > 2 && clip.r#loop {
-            values.note(Check::Loop, FrameChange::between(&last, &first).over(largest));
+            values.note_in(
+                Some(last.frame.index),
+                Check::Loop,
+                FrameChange::between(&last, &first).over(largest),
+            );
         }
     }
     let Some((&lossless, others)) = versions.split_first().filter(|(first, _)| !first.is_lossy()) else {
@@ -74,26 +79,33 @@ fn measure_loss(
     [lossless, compressed]: [Format; 2],
     values: &mut Values,
 ) -> Result<(), Problem> {
-    let mut maps = BTreeMap::new();
+    let check = if compressed.scheme() == Some(Scheme::Astc) { Check::AstcPsnr } else { Check::BcPsnr };
+    // For each map: the whole clip, and its worst frame.
+    let mut maps = BTreeMap::<Map, (Fidelity, Values)>::new();
     for frame in &clip.frames {
         let (source, shipped) = (baked.sprite(frame, lossless)?, baked.sprite(frame, compressed)?);
         for map in Map::all().filter(|&map| source.has(map)) {
-            let fidelity = maps.entry(map).or_insert(Fidelity::new(map, source.is_premultiplied));
+            let mut own = Fidelity::new(map, source.is_premultiplied);
+            let (whole, worst) = maps.entry(map).or_insert((own, Values::default()));
             for y in source.rows() {
-                fidelity.add(
+                own.add(
                     [&source.row(map, y), &shipped.row(map, y)],
                     &source.row(Map::Albedo, y),
                     &source.row(Map::Emissive, y),
                 );
             }
+            whole.merge(own);
+            own.psnr().into_iter().for_each(|psnr| worst.note_in(Some(frame.index), check, psnr));
         }
     }
-    let check = if compressed.scheme() == Some(Scheme::Astc) { Check::AstcPsnr } else { Check::BcPsnr };
-    maps.values().filter_map(Fidelity::psnr).for_each(|psnr| values.note(check, psnr));
+    for (whole, worst) in maps.values() {
+        whole.psnr().into_iter().for_each(|psnr| values.note_in(worst.0[&check].frame, check, psnr));
+    }
     Ok(())
 }
 
-fn measure_frame(sprite: &Sprite, clip: &ClipEntry, values: &mut Values) {
+fn measure_frame(sprite: &Sprite, clip: &ClipEntry) -> Values {
+    let mut values = Values::default();
     if clip.tile {
         Map::all()
             .filter(|&map| sprite.has(map))
@@ -108,4 +120,5 @@ fn measure_frame(sprite: &Sprite, clip: &ClipEntry, values: &mut Values) {
         values.note(Check::NormalLength, length);
         values.note(Check::NormalBlue, blue);
     }
+    values
 }

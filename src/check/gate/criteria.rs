@@ -47,26 +47,21 @@ impl Check {
         Check::NAMES.iter().copied().filter(|&(_, check)| check != Check::Files)
     }
 
-    pub(super) fn worse(self, a: f64, b: f64) -> f64 {
-        if let Bound::AtMost(_) = self.row() { a.max(b) } else { a.min(b) }
+    /// Whether its limit is the most that a value may be, and not the least.
+    pub(super) fn has_ceiling(self) -> bool {
+        matches!(self.row(), Bound::AtMost(_))
+    }
+
+    pub(super) fn is_worse(self, value: f64, than: f64) -> bool {
+        than.is_nan() || if self.has_ceiling() { value > than } else { value < than }
     }
 }
 
-/// One check of one clip.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Finding {
-    pub(crate) name: &'static str,
-    pub(crate) pass: bool,
-    value: f64,
-    limit: f64,
-    #[serde(skip)]
-    sign: &'static str,
-}
-
-impl std::fmt::Display for Finding {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {} {} {}", self.name, self.value, self.sign, self.limit)
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Measurement {
+    pub(super) value: f64,
+    /// The one that is most to blame, if any is.
+    pub(super) frame: Option<usize>,
 }
 
 /// For each check that is made, its limit.
@@ -84,7 +79,7 @@ fn usual(check: Check) -> f64 {
     limit
 }
 
-fn rounded(figure: f64) -> f64 {
+pub(super) fn rounded(figure: f64) -> f64 {
     (figure * 1e3).round() / 1e3
 }
 
@@ -108,18 +103,9 @@ impl Criteria {
         self
     }
 
-    pub(super) fn makes(&self, check: Check) -> bool {
-        self.0[check as usize].is_some_and(f64::is_finite)
-    }
-
-    pub(super) fn judge(&self, check: Check, value: f64) -> Option<Finding> {
-        // The figure that is shown is the one that is judged.
-        let (value, limit) = (rounded(value), self.0[check as usize].filter(|limit| limit.is_finite())?);
-        let (pass, signs) = match check.row() {
-            Bound::AtMost(_) => (value <= limit, [">", "<="]),
-            Bound::AtLeast(_) => (value >= limit, ["<", ">="]),
-        };
-        Some(Finding { name: check.name(), pass, value, limit, sign: signs[usize::from(pass)] })
+    /// `None` if the check is not made.
+    pub(super) fn limit(&self, check: Check) -> Option<f64> {
+        self.0[check as usize].filter(|limit| limit.is_finite())
     }
 }
 

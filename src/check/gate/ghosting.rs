@@ -1,6 +1,7 @@
 //! Judges a motion map. Halfway between two frames, the two pictures that a game mixes must be more alike once they are
 //! moved along the vectors than they are in a cross-fade.
 
+use super::criteria::Measurement;
 use crate::atlas::manifest::ClipEntry;
 use crate::base::maps::Map;
 use crate::base::raster::{Image, Pixel, Size, premultiplied};
@@ -16,27 +17,35 @@ pub(super) struct Ghosting<'a> {
     clip: &'a ClipEntry,
     moved: f64,
     cross_faded: f64,
+    /// The frame whose step to the next gains least from the vectors, and how much it loses by them.
+    worst: Option<Measurement>,
 }
 
 impl<'a> Ghosting<'a> {
     pub(super) fn new(clip: &'a ClipEntry) -> Self {
-        Ghosting { clip, moved: 0.0, cross_faded: 0.0 }
+        Ghosting { clip, moved: 0.0, cross_faded: 0.0, worst: None }
     }
 
     pub(super) fn add(&mut self, from: &Sprite, to: &Sprite) {
         let Some((scale, leaves)) = self.clip.motion_scale.zip(leaf(from).zip(leaf(to))) else { return };
         let [width, height] = from.frame.source_size;
         let flip = self.clip.motion_flip.unwrap_or(MotionFlip::Neither);
-        for (sum, scale, noise) in [(&mut self.moved, scale, 0.0), (&mut self.cross_faded, 0.0, NOISE)] {
+        let [moved, cross_faded] = [(scale, 0.0), (0.0, NOISE)].map(|(scale, noise)| {
             let flipbook = Flipbook::new(Size::new(width, height), scale, flip, self.clip.tile);
             let pairs = flipbook.pictures([&leaves.0, &leaves.1], 0.5);
-            *sum += pairs.map(|[a, b]| f64::from(a.distance_squared(b)) + noise).sum::<f64>();
+            pairs.map(|[a, b]| f64::from(a.distance_squared(b)) + noise).sum::<f64>()
+        });
+        self.moved += moved;
+        self.cross_faded += cross_faded;
+        if self.worst.is_none_or(|worst| moved - cross_faded > worst.value) {
+            self.worst = Some(Measurement { value: moved - cross_faded, frame: Some(from.frame.index) });
         }
     }
 
     /// `None` if there was nothing to judge.
-    pub(super) fn ratio(&self) -> Option<f64> {
-        (self.cross_faded > 0.0).then(|| self.moved / self.cross_faded)
+    pub(super) fn ratio(&self) -> Option<Measurement> {
+        let worst = self.worst.filter(|_| self.cross_faded > 0.0)?;
+        Some(Measurement { value: self.moved / self.cross_faded, ..worst })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec4;
 
+use super::criteria::Measurement;
 use crate::atlas::manifest::FrameEntry;
 use crate::atlas::page_sample;
 use crate::base::maps::{Alpha, Map, Shows};
@@ -14,7 +15,7 @@ use crate::check::baked::Baked;
 use crate::codec::coding::Scheme;
 
 /// For each clip that has levels, the largest change in a frame's mean, in 255ths. An error if one does not decode.
-pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Problem>> {
+pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<Measurement, Problem>> {
     let (mut by_page, mut drifts) = (BTreeMap::<usize, Vec<(&str, &FrameEntry)>>::new(), BTreeMap::new());
     for (name, clip) in &baked.manifest.clips {
         clip.frames.iter().for_each(|frame| by_page.entry(frame.page).or_default().push((name, frame)));
@@ -43,8 +44,12 @@ pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<f64, Prob
                         }
                         _ => Ok(0.0),
                     };
-                    let worst: &mut Result<f64, Problem> = drifts.entry(name).or_insert(Ok(0.0));
-                    *worst = worst.clone().and_then(|worst| Ok(worst.max(drift?)));
+                    let none = Ok(Measurement { value: 0.0, frame: None });
+                    let worst: &mut Result<_, Problem> = drifts.entry(name).or_insert(none);
+                    *worst = worst.clone().and_then(|worst| {
+                        let own = Measurement { value: drift?, frame: Some(frame.index) };
+                        Ok(if own.value > worst.value { own } else { worst })
+                    });
                 }
                 larger = image.ok();
             }

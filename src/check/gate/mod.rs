@@ -1,8 +1,10 @@
 //! Judges a baked atlas. Each check is made on the lossless pages and on the decoded blocks, and the worst counts.
 
+mod advice;
 mod bodies;
 mod clips;
 mod criteria;
+mod finding;
 mod ghosting;
 mod levels;
 mod steps;
@@ -16,7 +18,9 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(crate) use self::criteria::{Check, Criteria, Finding, Waiver};
+pub(crate) use self::advice::Advice;
+pub(crate) use self::criteria::{Check, Criteria, Waiver};
+use self::finding::Finding;
 use self::values::Values;
 use crate::atlas::manifest::{ClipEntry, Manifest};
 use crate::base::code::Code;
@@ -72,13 +76,13 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     // Deflating takes a while, so it is done only for a limit.
     let download = expected
         .values()
-        .any(|(criteria, _)| criteria.makes(Check::Download))
+        .any(|(criteria, _)| criteria.limit(Check::Download).is_some())
         .then(|| baked.download_bytes());
     let sizes = [(Check::Memory, Some(baked.gpu_bytes())), (Check::Download, download)];
     let measure = |name: &str, clip: &ClipEntry| {
         let mut values = Values::default();
         let drift = drifts.get(name).cloned().transpose();
-        drift.iter().flatten().for_each(|&drift| values.note(Check::MipDrift, drift));
+        drift.iter().flatten().for_each(|drift| values.note_in(drift.frame, Check::MipDrift, drift.value));
         let unread = clips::measure(baked, clip, &versions, &mut values).err().or(drift.err());
         // A page of other clips alone is no fault of this one.
         let is_elsewhere = |file: &String| {
@@ -95,7 +99,8 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
         // The size of a grid follows from its frames.
         for frame in clip.frames.iter().filter(|_| clip.grid.is_none()) {
             let sides = manifest.page_size(frame.page).to_array();
-            values.note(
+            values.note_in(
+                Some(frame.index),
                 Check::PageSize,
                 sides.into_iter().filter(|side| !side.is_power_of_two()).count() as f64,
             );
@@ -108,7 +113,9 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     let unbaked = expected.keys().filter(|name| !manifest.clips.contains_key(**name)).map(|name| {
         let problem =
             Problem::new(Code::BadAtlas, format!("`{name}` is in the recipe, and not in the manifest"));
-        (name.to_string(), Values([(Check::Files, 1.0)].into()), Some(problem.with_hint("bake it again")))
+        let mut values = Values::default();
+        values.note(Check::Files, 1.0);
+        (name.to_string(), values, Some(problem.with_hint("bake it again")))
     });
 
     let (mut clips, nowhere) = (IndexMap::new(), Origin::default());
@@ -117,8 +124,8 @@ pub(crate) fn judge(baked: &Baked, expected: &Expected) -> Verdicts {
     };
     for (name, values, unread) in baked.map_clips(&versions, measure).into_iter().chain(unbaked) {
         let (criteria, _) = expected(&name);
-        let checks: Vec<_> =
-            values.0.into_iter().filter_map(|(check, value)| criteria.judge(check, value)).collect();
+        let judge = |(check, measured)| Some(Finding::new(check, measured, criteria.limit(check)?));
+        let checks = Vec::from_iter(values.0.into_iter().filter_map(judge));
         problems.extend(unread.filter(|problem| !problems.contains(problem)));
         clips.insert(name, Verdict { pass: checks.iter().all(|check| check.pass), checks });
     }

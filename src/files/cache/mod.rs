@@ -5,6 +5,7 @@
 
 mod entry;
 mod key;
+mod recent;
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter};
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::entry::{EntryReader, EntryWriter};
 pub(crate) use self::key::Key;
+pub(crate) use self::recent::Recent;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;

@@ -62,13 +62,19 @@ impl Form {
         }
     }
 
+    /// Its name, and the most elements that it holds. `None` if it is a single one.
+    pub(super) fn list(self) -> Option<(&'static str, usize)> {
+        match self {
+            Form::Single => None,
+            Form::Array(count) => Some(("array", count)),
+            Form::Gradient => Some(("gradient", STOPS)),
+            Form::Curve => Some(("curve", STOPS)),
+        }
+    }
+
     /// `size` is the number of components of an element.
     pub(super) fn encode(self, value: &Value, size: usize, element: Encoder) -> Result<Vec<u32>, Problem> {
-        let count = match self {
-            Form::Single => return element(value),
-            Form::Array(count) => count,
-            Form::Gradient | Form::Curve => STOPS,
-        };
+        let Some((_, count)) = self.list() else { return element(value) };
         // A comment and the command line write a list as words.
         let value = value.as_str().map_or_else(|| value.clone(), loose_value);
         let mut items = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);

@@ -13,18 +13,21 @@ use crate::files::inputs::Inputs;
 use crate::files::text::Text;
 
 /// The files that a text names, each with the line that does so. `path` is the text's own.
-fn named_in(text: &Text, path: &Path) -> Result<Vec<(PathBuf, Origin)>, Problem> {
+pub(crate) fn includes_of(
+    text: &Text,
+    path: &Path,
+) -> impl Iterator<Item = Result<(PathBuf, Origin), Problem>> {
     let headers =
         text.lines().filter_map(|(start, line)| Some((start, line.trim_start().strip_prefix("//!")?)));
     let tags = headers.flat_map(|(start, line)| split_tags(line).1.into_iter().map(move |tag| (start, tag)));
-    let file = |(start, (_, value)): (usize, (&str, &str))| {
+    let file = move |(start, (_, value)): (usize, (&str, &str))| {
         let name = relative_path(&value.trim_matches('"').into())
             .map_err(|problem| problem.with_hint("write `@include lib/noise.wgsl`"));
         let folder = path.parent().unwrap_or(Path::new(""));
         name.map(|name| (folder.join(name), text.origin(start)))
             .map_err(|problem| problem.at(&text.origin(start)))
     };
-    tags.filter(|(_, (name, _))| *name == "include").map(file).collect()
+    tags.filter(|(_, (name, _))| *name == "include").map(file)
 }
 
 /// The files that a shader includes, directly or not. Each is there once, after those that it includes itself.
@@ -45,8 +48,8 @@ impl<'a> Included<'a> {
     ) -> Result<Vec<Text>, Problem> {
         let seen = FxHashSet::from_iter(path.canonicalize());
         let mut included = Included { inputs, seen, bytes: own.content.len() as u64, texts: Vec::new() };
-        for (path, origin) in first.map(|path| (path, own.origin(0))).into_iter().chain(named_in(own, path)?)
-        {
+        for named in first.map(|path| Ok((path, own.origin(0)))).into_iter().chain(includes_of(own, path)) {
+            let (path, origin) = named?;
             included.add(&path, 1).map_err(|problem| problem.at(&origin))?;
         }
         Ok(included.texts)
@@ -71,7 +74,8 @@ impl<'a> Included<'a> {
             );
             return Err(Problem::new(Code::Limit, message).with_hint("include less"));
         }
-        for (path, origin) in named_in(&text, path)? {
+        for named in includes_of(&text, path) {
+            let (path, origin) = named?;
             self.add(&path, depth + 1).map_err(|problem| problem.at(&origin))?;
         }
         // Its header says nothing of the effect.

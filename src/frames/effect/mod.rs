@@ -19,5 +19,6 @@ mod subset;
 
 pub(crate) use self::compile::Effect;
 pub(crate) use self::header::describe;
-pub(crate) use self::read::{is_shader, read_shader};
+pub(crate) use self::includes::includes_of;
+pub(crate) use self::read::{is_shader, read_shader, shader_from};
 pub(crate) use self::schedule::{Dynamics, Pacing, Schedule, Stateful};

@@ -202,14 +202,20 @@ impl Parameter {
             [only] => component(only),
             _ => self.default.iter().copied().map(component).collect(),
         };
-        json!({
+        let element = if self.is_color || self.form == Form::Gradient { "color" } else { kind };
+        let mut described = json!({
             "name": self.name,
             "description": self.description,
-            "type": if self.form != Form::Single { "list" } else if self.is_color { "color" } else { kind },
-        "size": self.size,
+            "type": if self.form != Form::Single { "list" } else { element },
+            "size": self.size,
             "default": default,
             "range": self.range.as_ref().map(|range| [range.start(), range.end()]),
-        })
+        });
+        if let Some((form, count)) = self.form.list() {
+            (described["form"], described["count"], described["element"]) =
+                (form.into(), count.into(), element.into());
+        }
+        described
     }
 
     /// Checks a value and converts it to its words.

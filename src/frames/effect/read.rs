@@ -22,7 +22,12 @@ pub(crate) fn is_shader(path: &Path) -> bool {
 }
 
 pub(crate) fn read_shader(path: &Path, inputs: &Inputs) -> Result<Text, Problem> {
-    let (own, extension) = (Text::read(path, SHADER_BYTES, inputs)?, extension_of(path));
+    shader_from(Text::read(path, SHADER_BYTES, inputs)?, path, inputs)
+}
+
+/// The same, as if the file at `path` held `own`.
+pub(crate) fn shader_from(own: Text, path: &Path, inputs: &Inputs) -> Result<Text, Problem> {
+    let extension = extension_of(path);
     if extension == "json" {
         return from_export(&own);
     }

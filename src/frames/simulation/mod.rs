@@ -6,7 +6,7 @@
 //! fluid.rs  the solver -----------+             +-> volume.rs, for a fluid ------+
 //! ```
 //!
-//! `playback.rs` drives this frame by frame. Snapshots are cached under a key that holds only what shapes the
+//! `playback.rs` drives this frame by frame. `snapshots.rs` keeps each under a key that holds only what shapes the
 //! simulation, so a change to the look alone simulates nothing.
 
 mod caller;
@@ -15,8 +15,10 @@ mod grid;
 mod playback;
 mod pressure;
 mod run;
+mod snapshots;
 mod volume;
 
 pub(crate) use self::playback::{Deliver, collect, gather, play};
 #[cfg(test)]
 pub(crate) use self::pressure::Pressure;
+pub(crate) use self::snapshots::Snapshots;

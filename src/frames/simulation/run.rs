@@ -22,7 +22,7 @@ use crate::frames::passes::Layer;
 
 /// Between frames, faults are looked for and the caller is heard at least this often, in steps and in sites stepped.
 const CHECK_STEPS: usize = 64;
-const CHECK_SITES: usize = 1 << 22;
+const CHECK_SITES: usize = 1 << 21;
 
 /// The state of a simulation on a device, and how it changes.
 pub(super) trait Solver<'a>: Send {
@@ -74,6 +74,10 @@ impl<'a> Simulation<'a> {
         let caller = Caller::new(&mut plan, layer, schedule);
         let own = Stepper { solver: start(&mut plan, &caller), taken: 0 };
         Ok(Simulation { session: Session::start(device, plan)?, caller, start, own, twin: None })
+    }
+
+    pub(super) fn steps_taken(&self) -> u32 {
+        self.own.taken
     }
 
     /// Frames must be asked for in order. `go_on` is called now and then, and may end the work.

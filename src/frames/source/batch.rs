@@ -15,9 +15,8 @@ use crate::base::picture::Picture;
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::compute::device::Device;
-use crate::files::cache::Cache;
 use crate::frames::passes::{self, Frame, Layer, Synthesis};
-use crate::frames::simulation::{self, Deliver};
+use crate::frames::simulation::{self, Deliver, Snapshots};
 
 /// Consecutive frames of a clip that one thread makes together.
 pub(crate) struct Batch<'a> {
@@ -130,22 +129,22 @@ impl Batch<'_> {
 
     /// All its frames at once, with no cache.
     pub(crate) fn collect(self, device: &Device, look: &Look) -> Result<Vec<Frame>, Problem> {
-        simulation::gather(|deliver| self.make(device, &Cache::default(), look, deliver))
+        simulation::gather(|deliver| self.make(device, &Snapshots::default(), look, deliver))
     }
 
-    /// Delivers its frames in order. The cache is for a simulation's snapshots.
+    /// Delivers its frames in order.
     pub(crate) fn make(
         self,
         device: &Device,
-        cache: &Cache,
+        snapshots: &Snapshots,
         look: &Look,
         deliver: &Deliver,
     ) -> Result<(), Problem> {
         let (clip, filters) = (self.clip, self.filters.clone());
         if clip.filters.is_empty() {
-            return self.draw(device, cache, look, deliver);
+            return self.draw(device, snapshots, look, deliver);
         }
-        self.draw(device, cache, &passes::look_below(look), &|first, frames| {
+        self.draw(device, snapshots, &passes::look_below(look), &|first, frames| {
             let layers = filters.get(|| clip.load_filters())?;
             let filter = |(number, frame)| {
                 let pivot = clip.drawn_pivot(number as usize);
@@ -161,12 +160,18 @@ impl Batch<'_> {
     }
 
     /// The same, without the filters.
-    fn draw(mut self, device: &Device, cache: &Cache, look: &Look, deliver: &Deliver) -> Result<(), Problem> {
+    fn draw(
+        mut self,
+        device: &Device,
+        snapshots: &Snapshots,
+        look: &Look,
+        deliver: &Deliver,
+    ) -> Result<(), Problem> {
         let (clip, first) = (self.clip, self.frames.start);
         let mut make = || match &clip.source {
             Source::Effects(effects) => simulation::play(
                 device,
-                cache,
+                snapshots,
                 self.loaded.get(|| effects.load())?,
                 self.frames.clone(),
                 look,

@@ -104,18 +104,24 @@ fn shaders_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A name with a dot or a slash is a path. Any other is an id.
-pub(crate) fn effect_text(name: &Path, roots: &Roots, inputs: &Inputs) -> Result<Text, Problem> {
+/// A name with a dot or a slash is a path. Any other is an id, which may have no file.
+pub(crate) fn effect_file(name: &Path, roots: &Roots, inputs: &Inputs) -> Result<Option<PathBuf>, Problem> {
     let (id, folder) = (name.to_string_lossy(), roots.project.join(EFFECTS_FOLDER));
     if id.contains(['.', '/', '\\']) {
-        return read_shader(&roots.locate(name, inputs)?, inputs);
+        return roots.locate(name, inputs).map(Some);
     }
     // Only WGSL hides a built-in effect, so that a stored recipe keeps its picture whatever GLSL lies beside it.
     let extensions: &[&str] = if built_in_effect(&id).is_some() { &["wgsl"] } else { &["wgsl", "glsl"] };
     let mut own = extensions.iter().map(|extension| folder.join(format!("{id}.{extension}")));
-    if let Some(own) = own.find(|own| inputs.look(own) || own.is_symlink()) {
-        return read_shader(&own, inputs);
+    Ok(own.find(|own| inputs.look(own) || own.is_symlink()))
+}
+
+/// That of its file, or else of the built-in effect.
+pub(crate) fn effect_text(name: &Path, roots: &Roots, inputs: &Inputs) -> Result<Text, Problem> {
+    if let Some(file) = effect_file(name, roots, inputs)? {
+        return read_shader(&file, inputs);
     }
+    let (id, folder) = (name.to_string_lossy(), roots.project.join(EFFECTS_FOLDER));
     built_in_effect(&id).map(|source| Text::new(format!("<built-in>/{id}.wgsl"), source)).ok_or_else(|| {
         let mut ids = [built_in_effect_ids(), built_in_filter_ids()].concat();
         ids.extend(
