@@ -5,11 +5,13 @@ import { byId, element } from "./dom.js";
 import { state, watch } from "./state.js";
 
 const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
-const NAVIGATION_KEYS = ["←", "→", "↑", "↓", "Home", "End"];
+const NAVIGATION_KEYS = ["←", "→", "↑", "↓", "Home", "End", "PageUp", "PageDown"];
 const TEXT_KEYS = ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y"];
+/** The shader editor has a use for every other key. */
+const EDITOR_KEYS = ["Ctrl+S", "Ctrl+B"];
 /** All but what changes many times a second, on which no button depends. */
 const BUTTON_STATE = /** @type {import("./state.js").Key[]} */ (
-  Object.keys(state).filter((key) => !["frame", "arrivals", "light"].includes(key))
+  Object.keys(state).filter((key) => !["frame", "phase", "arrivals", "light"].includes(key))
 );
 
 const commands = Object.assign({}, ...Object.values(COMMANDS));
@@ -49,8 +51,9 @@ function onKey(event) {
   if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
   // A dialog that has just closed keeps the focus for a moment.
   const target = targetOf(event).closest("dialog") ? document.body : targetOf(event);
-  if (event.key === "Escape" || (event.key === "Enter" && isTextBox(target))) return target.blur();
   const key = nameOf(event);
+  if (target.closest("#code") && !EDITOR_KEYS.includes(key)) return;
+  if (event.key === "Escape" || (event.key === "Enter" && isTextBox(target))) return target.blur();
   const command = Object.values(commands).find(({ keys }) => keys.includes(key));
   if (!command || belongsTo(target, key)) return;
   event.preventDefault();
@@ -69,6 +72,9 @@ const isTextBox = (target) => target.matches("input:not([type=range], [type=chec
 /** Whether the focused control has its own use for a key. */
 function belongsTo(target, key) {
   if (isTextBox(target)) return !key.startsWith("Ctrl+") || TEXT_KEYS.includes(key);
+  // A control has the focus, so it would seem that its value is what goes.
+  if (key === "Delete")
+    return target.matches("input, select, [role=slider]") || Boolean(target.closest(".inspector"));
   if (target.matches("select, [type=range]") && NAVIGATION_KEYS.includes(key)) return true;
   return key === "Space" && target.matches("button, summary, select, [type=checkbox], [type=color]");
 }

@@ -1,6 +1,6 @@
 // Numbers and names as people read them.
 
-const ACRONYMS = /\b(astc|bgra|fps|ktx2|orm|png|psnr|url|webp)\b/g;
+const ACRONYMS = /\b(astc|bc|bgra|dds|exr|fps|ktx2|orm|png|psnr|url|webp)\b/g;
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -28,3 +28,16 @@ export function sentence(name) {
     .replace(ACRONYMS, (word) => word.toUpperCase());
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
+
+/** @type {(stem: string, isTaken: (name: string) => boolean) => string} The stem, with a number if it is taken. */
+export function freeName(stem, isTaken) {
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem}_${number}`;
+  return name;
+}
+
+/** @type {(path: string) => string} */
+export const fileName = (path) => path.split(/[/\\:]/).at(-1);
+
+/** @type {(path: string) => string} A file's name, without its folders and its extension. */
+export const stemOf = (path) => fileName(path).replace(/\.[^.]*$/, "");

@@ -1,88 +1,42 @@
-// The inputs for each kind of field. They hold no value of their own: they report one, and are shown one.
+// The control for each kind of field.
 
 import { element, icon } from "../dom.js";
-import { clamp, sentence, tidy } from "../format.js";
+import { sentence } from "../format.js";
+import { pick } from "../panels/finder.js";
+import { isObject, listOf } from "../project/edits.js";
+import { color, palette } from "./colors.js";
+import { numberBox, slider, together, typedInput } from "./inputs.js";
+import { curve, gradient } from "./ramps.js";
 
 /**
  * @typedef {import("./fields.js").Field} Field
- * @typedef {object} Binding
- * @property {string} label
- * @property {() => any} get
- * @property {(value?: any) => void} set Undefined resets it.
- * @typedef {{nodes: Node[], show: (value: any) => void}} Control
- * @typedef {(field: Field, binding: Binding) => Control} Maker
+ * @typedef {import("./inputs.js").Binding} Binding
+ * @typedef {import("./inputs.js").Control} Control
+ * @typedef {import("./inputs.js").Maker} Maker
  */
 
-const SLIDER_STEPS = 200;
 const AXES = ["x", "y", "z", "w"];
+const SIDES = ["left", "top", "right", "bottom"];
 
 /** @type {Record<Field["kind"], Maker>} */
-export const CONTROLS = { number: numbers, seed, toggle, limit, choice, set, color, text };
+export const CONTROLS = {
+  number: numbers,
+  seed,
+  toggle,
+  limit,
+  choice,
+  set,
+  text,
+  names,
+  json,
+  color,
+  palette,
+  gradient,
+  curve,
+};
 
-/**
- * Whatever is being typed is left alone until it is entered.
- * @param {"input" | `input.${string}`} selector
- * @param {object} properties
- * @param {(text: string) => void} enter
- */
-function typedInput(selector, properties, enter) {
-  let isTyping = false;
-  let latest = "";
-  const input = element(selector, { spellcheck: false, autocomplete: "off", ...properties });
-  const show = (value) => {
-    latest = value;
-    if (!isTyping) input.value = value;
-  };
-  input.oninput = () => (isTyping = true);
-  const abandon = () => {
-    isTyping = false;
-    show(latest);
-  };
-  input.onblur = abandon;
-  input.onchange = () => {
-    isTyping = false;
-    enter(input.value.trim());
-    show(latest);
-  };
-  input.addEventListener("keydown", ({ key }) => key === "Escape" && abandon());
-  return { input, show };
-}
-
-/** @type {(field: Partial<Field>, binding: Omit<Binding, "get">) => Control} */
-function numberBox({ integer, limits, slider }, { label, set }) {
-  const properties = { type: "number", ariaLabel: label, placeholder: "–", step: stepOf(slider, integer) };
-  const { input, show } = typedInput("input.number", properties, (text) => {
-    const value = integer ? Math.round(Number(text)) : Number(text);
-    set(text === "" ? undefined : clamp(value, limits[0], limits[1]));
-  });
-  return { nodes: [input], show: (value) => show(typeof value === "number" ? tidy(value) : "") };
-}
-
-/** A power of ten, so that dragging leaves short numbers in the recipe. */
-function stepOf(span, integer) {
-  if (integer) return 1;
-  if (!span || span[0] === span[1]) return 0.01;
-  return Number(`1e${Math.round(Math.log10((span[1] - span[0]) / SLIDER_STEPS))}`);
-}
-
-/** @type {(field: Partial<Field>, binding: Omit<Binding, "get">) => Control} */
-function slider({ slider: [min, max], integer }, { label, set }) {
-  const step = stepOf([min, max], integer);
-  const input = element("input", { type: "range", ariaLabel: label, min, max, step });
-  input.oninput = () => set(input.valueAsNumber);
-  const show = (value) => {
-    input.value = value ?? min;
-    input.style.setProperty("--fill", String((input.valueAsNumber - min) / (max - min)));
-  };
-  return { nodes: [input], show };
-}
-
-function together(controls) {
-  return {
-    nodes: controls.flatMap(({ nodes }) => nodes),
-    show: (value) => controls.forEach(({ show }) => show(value)),
-  };
-}
+const iconButton = (name, title, onclick) =>
+  element("button.icon", { title, ariaLabel: title, onclick }, icon(name));
 
 /** @type {Maker} */
 function numbers(field, binding) {
@@ -91,13 +45,19 @@ function numbers(field, binding) {
   return field.size > 1 ? vector(field, binding, one) : one(binding);
 }
 
-/** @type {(field: Field, binding: Binding, createPart: (binding: Omit<Binding, "get">) => Control) => Control} */
-function vector({ size }, { label, get, set }, createPart) {
+/** @type {(field: Partial<Field>, binding: Binding, createPart: (binding: Binding) => Control) => Control} */
+function vector({ size, path }, { label, get, set, refuse }, createPart) {
+  const isSlice = path.at(-1) === "slice";
   const spread = (value) => Array.from({ length: size }, (_, i) => (Array.isArray(value) ? value[i] : value));
-  const parts = AXES.slice(0, size).map((axis, i) =>
+  // Where it was unset, or a word such as "auto", the other parts need values too.
+  const othersFor = (part) =>
+    spread(get()).map((other) => (typeof other === typeof part ? other : isSlice ? 0 : part));
+  const parts = (isSlice ? SIDES : AXES).slice(0, size).map((axis, i) =>
     createPart({
       label: `${label} ${axis}`,
-      set: (part) => set(part === undefined ? undefined : spread(get() ?? part).with(i, part)),
+      set: (part) =>
+        set(part === undefined || typeof part === "string" ? part : othersFor(part).with(i, part)),
+      refuse,
     }),
   );
   return {
@@ -109,8 +69,7 @@ function vector({ size }, { label, get, set }, createPart) {
 /** @type {Maker} */
 function seed(field, binding) {
   const { nodes, show } = numberBox(field, binding);
-  const onclick = () => binding.set(Math.floor(Math.random() * 10000));
-  const roll = element("button.icon", { title: "Try another seed", onclick }, icon("dice"));
+  const roll = iconButton("dice", "Try another seed", () => binding.set(Math.floor(Math.random() * 10000)));
   return { nodes: [...nodes, roll], show };
 }
 
@@ -125,78 +84,104 @@ function toggle(field, binding) {
 }
 
 /** @type {Maker} A number, true for the usual one, or false for none. */
-function limit(field, { label, get, set }) {
-  const isMade = toggle(field, { label, get, set });
-  const box = numberBox({ limits: [0, Infinity] }, { label: `${label} limit`, set });
+function limit(field, binding) {
+  const isMade = toggle(field, binding);
+  const box = numberBox(
+    { limits: field.limits ?? [0, Infinity] },
+    { ...binding, label: `${binding.label} limit` },
+  );
   const show = (value) => {
     isMade.show(value !== false);
     box.show(value);
-    Object.assign(box.nodes[0], { placeholder: value === false ? "waived" : "usual" });
+    Object.assign(box.nodes[0], { placeholder: value === false ? "off" : "usual" });
   };
   return { nodes: [...isMade.nodes, ...box.nodes], show };
 }
 
 /** @type {Maker} */
-function choice({ options }, { label, set }) {
-  const items = options.map((option) => element("option", {}, String(option)));
-  const select = element("select", { ariaLabel: label }, ...items);
+function choice({ options, captions = options.map(String) }, { label, set }) {
+  const select = element(
+    "select",
+    { ariaLabel: label },
+    ...captions.map((caption) => element("option", {}, caption)),
+  );
+  // Shows a value that is none of the options, such as a name that the model lacks.
+  const other = select.appendChild(element("option", { hidden: true }));
   select.oninput = () => set(options[select.selectedIndex]);
-  return { nodes: [select], show: (value) => (select.selectedIndex = options.indexOf(value)) };
+  const show = (value) => {
+    other.textContent = String(value ?? "–");
+    select.selectedIndex = options.includes(value) ? options.indexOf(value) : options.length;
+  };
+  return { nodes: [select], show };
 }
 
 /** @type {Maker} */
 function set({ options }, { get, set }) {
-  const chosen = () => (Array.isArray(get()) ? get() : []);
-  const flip = (option) => options.filter((other) => chosen().includes(other) !== (other === option));
+  const flip = (option) => options.filter((other) => listOf(get()).includes(other) !== (other === option));
   const chip = (option) => element("button.chip", { onclick: () => set(flip(option)) }, sentence(option));
   const nodes = options.map(chip);
   return {
     nodes,
-    show: () => nodes.forEach((node, i) => (node.ariaPressed = chosen().includes(options[i]))),
+    show: () => nodes.forEach((node, i) => (node.ariaPressed = String(listOf(get()).includes(options[i])))),
   };
 }
 
-/** @type {Maker} */
-function color({ size }, { label, get, set }) {
-  const swatch = element("input", { type: "color", ariaLabel: label });
-  swatch.oninput = () => set(swatch.value + hexOf(get()).slice(7));
-  const code = typedInput("input.code", { ariaLabel: `${label} code` }, (text) => {
-    const digits = text.replace("#", "").toLowerCase();
-    if (/^[\da-f]{6}([\da-f]{2})?$/.test(digits)) set(`#${size === 4 ? digits : digits.slice(0, 6)}`);
-  });
-  const show = (value) => {
-    swatch.value = hexOf(value).slice(0, 7);
-    code.show(hexOf(value));
+/** @type {(field: Partial<Field>, label: string, take: (id: string) => void) => Node[]} */
+function browseButton({ shelf }, label, take) {
+  const browse = async () => {
+    const choice = await pick(`Choose: ${label}`, [shelf]);
+    if (choice) take(choice.id);
   };
-  const picker = { nodes: [swatch, code.input], show };
-  if (size !== 4) return picker;
+  return shelf ? [iconButton("search", `Browse for ${label}`, browse)] : [];
+}
 
-  const setAlpha = (alpha = 1) => set(hexOf(get()).slice(0, 7) + hexByte(alpha));
-  const share = { slider: [0, 1], limits: [0, 1], integer: false };
-  const alpha = together(
-    [slider, numberBox].map((make) => make(share, { label: `${label} alpha`, set: setAlpha })),
+/** @type {(field: Partial<Field>, text: string) => string | number} Where a whole number is allowed, digits mean one. */
+const wordOf = ({ integer }, text) => (integer && /^\d+$/.test(text) ? Number(text) : text);
+
+/** @type {Maker} */
+function text(field, { label, set }) {
+  const { input, show } = typedInput("input", { ariaLabel: label }, (text) =>
+    set(text ? wordOf(field, text) : undefined),
   );
-  const alphaOf = (value) => tidy(parseInt(hexOf(value).slice(7) || "ff", 16) / 255, 2);
-  return together([picker, { nodes: alpha.nodes, show: (value) => alpha.show(alphaOf(value)) }]);
-}
-
-const hexByte = (share) =>
-  Math.round(255 * clamp(share, 0, 1))
-    .toString(16)
-    .padStart(2, "0");
-
-/** A recipe may also write a colour as a list, which is linear. */
-function hexOf(value) {
-  if (!Array.isArray(value)) return /^#[\da-f]{6}/i.test(value) ? value : "#000000";
-  const encode = (linear) => (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
-  return `#${value.map((channel, i) => hexByte(i < 3 ? encode(channel) : channel)).join("")}`;
-}
-
-/** @type {Maker} */
-function text(_, { label, set }) {
-  const { input, show } = typedInput("input", { ariaLabel: label }, (text) => set(text || undefined));
   return {
-    nodes: [input],
+    nodes: [input, ...browseButton(field, label, set)],
     show: (value = "") => show(typeof value === "string" ? value : JSON.stringify(value)),
   };
+}
+
+/** @type {Maker} For a shape that no other control has. */
+function json(_, { label, set, refuse }) {
+  const { input, show } = typedInput("input.code", { ariaLabel: label, placeholder: "JSON" }, (text) => {
+    try {
+      set(text ? JSON.parse(text) : undefined);
+    } catch ({ message }) {
+      refuse(message);
+    }
+  });
+  return { nodes: [input], show: (value) => show(JSON.stringify(value) ?? "") };
+}
+
+/** @type {Maker} A list of names, patterns or files. They are chosen from `options` if it has them, or else typed. */
+function names(field, binding) {
+  const { label, get, set } = binding;
+  const items = () => [get() ?? []].flat();
+  const add = (item) => item !== undefined && set([...items(), item]);
+  const list = element("div.tokens");
+  const token = (item, i) => {
+    const name = String(isObject(item) ? item.image : item);
+    const remove = () => set(items().length > 1 ? items().toSpliced(i, 1) : undefined);
+    return element(
+      "span.token",
+      { title: name },
+      element("span", {}, name),
+      iconButton("close", `Remove ${name}`, remove),
+    );
+  };
+  const adder = (field.options ? choice : text)(field, { ...binding, label: `Add to ${label}`, set: add });
+  Object.assign(adder.nodes[0], { placeholder: "Add…" });
+  const show = () => {
+    list.replaceChildren(...items().map(token));
+    adder.show(field.options ? "Add…" : "");
+  };
+  return { nodes: [list, ...adder.nodes], show };
 }

@@ -1,13 +1,16 @@
 // Describes the controls for a schema's properties and an effect's parameters.
 
-import { tidy } from "../format.js";
-import { isObject, valueAt } from "../project/edits.js";
+import { sentence, tidy } from "../format.js";
+import { isObject, namesIn, valueAt } from "../project/edits.js";
 import { state } from "../state.js";
+import { stopsOf } from "./values.js";
 
 /**
  * @typedef {object} Field
- * @property {"number" | "seed" | "toggle" | "limit" | "choice" | "set" | "color" | "text"} kind
+ * @property {"number" | "seed" | "toggle" | "limit" | "choice" | "set" | "text" | "names" | "json" | "color" |
+ *   "palette" | "gradient" | "curve"} kind
  * @property {import("../project/edits.js").Path} path
+ * @property {string} [label] Without one, it is named after its key.
  * @property {string} [description]
  * @property {unknown} [own] What the recipe says here.
  * @property {unknown} [fallback] What holds if it says nothing.
@@ -16,7 +19,13 @@ import { state } from "../state.js";
  * @property {boolean} [integer]
  * @property {number[]} [limits] What the tool accepts.
  * @property {number[]} [slider] What a slider spans, if there is one.
+ * @property {string[]} [words] What may be typed in place of a number, such as `auto`.
+ * @property {number} [count] The most elements of a list.
  * @property {any[]} [options]
+ * @property {string[]} [captions] What the options are shown as.
+ * @property {import("../panels/finder.js").Kind} [shelf] Where the finder has values for it.
+ * @property {boolean} [isPart] Whether it is indented under the field before.
+ * @property {import("../project/draft.js").Change[]} [prelude] What must be written before it can be.
  * @property {object} [siblings] For part of a compound setting, the other parts, which are written with it.
  */
 
@@ -26,6 +35,8 @@ const USEFUL_SPANS = {
   fps: [1, 60],
   depth: [0, 0.3],
   bevel: [1, 32],
+  exposure: [-4, 4],
+  minPsnr: [20, 60],
   padding: [0, 16],
   dilate: [0, 32],
   rotationDeg: [-180, 180],
@@ -35,6 +46,16 @@ const USEFUL_SPANS = {
   "glow.strength": [0, 3],
 };
 const WIDEST_SLIDER = 360;
+/** @type {Map<string | number, Field["shelf"]>} By the key that takes such a value. */
+const SHELVES = new Map([
+  ["effect", "effect"],
+  ["images", "art"],
+  ["sheet", "art"],
+  ["inputs", "art"],
+  ["from", "folder"],
+  ["model", "model"],
+  ["animations", "model"],
+]);
 
 /**
  * @param {object} node A schema, or a reference to one.
@@ -45,32 +66,58 @@ export function resolve(node) {
   return $ref ? { ...resolve(valueAt(state.schema, $ref.split("/").slice(1))), ...rest } : node;
 }
 
-/**
- * @param {object} schema
- * @param {Pick<Field, "path" | "own" | "fallback" | "required" | "siblings">} place
- * @returns {Field[]} None for a shape that has no control, such as a list of files.
- */
-export function schemaFields(schema, place) {
-  const { description, anyOf, oneOf } = schema;
-  const field = { description, ...place, fallback: place.fallback ?? schema.default };
-  const forms = (anyOf ?? oneOf ?? [schema]).map(resolve);
-  const compound = forms.find((form) => form.properties);
-  if (compound && forms.some((form) => form.type === "boolean")) return switchableFields(compound, field);
-
-  const shapes = forms.map((form) => shapeOf(form, place.path)).filter(Boolean);
-  // A number is short for a pair of equal ones, so the pair's control serves for both.
-  const shape = shapes.find(({ size }) => size > 1) ?? shapes[0];
-  return shape && !(shape.kind === "text" && Array.isArray(place.own)) ? [{ ...field, ...shape }] : [];
+/** @type {(schema: object) => object[]} Each shape that a value may have. */
+export function formsOf(schema) {
+  const node = resolve(schema);
+  const types = Array.isArray(node.type) && node.type.map((type) => ({ ...node, type }));
+  return (
+    (node.anyOf ?? (node.properties ? undefined : node.oneOf) ?? (types || undefined))?.flatMap(formsOf) ?? [
+      node,
+    ]
+  );
 }
 
-function shapeOf(schema, path) {
-  const items = schema.items && resolve(schema.items);
+/**
+ * @param {object} schema
+ * @param {Pick<Field, "path" | "own" | "fallback" | "required" | "siblings" | "isPart">} place
+ * @returns {Field[]}
+ */
+export function schemaFields(schema, place) {
+  const { path, own } = place;
+  const field = { description: schema.description, ...place, fallback: place.fallback ?? schema.default };
+  const forms = formsOf(schema);
+  const compound = forms.find((form) => form.properties);
+  const hasSwitch = forms.some((form) => form.type === "boolean");
+  if (compound && hasSwitch) return switchableFields(compound, field);
+  if (compound && isObject(own)) return partFields(compound, field);
+
+  const shapes = forms.map((form) => shapeOf(form, place)).filter(Boolean);
+  const find = (kind) => shapes.find((shape) => shape.kind === kind);
+  const isWorded = typeof own === "string" || Array.isArray(own);
+  // A number is short for a pair of equal ones, and a name for a list of one, so the wider control serves for both.
+  const shape =
+    (hasSwitch && find("number") && { ...find("number"), kind: /** @type {const} */ ("limit") }) ||
+    (hasSwitch && !isWorded && find("toggle")) ||
+    (shapes.find(({ size }) => size > 1) ?? find("names") ?? find("text") ?? shapes[0]);
+  if (!shape) return forms.every((form) => "const" in form) ? [] : [{ ...field, kind: "json" }];
+  const words = forms.map((form) => form.const).filter((word) => typeof word === "string");
+  const integer = shape.integer ?? forms.some(({ type }) => type === "integer");
+  const shelf = path.at(-3) === "filters" && path.at(-1) === "effect" ? "filter" : SHELVES.get(path.at(-1));
+  return [{ ...field, ...shape, words, integer, shelf }];
+}
+
+/** @type {(schema: object, place: Pick<Field, "path" | "own">) => Omit<Field, "path"> | null} */
+function shapeOf(schema, { path, own }) {
+  const items = schema.items && !Array.isArray(schema.items) ? formsOf(schema.items) : [];
   if (schema.enum) return { kind: "choice", options: schema.enum };
-  if (items?.enum) return { kind: "set", options: items.enum };
+  if (items[0]?.enum) return { kind: "set", options: items[0].enum };
+  if (items.some(({ type }) => type === "string")) return { kind: "names" };
   if (schema.type === "boolean") return { kind: "toggle" };
-  if (schema.type === "string") return { kind: /^#[\da-f]{6}$/i.test(schema.default) ? "color" : "text" };
-  if (isNumeric(items) && schema.minItems === schema.maxItems && schema.maxItems <= 4) {
-    return { ...numberShape(items), size: schema.maxItems };
+  if (schema.type === "string")
+    return { kind: /^\^?#/.test(schema.pattern ?? schema.default) ? "color" : "text" };
+  if (isNumeric(items[0]) && schema.maxItems <= 4) {
+    const size = schema.minItems === schema.maxItems ? schema.maxItems : Array.isArray(own) && own.length;
+    return size ? { ...numberShape(items[0]), size } : null;
   }
   if (!isNumeric(schema)) return null;
   const shape = numberShape(schema);
@@ -83,8 +130,19 @@ function shapeOf(schema, path) {
   };
 }
 
+/** @type {(schema: object, field: Partial<Field>) => Field[]} For `block`, where it is written for each map. */
+function partFields({ properties }, { path, own }) {
+  return namesIn(properties).flatMap((name) =>
+    schemaFields(resolve(properties[name]), { path: [...path, name], own: own[name] }).map((field) => ({
+      ...field,
+      label: `${sentence(String(path.at(-1)))}: ${sentence(name).toLowerCase()}`,
+    })),
+  );
+}
+
 const isNumeric = (schema) => schema?.type === "number" || schema?.type === "integer";
 
+/** @type {(schema: object) => Omit<Field, "path">} */
 function numberShape({ type, minimum = -Infinity, maximum = Infinity }) {
   return { kind: "number", size: 1, integer: type === "integer", limits: [minimum, maximum] };
 }
@@ -104,6 +162,7 @@ function switchableFields({ properties }, field) {
       own: partsOf(field.own)[name],
       fallback: field.own === undefined ? siblings[name] : undefined,
       siblings,
+      isPart: true,
     }),
   );
   return [{ ...field, kind: "toggle" }, ...(value ? parts : [])];
@@ -111,23 +170,23 @@ function switchableFields({ properties }, field) {
 
 /**
  * @param {import("../api.js").Parameter} parameter
- * @param {Pick<Field, "path" | "own">} place
+ * @param {Pick<Field, "path" | "own" | "fallback">} place
  * @returns {Field}
  */
-export function parameterField({ description, type, size, range, default: fallback }, place) {
-  const field = { ...place, description, size, fallback };
+export function parameterField(parameter, place) {
+  const { description, type, size, range, form, count, element } = parameter;
+  const field = { ...place, description, size, count, fallback: place.fallback ?? parameter.default };
   if (type === "color") return { ...field, kind: "color" };
-  if (type === "list") return { ...field, kind: "text" };
   if (type === "bool") return { ...field, kind: "toggle" };
+  if (form === "gradient") return { ...field, kind: "gradient" };
+  if (type === "list" && form !== "curve")
+    return { ...field, kind: element === "color" ? "palette" : "text" };
   const integer = type === "int";
   const limits = range?.map((end) => tidy(end)) ?? [-Infinity, Infinity];
-  return {
-    ...field,
-    kind: "number",
-    integer,
-    limits,
-    slider: range ? limits : spanAround(fallback, integer),
-  };
+  const usual =
+    form === "curve" ? stopsOf(parameter.default, 1).map(({ value }) => value) : parameter.default;
+  const slider = range ? limits : spanAround(usual, integer);
+  return { ...field, kind: form === "curve" ? "curve" : "number", integer, limits, slider };
 }
 
 function spanAround(fallback, integer) {

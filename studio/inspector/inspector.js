@@ -1,30 +1,37 @@
 // The property panel.
 
 import { byId, element, icon } from "../dom.js";
-import { sentence } from "../format.js";
-import { isEditable, renameRow } from "../project/clips.js";
+import { isNamed, rename } from "../project/clips.js";
 import * as draft from "../project/draft.js";
-import { isSame, valueAt } from "../project/edits.js";
-import { isSettled, state, watch } from "../state.js";
-import { CONTROLS } from "./controls.js";
-import { recipeSections, rowSections } from "./sections.js";
+import { state, watch } from "../state.js";
+import { actorSections } from "./actor-sections.js";
+import { atlasSections } from "./atlas-sections.js";
+import { clipSections } from "./clip-sections.js";
+import { createField } from "./field-view.js";
 
-/** @typedef {import("./fields.js").Field} Field */
+/**
+ * @typedef {import("./sections.js").Section} Section
+ * @typedef {(action: import("./sections.js").Action, place: number) => HTMLElement} Button It runs the newest
+ *   section's action, as a section with the same layout may be another row's.
+ * @typedef {{node: HTMLElement, refresh: (section: Section) => void}} View
+ */
+
+/** These change without the controls having to. */
+const VALUES = ["own", "fallback", "siblings", "prelude", "description"];
 
 const panel = byId("sections");
 const title = byId("subject");
 
 /** @type {Map<string, boolean>} By title, the sections that the user has opened or closed. */
 const opened = new Map();
-/** @type {((field: Field) => void)[]} */
-let refreshers = [];
-let builtLayout = "";
+/** @type {Map<string, View>} By layout. */
+let views = new Map();
 
 export function startInspector() {
-  watch(["schema", "project", "row", "edits", "tab"], showSections);
+  watch(["schema", "project", "problems", "row", "edits", "tab", "layer", "contents", "atlas"], showSections);
   watch(["project", "row", "tab"], showTitle);
   title.onchange = () => {
-    renameRow(title.value.trim());
+    rename(state.row.path, title.value.trim());
     title.blur();
   };
   title.onblur = showTitle;
@@ -35,93 +42,79 @@ export function startInspector() {
 function showTitle() {
   if (document.activeElement === title) return;
   title.value = state.tab === "atlas" ? "Atlas settings" : (state.row?.name ?? "");
-  title.disabled = state.tab === "atlas" || !isEditable();
+  title.disabled = state.tab === "atlas" || !isNamed();
 }
 
+/** @returns {Section[]} */
 function currentSections() {
-  if (!state.schema || !state.project) return [];
-  if (state.tab === "atlas") return recipeSections();
-  return state.row ? rowSections(state.row) : [];
+  const { schema, project, tab, row } = state;
+  if (!schema || !project || (tab === "clip" && !row)) return [];
+  const sections =
+    tab === "atlas" ? atlasSections() : (row.path[0] === "actors" ? actorSections : clipSections)(row);
+  return sections.filter(({ fields, note, buttons }) => fields.length > 0 || note || buttons?.length > 0);
 }
 
-/** Controls are rebuilt only when their layout changes, so a reload never takes a slider from the pointer. */
+/** A section is rebuilt only when its layout changes, so a reload never takes a slider from the pointer. */
 function showSections() {
+  const old = views;
+  views = new Map();
   const sections = currentSections();
-  const layout = JSON.stringify(sections, (key, value) =>
-    ["own", "fallback", "siblings"].includes(key) ? undefined : value,
-  );
-  if (layout !== builtLayout) {
-    builtLayout = layout;
-    refreshers = [];
-    panel.replaceChildren(...sections.map(createSection));
-  }
-  sections.flatMap(({ fields }) => fields).forEach((field, i) => refreshers[i](field));
+  const shown = sections.map((section) => {
+    const layout = JSON.stringify(section, (key, value) => (VALUES.includes(key) ? undefined : value));
+    views.set(layout, (!views.has(layout) && old.get(layout)) || createSection(section));
+    return views.get(layout);
+  });
+  for (const node of [...panel.children]) if (!shown.some((view) => view.node === node)) node.remove();
+  shown.forEach(({ node, refresh }, i) => {
+    if (panel.children[i] !== node) panel.insertBefore(node, panel.children[i] ?? null);
+    refresh(sections[i]);
+  });
 }
 
-/** @param {import("./sections.js").Section} section */
-function createSection({ title, note, folded, fields }) {
+/** @type {(section: Section) => View} */
+function createSection(section) {
+  const { title, subtitle, note, folded, tools = [], buttons = [] } = section;
+  const fields = section.fields.map(createField);
+  /** @type {Button} */
+  const tool = ({ label, icon: name, disabled = false, pressed }, i) => {
+    const onclick = (event) => {
+      event.preventDefault();
+      section.tools[i].run();
+    };
+    return element(
+      "button.icon",
+      { title: label, ariaLabel: label, disabled, ariaPressed: pressed ?? null, onclick },
+      icon(name),
+    );
+  };
+  /** @type {Button} */
+  const button = ({ label, icon: name }, i) => {
+    const ariaLabel = name === "plus" ? `Add ${label.toLowerCase()}` : label;
+    return element(
+      "button.soft",
+      { ariaLabel, onclick: () => section.buttons[i].run() },
+      name && icon(name),
+      label,
+    );
+  };
+  const footer = buttons.length > 0 && element("div.buttons", {}, ...buttons.map(button));
   const details = element(
     "details",
-    { open: opened.get(title) ?? !folded, ontoggle: () => opened.set(title, details.open) },
-    element("summary", {}, title),
+    { open: opened.get(title) ?? !folded, ariaLabel: title, ontoggle: () => opened.set(title, details.open) },
+    element(
+      "summary",
+      {},
+      element("span.title", {}, title),
+      element("span.subtitle", {}, subtitle),
+      ...tools.map(tool),
+    ),
     note && element("p.note", {}, note),
-    ...fields.map(createField),
+    ...fields.map(({ node }) => node),
+    title && footer,
   );
-  return details;
-}
-
-/** @param {Field} field */
-function createField(field) {
-  const label = sentence(String(field.path.at(-1)));
-  // The server reports a setting's effective value, so what it inherits shows only while it is unset.
-  let inherited;
-  const get = () => field.own ?? field.fallback;
-  const set = (value) => write(field, value, inherited);
-  const control = CONTROLS[field.kind](field, { label, get, set });
-  const reset = element(
-    "button.icon.reset",
-    { title: `Reset ${label}`, onclick: () => set() },
-    icon("reset"),
-  );
-  const node = element(
-    `div.field.${field.kind}`,
-    {},
-    element("span.label", { title: [label, field.description].filter(Boolean).join(": ") }, label),
-    element("div.control", {}, ...control.nodes),
-    reset,
-  );
-  node.classList.toggle("part", Boolean(field.siblings));
-
-  refreshers.push((newest) => {
-    field = newest;
-    if (field.own === undefined && isSettled()) inherited = field.fallback;
-    control.show(get());
-    reset.disabled = field.own === undefined || Boolean(field.required);
-    node.classList.toggle("given", field.own !== undefined);
-    node.classList.toggle(
-      "edited",
-      state.edits.some(({ path }) => isSame(path.slice(0, field.path.length), field.path)),
-    );
-  });
-  return node;
-}
-
-/**
- * Going back to an inherited value takes the edit back, instead of writing that value into the file.
- * @type {(field: Field, value: unknown, inherited: unknown) => void}
- */
-function write({ path, siblings, required, kind, own, fallback }, value, inherited) {
-  if (value === undefined && required) return;
-  const gesture = JSON.stringify(path);
-  if (siblings) {
-    const whole = JSON.parse(JSON.stringify({ ...siblings, [path.at(-1)]: value }));
-    return draft.change([{ path: path.slice(0, -1), value: whole }], gesture);
-  }
-  const saved = valueAt(state.project.saved, path);
-  const matches = (other) =>
-    isSame(value, kind === "toggle" && !Array.isArray(other) ? Boolean(other) : other);
-  const isUnchanged =
-    value !== undefined && (saved ?? inherited) !== undefined && matches(saved ?? inherited);
-  const assumed = own === undefined && Array.isArray(value) ? (inherited ?? fallback) : undefined;
-  draft.change([{ path, value: isUnchanged ? saved : value, assumed }], gesture);
+  const refresh = (newest) => {
+    section = newest;
+    fields.forEach(({ refresh }, i) => refresh(section.fields[i]));
+  };
+  return { node: title ? details : /** @type {HTMLElement} */ (footer), refresh };
 }

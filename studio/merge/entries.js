@@ -1,6 +1,7 @@
-// Merges clips, actors or actions, which may have been renamed.
+// Merges entries such as clips or actions, which may have been renamed.
 
-import { isEqual } from "../project/edits.js";
+import { freeName } from "../format.js";
+import { isEqual, keepsOrder } from "../project/edits.js";
 import { groupBy } from "./group.js";
 import { itemsOf, pairEntries } from "./pairing.js";
 import { mergeThread, threadsOf } from "./threads.js";
@@ -26,7 +27,21 @@ export function mergeEntries(base, mine, theirs, site, mergeValue) {
   for (const rivals of groupBy(present, ({ name }) => name).values()) {
     if (rivals.length > 1) awardName(rivals, entries, site);
   }
-  return { value: gather(entries, "name", "value"), base: gather(entries, "baseName", "base") };
+  const onDisk = inOrderOf("theirs", entries);
+  const ordered = keepsOrder(site.path.at(-1)) && isReordered(entries) ? inOrderOf("mine", onDisk) : onDisk;
+  return { value: gather(ordered, "name", "value"), base: gather(onDisk, "baseName", "base") };
+}
+
+/** @type {(side: "mine" | "theirs", entries: Entry[]) => Entry[]} Those that the side lacks come last. */
+function inOrderOf(side, entries) {
+  const placeOf = ({ thread }) => thread[side]?.place ?? entries.length;
+  return entries.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** @type {(entries: Entry[]) => boolean} Whether the page has moved any. `entries` are in the order of the base. */
+function isReordered(entries) {
+  const places = entries.filter(({ thread }) => thread.mine).map(({ thread }) => thread.mine.place);
+  return places.some((place, i) => place < places[i - 1]);
 }
 
 /** @type {(thread: Thread, site: Site, mergeValue: Merger) => Entry} */
@@ -75,22 +90,18 @@ function awardName(rivals, entries, site) {
   else theirs.base = undefined;
 }
 
-/** @type {(stem: string, isTaken: (name: string) => boolean) => string} */
-function freeName(stem, isTaken) {
-  let name = stem;
-  for (let number = 2; isTaken(name); number++) name = `${stem}_${number}`;
-  return name;
-}
-
 /** @type {(entries: Entry[], nameKey: "name" | "baseName", valueKey: "value" | "base") => object} */
 function gather(entries, nameKey, valueKey) {
-  const members = new Map();
+  const present = entries.filter((entry) => entry[valueKey] !== undefined);
   const isAsOnDisk = (entry) => entry[nameKey] === entry.thread.theirs?.key;
-  // What is on disk comes first, so that it keeps its name.
-  for (const entry of [...entries.filter(isAsOnDisk), ...entries.filter((entry) => !isAsOnDisk(entry))]) {
-    if (entry[valueKey] === undefined) continue;
-    const name = freeName(entry[nameKey], (wanted) => members.has(wanted));
-    members.set(name, entry[valueKey]);
+  const [names, taken] = [new Map(), new Set()];
+  // What is on disk is named first, so that it keeps its name.
+  for (const entry of [...present.filter(isAsOnDisk), ...present.filter((entry) => !isAsOnDisk(entry))]) {
+    names.set(
+      entry,
+      freeName(entry[nameKey], (wanted) => taken.has(wanted)),
+    );
+    taken.add(names.get(entry));
   }
-  return Object.fromEntries(members);
+  return Object.fromEntries(present.map((entry) => [names.get(entry), entry[valueKey]]));
 }

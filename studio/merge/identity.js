@@ -38,11 +38,11 @@ function identifyWithin(previous, next, path) {
   return rebuild((item) => identifyItem(earlier.get(item), item.value, [...path, item.key]));
 }
 
-/** @type {(path: string[], from: object, to: object) => string[]} The path in `to` of an entry of `from`. */
+/** @type {(path: Path, from: object, to: object) => Path} The path in `to` of an entry of `from`. */
 export function follow(path, from, to) {
   return path.reduce((found, step, i) => {
     const id = idOf(valueAt(from, path.slice(0, i + 1)));
-    const entry = id && Object.entries(valueAt(to, found) ?? {}).find(([, value]) => idOf(value) === id);
-    return [...found, entry ? entry[0] : step];
+    const item = id && itemsOf(valueAt(to, found) ?? {}).find(({ value }) => idOf(value) === id);
+    return [...found, item ? item.key : step];
   }, []);
 }

@@ -1,6 +1,6 @@
 // The three-way merge of recipes. Nothing in this folder uses the page, or changes a recipe that it is given.
 
-import { isObject, valueAt } from "../project/edits.js";
+import { isObject, keepsOrder, valueAt } from "../project/edits.js";
 import { mergeEntries } from "./entries.js";
 import { mergeList, mergeSet } from "./lists.js";
 import { assumedIn, idOf } from "./marks.js";
@@ -31,9 +31,8 @@ export function merge(base, mine, theirs, choices = new Map()) {
 
 /** @type {Merger} */
 function mergeValue(base, mine, theirs, site) {
-  return (
-    mergeOneSided(base, mine, theirs) ?? mergerFor(base, mine, theirs, site.path)(base, mine, theirs, site)
-  );
+  const oneSided = mergeOneSided(base, mine, theirs, keepsOrder(site.path.at(-1)));
+  return oneSided ?? mergerFor(base, mine, theirs, site.path)(base, mine, theirs, site);
 }
 
 /** @type {(base: any, mine: any, theirs: any, path: import("./site.js").Path) => Merger} */

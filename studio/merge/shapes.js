@@ -10,6 +10,9 @@ const NEVER_EMPTY = ["maps", "formats"];
 const GROUPS = [
   "clips",
   "actors",
+  "sprites",
+  "targets",
+  "filters",
   "atlas",
   "params",
   "credit",
@@ -26,11 +29,18 @@ export const SOURCE_KEYS = [...SOURCES, "params", "inputs", "grid"];
 /** In the order of the list that `glow` may be written as. */
 export const GLOW_PARTS = ["radius", "strength"];
 
-/** @type {(path: Path) => boolean} Whether it holds clips, actors or actions, by the user's names. */
+/** By each top-level key that holds entries, the key under which those hold entries of their own. */
+const ENTRIES = new Map([
+  ["clips", "variants"],
+  ["actors", "actions"],
+  ["targets", null],
+]);
+
+/** @type {(path: Path) => boolean} Whether it holds entries such as clips or actions, by the user's names. */
 export const holdsEntries = (path) =>
   path.length === 1
-    ? path[0] === "clips" || path[0] === "actors"
-    : path.length === 3 && path[0] === "actors" && path[2] === "actions";
+    ? ENTRIES.has(String(path[0]))
+    : path.length === 3 && ENTRIES.get(String(path[0])) === path[2];
 
 /** @type {(path: Path) => string} The last key, or "" if it is a name that the user chose. */
 export function settingOf(path) {
@@ -55,8 +65,9 @@ export const isVector = (value) =>
   value.length > 0 &&
   value.every((part) => typeof part === "number" || typeof part === "boolean");
 
-/** @type {(value: any) => unknown} The effect, art or model that it shows, if it names one. */
-export const subjectOf = (value) => value?.effect ?? value?.images ?? value?.sheet ?? value?.model;
+/** @type {(value: any) => unknown} The effect, art, model or folder that it shows, if it names one. */
+export const subjectOf = (value) =>
+  value?.effect ?? value?.images ?? value?.sheet ?? value?.model ?? value?.from;
 
 /** @type {(value: object) => string | undefined} */
 const kindOf = (value) => SOURCES.find((key) => key in value);

@@ -47,10 +47,14 @@ export class Site {
   }
 }
 
-/** @type {(base: any, mine: any, theirs: any) => Merged | undefined} Undefined if both made different changes. */
-export function mergeOneSided(base, mine, theirs) {
-  if (isEqual(base, mine) || isEqual(mine, theirs)) return { value: theirs, base: theirs };
-  return isEqual(base, theirs) ? { value: mine, base: theirs } : undefined;
+/**
+ * Undefined if both made different changes.
+ * @type {(base: any, mine: any, theirs: any, isOrdered?: boolean) => Merged | undefined}
+ */
+export function mergeOneSided(base, mine, theirs, isOrdered = false) {
+  const isAsMine = (other) => isEqual(other, mine, isOrdered);
+  if (isAsMine(base) || isAsMine(theirs)) return { value: theirs, base: theirs };
+  return isEqual(base, theirs, isOrdered) ? { value: mine, base: theirs } : undefined;
 }
 
 /** @type {Merger} Takes one side's value or the other's, without looking inside. */

@@ -1,7 +1,7 @@
 // The dialog that Save opens when the file has changed on disk. It lists the clashes, and takes a choice for each.
 
 import { ask, byId, element } from "../dom.js";
-import { isObject } from "../project/edits.js";
+import { isObject, pathText } from "../project/edits.js";
 
 /**
  * @typedef {import("../merge/site.js").Clash} Clash
@@ -77,10 +77,6 @@ function clashItem(clash, choices) {
   const heading = element("p", {}, element("code", {}, path), reason);
   return element("div.clash", { role: "radiogroup", ariaLabel: path }, heading, ...options);
 }
-
-/** @type {(path: Clash["path"]) => string} As problems give it, such as `clips.a.layers[0]`. */
-const pathText = (path) =>
-  path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("");
 
 /** @type {(value: unknown) => string} */
 function valueText(value) {

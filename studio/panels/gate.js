@@ -1,73 +1,120 @@
-// The gate's verdicts and the baked pages, as the panels show them.
+// The gate's verdicts, as the panels show them.
 
 import { byId, element, icon } from "../dom.js";
 import { memory, plural, sentence, sum, tidy } from "../format.js";
 import { isAtlasStale, verdictOn } from "../project/bake.js";
-import { state, update, watch } from "../state.js";
+import { timelineOf } from "../project/rows.js";
+import { select, state, update, watch } from "../state.js";
+
+/** @type {Map<string, boolean>} By name, the checks that the user has opened or closed. */
+const opened = new Map();
+/** @type {{clip: string, frame: number} | null} Where the stage is to go, once that clip is on it. */
+let destination = null;
 
 export function startGate() {
-  watch(["row", "atlas", "judging"], showChecks);
-  watch(["rows", "atlas", "judging"], showSummary);
-  watch(["atlas", "page"], showPages);
+  watch(["row", "atlas", "stale", "judging"], showChecks);
+  watch(["atlas", "stale", "judging"], showSummary);
+  watch(["row"], arrive);
+  byId("gate-summary").onclick = selectFailure;
 }
 
 /** @param {{pass: boolean, stale: boolean}} verdict */
 export function verdictBadge({ pass, stale }) {
-  if (stale) return element("span.badge", { title: "Changed since it was baked and judged" }, "Stale");
+  if (stale) return element("span.badge", { title: "Changed since it was baked" }, "Stale");
   return element(`span.badge.${pass ? "pass" : "fail"}`, {}, pass ? "Pass" : "Fail");
 }
 
 function showChecks() {
   const verdict = state.row && verdictOn(state.row);
-  const note = state.judging ? "Judging the baked files…" : "Bake to have this clip judged.";
   const failures = verdict?.stale === false ? verdict.checks.filter(({ pass }) => !pass) : [];
+  const owner = failures.length > 0 && state.row.names.length > 1 ? `${verdict.clip}: ` : "";
   byId("gate").hidden = !state.row;
-  const facing = failures.length > 0 && verdict.direction ? `${verdict.direction.toUpperCase()}: ` : "";
-  byId("gate-failures").textContent = facing + failures.map(({ name }) => sentence(name)).join(", ");
+  byId("gate-failures").textContent = owner + failures.map(({ name }) => sentence(name)).join(", ");
   byId("gate-verdict").replaceChildren(verdict ? verdictBadge(verdict) : "");
-  byId("gate-checks").replaceChildren(verdict ? checkTable(verdict) : element("p.note", {}, note));
+
+  const list = byId("gate-checks");
+  list.classList.toggle("stale", Boolean(verdict?.stale));
+  const note = state.judging ? "Judging the baked files…" : "Bake to have this clip judged.";
+  if (!verdict) return list.replaceChildren(element("p.note", {}, note));
+  const head = element(
+    "div.check-head",
+    {},
+    ...["Check", "Value", "Limit"].map((title) => element("span", {}, title)),
+  );
+  const checks = verdict.checks.toSorted((a, b) => Number(a.pass) - Number(b.pass));
+  list.replaceChildren(head, ...checks.map((check) => checkItem(check, verdict.clip)));
 }
 
-function checkTable({ checks, stale }) {
-  const figure = (value) => (typeof value === "number" ? String(tidy(value, 3)) : String(value ?? ""));
-  const row = ({ name, pass, value, limit }) =>
+/** @type {(check: import("../project/bake.js").Check, clip: string) => HTMLElement} */
+function checkItem({ name, pass, value, limit, frame }, clip) {
+  const figure = (number) => element("span", {}, typeof number === "number" ? String(tidy(number, 3)) : "");
+  const { meaning, remedy } = state.atlas.checks[name] ?? {};
+  const link = () =>
+    element("button.action", { onclick: () => showFrame(clip, frame) }, `Show frame ${frame + 1}`);
+  const details = element(
+    `details.check.${pass ? "pass" : "fail"}`,
+    { open: opened.get(name) ?? !pass },
     element(
-      `tr.${pass ? "pass" : "fail"}`,
-      {},
-      element("td", {}, icon(pass ? "check" : "close"), sentence(name)),
-      element("td", {}, figure(value)),
-      element("td", {}, figure(limit)),
-    );
-  const head = element("tr", {}, ...["Check", "Value", "Limit"].map((title) => element("th", {}, title)));
-  return element(stale ? "table.checks.stale" : "table.checks", {}, head, ...checks.map(row));
+      "summary",
+      { title: meaning, onclick: () => opened.set(name, !details.open) },
+      element("span", {}, icon(pass ? "check" : "close"), sentence(name)),
+      figure(value),
+      figure(limit),
+    ),
+    element("p.meaning", {}, meaning),
+    element("p.remedy", {}, remedy),
+    Number.isInteger(frame) && link(),
+  );
+  return details;
+}
+
+/** @type {(clip: string, frame: number) => void} */
+function showFrame(clip, frame) {
+  destination = { clip, frame };
+  update({ tab: "clip", playing: false });
+  if (!state.row.clips.some(({ name }) => name === clip)) selectOwnerOf(clip);
+  arrive();
+}
+
+function arrive() {
+  const clip = destination && state.row?.clips.find(({ name }) => name === destination.clip);
+  if (clip)
+    update({
+      frame: timelineOf(state.row).stepOf(clip, Math.min(destination.frame, clip.durations.length - 1)),
+      phase: 0,
+    });
+  if (clip || state.row?.id === state.selected) destination = null;
+}
+
+function selectOwnerOf(clip) {
+  const row = state.rows.findLast(({ names }) => names.includes(clip));
+  if (row) select(row.id);
+}
+
+const failedClips = () =>
+  Object.keys(state.atlas?.gate.clips ?? {}).filter((name) => !state.atlas.gate.clips[name].pass);
+
+/** Each click goes to the next row that fails. */
+function selectFailure() {
+  const failed = failedClips();
+  const last = failed.findLastIndex((name) => state.row?.names.includes(name));
+  if (failed.length > 0) selectOwnerOf(failed[(last + 1) % failed.length]);
+  byId("gate").open = true;
 }
 
 function showSummary() {
   const summary = byId("gate-summary");
   if (state.judging || !state.atlas) return summary.replaceChildren(state.judging ? "Judging…" : "Not baked");
   const { gate, pages } = state.atlas;
-  const failed = Object.values(gate.clips).filter(({ pass }) => !pass).length;
+  const failed = failedClips().length;
   const facts = [
     failed > 0 && `${plural(failed, "clip")} failed`,
     plural(pages.length, "page"),
     memory(sum(pages.map(({ bytes }) => bytes))),
   ];
+  summary.title = failed > 0 ? "Go to the next clip that failed" : "";
   summary.replaceChildren(
     verdictBadge({ pass: gate.pass, stale: isAtlasStale() }),
     facts.filter(Boolean).join(" · "),
   );
-}
-
-function showPages() {
-  const { manifest, pages = [] } = state.atlas ?? {};
-  const button = ({ fill, bytes }, page) =>
-    element(
-      "button.page",
-      { ariaPressed: page === state.page, onclick: () => update({ page }) },
-      element("strong", {}, `Page ${page}`),
-      (manifest.pageSizes?.[page] ?? [manifest.textureWidth, manifest.textureHeight]).join("×"),
-      element("progress", { value: fill }),
-      `${Math.round(fill * 100)}% full · ${memory(bytes)}`,
-    );
-  byId("pages").replaceChildren(...pages.map(button));
 }

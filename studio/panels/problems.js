@@ -1,26 +1,36 @@
 // Errors over the stage, and every problem in the drawer under it.
 
-import { byId, element, icon } from "../dom.js";
+import { byId } from "../dom.js";
+import { showProblemInEditor } from "../code/editor.js";
 import { plural } from "../format.js";
 import { isError } from "../project/rows.js";
-import { renderProblems } from "../stage/preview.js";
-import { select, state, watch } from "../state.js";
+import { renderProblems } from "../stage/tracks.js";
+import { select, state, update, watch } from "../state.js";
+import { problemItem, STYLES } from "./problem-item.js";
 
 /** @typedef {import("../api.js").Problem} Problem */
 
-/** The CSS class of each severity, the gravest first. */
-const STYLES = { error: "error", warning: "warning", note: "advice" };
-
 export function startProblems() {
-  watch(["row", "problems", "bakeProblems", "arrivals", "loadedEdits"], showProblems);
+  watch(["row", "problems", "bakeProblems", "atlasProblems", "arrivals", "loadedEdits", "tab"], showProblems);
   watch(["showProblems"], () => (byId("drawer").hidden = !state.showProblems));
 }
 
 /** @returns {Problem[]} The errors of the selected row, and those of the recipe as a whole. */
 export function stageErrors() {
-  const isRelevant = (problem) => state.row?.problems.includes(problem) || !rowWith(problem);
-  return distinct([...state.problems.filter(isRelevant), ...renderProblems()]).filter(isError);
+  const general = state.problems.filter(
+    (problem) => isError(problem) && !rowWith(problem) && !isAboutEmptiness(problem),
+  );
+  const own =
+    state.tab === "clip" ? [...(state.row?.problems ?? []), ...renderProblems()] : state.atlasProblems;
+  return distinct([...general, ...own]).filter(isError);
 }
+
+/** @type {(problem: Problem) => boolean} A new project has no clips yet, and the stage says so more kindly. */
+const isAboutEmptiness = ({ code, path }) =>
+  state.rows.length === 0 &&
+  code === "missing-key" &&
+  (!path || path === "clips") &&
+  Boolean(state.project?.recipe.name);
 
 const rowWith = (problem) => state.rows.find((row) => row.problems.includes(problem));
 
@@ -31,7 +41,12 @@ function distinct(problems) {
 }
 
 function showProblems() {
-  const all = distinct([...state.bakeProblems, ...renderProblems(), ...state.problems]);
+  const all = distinct([
+    ...state.bakeProblems,
+    ...state.atlasProblems,
+    ...renderProblems(),
+    ...state.problems,
+  ]);
   const counts = Object.keys(STYLES)
     .map((severity) => ({ severity, count: all.filter((problem) => problem.severity === severity).length }))
     .filter(({ count }) => count);
@@ -47,21 +62,15 @@ const shown = new WeakMap();
 /** Leaves an unchanged list alone, so that its text can be selected while frames arrive. */
 function fill(list, problems) {
   const content = JSON.stringify(problems);
-  if (shown.get(list) !== content) list.replaceChildren(...problems.map(problemItem));
+  if (shown.get(list) !== content)
+    list.replaceChildren(...problems.map((problem) => problemItem(problem, lead)));
   shown.set(list, content);
 }
 
-/** @param {Problem} problem */
-function problemItem(problem) {
-  const { message, file, line, column, path, hint } = problem;
-  const place = [file && [file, line, column].filter(Boolean).join(":"), path].filter(Boolean).join("  ·  ");
+/** @param {Problem} problem Goes to where it can be mended. */
+function lead(problem) {
   const row = rowWith(problem);
-  return element(
-    `li.problem.${STYLES[problem.severity]}`,
-    { onclick: () => row && select(row.id) },
-    icon("alert"),
-    element("p.message", {}, message),
-    place && element("p.place", {}, place),
-    hint && element("p.hint", {}, hint),
-  );
+  if (row && !state.row?.problems.includes(problem)) select(row.id);
+  if (/\.(wgsl|glsl|frag)$/i.test(problem.file ?? "")) showProblemInEditor(problem);
+  else if (!row && problem.path) update({ tab: "atlas" });
 }

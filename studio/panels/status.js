@@ -1,7 +1,8 @@
 // The title bar and the status bar.
 
 import { byId } from "../dom.js";
-import { plural } from "../format.js";
+import { unsavedShaders } from "../code/buffers.js";
+import { fileName, plural } from "../format.js";
 import * as draft from "../project/draft.js";
 import { state, update, watch } from "../state.js";
 
@@ -10,33 +11,37 @@ const NOTICE_MS = 8000;
 let noticeTimer;
 
 export function startStatus() {
-  watch(["project", "edits"], showDraft);
+  watch(["project", "edits", "shaderEdits"], showDraft);
   watch(["baking"], showBaking);
   watch(["notice"], showNotice);
   watch(["online"], () => (byId("offline").hidden = state.online));
   watch(["tab"], () => (document.body.dataset.tab = state.tab));
-  byId("speed").onchange = ({ target }) => {
-    update({ speed: target.value });
-    target.blur();
-  };
-  addEventListener("beforeunload", (event) => draft.isDirty() && event.preventDefault());
+  watch(
+    ["problems", "bakeProblems", "shaderEdits"],
+    () => state.notice?.holds?.() === false && update({ notice: null }),
+  );
+  watch(["edits", "selected"], () => state.notice?.failed && !state.notice.holds && update({ notice: null }));
+  addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 }
+
+export const hasUnsavedWork = () => draft.isDirty() || unsavedShaders().length > 0;
 
 function showDraft() {
   const { project, edits } = state;
   if (!project) return;
-  const name = project.file.split(/[/\\]/).at(-1);
+  const name = fileName(project.file);
   const clashes = draft.clashCount();
   const unsaved = [
-    plural(edits.length, "unsaved edit"),
+    edits.length > 0 && plural(edits.length, "unsaved edit"),
+    unsavedShaders().length > 0 && plural(unsavedShaders().length, "unsaved shader"),
     draft.isBehind() && "the file has changed on disk",
     clashes > 0 && `${clashes} ${clashes === 1 ? "clash" : "clashes"}`,
   ]
     .filter(Boolean)
     .join(" · ");
-  document.title = `${draft.isDirty() ? "• " : ""}${name} – vfxbake studio`;
+  document.title = `${hasUnsavedWork() ? "• " : ""}${name} – vfxbake studio`;
   Object.assign(byId("file"), { textContent: name, title: project.file });
-  byId("unsaved").textContent = draft.isDirty() ? unsaved : "";
+  byId("unsaved").textContent = unsaved;
 }
 
 function showBaking() {

@@ -1,39 +1,47 @@
-// The list's moving pictures. They are fetched only when nothing else wants the renderer.
+// The moving pictures of the list and the finder. They are fetched one at a time, when the stage does not want the renderer.
 
 import * as api from "../api.js";
-import { theme } from "../dom.js";
-import { sum } from "../format.js";
-import { Sprite } from "../picture/sprite.js";
-import { alignByPivot } from "../stage/clip-scene.js";
+import { element, theme } from "../dom.js";
+import { alignByPivot, Sprite } from "../picture/sprite.js";
+import { Timeline } from "../project/timeline.js";
 import { isPreviewBusy } from "../stage/preview.js";
-import { frameAt } from "../stage/transport.js";
 import { DEFAULT_LIGHT, isSettled, state, watch } from "../state.js";
 
-/** @typedef {{key: string, indices: number[], pictures: ImageBitmap[], done: boolean, failed?: boolean}} Strip */
+/**
+ * @typedef {import("./subjects.js").Subject} Subject
+ * @typedef {{pictures: {index: number, image: ImageBitmap}[], timeline?: Timeline, done: boolean, failed?: boolean}} Strip
+ * @typedef {{subject: Subject | null, strip?: Strip, drawn?: ImageBitmap}} Showing
+ */
 
-export const THUMBNAIL_SIDE = Math.round(40 * devicePixelRatio);
 const MOST_FRAMES = 24;
 const MOST_STRIPS = 256;
-const CHUNK_FRAMES = 4;
-const CHUNK_PIXELS = 4 * 128 * 128;
 const TICK_MS = 1000 / 16;
 
-/** @type {Map<string, Strip>} By clip key, oldest first. */
+/** @type {Map<string, Strip>} By key and size, oldest first. */
 const strips = new Map();
-/** @type {WeakMap<Element, {row: import("../project/rows.js").Row, strip?: Strip, drawn?: ImageBitmap}>} */
-const subjects = new WeakMap();
-/** @type {Set<Element>} */
+/** @type {WeakMap<Element, Showing>} */
+const showings = new WeakMap();
+/** @type {Set<HTMLCanvasElement>} */
 const inView = new Set();
 const observer = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+  for (const { target, isIntersecting } of entries)
+    inView[isIntersecting ? "add" : "delete"](/** @type {any} */ (target));
 });
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const sprite = new Sprite();
-let busy = false;
+/** @type {{canvas: HTMLCanvasElement, control: AbortController} | null} */
+let running = null;
 
-/** @type {(canvas: HTMLCanvasElement, row: import("../project/rows.js").Row) => void} */
-export function showThumbnail(canvas, row) {
-  subjects.set(canvas, { ...subjects.get(canvas), row });
+/** @type {(side: number) => HTMLCanvasElement} */
+export const thumbnail = (side) =>
+  element("canvas", {
+    width: Math.round(side * devicePixelRatio),
+    height: Math.round(side * devicePixelRatio),
+  });
+
+/** @type {(canvas: HTMLCanvasElement, subject: Subject | null) => void} With no subject, it keeps what it has. */
+export function showThumbnail(canvas, subject) {
+  showings.set(canvas, { ...showings.get(canvas), subject });
   observer.observe(canvas);
 }
 
@@ -45,73 +53,97 @@ export function dropThumbnail(canvas) {
 
 export function startThumbnails() {
   // A failure may have had a passing cause, so each load of the project earns another try.
-  watch(["rows"], () => strips.forEach((strip) => strip.failed && strips.delete(strip.key)));
+  watch(["problems"], () => strips.forEach((strip, id) => strip.failed && strips.delete(id)));
+  watch(["edits", "selected", "baking"], () => running?.control.abort());
   setInterval(() => {
     if (document.hidden || !isSettled()) return;
     inView.forEach(animate);
-    fetchMissing();
+    if (!running) fetchMissing();
+    else if (!isWanted(running.canvas)) running.control.abort();
   }, TICK_MS);
 }
 
-function animate(canvas) {
-  const subject = subjects.get(canvas);
-  const [clip] = subject.row.clips;
-  const newest = strips.get(clip?.key);
-  // The old strip plays on until its replacement is whole.
-  if (newest?.pictures.length && (newest.done || !subject.strip)) subject.strip = newest;
-  if (!subject.strip) return;
+const stripId = (canvas) => `${canvas.width} ${showings.get(canvas).subject?.key}`;
 
-  const { indices, pictures } = subject.strip;
-  const length = sum(clip.durations);
-  const frame = frameAt(clip.durations, stillness.matches ? length / 2 : (performance.now() / 1000) % length);
-  const picture = pictures[indices.findLastIndex((index) => index <= frame)] ?? pictures.at(-1);
-  if (picture !== subject.drawn) canvas.getContext("2d").drawImage((subject.drawn = picture), 0, 0);
+function animate(canvas) {
+  const showing = showings.get(canvas);
+  const newest = strips.get(stripId(canvas));
+  // The old strip plays on until its replacement is whole.
+  if (newest?.pictures.length && (newest.done || !showing.strip)) showing.strip = newest;
+  if (!showing.strip) return;
+
+  const { timeline, pictures } = showing.strip;
+  const { index } = timeline.stepAt(
+    stillness.matches ? timeline.seconds / 2 : (performance.now() / 1000) % timeline.seconds,
+  );
+  const { image } = pictures.findLast((picture) => picture.index <= index) ?? pictures[0];
+  if (image !== showing.drawn) canvas.getContext("2d").drawImage((showing.drawn = image), 0, 0);
+}
+
+/** While the finder is open, only its own are wanted, and they need not wait for the stage behind it. */
+function isWanted(canvas) {
+  const { subject } = showings.get(canvas);
+  if (!subject || !inView.has(canvas) || !isSettled() || state.baking || !state.online) return false;
+  return subject.isSample || (!isPreviewBusy() && !document.querySelector("#finder[open]"));
 }
 
 async function fetchMissing() {
-  if (busy) return;
-  busy = true;
-  for (let clip; (clip = nextClip());) await extend(stripOf(clip), clip);
-  busy = false;
-}
-
-function nextClip() {
-  if (isPreviewBusy() || !isSettled() || state.baking || !state.online) return undefined;
-  const rows = Array.from(inView, (canvas) => subjects.get(canvas).row);
-  return rows.find((row) => !row.broken && !strips.get(row.clips[0].key)?.done)?.clips[0];
-}
-
-function stripOf({ key, durations }) {
-  if (!strips.has(key)) {
-    const length = Math.min(durations.length, MOST_FRAMES);
-    const indices = Array.from({ length }, (_, i) => Math.floor((i * durations.length) / length));
-    strips.set(key, { key, indices, pictures: [], done: false });
-    if (strips.size > MOST_STRIPS) strips.delete(strips.keys().next().value);
+  const isFirst = (a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+  const isSlow = (canvas) => Number(strips.has(stripId(canvas)));
+  const next = () =>
+    [...inView]
+      .filter((canvas) => isWanted(canvas) && !strips.get(stripId(canvas))?.done)
+      .sort((a, b) => isSlow(a) - isSlow(b) || isFirst(a, b))[0];
+  for (let canvas; (canvas = next());) {
+    running = { canvas, control: new AbortController() };
+    await extend(canvas, running.control.signal);
+    running = null;
   }
-  return strips.get(key);
 }
 
-async function extend(strip, { name, durations, settings }) {
-  const { indices, pictures } = strip;
-  const affordable = Math.floor(CHUNK_PIXELS / (settings.frame[0] * settings.frame[1]));
-  const count = indices.length < durations.length ? 1 : Math.max(Math.min(affordable, CHUNK_FRAMES), 1);
-  const query = { edits: state.edits, clip: name, first: indices[pictures.length], count, astc: false };
-  const { key, frames = [] } = await api.frames({ ...query, channel: "thumbnails" }).catch((error) => error);
-  // Under another key, they are of a file that has just been saved again.
-  strip.failed = key !== strip.key || frames.length === 0;
-  if (!strip.failed) pictures.push(...frames.map((frame) => shrink(frame, settings)));
-  strip.done = strip.failed || pictures.length >= indices.length;
+/** @type {(canvas: HTMLCanvasElement, signal: AbortSignal) => Promise<void>} */
+async function extend(canvas, signal) {
+  const [id, { subject }] = [stripId(canvas), showings.get(canvas)];
+  const isNew = !strips.has(id);
+  if (isNew) strips.set(id, { pictures: [], done: false });
+  if (strips.size > MOST_STRIPS) strips.delete(strips.keys().next().value);
+  const strip = strips.get(id);
+  try {
+    const { edits, clip } = await subject.prepare();
+    // Simulations are slow, so they go after all the others.
+    if (clip.simulated && isNew) return;
+    strip.timeline = new Timeline([clip]);
+    const stride = Math.ceil(clip.durations.length / MOST_FRAMES);
+    const start = (strip.pictures.at(-1)?.index ?? -stride) + stride;
+    const isOneRequest = stride === 1 || clip.simulated;
+    for (let first = start; first < clip.durations.length; first += isOneRequest ? Infinity : stride) {
+      const count = isOneRequest ? clip.durations.length - first : 1;
+      const query = { edits, clip: clip.name, first, count, coarse: true, channel: "thumbnails" };
+      for await (const { frames } of api.frames(query, signal)) {
+        const kept = frames.filter(({ index }) => index % stride === 0);
+        strip.pictures.push(
+          ...kept.map((frame) => ({ index: frame.index, image: shrink(frame, clip, canvas.width) })),
+        );
+      }
+    }
+    strip.pictures.sort((a, b) => a.index - b.index);
+    strip.done = true;
+  } catch (failure) {
+    if (!(failure instanceof api.Failure)) throw failure;
+    strip.done = strip.failed = !signal.aborted;
+  }
 }
 
-function shrink(frame, { frame: nominal, pivot, normalY }) {
-  const context = new OffscreenCanvas(THUMBNAIL_SIDE, THUMBNAIL_SIDE).getContext("2d");
-  const [width, height] = [Math.max(nominal[0], frame.width), Math.max(nominal[1], frame.height)];
-  const side = Math.max(width, height);
-  context.scale(THUMBNAIL_SIDE / side, THUMBNAIL_SIDE / side);
+/** @type {(frame: api.Frame, clip: api.Clip, side: number) => ImageBitmap} */
+function shrink(frame, { settings: { normalY } }, side) {
+  const context = new OffscreenCanvas(side, side).getContext("2d");
+  const longest = Math.max(frame.width, frame.height);
+  context.scale(side / longest, side / longest);
   context.fillStyle = theme("ground-dark");
-  context.fillRect(0, 0, side, side);
+  context.fillRect(0, 0, longest, longest);
   context.imageSmoothingQuality = "high";
-  const place = alignByPivot(frame, pivot, [(side - width) / 2, (side - height) / 2, width, height]);
-  sprite.show(frame, { view: "lit", light: DEFAULT_LIGHT, normalY }).draw(context, place);
+  sprite
+    .show(frame, { view: "lit", light: DEFAULT_LIGHT, normalY })
+    .draw(context, alignByPivot(frame, [0.5, 0.5], [0, 0, longest, longest]));
   return context.canvas.transferToImageBitmap();
 }

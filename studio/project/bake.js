@@ -1,54 +1,44 @@
 // Bakes, and keeps the gate's verdicts on the baked files.
 
 import * as api from "../api.js";
+import { announce, complain } from "../notices.js";
 import { state, update, watch } from "../state.js";
-import { isDirty } from "./draft.js";
-import { valueAt } from "./edits.js";
-import { reload, save } from "./sync.js";
+import { isError } from "./rows.js";
 
 /**
- * @typedef {{name: string, pass: boolean, value: unknown, limit: unknown}} Check
+ * @typedef {{name: string, pass: boolean, value: unknown, limit: unknown, frame: number | null}} Check
  * @typedef {object} Atlas
+ * @property {string} baked Differs after each bake that changes anything.
+ * @property {string} [target]
  * @property {object} manifest
  * @property {{fill: number, bytes: number}[]} pages
  * @property {{pass: boolean, clips: Record<string, {pass: boolean, checks: Check[]}>}} gate
- * @property {Map<string, string>} keys Each row's `keyOf` when it was judged.
+ * @property {Record<string, {meaning: string, remedy: string}>} checks
+ * @property {string} limits The recipe's limits when it was judged.
+ * @typedef {{clips: Set<string>, atlas: boolean}} Staleness What a bake would now change.
+ * @typedef {{pass: boolean, stale: boolean, checks: Check[], clip: string}} Verdict
  */
 
 const PROGRESS_MS = 150;
 
-let newestJudgement = 0;
-
-/** All that a verdict depends on. A clip's own key covers only its pixels. */
-function keyOf({ clips, path }) {
-  const gates = [[], path.slice(0, 2), path].map((owner) =>
-    valueAt(state.project?.recipe, [...owner, "gate"]),
-  );
-  return JSON.stringify([clips.map(({ key, settings }) => [key, settings]), gates]);
-}
-
-const currentKeys = () => new Map(state.rows.map((row) => [row.id, keyOf(row)]));
+let isWanted = false;
+/** @type {Promise<void> | null} */
+let following = null;
 
 export async function bake() {
-  if (isDirty() && !(await save())) return;
   update({ baking: { unit: "", done: 0, total: 0 }, bakeProblems: [] });
-  await reload();
-  const keys = currentKeys();
   const timer = setInterval(showProgress, PROGRESS_MS);
-  try {
-    const { summary, problems } = await api.bake();
-    update({ bakeProblems: problems, notice: { text: summary } });
-    judge(keys);
-  } catch ({ message, problems }) {
-    update({
-      bakeProblems: problems,
-      showProblems: true,
-      notice: { text: `Not baked: ${message}`, failed: true },
-    });
-  } finally {
-    clearInterval(timer);
-    update({ baking: null });
+  const { summary, message, problems } = await api.bake().catch((failure) => failure);
+  clearInterval(timer);
+  update({ bakeProblems: problems });
+  if (summary === undefined) {
+    update({ showProblems: true });
+    complain(`Not baked: ${message}`, () => state.bakeProblems === problems);
+  } else {
+    await followAtlas();
+    announce(summary);
   }
+  update({ baking: null });
 }
 
 async function showProgress() {
@@ -56,38 +46,73 @@ async function showProgress() {
   if (baking && state.baking) update({ baking });
 }
 
-/** Only a recipe that parses says where its atlas is. */
-export function judgeOnceLoaded() {
-  watch(["project"], () => state.project && newestJudgement === 0 && judge(currentKeys()));
+export function startJudging() {
+  // Only a recipe that parses says where its atlas is.
+  watch(["project", "target"], () => state.project && !state.baking && followAtlas());
+  // What stopped the last bake may just have been mended, and its warnings may no longer hold.
+  const forget = () => state.bakeProblems.length > 0 && update({ bakeProblems: [] });
+  watch(["generation"], () => state.bakeProblems.some(isError) && forget());
+  watch(["edits"], forget);
+  watch(["stale"], () => isAtlasStale() && !state.bakeProblems.some(isError) && forget());
 }
 
-/** @param {Map<string, string>} keys */
-async function judge(keys) {
-  const judgement = ++newestJudgement;
-  update({ judging: true });
-  const atlas = await api.atlas().catch((failure) => {
-    if (failure.status !== 404) update({ bakeProblems: [...state.bakeProblems, ...failure.problems] });
-  });
-  if (judgement === newestJudgement)
-    update({ atlas: atlas ? { ...atlas, keys } : null, page: 0, judging: false });
+/** One question at a time, as judging a large atlas takes seconds. */
+function followAtlas() {
+  isWanted = true;
+  return (following ??= (async () => {
+    while (isWanted) {
+      isWanted = false;
+      await compare();
+    }
+    following = null;
+  })());
+}
+
+/** Judges again only if the baked files or the limits have changed. */
+async function compare() {
+  const { loadedEdits: edits, target, atlas } = state;
+  const limits = JSON.stringify(limitsIn(state.project.recipe));
+  try {
+    let answer = await api.atlas({ edits, target, brief: true });
+    if (answer.baked !== atlas?.baked || limits !== atlas.limits || target !== atlas.target) {
+      update({ judging: true });
+      answer = await api.atlas({ edits, target });
+      update({ atlas: { ...answer, limits, target }, page: Math.min(state.page, answer.pages.length - 1) });
+    }
+    update({ stale: { ...answer.stale, clips: new Set(answer.stale.clips) }, atlasProblems: [] });
+  } catch (failure) {
+    if (!(failure instanceof api.Failure)) throw failure;
+    // A broken recipe is reported already, and says nothing about the baked files.
+    if (failure.status === 0 || state.problems.some(isError))
+      update({ stale: { ...state.stale, atlas: true } });
+    else update({ atlas: null, atlasProblems: failure.status === 404 ? [] : failure.problems });
+  }
+  update({ judging: false });
+}
+
+/** @type {(value: unknown) => unknown[]} Every `gate` in a recipe, with the keys that lead to it. */
+function limitsIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, member]) =>
+    key === "gate" ? [member] : limitsIn(member).map((gate) => [key, gate]),
+  );
 }
 
 /**
  * @param {import("./rows.js").Row} row
- * @returns {{pass: boolean, stale: boolean, checks: Check[], direction?: string} | null} Of the first
- *   direction that fails, or null if the row is not in the atlas.
+ * @returns {Verdict | null} On the first of its clips that fails, or null if the row is not in the atlas.
  */
-export function verdictOn(row) {
-  const { gate, keys } = state.atlas ?? {};
-  const judged = row.clips.filter(({ name }) => gate && Object.hasOwn(gate.clips, name));
+export function verdictOn({ names, broken }) {
+  const { gate, manifest } = state.atlas ?? {};
+  const judged = names.filter(
+    (name) => gate && Object.hasOwn(gate.clips, name) && Object.hasOwn(manifest.clips, name),
+  );
   if (judged.length === 0) return null;
-  const worst = judged.find(({ name }) => !gate.clips[name].pass) ?? judged[0];
-  return { ...gate.clips[worst.name], direction: worst.direction, stale: keys.get(row.id) !== keyOf(row) };
+  const clip = judged.find((name) => !gate.clips[name].pass) ?? judged[0];
+  const isChanged =
+    broken || judged.length < names.length || names.some((name) => state.stale.clips.has(name));
+  return { ...gate.clips[clip], clip, stale: isChanged || state.stale.atlas };
 }
 
-/** @returns {boolean} Whether a clip has been added, removed or changed since the atlas was judged. */
-export function isAtlasStale() {
-  const baked = Object.keys(state.atlas.manifest.clips).length;
-  const isCurrent = (row) => verdictOn(row)?.stale === false;
-  return baked !== state.rows.flatMap((row) => row.clips).length || !state.rows.every(isCurrent);
-}
+/** @returns {boolean} Whether a bake would now give other files. */
+export const isAtlasStale = () => state.stale.atlas || state.stale.clips.size > 0;

@@ -5,7 +5,8 @@ import { follow, identify } from "../merge/identity.js";
 import { assume, idOf } from "../merge/marks.js";
 import { merge } from "../merge/merge.js";
 import { select, state, update } from "../state.js";
-import { applyEdit, editsBetween, isEqual, isSame, valueAt } from "./edits.js";
+import { editsBetween } from "./difference.js";
+import { applyEdit, isEqual, isObject, isSame, valueAt } from "./edits.js";
 import { rowId } from "./rows.js";
 
 /**
@@ -13,6 +14,7 @@ import { rowId } from "./rows.js";
  * @typedef {{base: object, recipe: object}} Draft
  * @typedef {Draft & {selected: string | null}} Step
  * @typedef {import("./edits.js").Edit & {assumed?: unknown}} Change `assumed` is what held while it was unset.
+ * @typedef {{base: object, edits: import("./edits.js").Edit[], revision: string}} Stored
  * @typedef {object} Proposal The draft and the file at one moment.
  * @property {object} saved
  * @property {string} revision
@@ -82,6 +84,22 @@ export function rebase(saved, revision) {
   reselect(state.selected, before);
 }
 
+/** @returns {Stored | null} The draft as JSON, or null if nothing is unsaved. */
+export const toStored = () =>
+  isDirty()
+    ? { base: current.base, edits: editsBetween(current.base, current.recipe), revision: firstRevision }
+    : null;
+
+/**
+ * Takes up a draft from before a reload, as one step of undo. The file may have changed since.
+ * @param {Stored} stored
+ */
+export function restore(stored) {
+  const base = identify(disk.saved, stored.base);
+  commit({ base, recipe: identify(base, stored.edits.reduce(applyEdit, base)) }, null);
+  firstRevision = stored.revision;
+}
+
 /** @returns {Proposal} */
 export function propose() {
   const [{ base, recipe }, { saved, revision }] = [current, disk];
@@ -117,7 +135,7 @@ const reselect = (id, before) => select(id && rowId(follow(JSON.parse(id), befor
 const cleanDraft = () => ({ base: disk.saved, recipe: disk.saved });
 
 /**
- * Resetting the only parameter leaves no empty `params` behind, unless the file had one.
+ * Removing the only parameter or filter leaves no empty `params` or `filters` behind, unless the file had one.
  * @type {(root: object, change: Change) => object}
  */
 function applyTidily(root, change) {
@@ -127,8 +145,9 @@ function applyTidily(root, change) {
   }
   const path = change.path.slice(0, -1);
   const owner = valueAt(result, path);
-  const isLitter = isSame(owner, {}) && !idOf(owner) && valueAt(disk.saved, path) === undefined;
-  return isLitter ? applyEdit(result, { path }) : result;
+  const isEmpty = isObject(owner) ? isSame(owner, {}) && !idOf(owner) : isSame(owner, []);
+  const isLitter = path.length > 0 && isEmpty && !isSame(valueAt(disk.saved, path), owner);
+  return isLitter ? applyTidily(result, { path }) : result;
 }
 
 /** @type {(draft: Draft, gesture: string | null) => void} */

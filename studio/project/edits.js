@@ -1,8 +1,12 @@
-// JSON values, and the edits that turn one into another. Nothing here changes its arguments.
+// JSON values, and edits to them. Nothing here changes its arguments.
 
 /**
  * @typedef {(string | number)[]} Path
- * @typedef {{path: Path, value?: unknown}} Edit With no value, it removes.
+ * @typedef {object} Edit With only a path, it removes.
+ * @property {Path} path
+ * @property {unknown} [value]
+ * @property {string} [rename] A member's new key. It keeps its place.
+ * @property {number} [move] An item's or a member's new place.
  */
 
 /**
@@ -14,13 +18,31 @@ export const isObject = (value) => typeof value === "object" && value !== null &
 /** @type {(a: unknown, b: unknown) => boolean} */
 export const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-/** @type {(a: any, b: any) => boolean} Like `isSame`, but the order of keys does not count. */
-export function isEqual(a, b) {
+/** @type {(key: string | number) => boolean} Whether the order of this object's members is the user's to edit. */
+export const keepsOrder = (key) => key === "variants";
+
+/** @type {(a: any, b: any, isOrdered?: boolean) => boolean} Like `isSame`, but the order of keys seldom counts. */
+export function isEqual(a, b, isOrdered = false) {
   if (a === b) return true;
   if (![isObject, Array.isArray].some((is) => is(a) && is(b))) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(a[key], valueAt(b, [key])));
+  const [keys, others] = [Object.keys(a), Object.keys(b)];
+  if (isOrdered ? !isSame(keys, others) : keys.length !== others.length) return false;
+  return keys.every((key) => isEqual(a[key], valueAt(b, [key]), keepsOrder(key)));
 }
+
+/** @type {(path: Path, start: Path) => boolean} */
+export const startsWith = (path, start) => start.every((step, i) => step === path[i]);
+
+/** @type {(path: Path) => string} As problems give it, such as `clips.a.layers[0]`. */
+export const pathText = (path) =>
+  path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("");
+
+/** @type {(entries: unknown) => string[]} The keys of an object that a recipe does not ignore. */
+export const namesIn = (entries) =>
+  Object.keys(isObject(entries) ? entries : {}).filter((name) => !/^[_$]/.test(name));
+
+/** @type {(value: unknown) => any[]} For a key that should hold a list, in a recipe that may be broken. */
+export const listOf = (value) => (Array.isArray(value) ? value : []);
 
 /**
  * @param {unknown} root
@@ -36,7 +58,14 @@ export function valueAt(root, path) {
  * @param {unknown} root
  * @param {Edit} edit
  */
-export function applyEdit(root, { path, value }) {
+export function applyEdit(root, { path, value, rename, move }) {
+  if (rename !== undefined || move !== undefined) {
+    const owner = path.slice(0, -1);
+    return applyEdit(root, {
+      path: owner,
+      value: rearranged(valueAt(root, owner), path.at(-1), { rename, move }),
+    });
+  }
   if (path.length === 0) return value;
   if (value === undefined && valueAt(root, path) === undefined) return root;
   const [step, ...rest] = path;
@@ -49,47 +78,12 @@ export function applyEdit(root, { path, value }) {
   return copy;
 }
 
-/**
- * Edits that are as narrow as they can be, so that Save rewrites little. They hold positions in lists, so they
- * apply only to `from`, and only in order.
- * @param {unknown} from
- * @param {unknown} to
- * @param {Path} [path]
- * @returns {Edit[]}
- */
-export function editsBetween(from, to, path = []) {
-  if (isEqual(from, to)) return [];
-  if (to === undefined) return [{ path }];
-  if (Array.isArray(from) && Array.isArray(to)) return listEdits(from, to, path);
-  const keys = keysInto(from, to);
-  if (keys.length === 0) return [{ path, value: to }];
-  return keys.flatMap((key) => editsBetween(valueAt(from, [key]), valueAt(to, [key]), [...path, key]));
-}
-
-/** @type {(from: unknown, to: unknown) => string[]} */
-function keysInto(from, to) {
-  if (!isObject(to)) return [];
-  if (isObject(from)) return Object.keys({ ...from, ...to });
-  // The server reads an edit to null as a removal, so a null has to be written with its object.
-  return from === undefined && !Object.values(to).includes(null) ? Object.keys(to) : [];
-}
-
-/**
- * The server can remove an item or add one at the end, but cannot insert one.
- * @type {(from: unknown[], to: unknown[], path: Path) => Edit[]}
- */
-function listEdits(from, to, path) {
-  const [kept, removals] = [[...from], []];
-  const cost = (place) => listEdits(kept.toSpliced(place, 1).slice(0, to.length), to, path).length;
-  while (kept.length > to.length) {
-    const costs = kept.map((_, place) => cost(place));
-    // Removing the first of `["a", "b"]` would leave `[ "b"]`, so the second goes, and the first is rewritten.
-    const least = to.length > 0 && !isObject(kept[0]) ? 1 : 0;
-    const place = Math.max(costs.indexOf(Math.min(...costs)), least);
-    removals.push({ path: [...path, place] });
-    kept.splice(place, 1);
-  }
-  const write = (value, i) =>
-    i < kept.length ? editsBetween(kept[i], value, [...path, i]) : [{ path: [...path, i], value }];
-  return [...removals, ...to.flatMap(write)];
+/** @type {(owner: any, step: string | number, change: Omit<Edit, "path">) => unknown} */
+function rearranged(owner, step, { rename, move }) {
+  const members = Object.entries(owner);
+  const place = members.findIndex(([key]) => key === String(step));
+  const result = members
+    .toSpliced(place, 1)
+    .toSpliced(move ?? place, 0, [rename ?? String(step), owner[step]]);
+  return Array.isArray(owner) ? result.map(([, item]) => item) : Object.fromEntries(result);
 }

@@ -1,11 +1,16 @@
 // Keeps the project in step with the draft and with the files on disk, and saves it.
 
 import * as api from "../api.js";
+import { plural } from "../format.js";
+import { announce, complain } from "../notices.js";
 import { askToMerge } from "../panels/conflict.js";
 import { isSettled, select, state, update, watch } from "../state.js";
+import { withDetails } from "./details.js";
+import { editsBetween } from "./difference.js";
 import * as draft from "./draft.js";
-import { editsBetween } from "./edits.js";
-import { isError, rowsOf } from "./rows.js";
+import { startsWith } from "./edits.js";
+import { isError, rowId, rowsOf } from "./rows.js";
+import { keep } from "./storage.js";
 
 /** How long a slider must be still before the whole clip is worth rendering. */
 const REST_MS = 140;
@@ -46,11 +51,42 @@ async function loadProject(load) {
     return;
   }
 
-  const place = Math.max(state.rows.indexOf(state.row), 0);
+  const { edits: loadedEdits, selected } = state;
   const rows = rowsOf(project, state.rows);
-  update({ rows, problems: project.problems, loadedEdits: state.edits, ...(project.recipe && { project }) });
-  const row = rows.find((row) => row.id === state.selected) ?? rows[place] ?? rows.at(-1);
-  select(row?.id ?? null);
+  const place = placeToSelect(rows);
+  if (place >= 0) rows[place] = await withDetails(rows[place], loadedEdits);
+  if (load !== newestLoad) return loading;
+  if (loadedEdits !== state.edits) return;
+  update({ rows, problems: project.problems, loadedEdits, ...(project.recipe && { project }) });
+  select(selected === state.selected ? (rows[place]?.id ?? null) : state.selected);
+}
+
+/** @type {(rows: import("./rows.js").Row[]) => number} The selected row, one inside it, or what took its place. */
+function placeToSelect(rows) {
+  const path = JSON.parse(state.selected);
+  const places = [
+    rows.findIndex(({ id }) => id === state.selected),
+    path ? rows.findIndex((row) => startsWith(row.path, path)) : -1,
+    Math.max(
+      state.rows.findIndex(({ id }) => id === state.row?.id),
+      0,
+    ),
+  ];
+  return Math.min(
+    places.find((place) => place >= 0),
+    rows.length - 1,
+  );
+}
+
+/**
+ * Makes a change that is more than a value's, and shows it without waiting for more.
+ * @param {draft.Change[]} changes
+ * @param {import("./edits.js").Path} [path] Of the row to select.
+ */
+export function restructure(changes, path) {
+  draft.change(changes);
+  if (path) select(rowId(path));
+  return reload();
 }
 
 /** @type {(edits: import("./edits.js").Edit[]) => Promise<api.Project | null>} Null if the server is gone. */
@@ -61,6 +97,12 @@ function fetchProject(edits) {
 
 /** Follows the draft and the disk for as long as the page is open. */
 export async function followProject() {
+  const restore = ({ unsaved, selected }) => {
+    if (unsaved) draft.restore(unsaved);
+    select(selected);
+    reload();
+  };
+  keep("draft", () => ({ unsaved: draft.toStored(), selected: state.selected }), restore);
   watch(["edits"], () => {
     clearTimeout(restTimer);
     if (!isSettled()) restTimer = setTimeout(reload, REST_MS);
@@ -71,8 +113,7 @@ export async function followProject() {
       const { generation } = await api.changes(seen);
       update({ online: true });
       if (generation !== seen) {
-        // What stopped the last bake may just have been mended.
-        if (seen > 0 && state.bakeProblems.some(isError)) update({ bakeProblems: [] });
+        update({ generation: state.generation + 1 });
         await reload();
       }
       seen = generation;
@@ -107,9 +148,15 @@ async function write(proposal, choices) {
     await written;
   } catch (failure) {
     if (!(failure instanceof api.Failure)) throw failure;
-    return failure.is("changed-on-disk") ? saveMerged() : refuse(failure.message);
+    return failure.is("changed-on-disk") ? saveMerged() : complain(`Not saved: ${failure.message}`);
   }
-  update({ notice: { text: "Saved" } });
+  await reload();
+  const errors = state.problems.filter(isError);
+  if (errors.length === 0) announce("Saved");
+  else {
+    const text = `Saved with ${plural(errors.length, "error")}, so it will not bake: ${errors[0].message}`;
+    complain(text, () => state.problems.some(({ message }) => message === errors[0].message));
+  }
   return true;
 }
 
@@ -119,17 +166,12 @@ async function write(proposal, choices) {
  */
 async function saveMerged() {
   await reload();
-  if (isFileBroken) return refuse("the recipe on disk has an error. Mend it first.");
+  if (isFileBroken)
+    return complain("Not saved: the recipe on disk has an error. Mend it first.", () => isFileBroken);
   // The file may have come to hold every edit.
   if (!draft.isDirty()) return true;
   const proposal = draft.propose();
   const { answer, choices } = await askToMerge(proposal.merge);
   if (answer === "discard") draft.discard();
   return answer === "keep" && write(proposal, choices);
-}
-
-/** @type {(reason: string) => false} */
-function refuse(reason) {
-  update({ notice: { text: `Not saved: ${reason}`, failed: true } });
-  return false;
 }

@@ -4,40 +4,46 @@ import * as api from "../api.js";
 import { select, state, update, watch } from "../state.js";
 import { contains, outline } from "./marks.js";
 
-/** @type {ImageBitmap | null} */
-let image = null;
-let newestLoad = 0;
+/** @type {{id: string, image?: ImageBitmap, failure?: string}} The page that was last asked for. */
+let loaded = { id: "" };
+
+/** A picture is shown only under the outlines of its own bake and page. */
+const wantedId = () => JSON.stringify([state.atlas?.baked, state.atlas?.target, state.page, state.map]);
 
 export function startAtlasScene() {
-  watch(["tab", "atlas", "page", "map"], loadPage);
+  watch(["tab", "atlas", "page", "map", "online"], loadPage);
 }
 
-async function loadPage() {
-  const load = ++newestLoad;
+/** @returns {string | undefined} Why the page is not on the stage. */
+export const pageFailure = () => (loaded.id === wantedId() ? loaded.failure : undefined);
+
+export async function loadPage() {
   const maps = state.atlas?.manifest.pages[state.page];
-  if (maps && !maps[state.map]) return update({ map: Object.keys(maps)[0] });
-  let loaded = null;
+  if (!maps || state.tab !== "atlas" || (loaded.id === wantedId() && !loaded.failure)) return;
+  if (!maps[state.map]) return update({ map: Object.keys(maps)[0] });
+  loaded.image?.close();
+  const request = (loaded = { id: wantedId() });
   try {
-    if (maps && state.tab === "atlas")
-      loaded = await createImageBitmap(await api.page(state.page, state.map));
+    const blob = await api.page({ page: state.page, map: state.map, target: state.atlas.target });
+    const image = await createImageBitmap(blob);
+    if (request === loaded) loaded.image = image;
   } catch ({ message }) {
-    update({ notice: { text: `The page did not load: ${message}`, failed: true } });
+    if (request === loaded) loaded.failure = message;
   }
-  if (load !== newestLoad) return;
-  image?.close();
-  image = loaded;
   update({ arrivals: state.arrivals + 1 });
 }
 
-/** @returns {import("./stage.js").Scene | null} */
-export function atlasScene() {
-  if (!image || !state.atlas) return null;
+/** @type {import("./stage.js").SceneMaker} */
+export function atlasScene(zoomFor) {
+  const { id, image } = loaded;
+  if (!image || id !== wantedId()) return null;
   const size = [image.width, image.height];
-  const cells = Object.entries(state.atlas.manifest.clips).flatMap(([name, { frames }]) =>
-    frames.filter(({ page }) => page === state.page).map((frame) => ({ name, ...frame })),
+  zoomFor(size, [0, 0]);
+  const cells = Object.entries(state.atlas.manifest.clips).flatMap(([clip, { frames }]) =>
+    frames.filter(({ page }) => page === state.page).map((frame) => ({ ...frame, clip })),
   );
   const cellAt = (point) => cells.find(({ x, y, w, h }) => contains([x, y, w, h], point));
-  const holds = (row, { name }) => row?.clips.some((clip) => clip.name === name);
+  const selected = new Set(state.row?.names);
 
   return {
     size,
@@ -49,15 +55,15 @@ export function atlasScene() {
       outline(context, area, "line");
       const mark = ({ x, y, w, h }, color) => outline(context, camera.toScreen([x, y, w, h]), color);
       if (state.showCells) for (const cell of cells) mark(cell, "cell");
-      for (const cell of cells) if (holds(state.row, cell)) mark(cell, "accent");
+      for (const cell of cells) if (selected.has(cell.clip)) mark(cell, "accent");
     },
     describe(point) {
       const cell = cellAt(point);
-      return cell && `${cell.name} · frame ${cell.index + 1} · ${cell.w}×${cell.h} at ${cell.x}, ${cell.y}`;
+      return cell && `${cell.clip} · frame ${cell.index + 1} · ${cell.w}×${cell.h} at ${cell.x}, ${cell.y}`;
     },
     pick(point) {
       const cell = cellAt(point);
-      const row = cell && state.rows.find((row) => holds(row, cell));
+      const row = cell && state.rows.findLast(({ names }) => names.includes(cell.clip));
       if (row) select(row.id);
     },
   };

@@ -42,15 +42,22 @@ export class Camera {
   }
 
   /**
+   * Fits the zoom to the scene, unless the user has chosen one.
    * @param {number[]} scene Its width and height, in its own pixels.
-   * @param {number[]} canvas
+   * @param {number[]} space The screen pixels that it may take.
+   * @returns {number} The zoom.
    */
-  frame(scene, canvas) {
+  zoomFor(scene, space) {
     if (this.#fits) {
-      const room = Math.min(...canvas.map((side, axis) => Math.max(side - 2 * MARGIN, 1) / scene[axis]));
+      const room = Math.min(...space.map((side, axis) => Math.max(side - 2 * MARGIN, 1) / scene[axis]));
       // At a whole zoom, every pixel is drawn the same size.
       this.zoom = room >= 2 ? Math.min(Math.floor(room), LARGEST_FIT) : room;
     }
+    return this.zoom;
+  }
+
+  /** @type {(scene: number[], canvas: number[]) => void} Centres the scene, but for the pan. */
+  frame(scene, canvas) {
     this.#origin = canvas.map((side, axis) => (side - scene[axis] * this.zoom) / 2 + this.#pan[axis]);
   }
 

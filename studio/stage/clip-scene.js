@@ -1,89 +1,135 @@
 // The selected row on the stage: one cell for each picture.
 
-import { Sprite } from "../picture/sprite.js";
+import { theme } from "../dom.js";
+import { vectorAt } from "../picture/blending.js";
+import { planesOf } from "../picture/shading.js";
+import { alignByPivot, Sprite } from "../picture/sprite.js";
 import { state, update } from "../state.js";
 import { arrange } from "./arrangement.js";
-import { caption, contains, crosshair, outline } from "./marks.js";
+import { drawPivot, handlesOn } from "./handles.js";
+import { arrow, caption, captionHeight, contains, outline } from "./marks.js";
+import { lackingMap } from "./views.js";
+
+/**
+ * @typedef {import("../api.js").Rectangle} Rectangle
+ * @typedef {import("./arrangement.js").Slot & {box: Rectangle, picture?: Rectangle, repeats: number, sprite: Sprite}} Cell
+ */
 
 const GAP = 0.04;
+/** In screen pixels. */
+const ARROW_SPACING = 28;
 
 /** @type {Sprite[]} */
 const sprites = [];
 
-/** @returns {import("./stage.js").Scene | null} */
-export function clipScene() {
+/** @type {import("./stage.js").SceneMaker} */
+export function clipScene(zoomFor) {
   const shown = arrange();
   const frames = shown.map(({ frame }) => frame).filter(Boolean);
-  if (frames.length === 0) return null;
+  if (frames.length === 0 || lackingMap()?.isPreviewed === false) return null;
 
   const { frame: nominal, tile } = state.row.clips[0].settings;
   const repeats = tile && state.showTiles ? 3 : 1;
-  const bounds = ["width", "height"].map((side, axis) =>
-    Math.max(nominal[axis], ...frames.map((f) => f[side])),
+  const bounds = ["width", "height"].map(
+    (side, axis) =>
+      repeats * Math.max(state.target ? 0 : nominal[axis], ...frames.map((frame) => frame[side])),
   );
-  const gap = Math.ceil(GAP * bounds[0]);
-  const pitch = bounds.map((side) => side * repeats + gap);
+  const gap = Math.ceil((GAP * bounds[0]) / repeats);
+  const counts = [0, 1].map((axis) => 1 + Math.max(...shown.map(({ place }) => place[axis])));
+  const size = bounds.map((side, axis) => counts[axis] * (side + gap) - gap);
+  // Captions keep their size on the screen, above the pictures.
+  const strip = shown.some(({ label }) => label) ? captionHeight() : 0;
+  const headroom = strip / zoomFor(size, [0, counts[1] * strip]);
 
+  /** @type {Cell[]} */
   const cells = shown.map((slot, i) => {
     const [column, row] = slot.place;
-    const box = [column * pitch[0], row * pitch[1], pitch[0] - gap, pitch[1] - gap];
-    const picture = slot.frame && alignByPivot(slot.frame, slot.clip.settings.pivot, box);
+    /** @type {Rectangle} */
+    const box = [
+      column * (bounds[0] + gap),
+      row * (bounds[1] + gap + headroom) + headroom,
+      bounds[0],
+      bounds[1],
+    ];
+    const picture =
+      slot.frame && alignByPivot(slot.frame, repeats > 1 ? [0.5, 0.5] : slot.clip.settings.pivot, box);
     return { ...slot, box, picture, repeats, sprite: (sprites[i] ??= new Sprite()) };
   });
   sprites.length = cells.length;
+  const handles = handlesOn(cells.find(({ frame }) => frame));
 
   return {
-    size: [0, 1].map((axis) => Math.max(...cells.map(({ box }) => box[axis] + box[axis + 2]))),
-    draw: (context, camera, ground) => cells.forEach((cell) => drawCell(context, camera, ground, cell)),
-    describe: (point) => cells.map((cell) => pixelAt(cell, point)).find(Boolean),
+    size: [size[0], size[1] + counts[1] * headroom],
+    handles,
+    draw(context, camera, ground) {
+      for (const cell of cells) drawCell(context, camera, ground, cell);
+      for (const handle of handles) handle.draw(context, camera);
+    },
+    describe: (point) =>
+      cells.filter(({ box }) => contains(box, point)).map((cell) => pixelAt(cell, point))[0],
     pick(point) {
-      const { index = null } = cells.find(({ box }) => contains(box, point)) ?? {};
-      if (index !== null) update({ playing: false, frame: index });
+      const { step = null } = cells.find(({ box }) => contains(box, point)) ?? {};
+      if (step !== null) update({ playing: false, frame: step, phase: 0 });
     },
   };
 }
 
-/**
- * Places a frame in a box so that the pivots of frames of any size meet.
- * @type {(frame: import("../api.js").Frame, pivot: number[], box: number[]) => import("../api.js").Rectangle}
- */
-export function alignByPivot({ width, height }, pivot, [x, y, boxWidth, boxHeight]) {
-  return [x + (boxWidth - width) * pivot[0], y + (boxHeight - height) * pivot[1], width, height];
-}
-
-function drawCell(context, camera, ground, { clip, astc, frame, index, box, picture, repeats, sprite }) {
+/** @type {(context: CanvasRenderingContext2D, camera: import("./camera.js").Camera, ground: any, cell: Cell) => void} */
+function drawCell(context, camera, ground, cell) {
+  const { clip, frame, step, box, picture, repeats, sprite, label } = cell;
   const area = camera.toScreen(box);
   context.fillStyle = ground;
   context.fillRect(...area);
-  outline(context, area, index === state.frame && !state.playing ? "accent" : "line");
+  outline(context, area, step === state.frame && !state.playing ? "accent" : "line");
+  if (label) caption(context, label, area);
   if (!frame) return;
 
-  const { pivot, normalY } = clip.settings;
-  sprite.show(frame, { view: state.view, light: state.light, normalY });
+  sprite.show(frame, { view: state.view, light: state.light, normalY: clip.settings.normalY }, cell.blend);
   const middle = (repeats - 1) / 2;
-  const [x, y, width, height] = repeats > 1 ? alignByPivot(frame, [0.5, 0.5], box) : picture;
+  const [x, y, width, height] = picture;
   for (let row = -middle; row <= middle; row++) {
     for (let column = -middle; column <= middle; column++) {
       sprite.draw(context, camera.toScreen([x + column * width, y + row * height, width, height]));
     }
   }
+  if (state.view === "motion" && frame.motionScale) drawVectors(context, camera, cell);
+  if (cell.standing === "other" && !state.playing) {
+    context.fillStyle = theme("veil");
+    context.fillRect(...area);
+  }
 
   const [left, top, ...kept] = frame.kept;
   if (state.showTrim) outline(context, camera.toScreen([x + left, y + top, ...kept]), "trim", [4, 3]);
-  if (state.showPivot)
-    crosshair(context, camera.toScreen([x + pivot[0] * width, y + pivot[1] * height, 0, 0]));
-  const encoding = state.encoding !== "source" && (astc ? "ASTC" : "Source");
-  const label = [index !== null && index + 1, clip.direction?.toUpperCase(), encoding]
-    .filter(Boolean)
-    .join(" · ");
-  if (label) caption(context, label, area);
+  if (state.showPivot) drawPivot(context, camera, cell);
 }
 
-function pixelAt({ frame, picture, repeats }, point) {
-  if (!frame || repeats > 1) return undefined;
-  const [x, y] = point.map((value, axis) => Math.floor(value - picture[axis]));
-  const map = Object.hasOwn(frame.maps, state.view) ? state.view : "albedo";
-  if (x < 0 || y < 0 || x >= frame.width || y >= frame.height || !frame.maps[map]) return undefined;
+/**
+ * An arrow says where its pixel goes by the next frame.
+ * @type {(context: CanvasRenderingContext2D, camera: import("./camera.js").Camera, cell: Cell) => void}
+ */
+function drawVectors(context, camera, { frame, picture }) {
+  const [left, top] = picture;
+  const spacing = Math.ceil((ARROW_SPACING * devicePixelRatio) / camera.zoom);
+  for (let y = spacing >> 1; y < frame.height; y += spacing) {
+    for (let x = spacing >> 1; x < frame.width; x += spacing) {
+      if (frame.maps.albedo?.[4 * (y * frame.width + x) + 3] === 0) continue;
+      arrow(context, camera.toScreen([left + x + 0.5, top + y + 0.5, ...vectorAt(frame, x, y)]));
+    }
+  }
+}
+
+/** @type {(cell: Cell, point: number[]) => string | undefined} Only an exact frame has bytes worth giving. */
+function pixelAt({ frame, picture, repeats, standing, blend }, point) {
+  if (standing !== "exact" || blend) return undefined;
+  const [x, y] = point.map((value, axis) => {
+    const [offset, side] = [Math.floor(value - picture[axis]), picture[axis + 2]];
+    return repeats > 1 ? (offset + repeats * side) % side : offset;
+  });
+  if (!contains([0, 0, frame.width, frame.height], [x, y])) return undefined;
   const offset = 4 * (y * frame.width + x);
-  return `${x}, ${y} · ${map} ${frame.maps[map].subarray(offset, offset + 4).join(" ")}`;
+  const planes = planesOf(state.view).filter((plane) => frame.maps[plane]);
+  return [
+    `${x}, ${y}`,
+    ...planes.map((plane) => `${plane} ${frame.maps[plane].subarray(offset, offset + 4).join(" ")}`),
+  ].join(" · ");
 }

@@ -31,6 +31,7 @@ export function outline(context, [x, y, width, height], color, dashes = []) {
   context.strokeStyle = theme(color);
   context.setLineDash(dashes);
   context.strokeRect(x - 0.5, y - 0.5, width + 1, height + 1);
+  context.setLineDash([]);
 }
 
 /** @type {(context: Context, point: number[]) => void} */
@@ -43,12 +44,41 @@ export function crosshair(context, [x, y]) {
   }
 }
 
-/** @type {(context: Context, text: string, rectangle: number[]) => void} */
-export function caption(context, text, [x, y]) {
-  const size = 10 * devicePixelRatio;
-  context.font = `600 ${size}px ${theme("font")}`;
-  context.fillStyle = theme("veil");
-  context.fillRect(x, y, context.measureText(text).width + size, 1.7 * size);
+/** @type {(context: Context, segment: number[], color: string) => void} From a point, by a width and a height. */
+export function line(context, [x, y, width, height], color) {
+  context.beginPath();
+  context.moveTo(x + 0.5, y + 0.5);
+  context.lineTo(x + width + 0.5, y + height + 0.5);
+  context.strokeStyle = theme(color);
+  context.stroke();
+}
+
+/** @type {(context: Context, segment: number[]) => void} A dot marks where it starts. */
+export function arrow(context, [x, y, width, height]) {
+  line(context, [x, y, width, height], "text");
   context.fillStyle = theme("text");
-  context.fillText(text, x + size / 2, y + 1.2 * size);
+  context.fillRect(x - 1, y - 1, 3, 3);
+}
+
+/** @type {(context: Context, point: number[], color: string) => void} Marks what can be dragged. */
+export function knob(context, [x, y], color) {
+  context.beginPath();
+  context.arc(x + 0.5, y + 0.5, 4.5 * devicePixelRatio, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: theme(color), strokeStyle: "black" });
+  context.fill();
+  context.stroke();
+}
+
+export const captionHeight = () => Math.round(16 * devicePixelRatio);
+
+/** @type {(context: Context, text: string, rectangle: number[]) => void} Above the rectangle, and no wider. */
+export function caption(context, text, [x, y, width]) {
+  context.save();
+  context.beginPath();
+  context.rect(x, y - captionHeight(), width, captionHeight());
+  context.clip();
+  context.font = `600 ${10 * devicePixelRatio}px ${theme("font")}`;
+  context.fillStyle = theme("muted");
+  context.fillText(text, x, y - 5 * devicePixelRatio);
+  context.restore();
 }

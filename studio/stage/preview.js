@@ -1,126 +1,147 @@
 // Fetches the frames on the stage, one request at a time. Each request is chosen when the one before it ends,
 // so it always carries the newest value of a slider, and the values in between are never rendered.
+//
+// A fluid comes in three passes: the playhead's frame on a coarse grid, then all frames so, and then all exactly.
+// Where the server has kept the simulation, the first two are exact already.
 
 import * as api from "../api.js";
-import { durationsOf, isSettled, state, update, watch } from "../state.js";
-import { Reel } from "./reel.js";
+import { isSettled, state, update, watch } from "../state.js";
+import {
+  currentFrame,
+  forgetExcess,
+  framesThatFit,
+  indexOf,
+  isStuck,
+  orderOf,
+  tracks,
+  versionOf,
+} from "./tracks.js";
 
-/** @typedef {{clip: import("../api.js").Clip, astc: boolean, reel: Reel}} Track */
+/**
+ * @typedef {import("./tracks.js").Track} Track
+ * @typedef {{track: Track, first: number, count: number, coarse: boolean}} Chunk
+ */
 
-const MEMORY_BYTES = 384 << 20;
 const CHUNK_BYTES = 4 << 20;
 const CHUNK_FRAMES = 4;
-const ENCODINGS = { source: [false], astc: [true], both: [false, true] };
+/** During a drag, a frame is left to finish, or none ever would. One that takes longer than this is not. */
+const PATIENCE_MS = 600;
 
-/** @type {Map<string, Reel>} */
-const reels = new Map();
-let busy = false;
+/** @type {{track: Track, order: string, isOfDraft: boolean, began: number, control: AbortController} | null} */
+let running = null;
 let clock = 0;
 
 export function startPreview() {
-  // A failure may have had a passing cause, so each load of the project earns another try.
-  watch(["rows"], () => reels.forEach((reel) => reel.outcome?.failed && (reel.outcome = undefined)));
-  watch(["row", "edits", "loadedEdits", "frame", "encoding", "online"], fetchMissing);
+  watch(["row", "edits", "loadedEdits", "frame", "online", "tab"], follow);
+  watch(["encoding", "codec", "target", "view", "showBlend"], follow);
 }
 
-export const isPreviewBusy = () => busy;
+export const isPreviewBusy = () => running !== null;
 
 /** @returns {boolean} Whether the stage has all that it is going to get for the draft. */
-export const isPreviewDone = () => isSettled() && state.row?.id === state.selected && !nextChunk();
+export const isPreviewDone = () => isSettled() && (state.row?.id ?? null) === state.selected && !nextChunk();
 
-/** @returns {Track[]} One for each picture on the stage. */
-export function tracks() {
-  return ENCODINGS[state.encoding].flatMap((astc) =>
-    (state.row?.clips ?? []).map((clip) => {
-      const id = `${astc} ${clip.name}`;
-      if (!reels.has(id)) reels.set(id, new Reel());
-      return { clip, astc, reel: reels.get(id) };
-    }),
-  );
+async function follow() {
+  if (running) return isObsolete() && running.control.abort();
+  for (let chunk; (chunk = nextChunk());) await fetchChunk(chunk);
 }
 
-/**
- * @param {Track} track
- * @returns {import("../api.js").Frame | undefined} The best picture there is for the playhead.
- */
-export function visibleFrame(track) {
-  const { reel } = track;
-  if (isCurrent(track, state.frame) || isStuck(track)) reel.latest = reel.at(state.frame) ?? reel.latest;
-  return reel.latest;
+function isObsolete() {
+  const track = tracks().find(({ reel }) => reel === running.track.reel);
+  if (!track) return true;
+  if (JSON.stringify(orderOf(track)) === running.order) return false;
+  return !running.isOfDraft || performance.now() - running.began > PATIENCE_MS;
 }
 
-/** @type {(track: Track, index: number) => boolean} */
-export const isCurrent = (track, index) => track.reel.has(index, versionOf(track));
-
-/** @returns {import("../api.js").Problem[]} What went wrong in rendering the selected row. */
-export const renderProblems = () => tracks().flatMap((track) => outcomeOf(track)?.problems ?? []);
-
-// Until the project is loaded with the draft, the clip's key is not known, and the draft stands for it.
-const versionOf = ({ clip }) => (isSettled() ? clip.key : JSON.stringify(state.edits));
-const outcomeOf = (track) => (track.reel.outcome?.version === versionOf(track) ? track.reel.outcome : null);
-const isStuck = (track) => (state.row.broken && isSettled()) || outcomeOf(track)?.failed || !state.online;
-
-async function fetchMissing() {
-  if (busy) return;
-  busy = true;
-  for (let chunk; (chunk = nextChunk());) {
-    await fetchChunk(chunk);
-    forgetExcess();
-    update({ arrivals: state.arrivals + 1 });
-  }
-  busy = false;
-}
-
-/** The missing frames nearest the playhead. Directions take turns, so that they fill in together. */
+/** @returns {Chunk | null} Directions take turns, so that they fill in together. */
 function nextChunk() {
-  if (state.row?.id !== state.selected) return null;
+  if (state.row?.id !== state.selected || state.tab !== "clip") return null;
+  // Vectors need the whole clip, which is too much for a drag.
+  if (state.view === "motion" && !isSettled()) return null;
   const waiting = tracks()
     .filter((track) => !isStuck(track))
     .sort((a, b) => a.reel.usedAt - b.reel.usedAt);
-  const length = durationsOf(state.row).length;
-  const reach = isSettled() ? Math.min(length, framesThatFit()) : 1;
-  for (let ahead = 0; ahead < reach; ahead++) {
-    const first = (state.frame + ahead) % length;
-    const track = waiting.find((track) => !isCurrent(track, first));
-    if (!track) continue;
-    const affordable = Math.floor(CHUNK_BYTES / (track.reel.frameBytes || Infinity));
-    const most = Math.min(CHUNK_FRAMES, affordable, reach - ahead, length - first);
-    let count = 1;
-    while (count < most && !isCurrent(track, first + count)) count++;
-    return { track, first, count, isVisible: ahead === 0 };
+  const reach = isSettled() ? framesThatFit() : 1;
+  for (const coarse of isSettled() ? [true, false] : [true]) {
+    const needs = waiting.map((track) => ({ track, ...missingFrames(track, reach, coarse) }));
+    const [need] = needs.filter(({ missing }) => missing.length > 0).sort((a, b) => a.distance - b.distance);
+    if (need) return { track: need.track, coarse, ...rangeOf(need, coarse) };
   }
   return null;
 }
 
-async function fetchChunk({ track, first, count, isVisible }) {
-  const { clip, astc, reel } = track;
-  const version = versionOf(track);
-  const query = { edits: state.edits, clip: clip.name, first, count, astc, channel: "stage" };
-  const { key, frames = [], problems } = await api.frames(query).catch((failure) => failure);
-  const isOfDraft = version !== clip.key;
-  reel.store(frames, isOfDraft ? [key, version] : [key]);
+/** @type {(track: Track, reach: number, mayBeCoarse: boolean) => {missing: number[], distance: number}} Nearest first. */
+function missingFrames(track, reach, mayBeCoarse) {
+  const [{ length }, playhead, order] = [track.clip.durations, indexOf(track), orderOf(track)];
+  const missing = Array.from(
+    { length: Math.min(length, reach) },
+    (_, ahead) => (playhead + ahead) % length,
+  ).filter((index) => {
+    const frame = track.reel.find(index, order);
+    return !frame || (frame.coarse && !mayBeCoarse);
+  });
+  return { missing, distance: (missing[0] - playhead + length) % length };
+}
+
+/** @type {(need: {track: Track, missing: number[], distance: number}, coarse: boolean) => {first: number, count: number}} */
+function rangeOf({ track, missing, distance }, coarse) {
+  const needsMotion = orderOf(track).maps.includes("motion");
+  const isFirstLook =
+    coarse && distance === 0 && !needsMotion && missing.length === track.clip.durations.length;
+  // A simulation starts again for each request, and vectors are found for the whole clip.
+  const isWhole = needsMotion || (track.clip.simulated && !isFirstLook);
+  const fits = framesThatFit() >= track.clip.durations.length;
+  if (isWhole && fits)
+    return { first: Math.min(...missing), count: Math.max(...missing) - Math.min(...missing) + 1 };
+
+  const affordable = track.clip.simulated ? 1 : Math.floor(CHUNK_BYTES / (track.reel.frameBytes || Infinity));
+  const most = isWhole ? missing.length : Math.min(CHUNK_FRAMES, affordable);
+  let count = 1;
+  while (count < most && missing[count] === missing[0] + count) count++;
+  return { first: missing[0], count };
+}
+
+/** @param {Chunk} chunk */
+async function fetchChunk({ track, first, count, coarse }) {
+  const { clip, codec, reel } = track;
+  const [{ version, maps }, control, isOfDraft] = [orderOf(track), new AbortController(), !isSettled()];
+  const order = JSON.stringify({ version, maps });
+  running = { track, order, isOfDraft, began: performance.now(), control };
+  const query = {
+    edits: state.edits,
+    clip: clip.name,
+    first,
+    count,
+    coarse,
+    maps,
+    codec,
+    target: state.target,
+  };
+  let problems = [];
+  try {
+    for await (const reply of api.frames({ ...query, channel: "stage" }, control.signal)) {
+      problems = reply.problems;
+      receive(track, reply.frames, [versionOf(reply.key), ...(isOfDraft ? [version] : [])], maps);
+    }
+  } catch (failure) {
+    if (!(failure instanceof api.Failure)) throw failure;
+    problems = failure.problems;
+  }
   // Another key than the one asked for means that a file has just been saved, and a reload is on its way.
-  reel.outcome = { version, problems, failed: frames.length === 0 || !reel.has(first, version) };
+  const arrived = reel.find(first, { version, maps });
+  const isError = problems.some(({ severity }) => severity === "error");
+  if (!control.signal.aborted)
+    reel.outcome = { order, problems, failed: isError || !arrived || (!coarse && arrived.coarse) };
   reel.usedAt = ++clock;
-  if (isVisible) reel.latest = frames[0] ?? reel.latest;
+  running = null;
+  forgetExcess();
+  update({ arrivals: state.arrivals + 1 });
 }
 
-function framesThatFit() {
-  const bytes = tracks().reduce((sum, { reel }) => sum + reel.frameBytes, 0);
-  return Math.max(1, Math.floor(MEMORY_BYTES / bytes));
-}
-
-/** A clip too big to hold keeps the frames ahead of the playhead, and other clips share what room is left. */
-function forgetExcess() {
-  const length = durationsOf(state.row).length;
-  const reach = framesThatFit();
-  const staged = tracks().map(({ reel }) => reel);
-  let bytes = 0;
-  for (const reel of staged) {
-    reel.keepOnly((index) => index < length && (index - state.frame + length) % length < reach);
-    bytes += reel.bytes;
-  }
-  for (const [id, reel] of [...reels].sort(([, a], [, b]) => b.usedAt - a.usedAt)) {
-    if (!staged.includes(reel) && (bytes += reel.bytes) > MEMORY_BYTES) reels.delete(id);
-  }
+function receive(track, frames, versions, maps) {
+  track.reel.store(frames, versions, maps);
+  const isStaged = state.row?.clips.includes(track.clip);
+  const atPlayhead = isStaged && currentFrame(track, indexOf(track));
+  track.reel.latest = atPlayhead || frames[0] || track.reel.latest;
+  update({ arrivals: state.arrivals + 1 });
 }

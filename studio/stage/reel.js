@@ -3,14 +3,17 @@
 
 import { sum } from "../format.js";
 
-/** @typedef {import("../api.js").Frame} Frame */
+/**
+ * @typedef {import("../api.js").Frame} Frame
+ * @typedef {{version: string, maps: string[]}} Order `maps` are those besides the atlas's own.
+ */
 
 export class Reel {
-  /** @type {Map<number, {frame: Frame, versions: string[]}>} */
+  /** @type {Map<number, {frame: Frame, versions: string[], maps: string[]}>} */
   #slots = new Map();
   /** @type {Frame | undefined} Stands in for a frame that has not come yet. */
   latest;
-  /** @type {{version: string, problems: import("../api.js").Problem[], failed: boolean} | undefined} */
+  /** @type {{order: string, problems: import("../api.js").Problem[], failed: boolean} | undefined} */
   outcome;
   usedAt = 0;
 
@@ -22,9 +25,12 @@ export class Reel {
     return sum(Array.from(this.#slots.values(), ({ frame }) => bytesOf(frame)));
   }
 
-  /** @type {(index: number, version: string) => boolean} */
-  has(index, version) {
-    return this.#slots.get(index)?.versions.includes(version) ?? false;
+  /** @type {(index: number, order: Order) => Frame | undefined} Only if it is up to date, though perhaps coarse. */
+  find(index, { version, maps }) {
+    const slot = this.#slots.get(index);
+    return slot?.versions.includes(version) && maps.every((map) => slot.maps.includes(map))
+      ? slot.frame
+      : undefined;
   }
 
   /** @type {(index: number) => Frame | undefined} */
@@ -32,9 +38,9 @@ export class Reel {
     return this.#slots.get(index)?.frame;
   }
 
-  /** @type {(frames: Frame[], versions: string[]) => void} Each of `versions` names these frames. */
-  store(frames, versions) {
-    for (const frame of frames) this.#slots.set(frame.index, { frame, versions });
+  /** @type {(frames: Frame[], versions: string[], maps: string[]) => void} Each of `versions` names these frames. */
+  store(frames, versions, maps) {
+    for (const frame of frames) this.#slots.set(frame.index, { frame, versions, maps });
   }
 
   /** @param {(index: number) => boolean} isWanted */

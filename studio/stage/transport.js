@@ -1,51 +1,61 @@
 // Playback, and the timeline under the stage.
 
 import { byId, onDrag, painter, theme } from "../dom.js";
-import { clamp, sum } from "../format.js";
-import { durationsOf, state, update, watch } from "../state.js";
-import { isCurrent, tracks } from "./preview.js";
+import { clamp } from "../format.js";
+import { timelineOf } from "../project/rows.js";
+import { isSettled, state, update, watch } from "../state.js";
+import { showsBlend } from "./arrangement.js";
+import { isStuck, standingAt, tracks } from "./tracks.js";
 
 /** A longer gap means that the tab was hidden, and is not worth catching up on. */
 const LONGEST_TICK_SECONDS = 0.25;
 
-const timeline = byId("timeline");
+const canvas = byId("timeline");
 
 /**
- * Pauses on a frame. Either end wraps round to the other.
- * @param {number} index
+ * Pauses on a step. Either end wraps round to the other.
+ * @param {number} step
  */
-export function goToFrame(index) {
-  const { length } = durationsOf(state.row);
-  if (length > 0) update({ playing: false, frame: (index + length) % length });
-}
-
-/** @type {(durations: number[], seconds: number) => number} */
-export function frameAt(durations, seconds) {
-  let end = 0;
-  const index = durations.findIndex((duration) => (end += duration) > seconds);
-  return index < 0 ? durations.length - 1 : index;
+export function goToFrame(step) {
+  const { length } = timelineOf(state.row);
+  if (length > 0) update({ playing: false, frame: (step + length) % length, phase: 0 });
 }
 
 export function startTransport() {
-  watch(["row", "frame", "arrivals", "encoding", "edits", "loadedEdits"], painter(timeline, paintTimeline));
+  const repaint = painter(canvas, paintTimeline);
+  watch(["row", "frame", "phase", "arrivals", "edits", "loadedEdits"], repaint);
+  watch(["encoding", "codec", "target", "view", "showBlend"], repaint);
   watch(["row", "frame"], showPosition);
-  onDrag(timeline, ({ offsetX }) => {
-    const durations = durationsOf(state.row);
-    goToFrame(frameAt(durations, clamp(offsetX / timeline.clientWidth, 0, 1) * sum(durations)));
+  watch(["showBlend"], () => update({ phase: 0 }));
+  onDrag(canvas, ({ offsetX }) => {
+    const timeline = timelineOf(state.row);
+    if (timeline.length === 0) return;
+    const { index, phase } = timeline.stepAt(clamp(offsetX / canvas.clientWidth, 0, 1) * timeline.seconds);
+    update({ playing: false, frame: index, phase: showsBlend() ? phase : 0 });
   });
+  byId("speed").onchange = ({ target }) => update({ speed: target.value });
   play();
+}
+
+/** Playback waits for a frame that is on its way, so a simulation plays as it is computed. */
+function isAwaited(step) {
+  const staged = tracks().filter((track) => !isStuck(track));
+  return isSettled() && standingAt(step, staged) === "missing";
 }
 
 function play() {
   let before = 0;
   let owed = 0;
   requestAnimationFrame(function tick(now) {
-    const durations = durationsOf(state.row);
-    if (state.playing && state.tab === "clip" && durations.length > 1) {
+    const { durations, length } = timelineOf(state.row);
+    if (state.playing && state.tab === "clip" && length > 1) {
       let { frame } = state;
       owed += Math.min((now - before) / 1000, LONGEST_TICK_SECONDS) * Number(state.speed);
-      for (; owed >= durations[frame]; frame = (frame + 1) % durations.length) owed -= durations[frame];
-      update({ frame });
+      for (; owed >= durations[frame] && !isAwaited((frame + 1) % length); frame = (frame + 1) % length) {
+        owed -= durations[frame];
+      }
+      owed = Math.min(owed, durations[frame]);
+      update({ frame, phase: showsBlend() ? (owed / durations[frame]) % 1 : 0 });
     } else {
       owed = 0;
     }
@@ -55,31 +65,39 @@ function play() {
 }
 
 function showPosition() {
-  const durations = durationsOf(state.row);
-  const { length } = durations;
-  const seconds = (frames) => sum(durations.slice(0, frames)).toFixed(2);
+  const timeline = timelineOf(state.row);
+  const { length, seconds } = timeline;
   byId("position").textContent = length ? `${state.frame + 1} / ${length}` : "";
-  byId("time").textContent = length ? `${seconds(state.frame)} / ${seconds(length)} s` : "";
-  Object.assign(timeline, { ariaValueNow: state.frame + 1, ariaValueMax: length });
+  byId("time").textContent = length
+    ? `${timeline.timeOf(state.frame).toFixed(2)} / ${seconds.toFixed(2)} s`
+    : "";
+  Object.assign(canvas, { ariaValueNow: state.frame + 1, ariaValueMax: length });
 }
 
-/** A block for each frame, as wide as it is long, and dim until it is up to date. */
+/** A block for each step, as wide as it is long, and dim until it is up to date. */
 function paintTimeline(context, width, height) {
   context.clearRect(0, 0, width, height);
-  const durations = durationsOf(state.row);
-  const staged = tracks();
-  const scale = width / sum(durations);
-  const gap = width / durations.length > 6 ? Math.round(2 * devicePixelRatio) : 0;
-  const [ready, waiting, accent] = ["frame-ready", "frame-waiting", "accent"].map(theme);
+  const [timeline, staged] = [timelineOf(state.row), tracks()];
+  const gap = width / timeline.length > 6 ? Math.round(2 * devicePixelRatio) : 0;
+  const colors = {
+    exact: theme("frame-ready"),
+    coarse: theme("frame-coarse"),
+    missing: theme("frame-waiting"),
+  };
   const inset = Math.round(height / 5);
-  let start = 0;
-  for (const [index, duration] of durations.entries()) {
-    const left = Math.round(start * scale);
-    const span = Math.round((start += duration) * scale) - left - gap;
-    context.fillStyle = staged.every((track) => isCurrent(track, index)) ? ready : waiting;
-    context.fillRect(left, inset, span, height - 2 * inset);
-    if (index !== state.frame) continue;
-    context.fillStyle = accent;
-    context.fillRect(left - 1, 0, span + 2, height);
+  const edge = (step, phase) => Math.round((timeline.timeOf(step, phase) * width) / timeline.seconds);
+  for (let step = 0; step < timeline.length; step++) {
+    const [left, right] = [edge(step, 0), edge(step, 1) - gap];
+    context.fillStyle = colors[standingAt(step, staged)];
+    context.fillRect(left, inset, right - left, height - 2 * inset);
   }
+  if (timeline.length === 0) return;
+  const left = edge(state.frame, state.phase);
+  context.fillStyle = theme("accent");
+  context.fillRect(
+    left - 1,
+    0,
+    showsBlend() ? 3 * devicePixelRatio : edge(state.frame, 1) - gap - left + 2,
+    height,
+  );
 }

@@ -5,7 +5,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { identify } from "../../studio/merge/identity.js";
 import { merge } from "../../studio/merge/merge.js";
-import { applyEdit, editsBetween } from "../../studio/project/edits.js";
+import { editsBetween } from "../../studio/project/difference.js";
+import { applyEdit } from "../../studio/project/edits.js";
 
 const ROUNDS = Number(process.env.MERGE_ROUNDS ?? 400);
 const HOLDERS = ["clips", "actors", "actions", "layers", "attach"];

@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { identify } from "../../studio/merge/identity.js";
 import { assume } from "../../studio/merge/marks.js";
 import { merge } from "../../studio/merge/merge.js";
-import { applyEdit, editsBetween } from "../../studio/project/edits.js";
+import { editsBetween } from "../../studio/project/difference.js";
+import { applyEdit } from "../../studio/project/edits.js";
 
 /** @type {(value: object) => object} Without the page's marks. */
 const plain = (value) => JSON.parse(JSON.stringify(value));
