@@ -34,6 +34,7 @@ for (const [atlas, flags] of Object.entries({
       loops: 0,
       turningActors: 0,
       actorsAskedAgain: 0,
+      eventsAndBones: 0,
       pooledCasts: 0,
       followingSigils: 0,
     });

@@ -108,6 +108,14 @@ test("what could not be played is refused by name", () => {
     [withClip(clipOf({ startFrame: 60 })), /"bad" has a frame outside/],
     [withClip({ fps: 8, frames: [{ ...FRAME, x: 250 }] }), /"bad" has a frame outside/],
     [withClip(clipOf({ actor: "orc", action: "walk", direction: "left" })), /"bad" has an unknown direction/],
+    ...["hit", [1], { hit: 0 }].map((events) => [
+      withClip({ fps: 8, frames: [FRAME, { ...FRAME, events }] }),
+      /"bad" has events that are not a list of names/,
+    ]),
+    ...[[1, 2], [1, 2, null], [1, 2, "3"], "123", null].map((tip) => [
+      withClip({ fps: 8, frames: [FRAME, { ...FRAME, bones: { tip } }] }),
+      /"bad" has a bone that is not three numbers/,
+    ]),
   ];
   for (const [manifest, message] of cases) assert.throws(() => read(manifest), message);
 });

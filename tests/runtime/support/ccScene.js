@@ -213,6 +213,7 @@ export class Node extends Emitter {
   }
 
   setWorldPosition(x, y, z) {
+    if (y === undefined) ({ x, y, z } = x);
     const { m00, m01, m04, m05, m12, m13 } = this.parent?.getWorldMatrix() ?? new Mat4();
     const [across, up, area] = [x - m12, y - m13, m00 * m05 - m04 * m01];
     this.setPosition((m05 * across - m04 * up) / area, (m00 * up - m01 * across) / area, z);

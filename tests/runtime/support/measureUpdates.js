@@ -1,7 +1,7 @@
 // Prints the bytes that 100,000 updates allocate. `allocation.test.js` runs it with the flags it needs.
 
 import { GCProfiler, getHeapStatistics } from "node:v8";
-import { director, Director, Node, UIOpacity } from "cc";
+import { director, Director, Node, UIOpacity, Vec3 } from "cc";
 import { SpriteAtlasRenderer } from "../../../runtime/cocos/scripts/animation/SpriteAtlasRenderer.ts";
 import { SkillVfxPlayer } from "../../../runtime/cocos/scripts/combat/SkillVfxPlayer.ts";
 import { actorClips, atlasOf, atlasWithMaps, clipOf, EIGHT_DIRECTIONS, rendererFor } from "./atlases.js";
@@ -12,12 +12,22 @@ const ROUNDS = 12;
 const CARRY_ON = { restart: false };
 const HEADINGS = Array.from({ length: TICKS }, (_, tick) => ({ x: Math.cos(tick), y: Math.sin(tick) }));
 const BLENDS = process.argv.includes("--motion");
+const TIP = new Vec3();
 
+const markedFrames = Array.from({ length: 8 }, (_, index) => ({
+  x: 32 * index,
+  y: 0,
+  w: 32,
+  h: 32,
+  bones: { tip: [index / 3, -0.5, index] },
+  ...(index % 4 === 0 && { events: ["step", "dust"] }),
+}));
 const clips = {
   // From one page on to the next.
   skill_1_bolt: clipOf({ startFrame: BLENDS ? 60 : 0, motionScale: 0.1 }),
   sigil_2_ward: clipOf({ motionScale: 0.1 }),
   ...actorClips("orc", "walk", EIGHT_DIRECTIONS, { loop: true, motionScale: 0.1 }),
+  ...actorClips("orc", "run", EIGHT_DIRECTIONS, { loop: true, motionScale: 0.1, frames: markedFrames }),
 };
 // Its sizes are then fractions, which V8 might box.
 const fields = process.argv.includes("--scaled") ? { scale: 0.3 } : {};
@@ -42,6 +52,8 @@ const sigils = Array.from({ length: SPRITES }, (_, index) => {
 
 let asksAgain = false;
 let draws = false;
+let readsBones = false;
+let heard = 0;
 
 function started(start) {
   sprites.forEach(start);
@@ -62,6 +74,7 @@ function runUpdates(renderers, ticks) {
       renderers[index].face(HEADINGS[tick]);
       if (asksAgain) renderers[index].playAction("orc", "walk", CARRY_ON);
       renderers[index].update(1 / 60);
+      if (readsBones && !renderers[index].bone("tip", TIP)) throw new Error("There is no bone to measure");
     }
     if (draws) director.emit(Director.EVENT_BEFORE_DRAW);
   }
@@ -79,12 +92,17 @@ function heapGrowth(renderers, ticks) {
 }
 
 const allocating = { onComplete: () => (globalThis.litter = {}) };
+const listening = { onEvent: () => heard++ };
 const scenarios = {
   loops: () => started((sprite) => sprite.play("skill_1_bolt", { loop: true })),
   turningActors: () => started((sprite) => sprite.playAction("orc", "walk")),
   actorsAskedAgain: () => {
     asksAgain = true;
     return sprites;
+  },
+  eventsAndBones: () => {
+    readsBones = true;
+    return started((sprite) => sprite.playAction("orc", "run", listening));
   },
   pooledCasts: castAll,
   followingSigils: () => {
@@ -101,11 +119,12 @@ const least = {};
 let overhead = Infinity;
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, prepare] of Object.entries(scenarios)) {
-    asksAgain = draws = false;
+    asksAgain = draws = readsBones = false;
     least[name] = Math.min(least[name] ?? Infinity, heapGrowth(prepare(), TICKS));
   }
   // Reading the heap's size allocates too.
   overhead = Math.min(overhead, heapGrowth(sprites, 0));
 }
+if (heard === 0) throw new Error("There were no events to measure");
 for (const name of Object.keys(least)) least[name] -= overhead;
 console.log(JSON.stringify(least));

@@ -16,6 +16,8 @@ export interface PlayOptions {
   readonly loop?: boolean;
   /** Called when the clip ends by itself: never for a loop, nor after `stop` or another `play`. */
   readonly onComplete?: () => void;
+  /** Called with each event of each frame reached, until `stop` or another `play`. Frame 0's come at once. */
+  readonly onEvent?: (name: string) => void;
   /** With `false`, asking again for what was last started changes nothing, unless it was stopped. */
   readonly restart?: boolean;
 }
@@ -35,6 +37,9 @@ export class SpriteAtlasRenderer extends Component {
   /** The clip or action last started, until `stop`. */
   private started: Clip | readonly Facing[] | null = null;
   private onComplete: (() => void) | undefined = undefined;
+  private onEvent: ((name: string) => void) | undefined = undefined;
+  /** Counts plays and stops, so that `report` notices one made by its handler. */
+  private turn = 0;
   /** Where the clip on show is from. */
   private source: VfxAtlas | null = null;
   private blender: FrameBlender | null = null;
@@ -106,12 +111,29 @@ export class SpriteAtlasRenderer extends Component {
     this.playhead.playing = false;
     this.started = null;
     this.onComplete = undefined;
+    this.onEvent = undefined;
+    this.turn++;
+  }
+
+  /**
+   * Sets `out` to a bone's place in the frame on show, in this node's space: y up, and z toward the viewer.
+   * If the frame has no such bone, changes nothing and gives false.
+   */
+  bone(name: string, out: { x: number; y: number; z: number }): boolean {
+    const { clip, frame } = this.playhead;
+    const bone = clip && this.source?.layout.frames[clip.firstFrame + frame].bones?.get(name);
+    if (!bone) return false;
+    out.x = bone.x;
+    out.y = bone.y;
+    out.z = bone.z;
+    return true;
   }
 
   protected override update(deltaSeconds: number): void {
     if (!this.playing) return;
-    this.playhead.advance(deltaSeconds);
+    const reached = this.playhead.advance(deltaSeconds);
     this.show();
+    this.report(reached);
     if (this.playhead.playing) return;
     const { onComplete } = this;
     this.onComplete = undefined;
@@ -129,8 +151,29 @@ export class SpriteAtlasRenderer extends Component {
     this.source = atlas;
     this.shown = null;
     this.onComplete = options?.onComplete;
+    this.onEvent = options?.onEvent;
+    this.turn++;
     this.playhead.start(clip, options?.loop ?? clip.loop);
     this.show();
+    // Frames of no duration are already behind it.
+    this.report(this.playhead.frame + 1);
+  }
+
+  /** Reports the events of the last `count` frames reached, oldest first. */
+  private report(count: number): void {
+    const { onEvent, source, turn } = this;
+    const { clip, frame } = this.playhead;
+    if (!onEvent || !source || !clip) return;
+    const { length } = clip.frameEnds;
+    for (let ago = count - 1; ago >= 0; ago--) {
+      const { events } = source.layout.frames[clip.firstFrame + ((frame + length - (ago % length)) % length)];
+      if (!events) continue;
+      // An iterator would allocate.
+      for (let index = 0; index < events.length; index++) {
+        onEvent(events[index]);
+        if (this.turn !== turn) return;
+      }
+    }
   }
 
   private prepareSprite(): void {

@@ -2,6 +2,8 @@ import type { Clip } from "./layout";
 
 /** Thirty steps of 1/60 s add up to a hair under 0.5 s, and must still end a clip of that length. */
 const SLACK_SECONDS = 1e-6;
+/** A long stall must not report hours of footsteps. */
+const MOST_LAPS_REPORTED = 4;
 
 /** A position in a clip, which depends on the time passed and not on the steps it came in. */
 export class Playhead {
@@ -29,21 +31,26 @@ export class Playhead {
     this.catchUp(clip);
   }
 
-  advance(deltaSeconds: number): void {
+  /** Gives how many frames started on the way, of which the last is `frame`. */
+  advance(deltaSeconds: number): number {
     const { clip } = this;
     const step = deltaSeconds * this.speed;
-    if (!clip || !this.playing || !(step > 0 && step < Infinity)) return;
+    if (!clip || !this.playing || !(step > 0 && step < Infinity)) return 0;
 
+    const { length } = clip.frameEnds;
+    let before = this.frame;
     this.seconds += step;
     const laps = Math.floor((this.seconds + SLACK_SECONDS) / clip.duration);
     if (laps > 0 && this.loop) {
       this.seconds -= laps * clip.duration;
+      before -= (laps > MOST_LAPS_REPORTED ? MOST_LAPS_REPORTED + 1 : laps | 0) * length;
       this.frame = 0;
     } else if (laps > 0) {
       this.seconds = clip.duration;
       this.playing = false;
     }
     this.catchUp(clip);
+    return Math.min(this.frame - before, MOST_LAPS_REPORTED * length);
   }
 
   /** How far it is from this frame to the next, out of `steps`. The last frame of a one-shot has no next. */

@@ -23,6 +23,9 @@ export interface Motion {
   readonly wraps: boolean;
 }
 
+/** In the node's units from the pivot: right, up and toward the viewer. */
+export type Bone = Vector & { readonly z: number };
+
 export interface FrameLayout {
   readonly page: number;
   readonly normalY: NormalY;
@@ -37,6 +40,8 @@ export interface FrameLayout {
   readonly anchor: Vector;
   readonly slice?: Borders;
   readonly motion?: Motion;
+  readonly events?: readonly string[];
+  readonly bones?: ReadonlyMap<string, Bone>;
 }
 
 export interface Clip {

@@ -26,6 +26,10 @@ export interface ManifestFrame {
   /** The rectangle's top left inside the untrimmed frame. */
   readonly offset?: Pair;
   readonly sourceSize?: Pair;
+  /** What happens as this frame starts. */
+  readonly events?: readonly string[];
+  /** In the page's pixels from the pivot: right, down and toward the viewer. */
+  readonly bones?: Readonly<Record<string, readonly [number, number, number]>>;
 }
 
 export interface ManifestClip {

@@ -1,5 +1,5 @@
 import { headingOf } from "./directions";
-import type { AtlasLayout, Clip, Facing, FrameLayout, Motion, PageLayout } from "./layout";
+import type { AtlasLayout, Bone, Clip, Facing, FrameLayout, Motion, PageLayout } from "./layout";
 import type { Manifest, ManifestClip, ManifestFrame, Pair } from "./manifest";
 import { readPages } from "./readPages";
 
@@ -22,6 +22,8 @@ export function readManifest(name: string, json: unknown, hasImage: (file: strin
     if (!sourceFrames.every((frame) => isOnAPage(frame, pages))) {
       throw refusal("has a frame outside the atlas");
     }
+    if (!sourceFrames.every(hasValidEvents)) throw refusal("has events that are not a list of names");
+    if (!sourceFrames.every(hasValidBones)) throw refusal("has a bone that is not three numbers");
     const frameEnds = frameEndsOf(sourceFrames, source.fps);
     const duration = frameEnds[frameEnds.length - 1];
     if (!(duration > 0 && duration < Infinity)) throw refusal("needs an fps or frame durations above 0");
@@ -85,6 +87,15 @@ function isOnAPage({ x, y, w, h, page = 0 }: ManifestFrame, pages: readonly Page
   return fitsAcross && fitsDown;
 }
 
+function hasValidEvents({ events }: ManifestFrame): boolean {
+  return !events || (Array.isArray(events) && events.every((name) => typeof name === "string"));
+}
+
+function hasValidBones({ bones }: ManifestFrame): boolean {
+  const isPoint = (at: unknown) => Array.isArray(at) && at.length === 3 && at.every(Number.isFinite);
+  return !bones || Object.keys(bones).every((name) => isPoint(bones[name]));
+}
+
 function frameEndsOf(frames: readonly ManifestFrame[], fps = 0): number[] {
   let end = 0;
   return frames.map((frame) => (end += frame.duration ?? 1 / fps));
@@ -105,7 +116,19 @@ function placeFrame(frame: ManifestFrame, clip: ManifestClip, manifest: Manifest
     offset: { x: left + w / 2 - width / 2, y: height / 2 - top - h / 2 },
     anchor: { x: steady((left + pivotX * w) / width), y: steady(1 - (top + pivotY * h) / height) },
     ...(clip.slice && { slice: clip.slice }),
+    ...(frame.events && { events: frame.events }),
+    ...(frame.bones && { bones: placeBones(frame.bones, scale) }),
   };
+}
+
+function placeBones(bones: NonNullable<ManifestFrame["bones"]>, scale: number): Map<string, Bone> {
+  const placed = new Map<string, Bone>();
+  for (const name of Object.keys(bones)) {
+    const [right, down, toward] = bones[name];
+    // Subtracted, as negating 0 gives -0.
+    placed.set(name, { x: right / scale, y: 0 - down / scale, z: toward / scale });
+  }
+  return placed;
 }
 
 function motionOf({ originalSize }: FrameLayout, clip: ManifestClip, next: number): Motion | undefined {
