@@ -15,8 +15,13 @@ test("the Knight", async (t) => {
   const actions = Object.fromEntries(ANIMATIONS.map((animation) => [animation, { animation, frames: 8 }]));
   const actor = { ...KNIGHT, frame: [128, 128], pixelsPerUnit: 23, actions };
   // three.js dilates nothing, so neither does the first bake.
-  const projects = [0, 8].map((dilate) =>
-    projectWith(t, actor, { maps: ["albedo", "normal"], atlas: { dilate, trim: true } }),
+  const variants = [
+    ["vfxbake, 1 thread", 0, {}],
+    ["The same, with dilation", 8, {}],
+    ["With dilation, a shadow and occlusion", 8, { shadow: true, occlusion: true }],
+  ];
+  const projects = variants.map(([, dilate, more]) =>
+    projectWith(t, { ...actor, ...more }, { maps: ["albedo", "normal"], atlas: { dilate, trim: true } }),
   );
   const bake = async (project) =>
     (await project.run("bake", "--backend", "cpu", "--threads", "1", "--no-cache")).stages.frames;
@@ -25,10 +30,12 @@ test("the Knight", async (t) => {
   t.after(() => browser.close());
 
   const rounds = [];
-  while (rounds.length < ROUNDS)
-    rounds.push([await run({ job: "time", actor }), await bake(projects[0]), await bake(projects[1])]);
+  while (rounds.length < ROUNDS) {
+    rounds.push([await run({ job: "time", actor })]);
+    for (const project of projects) rounds.at(-1).push(await bake(project));
+  }
   console.log(`| ${FRAMES} frames | Wall time a frame | Speed |\n|---|---|---|`);
-  ["three.js, all cores", "vfxbake, 1 thread", "vfxbake, 1 thread, with dilation"].forEach((name, which) => {
+  ["three.js, all cores", ...variants.map(([name]) => name)].forEach((name, which) => {
     const [time, ratio] = [(round) => round[which], (round) => round[0] / round[which]].map((of) =>
       median(rounds.map(of)),
     );

@@ -1,7 +1,7 @@
 //! Prints the tables of `docs/performance.md`: vfxbake beside lavapipe, astcenc, ISPC, bc7e, Blender and a Python script.
 //!
 //! Contenders run in turn, several times, so that all meet the same noise.
-//! Name `effects`, `astc`, `thorough`, `bc`, `glsl`, `job`, `incremental`, `pyro`, `scaling` or `studio` to run only that part.
+//! Name `effects`, `astc`, `thorough`, `bc`, `glsl`, `job`, `incremental`, `pyro`, `scaling`, `search` or `studio` to run only that part.
 
 #[path = "../../tests/support/arm.rs"]
 mod arm;
@@ -21,6 +21,8 @@ mod process;
 mod pyro;
 #[cfg(unix)]
 mod scaling;
+#[cfg(unix)]
+mod search;
 #[cfg(unix)]
 mod studio;
 #[path = "../../tests/support/studio.rs"]
@@ -64,6 +66,8 @@ fn main() {
         ("pyro", pyro::compare),
         #[cfg(unix)]
         ("scaling", scaling::compare),
+        #[cfg(unix)]
+        ("search", search::compare),
         #[cfg(unix)]
         ("studio", studio::compare),
     ];

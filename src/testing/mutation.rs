@@ -148,6 +148,40 @@ fn models() {
     });
 }
 
+#[test]
+fn meshopt_models() {
+    const MODEL: &str = r#"{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],"extensionsRequired":["EXT_meshopt_compression"],
+        "extensionsUsed":["EXT_meshopt_compression"],"meshes":[{"primitives":[{"indices":1,"attributes":{"POSITION":0}}]}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":24,"type":"VEC3"},
+        {"bufferView":1,"componentType":5123,"count":24,"type":"SCALAR"}],"bufferViews":[
+        {"buffer":1,"byteLength":288,"extensions":{"EXT_meshopt_compression":
+        {"buffer":0,"byteLength":FIRST,"byteStride":12,"count":24,"mode":"ATTRIBUTES","filter":"NONE"}}},
+        {"buffer":1,"byteOffset":288,"byteLength":48,"extensions":{"EXT_meshopt_compression":
+        {"buffer":0,"byteOffset":1000,"byteLength":SECOND,"byteStride":2,"count":24,"mode":"TRIANGLES"}}}],
+        "buffers":[{"uri":"b.bin","byteLength":1100},{"byteLength":336,"extensions":{"EXT_meshopt_compression":{"fallback":true}}}]}"#;
+    let (corners, mut data) =
+        (Vec::from_iter((0..72).map(|number| (number * number % 7) as f32)), vec![0; 1100]);
+    let first =
+        optimesh::vertexcodec::encode_vertex_buffer(&mut data, bytemuck::cast_slice(&corners), 24, 12);
+    let second = optimesh::indexcodec::encode_index_buffer(&mut data[1000..], &Vec::from_iter(0..24));
+    let model = MODEL.replace("FIRST", &first.to_string()).replace("SECOND", &second.to_string());
+    let folder = tempfile::tempdir().unwrap();
+    fuzz(600, |random| {
+        let (mut text, mut bytes) = (model.clone(), data.clone());
+        match random.random_range(0..3) {
+            0 => text = mutate_words(random, &model),
+            1 => bytes[random.random_range(0..first)] = random.random(),
+            _ => bytes[1000 + random.random_range(0..second)] = random.random(),
+        }
+        fs::write(folder.path().join("m.gltf"), text).unwrap();
+        fs::write(folder.path().join("b.bin"), bytes).unwrap();
+        is_valid(
+            folder.path(),
+            r#"{"name":"a","frame":[16,16],"actors":{"m":{"model":"m.gltf","directions":1}}}"#,
+        )
+    });
+}
+
 fn renders(source: String) -> bool {
     Effect::compile(&Text::new("e", source)).is_ok_and(|effect| {
         let mut job = Synthesis::plain(effect);

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, effect, repository, sha256};
+use crate::project::{Project, RED, effect, repository, sha256, solid};
 use crate::studio::each;
 use crate::studio_client::Studio;
 
@@ -149,4 +149,25 @@ fn filters_are_found_apart_from_effects() {
         [json!(true), json!(false), Value::Null].map(found),
         [[true, true, false], [false, false, true], [true; 3]]
     );
+}
+
+#[test]
+fn art_is_listed_from_the_project_and_inspected_only_inside_it() {
+    let (project, studio) = started();
+    for path in [
+        "game/art/ui/ok.png",
+        "game/art/puff_1.png",
+        "game/art/puff_2.png",
+        "game/art/puff_3.png",
+        "outer.png",
+    ] {
+        project.image(path, solid(4, 2, RED));
+    }
+    let files = |words| studio.json("POST /api/files", &json!({ "words": words }))["files"].take();
+    let folder = |path, images| json!({ "path": path, "kind": "folder", "images": images });
+    let button = json!({ "path": "art/ui/ok.png", "kind": "image", "images": null });
+    assert_eq!(files("ok"), json!([button, folder("art/ui", 1), folder("art", 4)]));
+    assert_eq!(files("")[0], json!({ "path": "art/puff_[0-9]*.png", "kind": "image", "images": 3 }));
+    let inspect = |path| studio.ask("POST /api/inspect", &json!({ "path": path })).0;
+    assert_eq!(["art/puff_[0-9]*.png", "../outer.png"].map(inspect), [200, 403]);
 }
