@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::base::problem::{Error, Result};
 use crate::files::inputs::Inputs;
-use crate::frames::model::{Contents, Model, Purpose, is_model};
+use crate::frames::model::{Model, ModelSummary, Purpose, is_model};
 use crate::frames::source::{Excerpt, Opener};
 use crate::recipe::Recipe;
 
@@ -72,8 +72,8 @@ fn as_written(number: f32) -> f64 {
 
 fn model(path: &Path) -> Result<ModelFacts> {
     let load = |purpose| Model::load(path, purpose, &Inputs::default());
-    let model = match Contents::read(path) {
-        Some(Contents { has_mesh: false, .. }) => load(Purpose::Animate)?,
+    let model = match ModelSummary::read(path) {
+        Some(ModelSummary { has_mesh: false, .. }) => load(Purpose::Animate)?,
         _ => load(Purpose::Draw)?,
     };
     let actor =

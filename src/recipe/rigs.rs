@@ -12,7 +12,7 @@ use super::json::{Fields, Located};
 use super::likeness::ActorEntry;
 use super::overrides::rivals;
 use super::resolver::{Models, Resolver};
-use super::takes::{Takes, check_bones};
+use super::takes::{Repertoire, check_bones};
 use crate::base::code::Code;
 use crate::base::limits::MODEL_TRIANGLES;
 use crate::base::problem::{Problem, choices};
@@ -57,7 +57,7 @@ pub(super) fn load_all(actors: &[ActorEntry], roots: &Roots, inputs: &Inputs) ->
 /// All that an actor is posed with.
 pub(super) struct Performer {
     pub(super) rig: Arc<Rig>,
-    pub(super) takes: Takes,
+    pub(super) takes: Repertoire,
     pub(super) bodies: Bodies,
 }
 
@@ -203,7 +203,7 @@ impl<'a> Resolver<'_, 'a> {
             .ok_or_else(|| over_limit(MODEL_TRIANGLES, "triangles"));
         self.reader.check(actor, fits)?;
         let markers = self.markers(fields.get("bones"), &mut bodies, &attached);
-        let takes = Takes::new(&self.lent(fields.get("animations"), &bodies)?, &body);
+        let takes = Repertoire::new(&self.lent(fields.get("animations"), &bodies)?, &body);
         Some(Performer { rig: Arc::new(Rig { body, hidden, attached, markers }), takes, bodies })
     }
 

@@ -11,10 +11,10 @@ use crate::frames::actor::Take;
 use crate::frames::model::{Model, Retarget};
 
 /// Each with the name that an action asks for it by.
-pub(super) struct Takes(Vec<(String, Take)>);
+pub(super) struct Repertoire(Vec<(String, Take)>);
 
-impl Takes {
-    pub(super) fn new(lent: &[(PathBuf, Arc<Model>)], body: &Arc<Model>) -> Takes {
+impl Repertoire {
+    pub(super) fn new(lent: &[(PathBuf, Arc<Model>)], body: &Arc<Model>) -> Repertoire {
         let take = |file: &Arc<Model>, number| Take { file: Arc::clone(file), number };
         let files = lent.iter().map(|(_, file)| file).chain([body]);
         let named = files.flat_map(|file| {
@@ -27,7 +27,7 @@ impl Takes {
         let lone = lent
             .iter()
             .filter(|(path, file)| matches!(&file.animations[..], [own] if own.name != stem_of(path)));
-        Takes(named.chain(lone.map(|(path, file)| (stem_of(path), take(file, 0)))).collect())
+        Repertoire(named.chain(lone.map(|(path, file)| (stem_of(path), take(file, 0)))).collect())
     }
 
     pub(super) fn names(&self) -> Vec<&str> {

@@ -7,6 +7,7 @@ use crate::gltf::{Gltf, colored};
 use crate::project::{Atlas, Project};
 
 /// Hips 1 above the origin, a shoulder 0.5 above and beside them, and a hand at the end of a level arm.
+#[derive(Clone, Copy)]
 pub(crate) struct Rig {
     pub(crate) size: f32,
     pub(crate) arm: f32,
@@ -22,8 +23,8 @@ impl Default for Rig {
 }
 
 impl Rig {
-    pub(crate) fn build(&self) -> Gltf {
-        let (mut model, Rig { size, arm, prefix, is_twisted }) = (Gltf::new(), *self);
+    pub(crate) fn build(self) -> Gltf {
+        let (mut model, Rig { size, arm, prefix, is_twisted }) = (Gltf::new(), self);
         model.card(&format!("{prefix}Hips"), [-0.5, -1.0, 0.5, 1.0].map(|side| side * size), 0.0, json!({}));
         model.card(
             &format!("{prefix}LeftArm"),
@@ -42,7 +43,7 @@ impl Rig {
     }
 
     /// In one second, the hips step 1 to the right and the arm rises until it points up.
-    pub(crate) fn waving(&self) -> Gltf {
+    pub(crate) fn waving(self) -> Gltf {
         let (mut model, half) = (self.build(), std::f32::consts::FRAC_1_SQRT_2);
         let times = model.floats(&[[0.0], [1.0]]);
         let steps = model.floats(&[[0.0, self.size, 0.0], [1.0, self.size, 0.0]]);
@@ -182,7 +183,7 @@ fn an_actor_takes_what_it_lacks_from_the_one_that_it_is_like() {
     let names = Vec::from_iter(atlas.manifest["clips"].as_object().unwrap().keys());
     assert_eq!(names, ["a_wave_s", "a_wave_w", "a_wave_n", "a_wave_e", "b_wave_s", "b_rest_s"]);
     assert_eq!(["a_wave_s", "b_wave_s"].map(|clip| atlas.entries(clip).len()), [2, 4]);
-    assert!(atlas.manifest["clips"]["b_wave_s"]["loop"] == true && atlas.run.problems().is_empty());
+    assert_eq!((&atlas.manifest["clips"]["b_wave_s"]["loop"], atlas.run.problems()), (&json!(true), vec![]));
     for (like, words) in [("b", "like itself"), ("_bass", "_base")] {
         actors["a"]["like"] = like.into();
         let run = project.try_bake(json!({ "actors": actors }));

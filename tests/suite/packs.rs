@@ -85,7 +85,7 @@ fn any_path_may_be_in_a_pack_and_its_credit_follows() {
     let (names, lines) = credits.split_once('\n').unwrap();
     let mut names = Vec::from_iter(names.split(", "));
     names.sort_unstable();
-    assert_eq!(names, ["knight", "potion", "puff_1", "puff_2", "puff_3", "splash"]);
+    assert_eq!(names, ["knight", "pack:kit/Smoke", "potion", "splash"]);
     assert_eq!(lines, "Author: Kit's maker\n");
 
     project.run(&["bake", "--backend", "cpu", "--write-lock"]).succeeded();

@@ -98,7 +98,7 @@ fn only_shaders_in_the_project_are_written() {
 #[test]
 fn typed_text_is_checked_at_its_lines_and_is_not_written() {
     let (project, studio) = started();
-    project.write("game/lib/half.wgsl", "const HALF = 0.5;");
+    project.write("game/lib/half.wgsl", "const HALF = 0.5;").write("game/fx/other.wgsl", "");
     let check = |path: &str, text: &str| {
         let problems =
             &studio.json("POST /api/shader/check", &json!({ "path": path, "text": text }))["problems"];

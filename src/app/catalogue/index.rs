@@ -6,13 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::walk::{ArtFile, FileKind, art_files};
+use super::walk::{ArtFile, AssetKind, art_files};
 use crate::files::cache::{Cache, Key};
 use crate::files::digest::Digest;
 use crate::files::inputs::{Inputs, Stamp};
 use crate::files::packs::Pack;
 use crate::frames::effect::{describe, read_shader};
-use crate::frames::model::Contents;
+use crate::frames::model::ModelSummary;
 use crate::frames::source::Companions;
 
 /// The fewest numbered images that are listed as one sequence.
@@ -75,7 +75,7 @@ impl Index {
     }
 
     pub(super) fn of_files(root: &Path, files: &[ArtFile], cache: &Cache) -> Index {
-        let stamp = |file: &ArtFile| (file.kind != FileKind::Image).then(|| Stamp::of(&file.path));
+        let stamp = |file: &ArtFile| (file.kind != AssetKind::Image).then(|| Stamp::of(&file.path));
         let stamps: Vec<_> = files.par_iter().with_min_len(256).map(stamp).collect();
         let names =
             files.iter().map(|file| file.path.strip_prefix(root).unwrap_or(&file.path).to_string_lossy());
@@ -92,12 +92,12 @@ impl Index {
             let holds = Holds::effect(&read_shader(path, &Inputs::default()).ok()?.content)?;
             Some(Asset { path: within(path), holds })
         };
-        let mut assets: Vec<Asset> = of_kind(FileKind::Shader).par_iter().filter_map(effect).collect();
+        let mut assets: Vec<Asset> = of_kind(AssetKind::Shader).par_iter().filter_map(effect).collect();
 
-        let (models, mut lists) = (of_kind(FileKind::Model), IndexSet::new());
+        let (models, mut lists) = (of_kind(AssetKind::Model), IndexSet::new());
         // A damaged model is still listed. Using it says what is wrong.
         let contents = |path: &PathBuf| {
-            Contents::read(path).unwrap_or(Contents { has_mesh: true, ..Contents::default() })
+            ModelSummary::read(path).unwrap_or(ModelSummary { has_mesh: true, ..ModelSummary::default() })
         };
         for (path, own) in models.iter().zip(models.par_iter().map(contents).collect::<Vec<_>>()) {
             let [skeleton, animations] = [own.skeleton, own.animations].map(|list| lists.insert_full(list).0);
@@ -106,7 +106,7 @@ impl Index {
                 holds: Holds::Model { has_mesh: own.has_mesh, skeleton, animations },
             });
         }
-        for images in of_kind(FileKind::Image).chunk_by(|a, b| a.parent() == b.parent()) {
+        for images in of_kind(AssetKind::Image).chunk_by(|a, b| a.parent() == b.parent()) {
             let maps = Companions::among(images).claimed(images);
             assets.extend(sequences(
                 images.iter().filter(|path| !maps.contains(*path)).map(|path| within(path)),

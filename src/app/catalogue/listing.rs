@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::casts::{Cast, Rigged, casts};
 use super::index::{Asset, Holds, Index};
-use super::search::{Described, Searcher};
-use super::walk::{FileKind, art_files};
+use super::search::{Described, Ranker};
+use super::walk::{AssetKind, art_files};
 use crate::base::problem::count;
 use crate::compute::library::{built_in_effect, built_in_effect_ids, built_in_filter_ids};
 use crate::files::cache::Cache;
@@ -25,12 +25,12 @@ pub(crate) struct Listed {
     pub(crate) id: String,
     pub(crate) description: String,
     pub(crate) tags: Vec<String>,
-    pub(crate) kind: FileKind,
+    pub(crate) kind: AssetKind,
     /// What to put in the recipe.
     pub(crate) recipe: String,
 }
 
-pub(crate) struct Found {
+pub(crate) struct Matches {
     /// The best first.
     pub(crate) listed: Vec<Listed>,
     /// How many more images and models match.
@@ -46,7 +46,7 @@ pub(crate) struct Artwork {
 }
 
 /// The index of one root.
-struct Shelf {
+struct IndexedRoot {
     /// What its paths start with in a recipe.
     prefix: String,
     index: Index,
@@ -54,68 +54,68 @@ struct Shelf {
     texts: Vec<String>,
 }
 
-pub(crate) struct Catalogue(Vec<Shelf>);
+pub(crate) struct Catalogue(Vec<IndexedRoot>);
 
 impl Catalogue {
     /// A folder that is not known to be a project may be anything, so only the shaders near its top are looked for.
     pub(crate) fn new(roots: &Roots, is_project: bool, cache: &Cache) -> Catalogue {
         let mut files = art_files(&roots.project, if is_project { usize::MAX } else { 1 });
-        files.retain(|file| is_project || file.kind == FileKind::Shader);
+        files.retain(|file| is_project || file.kind == AssetKind::Shader);
         let own = with_built_in(Index::of_files(&roots.project, &files, cache));
         let fetched = roots.packs.iter().filter(|pack| pack.is_fetched(&Inputs::default()));
         let packs = fetched.map(|pack| (format!("{PREFIX}{}/", pack.name), Index::of_pack(pack, cache)));
-        let shelf = |(prefix, index): (String, Index)| Shelf {
+        let root = |(prefix, index): (String, Index)| IndexedRoot {
             prefix,
             texts: index.lists.iter().map(|list| list.join(" ")).collect(),
             index,
         };
-        Catalogue([(String::new(), own)].into_iter().chain(packs).map(shelf).collect())
+        Catalogue([(String::new(), own)].into_iter().chain(packs).map(root).collect())
     }
 
-    fn assets(&self) -> impl Iterator<Item = (&Shelf, &Asset)> {
-        self.0.iter().flat_map(|shelf| shelf.index.assets.iter().map(move |asset| (shelf, asset)))
+    fn assets(&self) -> impl Iterator<Item = (&IndexedRoot, &Asset)> {
+        self.0.iter().flat_map(|root| root.index.assets.iter().map(move |asset| (root, asset)))
     }
 
     /// Every effect that matches, and at most `most_art` images and models. With no words, just every effect.
-    pub(crate) fn search(&self, query: &str, most_art: usize) -> Found {
-        let (mut searcher, is_effect) =
-            (Searcher::new(query), |asset: &Asset| matches!(asset.holds, Holds::Effect { .. }));
-        let wants_art = searcher.has_words() && most_art > 0;
+    pub(crate) fn search(&self, query: &str, most_art: usize) -> Matches {
+        let (mut ranker, is_effect) =
+            (Ranker::new(query), |asset: &Asset| matches!(asset.holds, Holds::Effect { .. }));
+        let wants_art = ranker.has_words() && most_art > 0;
         let assets = Vec::from_iter(self.assets().filter(|(_, asset)| wants_art || is_effect(asset)));
         let (mut listed, mut art) = (Vec::new(), 0);
-        for (shelf, asset) in searcher
-            .rank(assets.iter().map(|(shelf, asset)| shelf.described(asset)))
+        for (root, asset) in ranker
+            .rank(assets.iter().map(|(root, asset)| root.described(asset)))
             .into_iter()
             .map(|at| assets[at])
         {
             art += usize::from(!is_effect(asset));
-            listed.extend((is_effect(asset) || art <= most_art).then(|| shelf.listed(asset, &mut searcher)));
+            listed.extend((is_effect(asset) || art <= most_art).then(|| root.listed(asset, &mut ranker)));
         }
-        Found { listed, unlisted: art.saturating_sub(most_art) }
+        Matches { listed, unlisted: art.saturating_sub(most_art) }
     }
 
     /// All that match, the best first. With no words, all that there are.
     pub(crate) fn artworks(&self, query: &str) -> Vec<Artwork> {
         let assets = Vec::from_iter(self.assets());
-        let ranked = Searcher::new(query).rank(assets.iter().map(|(shelf, asset)| shelf.described(asset)));
-        let artwork = |(shelf, Asset { path, holds }): (&Shelf, &Asset)| {
+        let ranked = Ranker::new(query).rank(assets.iter().map(|(root, asset)| root.described(asset)));
+        let artwork = |(root, Asset { path, holds }): (&IndexedRoot, &Asset)| {
             let images = match holds {
                 Holds::Effect { .. } => return None,
                 Holds::Images(images) => *images,
                 Holds::Model { .. } => 0,
             };
-            Some(Artwork { path: [shelf.prefix.as_str(), path].concat(), images })
+            Some(Artwork { path: [root.prefix.as_str(), path].concat(), images })
         };
         ranked.into_iter().filter_map(|at| artwork(assets[at])).collect()
     }
 
     pub(crate) fn casts(&self) -> Vec<Cast> {
-        casts(&Vec::from_iter(self.assets().filter_map(|(shelf, asset)| {
-            let (Holds::Model { has_mesh, skeleton, animations }, lists) = (&asset.holds, &shelf.index.lists)
+        casts(&Vec::from_iter(self.assets().filter_map(|(root, asset)| {
+            let (Holds::Model { has_mesh, skeleton, animations }, lists) = (&asset.holds, &root.index.lists)
             else {
                 return None;
             };
-            let path = [shelf.prefix.as_str(), &asset.path].concat();
+            let path = [root.prefix.as_str(), &asset.path].concat();
             Some(Rigged {
                 path,
                 has_mesh: *has_mesh,
@@ -152,7 +152,7 @@ fn folders_and_stem(path: &str) -> (&str, &str) {
     (folders, name.rsplit_once('.').map_or(name, |(stem, _)| stem.trim_end_matches("[0-9]*")))
 }
 
-impl Shelf {
+impl IndexedRoot {
     fn described<'a>(&'a self, Asset { path, holds }: &'a Asset) -> Described<'a> {
         let (folders, stem) = folders_and_stem(path);
         match holds {
@@ -162,7 +162,7 @@ impl Shelf {
         }
     }
 
-    fn listed<'a>(&'a self, Asset { path, holds }: &Asset, searcher: &mut Searcher<'a>) -> Listed {
+    fn listed<'a>(&'a self, Asset { path, holds }: &Asset, ranker: &mut Ranker<'a>) -> Listed {
         let id = [self.prefix.as_str(), path].concat();
         // Frames that are only numbered are named after their folder.
         let (folders, stem) = folders_and_stem(path);
@@ -175,18 +175,20 @@ impl Shelf {
         };
         let (kind, description, recipe) = match holds {
             Holds::Effect { description, .. } => {
-                (FileKind::Shader, description.clone(), entry("clips", "effect"))
+                (AssetKind::Shader, description.clone(), entry("clips", "effect"))
             }
-            Holds::Images(1) => (FileKind::Image, "An image".to_owned(), entry("clips", "images")),
+            Holds::Images(1) => (AssetKind::Image, "An image".to_owned(), entry("clips", "images")),
             Holds::Images(frames) => {
-                (FileKind::Image, format!("A sequence of {frames} images"), entry("clips", "images"))
+                (AssetKind::Image, format!("A sequence of {frames} images"), entry("clips", "images"))
             }
             Holds::Model { has_mesh, animations, .. } => {
-                let animations = some_of(&self.index.lists[*animations], searcher);
+                let animations = some_of(&self.index.lists[*animations], ranker);
                 match has_mesh {
-                    true => (FileKind::Model, format!("A model with {animations}"), entry("actors", "model")),
+                    true => {
+                        (AssetKind::Model, format!("A model with {animations}"), entry("actors", "model"))
+                    }
                     false => (
-                        FileKind::Model,
+                        AssetKind::Model,
                         format!("A file of {animations}"),
                         format!(r#""animations": [{}]"#, Value::from(id.as_str())),
                     ),
@@ -205,8 +207,8 @@ impl Shelf {
 }
 
 /// Such as `12 animations: Walk, Walk_Back`. Those that match the query are named, or else the first few.
-fn some_of<'a>(animations: &'a [String], searcher: &mut Searcher<'a>) -> String {
-    let mut shown = searcher.rank(animations.iter().map(|name| [name.as_str(), "", ""]));
+fn some_of<'a>(animations: &'a [String], ranker: &mut Ranker<'a>) -> String {
+    let mut shown = ranker.rank(animations.iter().map(|name| [name.as_str(), "", ""]));
     if shown.is_empty() {
         shown.extend(0..animations.len());
     }

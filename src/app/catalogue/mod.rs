@@ -7,5 +7,5 @@ mod search;
 mod walk;
 
 pub(crate) use self::casts::Cast;
-pub(crate) use self::listing::{Artwork, Catalogue, Found, Listed};
-pub(crate) use self::walk::FileKind;
+pub(crate) use self::listing::{Artwork, Catalogue, Listed, Matches};
+pub(crate) use self::walk::AssetKind;

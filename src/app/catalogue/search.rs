@@ -34,7 +34,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Numbers the stems of all texts. Thousands of files share a few hundred words, so each word is stemmed once, and
 /// compared with the query once.
-pub(super) struct Searcher<'a> {
+pub(super) struct Ranker<'a> {
     stemmer: Stemmer,
     stems: IndexSet<String, FxBuildHasher>,
     /// `None` for a filler.
@@ -43,19 +43,19 @@ pub(super) struct Searcher<'a> {
     query: Vec<String>,
 }
 
-impl<'a> Searcher<'a> {
+impl<'a> Ranker<'a> {
     pub(super) fn new(query: &str) -> Self {
         let (stems, by_word, synonyms) = Default::default();
-        let mut searcher = Searcher {
+        let mut ranker = Ranker {
             stemmer: Stemmer::create(Algorithm::English),
             stems,
             by_word,
             synonyms,
             query: Vec::new(),
         };
-        searcher.query = words(query).filter_map(|word| searcher.stem(word)).collect();
-        searcher.synonyms = SYNONYMS.lines().map(|group| searcher.numbers(group).collect()).collect();
-        searcher
+        ranker.query = words(query).filter_map(|word| ranker.stem(word)).collect();
+        ranker.synonyms = SYNONYMS.lines().map(|group| ranker.numbers(group).collect()).collect();
+        ranker
     }
 
     pub(super) fn has_words(&self) -> bool {

@@ -16,18 +16,18 @@ const UNSEARCHED: [&str; 2] = ["target", "node_modules"];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum FileKind {
+pub(crate) enum AssetKind {
     Shader,
     Image,
     Model,
 }
 
-impl FileKind {
-    fn of(path: &Path) -> Option<FileKind> {
+impl AssetKind {
+    fn of(path: &Path) -> Option<AssetKind> {
         match () {
-            () if is_named_as_image(path) => Some(FileKind::Image),
-            () if is_model(path) => Some(FileKind::Model),
-            () if is_shader(path) => Some(FileKind::Shader),
+            () if is_named_as_image(path) => Some(AssetKind::Image),
+            () if is_model(path) => Some(AssetKind::Model),
+            () if is_shader(path) => Some(AssetKind::Shader),
             () => None,
         }
     }
@@ -35,7 +35,7 @@ impl FileKind {
 
 pub(crate) struct ArtFile {
     pub(crate) path: PathBuf,
-    pub(crate) kind: FileKind,
+    pub(crate) kind: AssetKind,
 }
 
 /// Those at most `depth` folders down, with each folder's together and in order of name. What a bake wrote is left out.
@@ -54,7 +54,7 @@ pub(crate) fn art_files(root: &Path, depth: usize) -> Vec<ArtFile> {
         };
         for FolderEntry { path, is_folder } in entries.into_iter().filter(|entry| !is_baked(&entry.path)) {
             if !is_folder {
-                files.extend(FileKind::of(&path).map(|kind| ArtFile { path, kind }));
+                files.extend(AssetKind::of(&path).map(|kind| ArtFile { path, kind }));
             } else if depth > 0 && !UNSEARCHED.contains(&name_of(&path).as_str()) && !leads_back(&path) {
                 unread.push((path, depth - 1));
             }

@@ -8,7 +8,7 @@ use serde_json::{Map, json};
 
 use super::flags::RecipePath;
 use super::report::{Output, Report, usage};
-use crate::app::fetch::{Downloader, Fetcher, Location};
+use crate::app::fetch::{ArchiveSource, Downloader, Fetcher};
 use crate::app::studio::set_value;
 use crate::base::code::Code;
 use crate::base::problem::{Error, Problem, Result};
@@ -60,11 +60,11 @@ pub(super) fn run(arguments: Arguments, output: Output) -> Result<Report> {
         Some(url) => add(url, arguments.name.as_deref(), &file, &roots, &start()?),
         None => {
             let mirror = arguments.mirror.clone().or_else(|| variable("VFXBAKE_MIRROR")?.into_string().ok());
-            let mirror = mirror.map(|mirror| Location::parse(&mirror, Path::new(""))).transpose()?;
+            let mirror = mirror.map(|mirror| ArchiveSource::parse(&mirror, Path::new(""))).transpose()?;
             fetch_missing(&roots, |pack| {
                 let from = match &mirror {
                     Some(mirror) => mirror.archive(&pack.name),
-                    None => Location::parse(&pack.url, &roots.project)?,
+                    None => ArchiveSource::parse(&pack.url, &roots.project)?,
                 };
                 let fetcher = start()?;
                 // The fetch that this one waited for may have brought it.
@@ -94,7 +94,7 @@ fn fetch_missing(roots: &Roots, fetch: impl Fn(&Pack) -> Result<(), Problem>) ->
 
 /// No mirror is asked: there is no digest yet to hold it to.
 fn add(url: &str, name: Option<&str>, file: &Path, roots: &Roots, fetcher: &Fetcher) -> Result<Report> {
-    let from = Location::parse(url, &roots.project)?;
+    let from = ArchiveSource::parse(url, &roots.project)?;
     let of_this_url = roots.packs.iter().find(|pack| pack.url == url).map(|pack| pack.name.clone());
     let name = name
         .map(str::to_owned)

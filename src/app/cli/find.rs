@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::flags::CacheFlags;
 use super::report::Report;
-use crate::app::catalogue::{Cast, Catalogue, FileKind, Found, Listed};
+use crate::app::catalogue::{AssetKind, Cast, Catalogue, Listed, Matches};
 use crate::bake::{BakeOptions, Baker};
 use crate::base::problem::{Problem, Result, count};
 use crate::files::inputs::Inputs;
@@ -47,7 +47,7 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
     let catalogue = baker.pool.install(|| Catalogue::new(&roots, is_project, &baker.cache()));
     let query = words.join(" ");
     let asks_for_casts = ["cast", "casts"].iter().any(|word| query.eq_ignore_ascii_case(word));
-    let Found { listed, unlisted } = catalogue.search(&query, limit);
+    let Matches { listed, unlisted } = catalogue.search(&query, limit);
     let is_listed = |path: &String| listed.iter().any(|entry| entry.id == *path);
     let mut casts = catalogue.casts();
     casts.retain(|cast| {
@@ -58,7 +58,7 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
     lines.extend((unlisted > 0).then(|| format!("{unlisted} more match. `--limit` lists them.")));
     lines.extend(casts.iter().map(describe_cast));
     lines.extend(lines.is_empty().then(|| "Nothing matches. `vfxbake find` lists every effect.".to_owned()));
-    let (effects, art): (Vec<_>, Vec<_>) = listed.iter().partition(|entry| entry.kind == FileKind::Shader);
+    let (effects, art): (Vec<_>, Vec<_>) = listed.iter().partition(|entry| entry.kind == AssetKind::Shader);
     let details = json!({ "results": effects, "art": art, "unlisted": unlisted, "casts": casts });
     Ok(Report {
         summary: lines.join("\n"),
@@ -69,10 +69,10 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
 
 /// An effect is named in a recipe by its id, so it needs no second line.
 fn lines_of(listed: &[Listed]) -> Vec<String> {
-    let effects = listed.iter().filter(|entry| entry.kind == FileKind::Shader);
+    let effects = listed.iter().filter(|entry| entry.kind == AssetKind::Shader);
     let width = effects.map(|entry| entry.id.chars().count()).max().unwrap_or(0);
     let line = |Listed { id, description, kind, recipe, .. }: &Listed| match kind {
-        FileKind::Shader => format!("{id:width$}  {description}"),
+        AssetKind::Shader => format!("{id:width$}  {description}"),
         _ => format!("{id:width$}  {description}\n    {recipe}"),
     };
     listed.iter().map(line).collect()

@@ -17,7 +17,7 @@ use crate::files::staging::{folder_of, is_inside, write_failed};
 type Archive = ZipArchive<BufReader<File>>;
 
 /// A file in the archive.
-struct Member {
+struct ArchivedFile {
     number: usize,
     path: PathBuf,
     bytes: u64,
@@ -40,7 +40,7 @@ pub(super) fn unpack(archive: File, home: &Path) -> Result<(), Problem> {
             .with_hint("name the zip file itself, not a page about it")
     })?;
     let (members, mut digests) = (members(&mut archive)?, FileDigests::new());
-    for Member { number, path, bytes } in members {
+    for ArchivedFile { number, path, bytes } in members {
         let (name, to) = (path.display(), home.join(FILES).join(&path));
         let unread = |error: &dyn Display| bad(format_args!("`{name}` cannot be read: {error}"));
         let unwritten = |error: io::Error| match error.kind() {
@@ -74,7 +74,7 @@ fn protect(file: &File) -> io::Result<()> {
     file.set_permissions(permissions)
 }
 
-fn members(archive: &mut Archive) -> Result<Vec<Member>, Problem> {
+fn members(archive: &mut Archive) -> Result<Vec<ArchivedFile>, Problem> {
     if archive.len() > PACK_ENTRIES {
         return Err(over_limit(format_args!("{PACK_ENTRIES} entries")));
     }
@@ -95,7 +95,7 @@ fn members(archive: &mut Archive) -> Result<Vec<Member>, Problem> {
             .ok_or_else(|| over_limit(format_args!("{} GiB", UNPACKED_BYTES >> 30)))?;
         if !name.ends_with('/') {
             let path = name.split('/').filter(|&part| part != ".").collect();
-            members.push(Member { number, path, bytes: entry.size() });
+            members.push(ArchivedFile { number, path, bytes: entry.size() });
         }
     }
     if members.is_empty() { Err(bad("there is no file")) } else { Ok(members) }

@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::location::Location;
+use super::source::ArchiveSource;
 use super::transfer::{TransferFault, transfer};
 use crate::base::code::Code;
 use crate::base::limits::PACK_BYTES;
@@ -33,7 +33,7 @@ pub(crate) struct Downloader<'a> {
     bar: &'a ProgressBar,
 }
 
-fn download_failed(from: &Location, cause: &str) -> Problem {
+fn download_failed(from: &ArchiveSource, cause: &str) -> Problem {
     Problem::new(Code::DownloadFailed, format!("cannot download `{from}`: {cause}"))
         .with_hint("check the address and any proxy, or name a `--mirror`")
 }
@@ -61,7 +61,12 @@ impl<'a> Downloader<'a> {
     }
 
     /// `folder` is where `to` is, for messages.
-    pub(super) fn download(&self, from: &Location, to: &mut File, folder: &Path) -> Result<Digest, Problem> {
+    pub(super) fn download(
+        &self,
+        from: &ArchiveSource,
+        to: &mut File,
+        folder: &Path,
+    ) -> Result<Digest, Problem> {
         let mut pauses = PAUSES.into_iter();
         loop {
             to.set_len(0).and_then(|()| to.rewind()).map_err(|error| write_failed(folder, &error))?;
@@ -77,7 +82,7 @@ impl<'a> Downloader<'a> {
         }
     }
 
-    fn attempt(&self, from: &Location, to: &mut File, folder: &Path) -> Result<Digest, DownloadFault> {
+    fn attempt(&self, from: &ArchiveSource, to: &mut File, folder: &Path) -> Result<Digest, DownloadFault> {
         let (stream, length) = self.open(from)?;
         self.bar.reset();
         length.map_or_else(|| self.bar.unset_length(), |length| self.bar.set_length(length));
@@ -86,11 +91,11 @@ impl<'a> Downloader<'a> {
             false => transfer(stream, to, PACK_BYTES, |bytes| self.bar.set_position(bytes)),
         };
         outcome.map_err(|fault| match (fault, from) {
-            (TransferFault::Read(error), Location::Web(_)) => DownloadFault::Passing(format!(
+            (TransferFault::Read(error), ArchiveSource::Web(_)) => DownloadFault::Passing(format!(
                 "it was cut short after {} bytes ({error})",
                 self.bar.position()
             )),
-            (TransferFault::Read(error), Location::Disk(path)) => {
+            (TransferFault::Read(error), ArchiveSource::Disk(path)) => {
                 DownloadFault::Lasting(unreadable(path, &error))
             }
             (TransferFault::Write(error), _) => DownloadFault::Lasting(write_failed(folder, &error)),
@@ -104,25 +109,27 @@ impl<'a> Downloader<'a> {
     }
 
     /// The archive's bytes, and their number if that is known.
-    fn open(&self, from: &Location) -> Result<(Box<dyn Read>, Option<u64>), DownloadFault> {
+    fn open(&self, from: &ArchiveSource) -> Result<(Box<dyn Read>, Option<u64>), DownloadFault> {
         use ureq::Error::{ConnectProxyFailed, ConnectionFailed, HostNotFound, Io, StatusCode, Timeout};
         match from {
-            Location::Web(url) => match self.agent.get(url).call().map(|response| response.into_body()) {
-                Ok(body) => {
-                    let length = body.content_length();
-                    Ok((Box::new(body.into_reader()), length))
+            ArchiveSource::Web(url) => {
+                match self.agent.get(url).call().map(|response| response.into_body()) {
+                    Ok(body) => {
+                        let length = body.content_length();
+                        Ok((Box::new(body.into_reader()), length))
+                    }
+                    Err(
+                        error @ (StatusCode(408 | 429 | 500..)
+                        | Io(_)
+                        | Timeout(_)
+                        | HostNotFound
+                        | ConnectionFailed
+                        | ConnectProxyFailed(_)),
+                    ) => Err(DownloadFault::Passing(error.to_string())),
+                    Err(error) => Err(DownloadFault::Lasting(download_failed(from, &error.to_string()))),
                 }
-                Err(
-                    error @ (StatusCode(408 | 429 | 500..)
-                    | Io(_)
-                    | Timeout(_)
-                    | HostNotFound
-                    | ConnectionFailed
-                    | ConnectProxyFailed(_)),
-                ) => Err(DownloadFault::Passing(error.to_string())),
-                Err(error) => Err(DownloadFault::Lasting(download_failed(from, &error.to_string()))),
-            },
-            Location::Disk(path) => {
+            }
+            ArchiveSource::Disk(path) => {
                 let failed = |error| {
                     DownloadFault::Lasting(
                         unreadable(path, &error).with_hint("put the pack's zip file there"),

@@ -2,14 +2,14 @@
 
 mod archive;
 mod download;
-mod location;
+mod source;
 mod transfer;
 
 use std::fs;
 use std::path::Path;
 
 pub(crate) use self::download::Downloader;
-pub(crate) use self::location::Location;
+pub(crate) use self::source::ArchiveSource;
 use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::files::digest::Digest;
@@ -28,7 +28,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Returns the archive's digest. If that is not the `pinned` one, nothing of it is even opened.
-    pub(crate) fn fetch(&self, from: &Location, pinned: Option<Digest>) -> Result<Digest, Problem> {
+    pub(crate) fn fetch(&self, from: &ArchiveSource, pinned: Option<Digest>) -> Result<Digest, Problem> {
         let (store, mut archive) = (self.staging.destination(), self.staging.scratch_file()?);
         let digest = self.downloader.download(from, &mut archive, store)?;
         if let Some(pinned) = pinned.filter(|&pinned| pinned != digest) {

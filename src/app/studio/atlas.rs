@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
+use super::chosen::atlas_of;
 use super::drafts::Drafts;
 use super::edit::Edit;
-use super::found::atlas_of;
 use crate::bake::provenance::{Provenance, ProvenanceKey};
 use crate::bake::{Baker, stale};
 use crate::base::code::Code;

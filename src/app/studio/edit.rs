@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::guard;
-use super::splice::{Change, splice};
+use super::splice::{Alteration, splice};
 use crate::base::code::Code;
 use crate::base::limits::{RECIPE_BYTES, RECIPE_NESTING};
 use crate::base::problem::Problem;
@@ -27,12 +27,12 @@ pub(super) struct Edit {
 }
 
 impl Edit {
-    fn change(&self) -> Result<Change<'_>, Problem> {
+    fn change(&self) -> Result<Alteration<'_>, Problem> {
         match (&self.value, &self.rename, self.r#move) {
-            (None, None, None) => Ok(Change::Remove),
-            (Some(value), None, None) => Ok(Change::Set(value)),
-            (None, Some(name), None) => Ok(Change::Rename(name)),
-            (None, None, Some(index)) => Ok(Change::Move(index)),
+            (None, None, None) => Ok(Alteration::Remove),
+            (Some(value), None, None) => Ok(Alteration::Set(value)),
+            (None, Some(name), None) => Ok(Alteration::Rename(name)),
+            (None, None, Some(index)) => Ok(Alteration::Move(index)),
             _ => Err(Problem::new(Code::BadEdit, "an edit takes only one of `value`, `rename` and `move`")),
         }
     }
@@ -65,7 +65,7 @@ impl Draft {
 pub(crate) fn set_value(file: &Path, path: &[Value], value: &Value) -> Result<String, Problem> {
     rewrite(file, || {
         let mut saved = Saved::read(file, RECIPE_BYTES, &Inputs::default())?;
-        saved.content = splice(&saved.content, path, Change::Set(value))?;
+        saved.content = splice(&saved.content, path, Alteration::Set(value))?;
         Ok(saved.to_bytes())
     })
 }

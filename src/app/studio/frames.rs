@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::Sender;
 
+use super::chosen::{ChosenClip, atlas_of};
 use super::drafts::Drafts;
 use super::edit::Edit;
-use super::found::{Found, atlas_of};
 use super::project;
 use super::reply::{Comparison, Reply, Viewing};
 use super::turns::{Ticket, superseded};
@@ -83,23 +83,23 @@ impl Preview<'_> {
         let comparison = codec.as_ref().map(choice::<Comparison>).transpose()?;
         let more = maps.iter().map(choice::<MapChoice>).collect::<Result<Vec<_>, _>>()?;
         let more = BTreeSet::from_iter(more.into_iter().flat_map(MapChoice::maps));
-        let found = Found::new(drafts, &drafts.draft(edits)?, name, target.is_some())?;
-        let (own, atlas) = (found.clip_in(&found.recipe)?, atlas_of(&found.recipe, target.as_deref())?);
+        let chosen = ChosenClip::new(drafts, &drafts.draft(edits)?, name, target.is_some())?;
+        let (own, atlas) = (chosen.clip_in(&chosen.recipe)?, atlas_of(&chosen.recipe, target.as_deref())?);
         let maps = Vec::from_iter(&more | &BTreeSet::from_iter(atlas.look.maps.iter().copied()));
         let (look, cache) = (&Look { maps, ..atlas.look.clone() }, baker.cache());
         let rendering = Rendering {
             preview: self,
             header: json!({
-                "key": project::key(&found.recipe, own),
+                "key": project::key(&chosen.recipe, own),
                 "alpha": look.alpha.blending(),
                 "maps": look.maps,
-                "problems": found.problems,
+                "problems": chosen.problems,
             }),
             viewing: Viewing { atlas, look, comparison, is_astc: *astc },
             snapshots: Snapshots::new(&cache).for_preview(recent, *coarse),
             has_vectors: more.contains(&Map::Motion),
         };
-        let mut clip = found.clip_in(atlas)?;
+        let mut clip = chosen.clip_in(atlas)?;
         while let Err(problem) = baker.devices.with(|device| rendering.render(device, clip)) {
             (clip, _) = self.go_on().and_then(|()| clip.fall_back(&problem).ok_or(problem))?;
         }

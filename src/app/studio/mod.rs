@@ -7,17 +7,17 @@
 //! http.rs, routes.rs, assets.rs    what is answered, and to whom
 //! drafts.rs                        the recipe with the page's edits: edit.rs, splice.rs, items.rs, guard.rs
 //! project.rs, atlas.rs             describe the recipe; bake it, and describe what was baked
-//! frames.rs                        renders a preview: found.rs, turns.rs, reply.rs
+//! frames.rs                        renders a preview: chosen.rs, turns.rs, reply.rs
 //! files.rs                         lists what a recipe could use
 //! shaders.rs, library.rs           behind the shader editor
 //! ```
 
 mod assets;
 mod atlas;
+mod chosen;
 mod drafts;
 mod edit;
 mod files;
-mod found;
 mod frames;
 mod guard;
 mod http;

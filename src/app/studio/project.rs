@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+use super::chosen::{ChosenClip, atlas_of};
 use super::drafts::Drafts;
 use super::edit::{Draft, Edit};
-use super::found::{Found, atlas_of};
 use crate::bake::Baker;
 use crate::base::code::Code;
 use crate::base::maps::MapChoice;
@@ -66,7 +66,7 @@ pub(super) fn whole(drafts: &Drafts, baker: &Baker, edits: &[Edit]) -> Result<Va
 
 /// One clip, which may be a sprite or a variant.
 pub(super) fn one(drafts: &Drafts, edits: &[Edit], name: &str) -> Result<Value> {
-    let found = Found::new(drafts, &drafts.draft(edits)?, name, false)?;
+    let found = ChosenClip::new(drafts, &drafts.draft(edits)?, name, false)?;
     let (recipe, clip) = (&found.recipe, found.clip_in(&found.recipe)?);
     let variants = recipe.clips.iter().filter(|other| other.variant_of.as_deref() == Some(name));
     Ok(describe(recipe, name, clip, &Vec::from_iter(variants)))

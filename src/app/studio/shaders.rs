@@ -50,7 +50,8 @@ fn check_kind(file: &Path) -> Result<(), Problem> {
 
 pub(super) fn open(drafts: &Drafts, effect: &str) -> Result<Value> {
     let (name, roots, inputs) = (drafts.admit(effect)?, drafts.roots(), drafts.inputs());
-    let Some(file) = effect_file(&name, &roots, &inputs)? else {
+    // The watched inputs may not have seen a copy that was only just saved.
+    let Some(file) = effect_file(&name, &roots, &Inputs::default())? else {
         let text = effect_text(&name, &roots, &inputs)?.content;
         return Ok(
             json!({ "path": null, "builtIn": true, "text": text, "revision": null, "writable": false }),

@@ -15,7 +15,7 @@ use crate::files::text::Text;
 use crate::recipe::json;
 
 #[derive(Clone, Copy)]
-pub(super) enum Change<'a> {
+pub(super) enum Alteration<'a> {
     /// It creates any objects that are missing on the way.
     Set(&'a Value),
     Remove,
@@ -26,14 +26,14 @@ pub(super) enum Change<'a> {
 }
 
 /// Each step of `path` is an object key or a list index. An item's comments go where it goes.
-pub(super) fn splice(text: &str, path: &[Value], change: Change) -> Result<String, Problem> {
+pub(super) fn splice(text: &str, path: &[Value], change: Alteration) -> Result<String, Problem> {
     let parsed = Text::new("recipe", text);
     let (root, mut edited) = (json::parse(&parsed)?, text.to_owned());
     let mut splices = plan(text, &root, path, change).ok_or_else(|| {
         let message = match change {
-            Change::Set(_) | Change::Remove => format!("the recipe has no place for {}", json!(path)),
-            Change::Rename(name) => format!("{} is missing, or the name `{name}` is taken", json!(path)),
-            Change::Move(index) => format!("{} cannot be moved to {index}", json!(path)),
+            Alteration::Set(_) | Alteration::Remove => format!("the recipe has no place for {}", json!(path)),
+            Alteration::Rename(name) => format!("{} is missing, or the name `{name}` is taken", json!(path)),
+            Alteration::Move(index) => format!("{} cannot be moved to {index}", json!(path)),
         };
         Problem::new(Code::BadEdit, message).with_hint("undo the edit")
     })?;
@@ -46,7 +46,7 @@ pub(super) fn splice(text: &str, path: &[Value], change: Change) -> Result<Strin
 type Splices = Vec<(Range<usize>, String)>;
 
 /// The replacements that make an edit within `container`. `None` if `path` does not fit the recipe's structure.
-fn plan(text: &str, container: &ast::Value, path: &[Value], change: Change) -> Option<Splices> {
+fn plan(text: &str, container: &ast::Value, path: &[Value], change: Alteration) -> Option<Splices> {
     let ((step, rest), items) = (path.split_first()?, items(text, container));
     let named = |name: &str| items.iter().position(|item| item.key.is_some_and(|key| key.as_str() == name));
     let found = match (container, step) {
@@ -64,23 +64,23 @@ fn plan(text: &str, container: &ast::Value, path: &[Value], change: Change) -> O
         (Some((_, inner @ (ast::Value::Object(_) | ast::Value::Array(_)))), _) if !rest.is_empty() => {
             plan(text, inner, rest, change)
         }
-        (Some((_, old)), Change::Set(value)) if json::plain(old) == *value => Some(Vec::new()),
-        (Some((_, old)), Change::Set(value)) => {
+        (Some((_, old)), Alteration::Set(value)) if json::plain(old) == *value => Some(Vec::new()),
+        (Some((_, old)), Alteration::Set(value)) => {
             Some(vec![(old.start()..old.end(), one_line(&nested(value)?))])
         }
-        (None, Change::Set(value)) => {
+        (None, Alteration::Set(value)) => {
             let key = if step.is_string() { format!("{step}: ") } else { String::new() };
             Some(append(text, container, items.last(), key + &one_line(&nested(value)?)))
         }
-        (Some((position, _)), Change::Remove) if rest.is_empty() => {
+        (Some((position, _)), Alteration::Remove) if rest.is_empty() => {
             Some(remove(text, &items[position], items[..position].last()))
         }
-        (_, Change::Remove) => Some(Vec::new()),
-        (Some((position, _)), Change::Rename(name)) if rest.is_empty() => {
+        (_, Alteration::Remove) => Some(Vec::new()),
+        (Some((position, _)), Alteration::Rename(name)) if rest.is_empty() => {
             let key = items[position].key.filter(|_| named(name).is_none_or(|own| own == position))?;
             Some(vec![(key.start()..key.end(), json!(name).to_string())])
         }
-        (Some((from, _)), Change::Move(to)) if rest.is_empty() && to < items.len() => {
+        (Some((from, _)), Alteration::Move(to)) if rest.is_empty() && to < items.len() => {
             Some(reorder(text, &items, from, to))
         }
         _ => None,
@@ -189,9 +189,13 @@ mod tests {
             ("{\n  \"a\": 1,\n}", json!(["b"]), json!(2), "{\n  \"a\": 1,\n  \"b\": 2,\n}"),
         ] {
             let path = path.as_array().unwrap();
-            assert_eq!(splice(before, path, Change::Set(&value)).unwrap(), after);
+            assert_eq!(splice(before, path, Alteration::Set(&value)).unwrap(), after);
             if !before.contains(&path[0].to_string()) {
-                assert_eq!(splice(after, path, Change::Remove).unwrap(), before, "removing undoes adding");
+                assert_eq!(
+                    splice(after, path, Alteration::Remove).unwrap(),
+                    before,
+                    "removing undoes adding"
+                );
             }
         }
     }

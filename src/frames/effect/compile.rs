@@ -66,9 +66,10 @@ impl Serialize for Effect {
 impl Effect {
     /// One in `shaders/passes`, which only the program itself uses.
     pub(crate) fn of_pass(name: &str) -> Arc<Effect> {
-        Effect::compile(&Text::new(format!("<built-in>/{name}.wgsl"), library::pass_source(name)))
-            .expect("it is sound")
-            .into()
+        let text = Text::new(format!("<built-in>/{name}.wgsl"), library::pass_source(name));
+        let mut outline = Outline::new(&text);
+        outline.is_ours = true;
+        Effect::of_outline(&text, outline).expect("it is sound").into()
     }
 
     /// While one is in use, the same text gives it again, so that no backend compiles it twice.
@@ -87,7 +88,11 @@ impl Effect {
     }
 
     pub(crate) fn compile(text: &Text) -> Result<Effect> {
-        let (mut outline, mut problems) = (Outline::new(text), Vec::new());
+        Effect::of_outline(text, Outline::new(text))
+    }
+
+    fn of_outline(text: &Text, mut outline: Outline) -> Result<Effect> {
+        let mut problems = Vec::new();
         let header = header::read(text, &mut problems);
         outline.passes.extend(header.passes.iter().flatten().map(|(name, _)| name.clone()));
         let compiled = on_deep_stack(2 * text.content.len(), || {

@@ -26,6 +26,8 @@ pub(super) struct Outline<'a> {
     tokens: Vec<Token<'a>>,
     /// The functions that `@passes` names, which may be words that WGSL reserves, such as `move`.
     pub(super) passes: Vec<String>,
+    /// Whether the program wrote it, so that it may use the library's private names.
+    pub(super) is_ours: bool,
 }
 
 /// Each of these ends a `//` comment in WGSL.
@@ -63,7 +65,7 @@ impl<'a> Outline<'a> {
                 }
             };
         }
-        Outline { source, tokens, passes: Vec::new() }
+        Outline { source, tokens, passes: Vec::new(), is_ours: source.is_translated() }
     }
 
     /// The tokens, split before the keyword of each top-level declaration.
@@ -75,7 +77,7 @@ impl<'a> Outline<'a> {
     pub(super) fn check(&self) -> Result<(), Problem> {
         let at = |token: &Token| self.source.origin(token.start);
         let private = self.tokens.iter().find(|token| token.text.starts_with(PRIVATE_PREFIX));
-        if let Some(token) = private.filter(|_| !self.source.is_translated()) {
+        if let Some(token) = private.filter(|_| !self.is_ours) {
             let problem =
                 Problem::new(Code::ReservedName, format!("`{}` is private to the library", token.text));
             return Err(problem.at(&at(token)).with_hint("use a name with one underscore after `fx`"));

@@ -9,16 +9,16 @@ use crate::base::guard::guarded;
 use crate::files::inputs::Inputs;
 
 #[derive(Default)]
-pub(crate) struct Contents {
+pub(crate) struct ModelSummary {
     pub(crate) has_mesh: bool,
     /// The sorted [`bone_key`]s of its joints, or of its animated nodes if it has no skin.
     pub(crate) skeleton: Vec<String>,
     pub(crate) animations: Vec<String>,
 }
 
-impl Contents {
+impl ModelSummary {
     /// `None` if the file is damaged.
-    pub(crate) fn read(path: &Path) -> Option<Contents> {
+    pub(crate) fn read(path: &Path) -> Option<ModelSummary> {
         let bytes = read_file(path, &Inputs::default()).ok()?;
         guarded(|| {
             let gltf = parse(&bytes).ok()?;
@@ -29,7 +29,7 @@ impl Contents {
                 );
             }
             let names = BTreeSet::from_iter(bones.iter().map(node_name));
-            Some(Contents {
+            Some(ModelSummary {
                 has_mesh: gltf.meshes().len() > 0,
                 skeleton: Vec::from_iter(BTreeSet::from_iter(names.iter().map(|name| bone_key(name)))),
                 animations: gltf.animations().map(|animation| animation_name(&animation)).collect(),

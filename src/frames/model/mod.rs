@@ -17,7 +17,7 @@ mod simplify;
 mod texture;
 
 pub(crate) use self::animation::Animation;
-pub(crate) use self::contents::Contents;
+pub(crate) use self::contents::ModelSummary;
 pub(crate) use self::material::{Glass, Opacity};
 pub(crate) use self::names::{bone_key, words};
 pub(crate) use self::pose::{Moment, Part, Pose};

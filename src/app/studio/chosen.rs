@@ -9,7 +9,7 @@ use crate::base::problem::{Error, Problem, Result};
 use crate::frames::source::Clip;
 use crate::recipe::Recipe;
 
-pub(super) struct Found<'a> {
+pub(super) struct ChosenClip<'a> {
     /// Of an entry, which means its first variant; or of any clip that is baked.
     name: &'a str,
     pub(super) recipe: Arc<Recipe>,
@@ -22,7 +22,7 @@ pub(super) fn atlas_of<'r>(recipe: &'r Recipe, target: Option<&str>) -> Result<&
     target.map_or(Ok(recipe), |name| Ok(recipe.atlases(&[name.to_owned()])?[0]))
 }
 
-impl<'a> Found<'a> {
+impl<'a> ChosenClip<'a> {
     /// Fails if the clip's entry or the top level has an error. Other entries may have any.
     pub(super) fn new(drafts: &Drafts, draft: &Draft, name: &'a str, needs_targets: bool) -> Result<Self> {
         let entries = draft.edited["clips"].as_object().into_iter().flatten();
@@ -32,11 +32,11 @@ impl<'a> Found<'a> {
         });
         let entry = owners.map(|(key, _)| key.as_str()).max_by_key(|key| key.len()).unwrap_or(name);
         let recipe = Arc::new(drafts.lone(draft, entry)?);
-        let found = Found { name, problems: Error::check(recipe.remarks.all().to_vec())?, recipe };
-        if needs_targets || found.position_in(&found.recipe).is_none() {
-            return Ok(Found { recipe: drafts.recent(draft)?, ..found });
+        let chosen = ChosenClip { name, problems: Error::check(recipe.remarks.all().to_vec())?, recipe };
+        if needs_targets || chosen.position_in(&chosen.recipe).is_none() {
+            return Ok(ChosenClip { recipe: drafts.recent(draft)?, ..chosen });
         }
-        Ok(found)
+        Ok(chosen)
     }
 
     fn position_in(&self, atlas: &Recipe) -> Option<usize> {

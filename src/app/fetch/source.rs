@@ -13,24 +13,24 @@ use crate::files::names::stem_of;
 const UNSAFE_IN_URL: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
 const UNSAFE_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-pub(crate) enum Location {
+pub(crate) enum ArchiveSource {
     Web(String),
     Disk(PathBuf),
 }
 
-impl Location {
+impl ArchiveSource {
     /// A URL, or a path from `folder`.
-    pub(crate) fn parse(text: &str, folder: &Path) -> Result<Location, Problem> {
+    pub(crate) fn parse(text: &str, folder: &Path) -> Result<ArchiveSource, Problem> {
         let text = text.trim();
         match text.split_once("://").map(|(scheme, rest)| (scheme.to_lowercase(), rest)) {
-            None => Ok(Location::Disk(folder.join(text.replace('\\', "/")))),
+            None => Ok(ArchiveSource::Disk(folder.join(text.replace('\\', "/")))),
             Some((scheme, rest)) if scheme == "http" || scheme == "https" => {
-                Ok(Location::Web(format!("{scheme}://{}", utf8_percent_encode(rest, UNSAFE_IN_URL))))
+                Ok(ArchiveSource::Web(format!("{scheme}://{}", utf8_percent_encode(rest, UNSAFE_IN_URL))))
             }
             Some((scheme, rest)) if scheme == "file" => {
                 // On Windows the path of `file:///C:/art` starts at the drive.
                 let path = rest.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(rest);
-                Ok(Location::Disk(percent_decode_str(path).decode_utf8_lossy().into_owned().into()))
+                Ok(ArchiveSource::Disk(percent_decode_str(path).decode_utf8_lossy().into_owned().into()))
             }
             Some((scheme, _)) => {
                 Err(Problem::new(Code::BadValue, format!("`{scheme}://` cannot be fetched"))
@@ -40,39 +40,39 @@ impl Location {
     }
 
     /// The archive of a pack, if this is a mirror.
-    pub(crate) fn archive(&self, pack: &str) -> Location {
+    pub(crate) fn archive(&self, pack: &str) -> ArchiveSource {
         match self {
-            Location::Web(url) => {
+            ArchiveSource::Web(url) => {
                 let (folder, query) = url.split_at(url.find('?').unwrap_or(url.len()));
                 let name = utf8_percent_encode(pack, UNSAFE_IN_NAME);
-                Location::Web(format!("{}/{name}.zip{query}", folder.trim_end_matches('/')))
+                ArchiveSource::Web(format!("{}/{name}.zip{query}", folder.trim_end_matches('/')))
             }
-            Location::Disk(folder) => Location::Disk(folder.join(format!("{pack}.zip"))),
+            ArchiveSource::Disk(folder) => ArchiveSource::Disk(folder.join(format!("{pack}.zip"))),
         }
     }
 
     /// The file's name, without its extension.
     pub(crate) fn stem(&self) -> String {
         match self {
-            Location::Web(url) => {
+            ArchiveSource::Web(url) => {
                 let path = url.split(['?', '#']).next().unwrap_or_default();
                 stem_of(Path::new(&*percent_decode_str(path).decode_utf8_lossy()))
             }
-            Location::Disk(path) => stem_of(path),
+            ArchiveSource::Disk(path) => stem_of(path),
         }
     }
 }
 
 /// Without any user name and password, as messages end up in build logs.
-impl fmt::Display for Location {
+impl fmt::Display for ArchiveSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Location::Web(url) => {
+            ArchiveSource::Web(url) => {
                 let (scheme, rest) = url.split_once("://").unwrap_or_default();
                 let host = rest.split('/').next().unwrap_or_default().rfind('@').map_or(0, |at| at + 1);
                 write!(f, "{scheme}://{}", &rest[host..])
             }
-            Location::Disk(path) => path.display().fmt(f),
+            ArchiveSource::Disk(path) => path.display().fmt(f),
         }
     }
 }
