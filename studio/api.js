@@ -8,11 +8,13 @@
  * @typedef {"float" | "int" | "bool" | "color"} Element
  * @typedef {{name: string, description: string, type: Element | "list", size: number, default: unknown,
  *   range: number[] | null, form?: "gradient" | "curve" | "array", count?: number, element?: Element}} Parameter
- * @typedef {{seed?: number, simulated?: boolean, description: string, parameters: Parameter[]}} Layer Or a filter.
+ * @typedef {{seed?: number, simulated?: boolean, simulation?: object, readsInputs?: boolean, description: string,
+ *   parameters: Parameter[]}} Layer Or a filter.
  * @typedef {{name: string, key: string, frames: number, frame: number[]}} Brief A sprite or a variant, in short.
  * @typedef {{name: string, key: string, override?: string | null, durations: number[], settings: object,
- *   layers?: Layer[], filters?: Layer[], simulated?: boolean, slice?: number[] | null, variants?: Brief[],
- *   actor?: string, action?: string, direction?: string}} Clip
+ *   written?: {frame: number[], pivot: number[], pixelsPerUnit?: number}, layers?: Layer[], filters?: Layer[], simulated?: boolean,
+ *   slice?: number[] | null, variants?: Brief[], actor?: string, action?: string, direction?: string}} Clip
+ *   `settings` are as rendered, and `written` is as a recipe gives them, before `scale` and a filter's padding.
  * @typedef {{id: string, file: string, revision: string, saved: object | null, recipe: object | null,
  *   problems: Problem[], clips: Clip[], sprites?: (Brief & {entry: number})[], maps?: string[],
  *   targets?: {name: string}[]}} Project
@@ -32,7 +34,7 @@
  * @property {number} [sourceBytes] What one map takes uncompressed.
  * @typedef {{edits: Edit[], clip: string, first: number, count: number, channel: string, coarse?: boolean,
  *   maps?: string[], target?: string, codec?: string}} FrameQuery
- * @typedef {{path: string, kind: "image" | "model" | "shader" | "folder", images?: number}} File
+ * @typedef {{path: string, kind: "image" | "model" | "folder", images?: number | null}} File
  */
 
 export class Failure extends Error {

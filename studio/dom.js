@@ -26,6 +26,10 @@ export function icon(name) {
   return svg;
 }
 
+/** @type {(name: string, label: string, onclick: (event: MouseEvent) => void) => HTMLButtonElement} */
+export const iconButton = (name, label, onclick) =>
+  element("button.icon", { title: label, ariaLabel: label, onclick }, icon(name));
+
 /**
  * @param {string} id A dialog's.
  * @returns {Promise<string>} The value of the button that closed it.

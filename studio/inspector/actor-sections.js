@@ -1,116 +1,121 @@
-// The sections for an actor and one of its actions.
+// The sections for an actor, around those of the selected action.
 
-import { fileName } from "../format.js";
+import { fileName, stemOf } from "../format.js";
 import { askForName } from "../panels/question.js";
-import { addAction, addAttachment, listingOf } from "../project/additions.js";
-import { objectionTo, rename } from "../project/clips.js";
+import { addAction, addAttachment } from "../project/additions.js";
+import { objectionTo, removeActor, rename } from "../project/clips.js";
+import * as draft from "../project/draft.js";
 import { isObject, listOf, valueAt } from "../project/edits.js";
-import { restructure } from "../project/sync.js";
+import { ancestorsOf, inheritanceOf, wholeActor } from "../project/likeness.js";
 import { state } from "../state.js";
-import { ART_KEYS, TAG_KEYS } from "./clip-sections.js";
+import { actionSections } from "./action-sections.js";
 import { contentsOf } from "./contents.js";
-import { filterButton, partSections, removalTool } from "./part-sections.js";
+import { filterButton, inheritedList, ownOrInherited, removalTool } from "./part-sections.js";
 import { at, objectSections, retitledFor, withField } from "./sections.js";
 
-/** @typedef {import("./sections.js").Section} Section */
-
-const POSE_KEYS = ["animation", "span", "inPlace", "samples"];
+/**
+ * @typedef {import("./sections.js").Section} Section
+ * @typedef {import("../project/edits.js").Path} Path
+ * @typedef {{nodes?: string[], bones?: string[], animations?: string[]}} Names None, until the model has been read.
+ */
 
 /** @type {(row: import("../project/rows.js").Row) => Section[]} */
-export function actorSections({ kind, path, clips: [clip] }) {
-  const { definitions } = state.schema;
-  const actorPath = path.slice(0, 2);
-  const [own, action] = [at(actorPath), kind === "action" ? at(path) : undefined];
+export function actorSections(row) {
+  const [recipe, path, [clip]] = [draft.recipe(), row.path.slice(0, 2), row.clips];
+  const own = at(path);
   if (!isObject(own)) return [];
-  const actor = withLikeness(own);
-  const { nodes, animations } = namesInModels(actor);
-  const withNodes = (section, key, kind) =>
-    nodes ? withField(section, key, { kind, options: nodes }) : section;
+  const [taken, actor] = [inheritanceOf(recipe, path[1]), wholeActor(recipe, path[1])];
+  const action = row.kind === "action" ? valueAt(actor, row.path.slice(2)) : undefined;
+  const names = namesInModels(actor);
 
-  const isDrawn = isObject(action) && "images" in action;
-  const [pose, ...actionGroups] = objectSections(path, definitions.action, {
-    title: "Action",
-    fallbacks: {
-      inPlace: actor.inPlace,
-      ...valueAt(actor, path.slice(2)),
-      ...clip?.settings,
-      usualGate: { edge: !isDrawn },
-    },
-    omit: (key) => (isDrawn ? POSE_KEYS : [...ART_KEYS, ...TAG_KEYS, "mirror"]).includes(key),
-  });
-  const menu = animations && {
-    kind: /** @type {const} */ ("choice"),
-    options: [undefined, false, ...animations],
-    captions: ["By the action's name", "Rest pose", ...animations],
-  };
-  const prelude = listingOf(actorPath);
-  const listed = (section) => ({
-    ...section,
-    fields: section.fields.map((field) => ({ ...field, prelude })),
-  });
-  const actionSections = [
-    menu ? withField(pose, "animation", menu) : pose,
-    ...actionGroups.map(retitledFor("Action")),
-  ].map(listed);
-
-  const [shared, ...groups] = objectSections(actorPath, definitions.actor, {
+  const [body, ...groups] = objectSections(path, state.schema.definitions.actor, {
     title: "Actor",
-    fallbacks: { ...(own.like && actor), ...clip?.settings },
+    fallbacks: { ...taken, like: undefined, ...clip?.settings, ...clip?.written },
+    gates: { replaced: taken.gate },
     // Where the action has its own, the actor's would seem to do nothing.
     omit: (key) => key !== "gate" && !(key in own) && valueAt(action, [key]) !== undefined,
   });
   const tools = [
-    { label: "Rename the actor", icon: "pen", run: () => renameActor(actorPath) },
-    { label: "Remove the actor", icon: "bin", run: () => restructure([{ path: actorPath }]) },
+    { label: "Rename the actor", icon: "pen", run: () => renameActor(path) },
+    { label: "Remove the actor", icon: "bin", run: () => removeActor(path) },
   ];
-  const others = Object.keys(at(["actors"])).filter((name) => name !== path[1]);
-  const body = withField(withNodes(shared, "hide", "names"), "like", { kind: "choice", options: others });
-  const attachments = listOf(own.attach).map((attachment, i) => {
-    const [place, title] = [[...actorPath, "attach", i], `Attachment ${i + 1}`];
-    const [section] = objectSections(place, definitions.actor.properties.attach.items, { title });
-    const subtitle = fileName(String(attachment?.model));
+
+  // An action's filters replace its actor's.
+  const [filtered, filters] = action?.filters ? [row.path, action.filters] : [path, actor.filters];
+  const inherited = (items) => ({ items, owner: String(own.like) });
+  const buttons = [
+    { label: "Action", icon: "plus", run: () => addAction(path) },
+    { label: "Attachment", icon: "plus", run: () => addAttachment(path, names.nodes ?? []) },
+    filterButton(filtered, filters),
+  ];
+  const { main = [], rare = [] } = row.kind === "action" ? actionSections(row, names.animations) : {};
+  return [
+    { fields: [], buttons },
+    ...main,
+    { ...withMenus(body, path[1], names), subtitle: String(path[1]), tools },
+    ...(inheritedList([...path, "attach"], inherited(taken.attach)) ?? attachmentSections(path, names)),
+    ...ownOrInherited([...filtered, "filters"], inherited(filters), clip?.filters),
+    ...sharedSections(path[1], names),
+    ...rare,
+    ...groups.map(retitledFor("Actor")),
+  ];
+}
+
+/** @type {(section: Section, actor: string | number, names: Names) => Section} */
+function withMenus(section, actor, { nodes, bones }) {
+  const others = Object.keys(at(["actors"])).filter((name) => name !== actor);
+  const likeness = withField(section, "like", {
+    kind: "choice",
+    options: [undefined, ...others],
+    captions: ["No other actor", ...others],
+  });
+  return withField(withField(likeness, "hide", { options: nodes }), "bones", { options: bones });
+}
+
+/** @type {(path: Path, names: Names) => Section[]} */
+function attachmentSections(path, { nodes }) {
+  const schema = state.schema.definitions.actor.properties.attach.items;
+  return listOf(at([...path, "attach"])).map((attachment, i) => {
+    const [place, title] = [[...path, "attach", i], `Attachment ${i + 1}`];
+    const [section] = objectSections(place, schema, { title });
     return {
-      ...withNodes(section, "to", "choice"),
-      subtitle,
+      ...(nodes ? withField(section, "to", { kind: "choice", options: nodes }) : section),
+      subtitle: fileName(String(attachment?.model)),
       tools: [removalTool(place, title.toLowerCase())],
     };
   });
-
-  // An action's filters replace its actor's.
-  const filtered = action?.filters ? path : actorPath;
-  const buttons = [
-    { label: "Action", icon: "plus", run: () => addAction(actorPath) },
-    { label: "Attachment", icon: "plus", run: () => addAttachment(actorPath, nodes ?? []) },
-    filterButton(filtered, actor.filters),
-  ];
-  const [first, ...rest] = kind === "action" ? actionSections : [];
-  return [
-    { fields: [], buttons },
-    first,
-    { ...body, subtitle: String(path[1]), tools },
-    ...attachments,
-    ...partSections([...filtered, "filters"], clip?.filters),
-    ...rest,
-    ...groups.map(retitledFor("Actor")),
-  ].filter(Boolean);
 }
 
-/** An actor's keys, over those of the actors that it is `like`. */
-function withLikeness(actor, seen = []) {
-  const other = typeof actor.like === "string" && at(["actors", actor.like]);
-  return isObject(other) && !seen.includes(other)
-    ? { ...withLikeness(other, [...seen, other]), ...actor }
-    : actor;
+/** @type {(actor: string | number, names: Names) => Section[]} An entry such as `_hero` has no row, so it is edited here. */
+function sharedSections(actor, names) {
+  const unlisted = ancestorsOf(draft.recipe(), actor).filter((name) => /^[_$]/.test(name));
+  return unlisted.map((name) => {
+    const [section] = objectSections(["actors", name], state.schema.definitions.actor, {
+      title: `Shared ${name}`,
+      fallbacks: { ...inheritanceOf(draft.recipe(), name), like: undefined },
+      folded: true,
+    });
+    return { ...withMenus(section, name, names), note: `These hold for every actor that is like ${name}.` };
+  });
 }
 
-/** @returns {{nodes?: string[], animations?: string[]}} Neither, until the model has been read. */
-function namesInModels({ model, animations }) {
-  const [body, ...others] = [model, animations ?? []].flat().map(contentsOf);
-  const namesOf = (items) => [...new Set(items.map(({ name }) => name).filter(Boolean))];
+/** @type {(actor: Record<string, any>) => Names} */
+function namesInModels({ model, animations, attach }) {
+  const namesOf = (items = []) => items.map(({ name }) => name).filter(Boolean);
+  const body = contentsOf(model);
   if (!body?.nodes) return {};
+  const held = listOf(attach).flatMap((attachment) => namesOf(contentsOf(attachment?.model)?.nodes));
+  const lent = [animations ?? []].flat().flatMap((path) => {
+    const contents = contentsOf(path);
+    // A file with one animation also lends it under the file's name.
+    const alias = contents?.nodes && contents.animations.length === 1 ? [stemOf(path)] : [];
+    return [...alias, ...namesOf(contents?.animations)];
+  });
+  const distinct = (...lists) => [...new Set(lists.flat())];
   return {
-    nodes: namesOf(body.nodes),
-    animations: namesOf([body, ...others].flatMap((file) => file?.animations ?? [])),
+    nodes: distinct(namesOf(body.nodes)),
+    bones: distinct(namesOf(body.nodes), held),
+    animations: distinct(lent, namesOf(body.animations)),
   };
 }
 

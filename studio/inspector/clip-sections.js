@@ -5,7 +5,14 @@ import { isObject, namesIn } from "../project/edits.js";
 import { restructure } from "../project/sync.js";
 import { state } from "../state.js";
 import { contentsOf } from "./contents.js";
-import { filterButton, orderTools, ownOrInherited, shaderTool, withParameters } from "./part-sections.js";
+import {
+  filterButton,
+  hasUseFor,
+  orderTools,
+  ownOrInherited,
+  shaderTool,
+  withParameters,
+} from "./part-sections.js";
 import { at, objectSections, withField } from "./sections.js";
 
 /**
@@ -52,17 +59,19 @@ export function clipSections({ kind, path, clips: [clip] }) {
   const resolved =
     kind === "folder"
       ? { frame: "", frames: "", pivot: [0.5, 0.5] }
-      : { ...clip?.settings, slice: clip?.slice };
+      : { ...clip?.settings, ...clip?.written, slice: clip?.slice };
   const fallbacks = {
     ...parent,
     seed: parent.seed ?? clip?.layers?.[0]?.seed,
-    usualGate: { edge: !isArt },
+    simulation: clip?.layers?.[0]?.simulation,
     ...resolved,
   };
+  const gates = { usual: { edge: !isArt }, [kind === "variant" ? "replaced" : "owner"]: parent.gate };
   const sectionsOf = (title, isShown) =>
     objectSections(path, state.schema.definitions[schema], {
       title,
       fallbacks,
+      gates,
       omit: (key) => !isShown(key),
     });
 
@@ -84,8 +93,7 @@ export function clipSections({ kind, path, clips: [clip] }) {
     }
     if (isDrawn) return [artSection(sectionsOf, { kind, path, entry })];
     if ("layers" in entry) return ownOrInherited([...path, "layers"], inherited("layers"), clip?.layers);
-    const isShown = (key) =>
-      EFFECT_KEYS.includes(key) && (key !== "simulation" || key in entry || clip?.simulated);
+    const isShown = (key) => EFFECT_KEYS.includes(key) && (key in entry || hasUseFor(clip?.layers?.[0], key));
     const [effect, ...simulation] = sectionsOf("Effect", isShown);
     const tools = [shaderTool("effect" in own ? path : path.slice(0, 2))];
     return [{ ...withParameters(effect, path, clip?.layers?.[0], parent.params), tools }, ...simulation];

@@ -1,6 +1,6 @@
 // The controls for a colour, and for a list of them.
 
-import { element, icon } from "../dom.js";
+import { element, iconButton } from "../dom.js";
 import { tidy } from "../format.js";
 import { numberBox, slider, together, typedInput } from "./inputs.js";
 import { fullHex, hexByte, hexOf, itemsOf } from "./values.js";
@@ -30,7 +30,13 @@ export function color({ size }, { label, get, set, refuse }) {
     [slider, numberBox].map((make) => make(share, { label: `${label} alpha`, set: setAlpha, refuse })),
   );
   const alphaOf = (value) => tidy(parseInt(hexOf(value)?.slice(7) || "ff", 16) / 255, 2);
-  return together([picker, { nodes: alpha.nodes, show: (value) => alpha.show(alphaOf(value)) }]);
+  return together([
+    picker,
+    {
+      nodes: [element("div.alpha", {}, "Alpha", ...alpha.nodes)],
+      show: (value) => alpha.show(alphaOf(value)),
+    },
+  ]);
 }
 
 /** @type {import("./inputs.js").Maker} */
@@ -42,10 +48,8 @@ export function palette({ size, count }, { label, get, set }) {
     input.oninput = () => set(colors().with(i, input.value + (hexOf(colors()[i])?.slice(7) ?? "")));
     return input;
   };
-  const button = (name, title, onclick) =>
-    element("button.icon", { title, ariaLabel: title, onclick }, icon(name));
-  const add = button("plus", `Add a colour to ${label}`, () => set([...colors(), colors().at(-1)]));
-  const remove = button("minus", `Remove the last colour of ${label}`, () => set(colors().slice(0, -1)));
+  const add = iconButton("plus", `Add a colour to ${label}`, () => set([...colors(), colors().at(-1)]));
+  const remove = iconButton("minus", `Remove the last colour of ${label}`, () => set(colors().slice(0, -1)));
   const show = (value) => {
     const items = itemsOf(value, size);
     if (items.length !== swatches.children.length) swatches.replaceChildren(...items.map(swatch));

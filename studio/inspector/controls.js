@@ -1,6 +1,6 @@
 // The control for each kind of field.
 
-import { element, icon } from "../dom.js";
+import { element, iconButton } from "../dom.js";
 import { sentence } from "../format.js";
 import { pick } from "../panels/finder.js";
 import { isObject, listOf } from "../project/edits.js";
@@ -34,9 +34,6 @@ export const CONTROLS = {
   gradient,
   curve,
 };
-
-const iconButton = (name, title, onclick) =>
-  element("button.icon", { title, ariaLabel: title, onclick }, icon(name));
 
 /** @type {Maker} */
 function numbers(field, binding) {
@@ -168,8 +165,10 @@ function names(field, binding) {
   const add = (item) => item !== undefined && set([...items(), item]);
   const list = element("div.tokens");
   const token = (item, i) => {
-    const name = String(isObject(item) ? item.image : item);
-    const remove = () => set(items().length > 1 ? items().toSpliced(i, 1) : undefined);
+    const name = String(isObject(item) ? (item.image ?? item.name ?? item.bone) : item);
+    // With no key, it would inherit the list again.
+    const none = field.fallback === undefined ? undefined : [];
+    const remove = () => set(items().length > 1 ? items().toSpliced(i, 1) : none);
     return element(
       "span.token",
       { title: name },

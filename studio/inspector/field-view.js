@@ -22,7 +22,9 @@ export function createField(field) {
   const id = JSON.stringify(field.path);
   /** @type {{reason: string, edits: unknown} | undefined} It is shown until the next edit. */
   let refusal;
-  const get = () => field.own ?? field.fallback;
+  // Just after a reset, the server's last word on it is still the value that was removed.
+  const wasSet = () => valueAt(state.project.recipe, field.path) !== undefined;
+  const get = () => field.own ?? (wasSet() ? inherited.get(id) : undefined) ?? field.fallback;
   const set = (value) => {
     refusal = undefined;
     if (value === undefined && field.required) return refuse(`${label} cannot be empty.`);

@@ -33,7 +33,8 @@ import { stopsOf } from "./values.js";
 const USEFUL_SPANS = {
   frames: [1, 64],
   fps: [1, 60],
-  depth: [0, 0.3],
+  depth: [0, 0.5],
+  scale: [0.1, 2],
   bevel: [1, 32],
   exposure: [-4, 4],
   minPsnr: [20, 60],
@@ -42,6 +43,8 @@ const USEFUL_SPANS = {
   rotationDeg: [-180, 180],
   turnDeg: [-180, 180],
   pixelsPerUnit: [1, 128],
+  "occlusion.radius": [0, 0.5],
+  "shadow.softness": [0, 0.2],
   "glow.radius": [0, 0.25],
   "glow.strength": [0, 3],
 };

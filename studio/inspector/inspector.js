@@ -1,6 +1,6 @@
 // The property panel.
 
-import { byId, element, icon } from "../dom.js";
+import { byId, element, icon, iconButton } from "../dom.js";
 import { isNamed, rename } from "../project/clips.js";
 import * as draft from "../project/draft.js";
 import { state, watch } from "../state.js";
@@ -17,7 +17,7 @@ import { createField } from "./field-view.js";
  */
 
 /** These change without the controls having to. */
-const VALUES = ["own", "fallback", "siblings", "prelude", "description"];
+const VALUES = ["own", "fallback", "siblings", "prelude", "description", "folded"];
 
 const panel = byId("sections");
 const title = byId("subject");
@@ -26,6 +26,8 @@ const title = byId("subject");
 const opened = new Map();
 /** @type {Map<string, View>} By layout. */
 let views = new Map();
+/** What the panel last showed, and the titles of its sections. */
+let last = { subject: "", titles: [] };
 
 export function startInspector() {
   watch(["schema", "project", "problems", "row", "edits", "tab", "layer", "contents", "atlas"], showSections);
@@ -69,6 +71,16 @@ function showSections() {
     if (panel.children[i] !== node) panel.insertBefore(node, panel.children[i] ?? null);
     refresh(sections[i]);
   });
+  revealAddition(sections, shown);
+}
+
+/** @type {(sections: Section[], shown: View[]) => void} A new layer, filter, attachment or target may be out of sight. */
+function revealAddition(sections, shown) {
+  const [subject, before] = [`${state.tab} ${state.row?.id}`, last];
+  last = { subject, titles: sections.map(({ title }) => title) };
+  if (subject !== before.subject) return;
+  const added = sections.findLastIndex(({ title, tools }) => tools && !before.titles.includes(title));
+  shown[added]?.node.scrollIntoView({ block: "start" });
 }
 
 /** @type {(section: Section) => View} */
@@ -81,11 +93,7 @@ function createSection(section) {
       event.preventDefault();
       section.tools[i].run();
     };
-    return element(
-      "button.icon",
-      { title: label, ariaLabel: label, disabled, ariaPressed: pressed ?? null, onclick },
-      icon(name),
-    );
+    return Object.assign(iconButton(name, label, onclick), { disabled, ariaPressed: pressed ?? null });
   };
   /** @type {Button} */
   const button = ({ label, icon: name }, i) => {
@@ -100,10 +108,10 @@ function createSection(section) {
   const footer = buttons.length > 0 && element("div.buttons", {}, ...buttons.map(button));
   const details = element(
     "details",
-    { open: opened.get(title) ?? !folded, ariaLabel: title, ontoggle: () => opened.set(title, details.open) },
+    { open: opened.get(title) ?? !folded, ariaLabel: title },
     element(
       "summary",
-      {},
+      { onclick: ({ defaultPrevented }) => defaultPrevented || opened.set(title, !details.open) },
       element("span.title", {}, title),
       element("span.subtitle", {}, subtitle),
       ...tools.map(tool),

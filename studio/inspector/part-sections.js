@@ -1,7 +1,7 @@
 // The sections for an effect, and for lists of them: layers and filters.
 
 import { editShader } from "../code/editor.js";
-import { fileName } from "../format.js";
+import { fileName, sentence } from "../format.js";
 import { addFilter, rearrange } from "../project/additions.js";
 import { isObject, listOf, namesIn, valueAt } from "../project/edits.js";
 import { restructure } from "../project/sync.js";
@@ -14,6 +14,7 @@ import { at, objectSections, retitledFor } from "./sections.js";
  * @typedef {import("./sections.js").Section} Section
  * @typedef {import("./sections.js").Action} Action
  * @typedef {import("../api.js").Layer} Layer
+ * @typedef {{items: unknown, owner: string}} Inherited
  */
 
 /**
@@ -43,6 +44,10 @@ export function withParameters(section, path, layer, inherited) {
     fields: section.fields.toSpliced(1, 0, ...parameters, ...strays),
   };
 }
+
+/** @type {(layer: Layer | undefined, key: string) => boolean} Few effects are simulated, or read images. */
+export const hasUseFor = (layer, key) =>
+  key === "simulation" ? Boolean(layer?.simulated) : key !== "inputs" || layer?.readsInputs !== false;
 
 /** @type {(path: Path, owner?: string) => Action} `path` is of whatever has the `effect`. */
 export const shaderTool = (path, owner = "the effect") => ({
@@ -87,7 +92,7 @@ function descriptionOf(path, descriptions) {
  * @param {Layer[]} [descriptions]
  * @returns {Section[]}
  */
-export function partSections(path, descriptions) {
+function partSections(path, descriptions) {
   const isLayer = path.at(-1) === "layers";
   const items = listOf(at(path));
   return items.flatMap((item, place) => {
@@ -95,13 +100,11 @@ export function partSections(path, descriptions) {
     const [own, title] = [[...path, place], `${isLayer ? "Layer" : "Filter"} ${place + 1}`];
     const name = title.toLowerCase();
     const layer = descriptionOf(own, descriptions);
-    const omit = (key) =>
-      !(key in item) &&
-      (key === "simulation" ? !layer?.simulated : !item.effect && ["seed", "inputs"].includes(key));
+    const omit = (key) => !(key in item) && (!hasUseFor(layer, key) || (key === "seed" && !item.effect));
     const schema = state.schema.definitions[isLayer ? "layer" : "filter"];
     const [section, ...groups] = objectSections(own, schema, {
       title,
-      fallbacks: { seed: layer?.seed },
+      fallbacks: { seed: layer?.seed, simulation: layer?.simulation },
       omit,
     });
     const grip = {
@@ -126,28 +129,24 @@ export function partSections(path, descriptions) {
 
 /**
  * A list that something has from its clip, folder or actor can be edited there, or be copied to be its own.
- * @param {Path} path Of `layers` or `filters`.
- * @param {{items: unknown, owner: string}} inherited
- * @param {Layer[]} [descriptions]
- * @returns {Section[]}
+ * @param {Path} path Of `layers`, `filters` or `attach`.
+ * @param {Inherited} inherited
+ * @returns {Section[] | undefined} Nothing if it has its own, or inherits none.
  */
-export function ownOrInherited(path, { items, owner }, descriptions) {
-  if (at(path) !== undefined || listOf(items).length === 0) return partSections(path, descriptions);
-  const noun = String(path.at(-1));
+export function inheritedList(path, { items, owner }) {
+  if (at(path) !== undefined || listOf(items).length === 0) return undefined;
+  const noun = path.at(-1) === "attach" ? "attachments" : String(path.at(-1));
   const copy = { label: `Give this its own ${noun}`, run: () => restructure([{ path, value: items }]) };
-  return [
-    {
-      title: noun === "layers" ? "Layers" : "Filters",
-      note: `They are those of ${owner}.`,
-      fields: [],
-      buttons: [copy],
-    },
-  ];
+  return [{ title: sentence(noun), note: `They are those of ${owner}.`, fields: [], buttons: [copy] }];
 }
+
+/** @type {(path: Path, inherited: Inherited, descriptions?: Layer[]) => Section[]} */
+export const ownOrInherited = (path, inherited, descriptions) =>
+  inheritedList(path, inherited) ?? partSections(path, descriptions);
 
 /** @type {(path: Path, inherited?: unknown) => Action} */
 export const filterButton = (path, inherited) => ({
   label: "Filter",
   icon: "plus",
-  run: () => addFilter(path, listOf(inherited)),
+  run: () => addFilter(path, inherited),
 });

@@ -1,7 +1,7 @@
 // The editors for a gradient and a curve. A press adds a stop, a drag moves it, and Delete removes it.
 
-import { element, icon, onDrag, painter, theme } from "../dom.js";
-import { clamp, tidy } from "../format.js";
+import { element, iconButton, onDrag, painter, theme } from "../dom.js";
+import { clamp, roundTo, tidy } from "../format.js";
 import { color } from "./colors.js";
 import { numberBox, stepOf } from "./inputs.js";
 import { curveAt, gradientAt, hexOf, stopsOf } from "./values.js";
@@ -19,9 +19,8 @@ import { curveAt, gradientAt, hexOf, stopsOf } from "./values.js";
  */
 
 const PLACE_STEP = 0.005;
+const HINT = "Click to add a stop, and drag one to move it";
 const NUDGES = { ArrowLeft: -0.01, ArrowRight: 0.01 };
-
-const roundTo = (value, step) => tidy(Math.round(value / step) * step);
 
 /** @type {Maker} */
 export const gradient = (field, binding) =>
@@ -82,7 +81,7 @@ function editor(field, { label, get, set, refuse }, ramp) {
 
   const canvas = element("canvas");
   const knobs = element("div");
-  const track = element("div.track", { ariaLabel: label, role: "group" }, canvas, knobs);
+  const track = element("div.track", { ariaLabel: label, role: "group", title: HINT }, canvas, knobs);
   const repaint = painter(canvas, (context, width, height) => {
     context.clearRect(0, 0, width, height);
     ramp.paint(context, stops(), width, height);
@@ -95,11 +94,7 @@ function editor(field, { label, get, set, refuse }, ramp) {
   });
   const placeBox = numberBox({ limits: [0, 1] }, part("place", "place"));
   const valueBox = ramp.valueControl(field, part("value", "value"));
-  const removal = element(
-    "button.icon",
-    { title: "Remove this stop", ariaLabel: `Remove this stop of ${label}`, onclick: remove },
-    icon("bin"),
-  );
+  const removal = iconButton("bin", `Remove this stop of ${label}`, remove);
 
   const show = () => {
     const all = stops();

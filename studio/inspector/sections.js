@@ -17,11 +17,21 @@ import { formsOf, resolve, schemaFields } from "./fields.js";
  * @property {import("./fields.js").Field[]} fields
  * @property {Action[]} [tools] Icons beside the title.
  * @property {Action[]} [buttons] Under the fields.
- * @typedef {{title: string, fallbacks?: object, omit?: (key: string) => boolean, folded?: boolean}} Options
+ * @typedef {object} Gates Those that bear on an entry, besides its own and the recipe's.
+ * @property {object} [usual] What its kind of source implies.
+ * @property {unknown} [owner] Its actor's or its folder's, which its own adds to.
+ * @property {unknown} [replaced] Its clip's, or that of the actor that it is like, which its own replaces.
+ * @typedef {object} Options
+ * @property {string} title
+ * @property {object} [fallbacks]
+ * @property {Gates} [gates]
+ * @property {(key: string) => boolean} [omit]
+ * @property {boolean} [folded]
  */
 
-/** These hold things that have sections or rows of their own. */
+/** These hold things that have sections or rows of their own. Packs are pinned by `vfxbake fetch`. */
 const STRUCTURE = [
+  "packs",
   "clips",
   "actors",
   "sprites",
@@ -49,7 +59,7 @@ const isGroup = (node) => Boolean(resolve(node).properties);
  * @param {Options} options
  * @returns {Section[]}
  */
-export function objectSections(path, node, { title, fallbacks = {}, omit = () => false, folded }) {
+export function objectSections(path, node, { title, fallbacks = {}, gates, omit = () => false, folded }) {
   const { properties = {}, required = [] } = resolve(node);
   const section = { title, folded, fields: [] };
   const groups = [];
@@ -60,7 +70,7 @@ export function objectSections(path, node, { title, fallbacks = {}, omit = () =>
     if (omit(key) || STRUCTURE.includes(key) || (isExclusive && (own ?? fallbacks[key]) === undefined))
       continue;
     if (key === "gate") {
-      groups.push(gateSection(place, fallbacks.usualGate));
+      groups.push(gateSection(place, gates));
     } else if (isGroup(property)) {
       const options = {
         title: sentence(key),
@@ -82,36 +92,28 @@ export function objectSections(path, node, { title, fallbacks = {}, omit = () =>
 
 /**
  * `gate` is one switch for every check, or a word on some. The innermost word wins.
- * @type {(path: Path, usual?: object) => Section}
+ * @type {(path: Path, gates?: Gates) => Section}
  */
-function gateSection(path, usual = {}) {
+function gateSection(path, { usual = {}, owner, replaced } = {}) {
   const checks = formsOf(state.schema.definitions.gate).find((form) => form.properties).properties;
   const wordOn = (gate, name) => (isObject(gate) ? gate[name] : gate);
-  const gate = at(path);
-  // That of the recipe, and that of an action's actor or a sprite's folder.
-  const depths = path[0] === "targets" ? [] : path[0] === "clips" && gate !== undefined ? [0] : [0, 2];
-  const outer = depths
-    .filter((depth) => depth < path.length - 1)
-    .map((depth) => at([...path.slice(0, depth), "gate"]));
+  const own = at(path);
+  const gate = own ?? replaced;
+  const outer = path.length === 1 || path[0] === "targets" ? [] : [at(["gate"]), owner];
   const inherited = (name) => outer.reduce((word, gate) => wordOn(gate, name) ?? word, usual[name] ?? true);
   // A word on one check replaces the switch, so what the switch said of the others is then written out.
   const isSwitched = typeof gate === "boolean";
-  const siblings = isSwitched
-    ? Object.fromEntries(
-        Object.keys(checks)
-          .filter((name) => inherited(name) !== gate)
-          .map((name) => [name, gate]),
-      )
-    : undefined;
+  const differing = Object.keys(checks).filter((name) => inherited(name) !== gate);
+  const spelledOut = isSwitched ? Object.fromEntries(differing.map((name) => [name, gate])) : gate;
   const fields = Object.keys(checks).map((name) => ({
     kind: /** @type {const} */ ("limit"),
     path: [...path, name],
     description: state.atlas?.checks[name]?.meaning,
-    own: valueAt(gate, [name]),
-    fallback: isSwitched ? gate : inherited(name),
-    siblings,
+    own: valueAt(own, [name]),
+    fallback: wordOn(isSwitched || own === undefined ? gate : undefined, name) ?? inherited(name),
+    siblings: isObject(own) ? undefined : spelledOut,
   }));
-  const all = { kind: /** @type {const} */ ("toggle"), path, label: "All checks", own: gate };
+  const all = { kind: /** @type {const} */ ("toggle"), path, label: "All checks", own, fallback: replaced };
   return { title: "Gate limits", folded: true, fields: isSwitched ? [all, ...fields] : fields };
 }
 

@@ -12,6 +12,8 @@ const GROUPS = [
   "actors",
   "sprites",
   "targets",
+  "packs",
+  "events",
   "filters",
   "atlas",
   "params",

@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { ask, byId, element, icon } from "../dom.js";
-import { clamp, fileName, plural } from "../format.js";
+import { clamp, fileName, plural, subjectName } from "../format.js";
 import { state } from "../state.js";
 import { subjectOfChoice } from "./subjects.js";
 import { dropThumbnail, showThumbnail, thumbnail } from "./thumbnails.js";
@@ -18,19 +18,23 @@ const THUMBNAIL_SIDE = 112;
 
 const effects = (filters) => async (words) => {
   const { results } = await api.find(words, filters);
-  return { results: results.map(({ id, description }) => ({ id, name: id, description })) };
+  // Under the heading "Filters", that word would only take up room.
+  const brief = (text) => text.replace(/^Filter: (.)/, (_, letter) => letter.toUpperCase());
+  return {
+    results: results.map(({ id, description }) => ({ id, name: id, description: brief(description) })),
+  };
 };
 
-/** @type {(isOffered: (file: api.File) => unknown) => Shelf["search"]} */
-const files = (isOffered) => async (words) => {
+/** @type {(wanted: api.File["kind"]) => Shelf["search"]} */
+const files = (wanted) => async (words) => {
   const { files, more } = await api.files(state.edits, words);
   /** @param {api.File} file */
-  const resultOf = ({ path, images }) => ({
+  const resultOf = ({ path, kind, images }) => ({
     id: path,
-    name: fileName(path) || path,
+    name: kind === "image" && images ? subjectName(path) : fileName(path) || path,
     description: images ? `${path} · ${plural(images, "image")}` : path,
   });
-  return { results: files.filter(isOffered).map(resultOf), more };
+  return { results: files.filter(({ kind }) => kind === wanted).map(resultOf), more };
 };
 
 /** @type {Record<Kind, Shelf>} */
@@ -39,21 +43,21 @@ const SHELVES = {
   filter: { label: "Filters", hint: "outline, shadow…", none: "filter", search: effects(true) },
   art: {
     label: "Art",
-    hint: "An image, an animation, or a folder of frames",
+    hint: "An image, an animation, or numbered frames",
     none: "image in the project or its packs",
-    search: files(({ kind, images }) => kind === "image" || images),
+    search: files("image"),
   },
   folder: {
     label: "Sprite folders",
     hint: "Each image in the folder becomes a sprite",
     none: "folder of images in the project or its packs",
-    search: files(({ kind, images }) => kind === "folder" && images),
+    search: files("folder"),
   },
   model: {
     label: "Models",
     hint: "A glTF model",
     none: "model in the project or its packs",
-    search: files(({ kind }) => kind === "model"),
+    search: files("model"),
   },
 };
 

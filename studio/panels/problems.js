@@ -45,7 +45,7 @@ function showProblems() {
     ...state.bakeProblems,
     ...state.atlasProblems,
     ...renderProblems(),
-    ...state.problems,
+    ...state.problems.filter((problem) => !isAboutEmptiness(problem)),
   ]);
   const counts = Object.keys(STYLES)
     .map((severity) => ({ severity, count: all.filter((problem) => problem.severity === severity).length }))

@@ -7,6 +7,7 @@ import { state } from "../state.js";
  * @typedef {object} Subject
  * @property {string} key Changes whenever its pictures would.
  * @property {boolean} [isSample] Whether it is not in the recipe.
+ * @property {"dark" | "light"} [ground]
  * @property {() => Promise<{edits: api.Edit[], clip: api.Clip}>} prepare
  */
 
@@ -54,5 +55,7 @@ export function subjectOfChoice({ kind, id }) {
     edits.push({ path: [...path, "frames"], value: SAMPLE_FRAMES });
     return { edits, clip: { ...clip, durations: Array(SAMPLE_FRAMES).fill(seconds) } };
   };
-  return value && { key: JSON.stringify([kind, id, state.generation]), isSample: true, prepare };
+  // A black outline or shadow would not show on the dark ground.
+  const ground = kind === "filter" ? "light" : "dark";
+  return value && { key: JSON.stringify([kind, id, state.generation]), isSample: true, ground, prepare };
 }

@@ -122,7 +122,10 @@ async function extend(canvas, signal) {
       for await (const { frames } of api.frames(query, signal)) {
         const kept = frames.filter(({ index }) => index % stride === 0);
         strip.pictures.push(
-          ...kept.map((frame) => ({ index: frame.index, image: shrink(frame, clip, canvas.width) })),
+          ...kept.map((frame) => ({
+            index: frame.index,
+            image: shrink(frame, clip, canvas.width, subject.ground),
+          })),
         );
       }
     }
@@ -134,12 +137,12 @@ async function extend(canvas, signal) {
   }
 }
 
-/** @type {(frame: api.Frame, clip: api.Clip, side: number) => ImageBitmap} */
-function shrink(frame, { settings: { normalY } }, side) {
+/** @type {(frame: api.Frame, clip: api.Clip, side: number, ground?: string) => ImageBitmap} */
+function shrink(frame, { settings: { normalY } }, side, ground = "dark") {
   const context = new OffscreenCanvas(side, side).getContext("2d");
   const longest = Math.max(frame.width, frame.height);
   context.scale(side / longest, side / longest);
-  context.fillStyle = theme("ground-dark");
+  context.fillStyle = theme(`ground-${ground}`);
   context.fillRect(0, 0, longest, longest);
   context.imageSmoothingQuality = "high";
   sprite

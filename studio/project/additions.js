@@ -1,14 +1,16 @@
 // Adding things to the recipe, and ordering a clip's parts.
 
 import * as api from "../api.js";
-import { fileName, stemOf } from "../format.js";
+import { subjectName } from "../format.js";
 import { complain } from "../notices.js";
 import { pick } from "../panels/finder.js";
 import { askForName } from "../panels/question.js";
 import { isSettled, state, update } from "../state.js";
-import { freePath, objectionTo } from "./clips.js";
+import { freePath, objectionTo, objectionToName } from "./clips.js";
 import * as draft from "./draft.js";
 import { isObject, listOf, namesIn, valueAt } from "./edits.js";
+import { inheritanceOf, wholeActor } from "./likeness.js";
+import { timelineOf } from "./rows.js";
 import { reload, restructure } from "./sync.js";
 
 /** @typedef {import("./edits.js").Path} Path */
@@ -20,9 +22,11 @@ const USUAL_ANIMATION = /idle|walk|attack|hit|death/i;
 
 const at = (path) => valueAt(draft.recipe(), path);
 
-/** @type {(path: Path, value: unknown) => draft.Change} */
-const appended = (path, value) =>
-  listOf(at(path)).length > 0 ? { path: [...path, at(path).length], value } : { path, value: [value] };
+/** @type {(path: Path, value: unknown, inherited?: unknown) => draft.Change} A new list starts with what it replaces. */
+const appended = (path, value, inherited) =>
+  listOf(at(path)).length > 0
+    ? { path: [...path, at(path).length], value }
+    : { path, value: [...listOf(at(path) ?? inherited), value] };
 
 /** Adds a clip, a folder of sprites or an actor. */
 export async function addEntry() {
@@ -34,7 +38,7 @@ export async function addEntry() {
     return restructure([appended(["sprites"], { from: id })], ["sprites", listOf(at(["sprites"])).length]);
   }
   const value = kind === "model" ? await actorOf(id) : { [kind === "art" ? "images" : "effect"]: id };
-  const path = freePath([kind === "model" ? "actors" : "clips", stemOf(id) || fileName(id)]);
+  const path = freePath([kind === "model" ? "actors" : "clips", subjectName(id)]);
   return restructure([{ path, value }], path);
 }
 
@@ -72,17 +76,11 @@ export async function addLayer(path) {
   return restructure(entry.layers ? [appended(layers, layer)] : conversion);
 }
 
-/**
- * @param {Path} path Of whatever takes filters.
- * @param {unknown[]} inherited Its own list replaces these, so it starts with them.
- */
+/** @type {(path: Path, inherited: unknown) => Promise<void>} `path` is of whatever takes filters. */
 export async function addFilter(path, inherited) {
   const choice = await pick("Add a filter", ["filter"]);
   if (!choice) return;
-  const [filters, filter] = [[...path, "filters"], { effect: choice.id }];
-  return restructure([
-    at(filters) ? appended(filters, filter) : { path: filters, value: [...inherited, filter] },
-  ]);
+  return restructure([appended([...path, "filters"], { effect: choice.id }, inherited)]);
 }
 
 /** @type {(path: Path, nodes: string[]) => Promise<void>} `path` is of an actor, and `nodes` are its model's. */
@@ -90,7 +88,8 @@ export async function addAttachment(path, nodes) {
   const choice = await pick("Attach a model", ["model"]);
   if (!choice) return;
   const to = nodes.find((name) => /hand/i.test(name)) ?? nodes[0] ?? "";
-  return restructure([appended([...path, "attach"], { model: choice.id, to })]);
+  const { attach } = inheritanceOf(draft.recipe(), path[1]);
+  return restructure([appended([...path, "attach"], { model: choice.id, to }, attach)]);
 }
 
 /** @type {(noun: string, owner: Path, name: string) => Promise<Path | null>} */
@@ -125,9 +124,26 @@ export async function addAction(path) {
 
 /** @type {(path: Path) => draft.Change[]} Writes down an actor's found actions, which one listed action would drop. */
 export function listingOf(path) {
-  if (at([...path, "actions"]) !== undefined) return [];
+  if (wholeActor(draft.recipe(), path[1]).actions !== undefined) return [];
   const found = state.rows.filter((row) => row.kind === "action" && row.path[1] === path[1] && !row.broken);
   return found.map(({ path, clips }) => ({ path, value: clips[0].settings.loop ? { loop: true } : {} }));
+}
+
+/** @type {(path: Path, events: object) => Promise<void>} Names the playhead's frame. An event may have several. */
+export async function addEvent(path, events) {
+  const [clip] = state.row.clips;
+  const frame = clip ? timelineOf(state.row).frameOf(clip, state.frame).index : 0;
+  update({ playing: false });
+  const name = await askForName({
+    title: `Add an event at frame ${frame + 1}`,
+    name: "hit",
+    objection: objectionToName,
+    verb: "Add",
+  });
+  if (name === null) return;
+  const frames = [...new Set([valueAt(events, [name]) ?? [], frame].flat())].sort((a, b) => a - b);
+  const value = { ...events, [name]: frames.length > 1 ? frames : frame };
+  return restructure([...listingOf(path.slice(0, 2)), { path, value }]);
 }
 
 export async function addTarget() {

@@ -7,6 +7,7 @@ import { announce, complain } from "../notices.js";
 import { isSettled, state } from "../state.js";
 import * as draft from "./draft.js";
 import { isObject, listOf, namesIn, startsWith, valueAt } from "./edits.js";
+import { isInherited, wholeActor } from "./likeness.js";
 import { rowsOf, titleOf } from "./rows.js";
 import { reload, restructure } from "./sync.js";
 
@@ -16,11 +17,13 @@ import { reload, restructure } from "./sync.js";
  */
 
 /** @type {(path: Path) => boolean} */
-const isTaken = (path) => valueAt(draft.recipe(), path) !== undefined;
+const isTaken = (path) => valueAt(draft.recipe(), path) !== undefined || isInherited(draft.recipe(), path);
 
 /** @returns {boolean} Whether the selected row is an entry with a name of its own in the recipe. */
-export const isNamed = () =>
-  Boolean(state.row && state.project) && state.row.path[0] !== "sprites" && isTaken(state.row.path);
+export function isNamed() {
+  const path = state.project && state.row?.path;
+  return Boolean(path) && path[0] !== "sprites" && isTaken(path) && !isInherited(draft.recipe(), path);
+}
 
 export const isRemovable = () =>
   Boolean(state.row && state.project) && (state.row.kind !== "action" || isNamed());
@@ -35,15 +38,19 @@ export function freePath(path) {
 /** @type {(path: Path) => string | undefined} Why an entry cannot have this path. */
 export function objectionTo(path) {
   const name = String(path.at(-1));
+  return isTaken(path) ? `There is already a ${name}.` : objectionToName(name);
+}
+
+/** @type {(name: string) => string | undefined} */
+export function objectionToName(name) {
   if (name === "") return "It needs a name.";
-  if (isTaken(path)) return `There is already a ${name}.`;
   return /^[_$]/.test(name) ? "A recipe ignores names that start with _ or $." : undefined;
 }
 
 export function duplicateRow() {
   const from = state.row.path;
   const to = freePath(from);
-  return takeName("Duplicate", { from, to }, { path: to, value: valueAt(draft.recipe(), from) });
+  return takeName("Duplicate", { from, to }, [{ path: to, value: valueAt(draft.recipe(), from) }]);
 }
 
 /**
@@ -54,15 +61,35 @@ export function rename(from, name) {
   const to = from.with(-1, name);
   if (name === from.at(-1)) return;
   const objection = objectionTo(to);
-  return objection ? complain(objection) : takeName("Rename", { from, to }, { path: from, rename: name });
+  if (objection) return complain(objection);
+  const likenesses = heirsOf(from).map((heir) => ({ path: ["actors", heir, "like"], value: name }));
+  return takeName("Rename", { from, to }, [...likenesses, { path: from, rename: name }]);
 }
 
 export function removeRow() {
   const { kind, path } = state.row;
-  announce(`Removed ${titleOf(state.row)}. Undo brings it back.`);
-  if (kind === "sprite") return restructure(exclusionOf(path));
-  const isLastAction = kind === "action" && namesIn(valueAt(draft.recipe(), path.slice(0, -1))).length === 1;
-  return restructure([{ path: isLastAction ? path.slice(0, 2) : path }]);
+  const isLastAction = kind === "action" && namesIn(wholeActor(draft.recipe(), path[1]).actions).length === 1;
+  if (kind === "actor" || isLastAction) return removeActor(path.slice(0, 2));
+  return remove(titleOf(state.row), kind === "sprite" ? exclusionOf(path) : [{ path }]);
+}
+
+/** @param {Path} path */
+export function removeActor(path) {
+  const [heir] = heirsOf(path);
+  if (heir) return complain(`${heir} is like ${path[1]}, so ${path[1]} cannot be removed.`);
+  return remove(path[1], [{ path }]);
+}
+
+/** @type {(title: string | number, changes: draft.Change[]) => Promise<void>} */
+function remove(title, changes) {
+  announce(`Removed ${title}. Undo brings it back.`);
+  return restructure(changes);
+}
+
+/** @type {(path: Path) => string[]} If it is an actor, those that are `like` it. */
+function heirsOf(path) {
+  const actors = path[0] === "actors" && path.length === 2 ? draft.recipe().actors : {};
+  return Object.keys(actors).filter((name) => actors[name]?.like === path[1]);
 }
 
 /** @type {(path: Path) => draft.Change[]} A sprite's file stays, and its folder leaves it out. */
@@ -73,33 +100,24 @@ function exclusionOf(path) {
 
 /**
  * Gives an entry, or its copy, another name. A picture can depend on the name, so it asks before that changes one.
- * @type {(verb: string, paths: {from: Path, to: Path}, edit: import("./edits.js").Edit) => Promise<void>}
+ * @type {(verb: string, paths: {from: Path, to: Path}, edits: draft.Change[]) => Promise<void>}
  */
-async function takeName(verb, { from, to }, edit) {
+async function takeName(verb, { from, to }, edits) {
   const selected = [...to, ...state.row.path.slice(to.length)];
   if (!isSettled()) await reload();
-  const changes = [edit, ...seedKeeping(from, to)];
+  const changes = [...edits, ...seedKeeping(from, to)];
   const before = state.rows.filter((row) => startsWith(row.path, from) && !row.broken);
   const after = await api.project([...state.edits, ...changes]).then(
-    (project) => rowsOf(project, []),
+    (project) => rowsOf(project, []).filter((row) => startsWith(row.path, to)),
     () => null,
   );
-  const reason =
-    after &&
-    pictureChange(
-      before,
-      after.filter((row) => startsWith(row.path, to)),
-    );
-  if (
-    reason &&
-    !(await confirmWith({ title: "The picture will change", text: reason, verb: `${verb} anyway` }))
-  )
-    return;
+  const text = after && pictureChange(to, before, after);
+  if (text && !(await confirmWith({ title: "The picture may change", text, verb: `${verb} anyway` }))) return;
   if (isTaken(from) && !isTaken(to)) await restructure(changes, selected);
 }
 
-/** @type {(before: Row[], after: Row[]) => string | undefined} */
-function pictureChange(before, after) {
+/** @type {(path: Path, before: Row[], after: Row[]) => string | undefined} */
+function pictureChange(path, before, after) {
   const [old, fresh] = [before, after].map((rows) => rows.flatMap((row) => row.clips));
   const lost = old.find(({ key }) => !fresh.some((clip) => clip.key === key));
   if (!lost) return undefined;
@@ -108,9 +126,10 @@ function pictureChange(before, after) {
   }
   const gained = fresh.find(({ override }) => override);
   if (gained) return `${gained.override} has the new name, so it will override ${gained.name}.`;
-  return lost.action
+  if (path[0] !== "actors") return "The seeds of numbered variants, and any override, come from the name.";
+  return path.length > 2
     ? "The action's animation is matched to its name. Choose its Animation first to keep it."
-    : "The seeds of numbered variants, and any override, come from the name.";
+    : "The seeds of an actor's filters, and any override of its model, come from its name.";
 }
 
 /** @type {(from: Path, to: Path) => draft.Change[]} The default seed comes from the name, so it is written down. */
@@ -124,7 +143,7 @@ function seedKeeping(from, to) {
 }
 
 /** @type {(name: string) => number} 32-bit FNV-1a. */
-export const seedFromName = (name) =>
+const seedFromName = (name) =>
   [...new TextEncoder().encode(name)].reduce(
     (hash, byte) => Math.imul(hash ^ byte, 0x01000193) >>> 0,
     0x811c9dc5,

@@ -2,6 +2,7 @@
 // direction of an actor's action.
 
 import { listOf, namesIn, pathText, valueAt } from "./edits.js";
+import { ancestorsOf, wholeActor } from "./likeness.js";
 import { Timeline } from "./timeline.js";
 
 /**
@@ -71,7 +72,12 @@ export function rowsOf(project, previous) {
       names = clips.map(({ name }) => name),
       isBrief,
     } = broken ? (lastGood.get(id) ?? draft) : draft;
-    const own = problems.filter((problem) => isAbout(problem, kind === "sprite" ? path : path.slice(0, 2)));
+    const ancestors = path[0] === "actors" ? ancestorsOf(recipe, path[1]) : [];
+    const places = [
+      kind === "sprite" ? path : path.slice(0, 2),
+      ...ancestors.map((name) => ["actors", name]),
+    ];
+    const own = problems.filter((problem) => places.some((place) => isAbout(problem, place)));
     return { name: String(path.at(-1)), ...draft, id, clips, names, isBrief, broken, problems: own };
   });
 }
@@ -111,7 +117,7 @@ function actorRows({ recipe, clips }, previous) {
   return namesIn(recipe.actors).flatMap((actor) => {
     const path = ["actors", actor];
     const found = Map.groupBy(byActor.get(actor) ?? [], ({ action }) => action);
-    const known = [...new Set([...namesIn(valueAt(recipe, [...path, "actions"])), ...found.keys()])];
+    const known = [...new Set([...namesIn(wholeActor(recipe, actor).actions), ...found.keys()])];
     const before = previous.filter((row) => row.kind === "action" && row.path[1] === actor);
     const actions = known.length > 0 ? known : before.map(({ name }) => name);
     const actionRow = (name) => ({

@@ -1,5 +1,6 @@
 // Which pictures of the selected row go on the stage, and where.
 
+import { codecName } from "../format.js";
 import { timelineOf } from "../project/rows.js";
 import { state } from "../state.js";
 import { currentFrame, pictureOf, tracks } from "./tracks.js";
@@ -108,7 +109,10 @@ function allFrames() {
 /** @type {(track: import("./tracks.js").Track, ...more: unknown[]) => string} */
 function labelOf({ clip, codec, reel }, ...more) {
   const name = clip.direction?.toUpperCase() ?? (state.row.clips.length > 1 && clip.name);
-  const codecs = [...new Set(Object.values(reel.latest?.codecs ?? {}))].join(", ").toUpperCase();
+  const codecs = [...new Set(Object.values(reel.latest?.codecs ?? {}))]
+    .filter(Boolean)
+    .map(codecName)
+    .join(", ");
   const encoding = state.encoding !== "source" && (codec ? codecs || "Blocks" : "Source");
   return [name, encoding, ...more].filter(Boolean).join(" · ");
 }

@@ -1,8 +1,9 @@
 // What can be dragged on the stage: the pivot, a layer, and nine-slice borders. Points are in the scene's pixels.
 
-import { clamp } from "../format.js";
+import { clamp, roundTo } from "../format.js";
 import * as draft from "../project/draft.js";
 import { isObject, valueAt } from "../project/edits.js";
+import { wholeActor } from "../project/likeness.js";
 import { isSettled, state } from "../state.js";
 import { crosshair, knob, line } from "./marks.js";
 
@@ -20,7 +21,6 @@ import { crosshair, knob, line } from "./marks.js";
 const ARM = 0.3;
 const SNAP = { share: 0.05, degrees: 15, scale: 0.25 };
 
-const roundTo = (value, step) => Number((Math.round(value / step) * step).toFixed(6));
 /** @type {(place: number[]) => Handle["distanceTo"]} */
 const distanceFrom =
   ([x, y]) =>
@@ -48,7 +48,8 @@ export const canSlice = () => Boolean(state.row) && state.row.path[0] !== "actor
 function pivotPath() {
   const { path, kind } = state.row;
   const own = [...path, "pivot"];
-  return kind === "action" && !numbersAt(own) ? [...path.slice(0, 2), "pivot"] : own;
+  const isShared = kind === "action" && !valueAt(wholeActor(draft.recipe(), path[1]), own.slice(2));
+  return isShared ? [...path.slice(0, 2), "pivot"] : own;
 }
 
 /** @type {(cell: Cell) => number[]} Ahead of the server during a drag. */

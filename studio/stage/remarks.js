@@ -1,11 +1,12 @@
-// What is said over the stage about its picture: that it is not final, or not in the atlas, and what blocks cost.
+// What is said over the stage about its picture: that it is not final, or not in the atlas.
 
-import { byId, element } from "../dom.js";
-import { memory, sentence, sum } from "../format.js";
+import { byId } from "../dom.js";
+import { sentence } from "../format.js";
 import { timelineOf } from "../project/rows.js";
 import { isSettled, state, watch } from "../state.js";
 import { loadPage, pageFailure } from "./atlas-scene.js";
-import { currentFrame, indexOf, isStuck, pictureOf, standingAt, tracks } from "./tracks.js";
+import { showCosts } from "./costs.js";
+import { indexOf, isStuck, pictureOf, standingAt, tracks } from "./tracks.js";
 import { addLackingMap, lackingMap } from "./views.js";
 
 /** @type {import("../state.js").Key[]} */
@@ -52,11 +53,7 @@ function showLack() {
   const [banner, button] = [byId("lack"), byId("lack-remedy")];
   const [lack, failure] = state.tab === "clip" ? [lackingMap()] : [undefined, pageFailure()];
   banner.hidden = !lack && !failure;
-  const name =
-    lack &&
-    sentence(lack.map)
-      .toLowerCase()
-      .replace("orm", (word) => (lack.map === "orm" ? "ORM" : word));
+  const name = lack && sentence(lack.map).replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
   const text = lack && `${lack.isPreviewed ? "A preview: the" : "The"} atlas has no ${name} map.`;
   byId("lack-text").textContent = text ?? `The page did not load: ${failure}`;
   Object.assign(
@@ -64,46 +61,5 @@ function showLack() {
     lack
       ? { textContent: "Add it", onclick: addLackingMap }
       : { textContent: "Try again", onclick: loadPage },
-  );
-}
-
-/** The worst frame's PSNR, and the memory of all the frames, for each map. */
-function showCosts() {
-  const coded = tracks().filter(({ codec }) => codec);
-  const frames = coded.flatMap((track) => track.clip.durations.map((_, index) => currentFrame(track, index)));
-  const measured = frames.filter((frame) => frame?.psnr);
-  const table = byId("costs");
-  table.hidden = measured.length === 0;
-  table.ariaBusy = String(frames.some((frame) => !frame || frame.coarse));
-  if (table.hidden) return;
-
-  const source = sum(measured.map(({ sourceBytes }) => sourceBytes));
-  const costs = Object.keys(measured[0].psnr).map((map) => ({
-    name: sentence(map),
-    codec: measured[0].codecs?.[map]?.toUpperCase() ?? "",
-    psnr: Math.min(...measured.map(({ psnr }) => psnr[map] ?? Infinity)),
-    bytes: sum(measured.map(({ bytes }) => bytes[map] ?? 0)),
-    source,
-  }));
-  const total = (key) => sum(costs.map((cost) => cost[key]));
-  const all = {
-    name: "All",
-    codec: "",
-    psnr: Math.min(...costs.map(({ psnr }) => psnr)),
-    bytes: total("bytes"),
-    source: total("source"),
-  };
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  table.replaceChildren(
-    row("th", ["Map", "Codec", "Worst PSNR", "Memory", "Source"]),
-    ...[...costs, all].map(({ name, codec, psnr, bytes, source }) =>
-      row("td", [
-        name,
-        codec,
-        psnr === Infinity ? "Exact" : `${psnr.toFixed(1)} dB`,
-        memory(bytes),
-        memory(source),
-      ]),
-    ),
   );
 }

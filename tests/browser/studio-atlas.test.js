@@ -26,7 +26,7 @@ test("Bake puts the preview's pixels in the atlas, and shows the gate's verdicts
   assert.ok(solid(albedo).length > 4 * 200);
   assert.deepEqual(solid(albedo), solid(seen.Albedo));
 
-  await studio.page.getByText("Gate limits").click();
+  await studio.unfold("Gate limits");
   await studio.type("Visible limit", "5000");
   await studio.sees("#gate-failures", "Visible");
 
@@ -56,15 +56,16 @@ test("a stale bake is never shown as passed, whoever changed what", async (t) =>
   await studio.sees("#gate-summary", "Pass");
 
   await studio.click("Atlas");
-  for (const chip of ["WEBP", "Plist"]) {
+  for (const chip of ["WebP", "Plist"]) {
     await studio.click(chip);
     await studio.sees("#gate-summary", "Stale");
     await studio.click("Discard");
     await studio.sees("#gate-summary", "Pass");
   }
   await studio.type("Out", "elsewhere");
+  await studio.sees("#gate-summary", "Stale");
+  await studio.save();
   await studio.sees("#gate-summary", "Not baked");
-  await studio.click("Discard");
 
   project.write("vfxbake.json", RECIPE.replace(`[${SIDE}, ${SIDE}]`, "[100, 100]"));
   await project.run("bake");
@@ -115,7 +116,7 @@ test("the atlas opens on the selected clip's page, keys turn pages, and a failed
   };
   await studio.select(radii[7][0]);
   await studio.click("Atlas");
-  await studio.click("Normal");
+  await studio.click("Normal", page.locator("#page-maps"));
   await shows(7);
   await studio.press("End", "ArrowLeft");
   await shows(27);
@@ -144,18 +145,16 @@ test("each target's blocks are compared with the source, with their PSNR and mem
   const studio = await Studio.open(t, recipeWith({ ...keys, clips: { a: { effect: "disc" } } }));
   const costs = async (codec) => {
     await studio.sees('#costs[aria-busy="false"]', codec);
-    const [, , psnr, memory, source] = await studio.page
-      .locator("#costs tr:nth-child(2) td")
-      .allTextContents();
+    const [, psnr, memory, source] = await studio.page.locator("#costs td").allTextContents();
     return { psnr: parseFloat(psnr), memory, source };
   };
   await studio.click("Both");
   const { memory, source } = await costs("BC7");
   assert.deepEqual([memory, source], ["36 KiB", "144 KiB"]);
   await studio.choose("Codec", "ASTC 4×4");
-  const fine = await costs("4X4");
+  const fine = await costs("4×4");
   await studio.choose("Codec", "ASTC 8×8");
-  const rough = await costs("8X8");
+  const rough = await costs("8×8");
   assert.equal(rough.memory, "9 KiB");
   assert.ok(rough.psnr > 20 && rough.psnr < fine.psnr, `${rough.psnr} and ${fine.psnr} dB`);
 
@@ -169,9 +168,9 @@ test("each target's blocks are compared with the source, with their PSNR and mem
   await studio.choose("Target", "phone");
   await studio.click("Clip");
   await studio.choose("Codec", "As shipped");
-  assert.equal((await costs("6X6")).memory, "4 KiB");
+  assert.equal((await costs("6×6")).memory, "4 KiB");
   await studio.bake();
-  const { targets } = JSON.parse(studio.project.read("vfxbake.json"));
+  const { targets } = studio.recipe();
   assert.deepEqual(targets.phone, { formats: ["png", "astc"], block: "6x6", scale: 0.5 });
   const { blocks, clips } = JSON.parse(studio.project.read("out/phone/test.json"));
   assert.deepEqual([blocks, clips.a.frames[0].w], [[{ albedo: "6x6" }], 48]);

@@ -32,7 +32,7 @@ test("what is typed is taken as it was meant, or refused with a reason", async (
   await studio.type("Radius", "0,3");
   await studio.type("Tint code", "#F00");
   assert.equal(await studio.page.locator(".field.invalid").count(), 0);
-  assert.equal(await studio.save(), RECIPE.replace("0.25 /*", '0.3, "tint": "#ff0000" /*'));
+  assert.equal(await studio.save(), RECIPE.replace("0.25", "0.3").replace("*/", '*/, "tint": "#ff0000"'));
 });
 
 test("a switch shows what the header says, and off and on again changes nothing", async (t) => {
@@ -51,7 +51,7 @@ test("a switch shows what the header says, and off and on again changes nothing"
 
 test("with the gate off, one check can be switched on alone", async (t) => {
   const studio = await Studio.open(t, recipeWith({ clips: { a: { effect: "disc", gate: false } } }));
-  await studio.page.getByText("Gate limits").click();
+  await studio.unfold("Gate limits");
   await studio.page.getByRole("switch", { name: "Edge" }).check();
   assert.equal(await studio.section("Gate limits").locator(":checked").count(), 1);
   await studio.bake();
@@ -76,7 +76,7 @@ test("an error marks its field, Save owns up to it, and all of it goes once it i
   await studio.sees("#notice.error", "Not baked");
 
   await studio.type("Name", "mended");
-  await studio.click("WEBP");
+  await studio.click("WebP");
   await studio.sees("#problem-count", "No problems");
   assert.equal(await studio.page.locator(".field.invalid, #notice.error").count(), 0);
   await studio.bake();
@@ -118,7 +118,7 @@ test("a gradient and a curve are edited by their stops, and bake as their editor
   await studio.drag(fade, [0, 0], [0, 200]);
   await studio.bake();
 
-  assert.deepEqual(JSON.parse(studio.project.read("vfxbake.json")).clips.a.params, {
+  assert.deepEqual(studio.recipe().clips.a.params, {
     tint: [
       [0, "#ff0000"],
       [0.25, "#00ff00"],

@@ -123,7 +123,7 @@ test("an artist gets from an empty project to a shipped, simulated flipbook with
   const release = await studio.holdFrames(() => true);
   await studio.click("Choose one…");
   await studio.pick("fireball");
-  await page.getByText("Simulation", { exact: true }).click();
+  await studio.unfold("Simulation");
   await studio.type("Grid", "32");
   await studio.type("Frames", "9");
   for (const axis of "xy") await studio.type(`Frame ${axis}`, "64");
@@ -147,7 +147,7 @@ test("an artist gets from an empty project to a shipped, simulated flipbook with
   await studio.bake();
   await studio.sees("#gate-summary", "Pass");
 
-  const { maps, atlas, clips } = JSON.parse(project.read("vfxbake.json"));
+  const { maps, atlas, clips } = studio.recipe();
   assert.deepEqual([maps, atlas], [["albedo", "normal", "emissive", "sixWay", "motion"], { layout: "grid" }]);
   assert.deepEqual([clips.blast.effect, clips.blast.params], ["fireball", { lit: false }]);
   const { grid, motionScale } = project.manifest("fx").clips.blast;

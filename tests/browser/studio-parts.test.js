@@ -78,7 +78,7 @@ test("layers are added, ordered and removed, and keep their comments", async (t)
   await studio.click("Remove layer 3");
   await studio.bake();
   const layers = [{ effect: "disc", params: { radius: 0.3 } }, { images: "dot.png" }];
-  assert.deepEqual(JSON.parse(studio.project.read("vfxbake.json")).clips.a, { layers });
+  assert.deepEqual(studio.recipe().clips.a, { layers });
   assert.deepEqual(middle(), [0, 255, 0, 255]);
 
   const [disc, art] = [
@@ -115,7 +115,7 @@ test("filters are added, tuned, ordered and removed", async (t) => {
   await studio.click("Remove filter 3");
   await studio.click("Move filter 1 down");
   await studio.bake();
-  const { filters } = JSON.parse(studio.project.read("vfxbake.json")).clips.a;
+  const { filters } = studio.recipe().clips.a;
   assert.deepEqual(filters, [{ effect: "pixelate" }, { effect: "outline", params: { width: 3 } }]);
   assert.ok(
     studio.project.manifest("test").clips.a.frames[0].w >= SIDE + 6,
@@ -146,12 +146,12 @@ test("variants are added, tuned, ordered and removed", async (t) => {
   await studio.click("Move the variant up");
   await studio.lists("a", "ice", "plain", "b");
   await studio.select("b");
-  await studio.page.getByText("Variants", { exact: true }).click();
+  await studio.unfold("Variants");
   await studio.type("Reseeded copies", "2");
   await studio.sees("#rows .detail", "2 variants");
   await studio.bake();
 
-  const { variants } = JSON.parse(studio.project.read("vfxbake.json")).clips.a;
+  const { variants } = studio.recipe().clips.a;
   assert.deepEqual(Object.entries(variants), [
     ["ice", { params: { tint: "#0000ff" } }],
     ["plain", {}],

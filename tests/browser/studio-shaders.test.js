@@ -7,7 +7,8 @@ import { DISC, recipeWith, Studio } from "./support/studio.js";
 /** Types at the end of a line, which is found by some of its text. */
 async function typeAfter(studio, line, text) {
   await studio.page.locator(".view-line", { hasText: line }).click();
-  await studio.press("End");
+  // The first stops where a long line wraps.
+  await studio.press("End", "End");
   await studio.page.keyboard.insertText(text);
 }
 
@@ -16,7 +17,8 @@ test("an error shows at its line, `fx_` names complete, and a save reaches the s
   const { page, project } = studio;
   const original = await studio.pixels();
   await studio.click("Edit the shader of the effect");
-  await typeAfter(studio, "s.emissive", " s.alpha *= ");
+  await typeAfter(studio, "s.emissive", " s.alpha *= ;");
+  await studio.press("ArrowLeft");
   await page.keyboard.type("fx_ease_ou");
   await studio.sees("#editor-problems .place", "disc.wgsl:12:");
   await page.locator(".squiggly-error").first().waitFor();
@@ -24,7 +26,7 @@ test("an error shows at its line, `fx_` names complete, and a save reaches the s
   await studio.press("Control+Space");
   await studio.sees(".suggest-widget .focused", /^fx_ease_out/);
   await studio.press("Enter");
-  await page.keyboard.insertText("(px.uv.x);");
+  await page.keyboard.insertText("(px.uv.x)");
   await page.locator("#editor-problems:empty").waitFor({ state: "attached" });
   assert.equal(project.read("effects/disc.wgsl"), DISC);
 
@@ -80,7 +82,7 @@ test("a built-in effect is read-only until the project has its own copy, which l
   await typeAfter(studio, "@tags", ", mine");
   await studio.bake();
 
-  const { a, b } = JSON.parse(project.read("vfxbake.json")).clips;
+  const { a, b } = studio.recipe().clips;
   assert.deepEqual([a.effect, b.effect], ["effects/my_shockwave.wgsl", "shockwave"]);
   assert.match(project.read("effects/my_shockwave.wgsl"), /@tags .*, mine\n/);
   assert.deepEqual(studio.baked("a"), original);

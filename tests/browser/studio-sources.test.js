@@ -1,13 +1,13 @@
-// Bringing art, folders of sprites and actors into the studio.
+// Bringing art, folders of sprites and the files of packs into the studio.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { zipSync } from "three/examples/jsm/libs/fflate.module.js";
 import { colorOf, pngOf } from "./support/art.js";
-import { channel, recipeWith, SIDE, Studio } from "./support/studio.js";
+import { DISC, recipeWith, Studio, withCast } from "./support/studio.js";
 
 const plain = (color, size = [8, 8]) => pngOf({ size, at: () => color });
-const withCast = (project) => project.run("init", "cast", "--template", "actors");
-const ACTIONS = ["idle", "walk", "attack", "hit", "death"];
 
 test("art is added from the project's files, and a sheet is cut into frames", async (t) => {
   const sheet = pngOf({ size: [24, 8], at: (x) => colorOf(x >> 3) });
@@ -15,6 +15,7 @@ test("art is added from the project's files, and a sheet is cut into frames", as
     "art/strip.png": sheet,
     "art/run/1.png": plain(colorOf(5)),
     "art/run/2.png": plain(colorOf(6)),
+    "art/run/3.png": plain(colorOf(7)),
   };
   const studio = await Studio.open(t, { ...recipeWith({}), ...art });
   await studio.click("Add a clip");
@@ -25,8 +26,11 @@ test("art is added from the project's files, and a sheet is cut into frames", as
   await studio.type("Grid x", "3");
   await studio.type("Grid y", "1");
   await studio.bake();
-  const { clips } = JSON.parse(studio.project.read("vfxbake.json"));
-  assert.deepEqual(clips, { run: { images: "art/run" }, strip: { sheet: "art/strip.png", grid: [3, 1] } });
+  const { clips } = studio.recipe();
+  assert.deepEqual(clips, {
+    run: { images: "art/run/[0-9]*.png" },
+    strip: { sheet: "art/strip.png", grid: [3, 1] },
+  });
   assert.deepEqual(studio.baked("run", { index: 1 }).slice(0, 4), colorOf(6));
   assert.deepEqual(studio.baked("strip", { index: 2 }).slice(0, 4), colorOf(2));
 });
@@ -45,7 +49,7 @@ test("a folder's sprites are listed, and each can have settings or be left out",
   await studio.click("Remove");
   await studio.lists("ui", "ok", "small/ok");
   await studio.bake();
-  const { sprites } = JSON.parse(studio.project.read("vfxbake.json"));
+  const { sprites } = studio.recipe();
   assert.deepEqual(sprites, [
     { from: "ui", settings: { "/ok": { slice: [3, 0, 0, 0] } }, exclude: ["/old"] },
   ]);
@@ -71,69 +75,48 @@ test("of 5,000 sprites, only those in view have elements", async (t) => {
   await studio.sees("#rows [aria-selected=true]", nameOf(2500));
 });
 
-test("an actor is added from a model, whose animations and nodes are offered by name", async (t) => {
-  const studio = await Studio.open(t, recipeWith({ frames: 2 }), withCast);
-  const { page, project } = studio;
+test("a pack's art, folders, models and effects are added by their `pack:` paths", async (t) => {
+  const withPack = async (project) => {
+    // The server inherits this, so the pack is not kept among the user's own.
+    process.env.VFXBAKE_PACKS = project.path("../packs");
+    await withCast(project);
+    const archive = zipSync({
+      "gem.png": plain(colorOf(1)),
+      "icons/ok.png": plain(colorOf(2)),
+      "beast.glb": readFileSync(project.path("cast/monsters/wolf.glb")),
+      "plate.wgsl": Buffer.from(DISC),
+    });
+    project.write("kit.zip", archive);
+    await project.run("fetch", "--add", "kit.zip");
+  };
+  const studio = await Studio.open(t, recipeWith({ frames: 1 }), withPack);
+  for (const [name, shelf] of [
+    ["gem.png", "Art"],
+    ["icons", "Sprite folders"],
+    ["pack:kit/plate.wgsl", "Effects"],
+  ]) {
+    await studio.click("Add a clip");
+    await studio.pick(name, shelf);
+  }
+  await studio.click("Edit the shader of the effect");
+  await studio.sees("#editor-banner", "read-only");
+  await studio.click("Make my own copy");
+  await studio.click("Make the copy");
+  await studio.sees("#editor-name", "effects/my_plate.wgsl");
   await studio.click("Add a clip");
-  await studio.pick("wolf.glb", "Models");
-  await studio.lists(...ACTIONS.map((action) => `wolf · ${action}`));
+  await studio.pick("beast.glb", "Models");
   await studio.choose("Directions", "1");
-  await studio.click("Add action");
-  await studio.type("New name", "howl");
-  await studio.sees("#rows [aria-selected=true]", "howl");
-  await studio.settle();
-  const optionsOf = (name) =>
-    page.getByRole("combobox", { name }).locator("option:not([hidden])").allTextContents();
-  const { animations, nodes } = await project.run("inspect", "cast/monsters/wolf.glb");
-  const attack = animations.find(({ name }) => /attack/i.test(name)).name;
-  await studio.choose("Animation", attack);
-  assert.deepEqual(
-    (await optionsOf("Animation")).slice(2),
-    animations.map(({ name }) => name),
-  );
-  const { name: hidden } = nodes.findLast(({ name }) => name);
-  await studio.choose("Add to Hide", hidden);
+  await studio.choose("Animation", "Rest pose");
   await studio.bake();
 
-  const { wolf } = JSON.parse(project.read("vfxbake.json")).actors;
-  assert.deepEqual(
-    [wolf.hide, wolf.actions.howl, wolf.actions.walk],
-    [[hidden], { animation: attack }, { loop: true }],
-  );
-  assert.deepEqual(
-    Object.keys(project.manifest("test").clips),
-    [...ACTIONS, "howl"].map((action) => `wolf_${action}_s`),
-  );
-  assert.deepEqual(studio.baked("wolf_howl_s"), studio.baked("wolf_attack_s"));
-
-  await studio.type("Model", "absent.glb");
-  await studio.sees("#stage-errors .message", "absent.glb");
-  await studio.lists(...[...ACTIONS, "howl"].map((action) => `wolf · ${action}`));
-});
-
-test("an action shows all its directions, each with its own frames and under no caption", async (t) => {
-  const greys = [60, 120, 180];
-  const override = Object.fromEntries(
-    greys.map((alpha, i) => [`overrides/wolf_walk_n/${i}.png`, plain([255, 255, 255, alpha], [SIDE, SIDE])]),
-  );
-  const wolf = { model: "cast/monsters/wolf.glb", directions: 4, frames: 2, actions: { walk: { fps: 10 } } };
-  const studio = await Studio.open(t, { ...recipeWith({ actors: { wolf } }), ...override }, withCast);
-  await studio.click("Alpha");
-  // The stage is a compass of three by three, with gaps of two pixels, and 16 for a caption above each row.
-  const alphasAt = async (column, row) =>
-    channel(await studio.pixels([column * (SIDE + 2), row * (SIDE + 18) + 8]), 0);
-  for (const [column, row] of [
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-  ])
-    assert.ok((await alphasAt(column, row)).includes(255));
-  assert.ok(!(await alphasAt(0, 0)).includes(255));
-
-  await studio.sees("#position", "1 / 3");
-  for (const grey of greys) {
-    assert.deepEqual([...new Set(await alphasAt(0, -1))], [grey]);
-    assert.ok((await alphasAt(1, 0)).includes(255), "a shorter direction holds its last frame");
-    await studio.press("ArrowRight");
-  }
+  const { clips, sprites, actors } = studio.recipe();
+  assert.deepEqual(clips, {
+    gem: { images: "pack:kit/gem.png" },
+    plate: { effect: "effects/my_plate.wgsl" },
+  });
+  assert.deepEqual([sprites, actors.beast.model], [[{ from: "pack:kit/icons" }], "pack:kit/beast.glb"]);
+  assert.equal(studio.project.read("effects/my_plate.wgsl"), DISC);
+  assert.deepEqual(studio.baked("gem").slice(0, 4), colorOf(1));
+  assert.deepEqual(studio.baked("ok").slice(0, 4), colorOf(2));
+  assert.ok(studio.baked("beast_walk_s").includes(255));
 });

@@ -123,7 +123,7 @@ test("a map that the atlas lacks is not drawn until it is added, and a tile give
   assert.equal(new Set(channel(await studio.pixels(), 2)).size, 1);
   await studio.click("Add it");
   await studio.bake();
-  assert.deepEqual(JSON.parse(studio.project.read("vfxbake.json")).maps, ["albedo", "normal"]);
+  assert.deepEqual(studio.recipe().maps, ["albedo", "normal"]);
   const baked = studio.baked("a", { map: "normal" });
   assert.deepEqual(await studio.pixels(), baked);
 
@@ -168,7 +168,7 @@ test("the pivot, nine-slice borders and a layer are dragged into the recipe and 
   await drag([0, 0], [8, 8]);
   await studio.bake();
 
-  const { panel: saved, pair } = JSON.parse(studio.project.read("vfxbake.json")).clips;
+  const { panel: saved, pair } = studio.recipe().clips;
   assert.deepEqual(saved, { images: "panel.png", pivot: [0.25, 0.625], slice: [5, 0, 0, 7] });
   const { rotationDeg, scale, offset } = pair.layers[0];
   assert.ok(Math.abs(rotationDeg - 90) <= 2 && Math.abs(scale - 0.5) <= 0.02, `${rotationDeg}° at ${scale}`);

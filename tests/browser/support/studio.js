@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { PNG } from "pngjs";
 import { launchChromium, openPage, PATIENCE_MS } from "./chromium.js";
-import { Project } from "./project.js";
+import { Project, REPOSITORY } from "./project.js";
 
 export const SIDE = 32;
 
@@ -44,11 +45,27 @@ export const recipeWith = (keys) => ({
   "vfxbake.json": JSON.stringify({ name: "test", frame: [SIDE, SIDE], frames: 3, formats: ["png"], ...keys }),
 });
 
+/** Gives a project the `actors` template's models, under `cast/`. */
+export const withCast = (project) => project.run("init", "cast", "--template", "actors");
+
 export const channel = (pixels, index) => pixels.filter((_, i) => i % 4 === index);
 
 let browser;
 before(async () => (browser = await launchChromium({ webgl: false })));
 after(() => browser?.close());
+
+/** Serves the page from `studio/` under the server's own headers, so that an edit needs no build. */
+async function serveFromDisk(page, url) {
+  const { headers } = await fetch(url);
+  await page.route(
+    ({ pathname }) => !/^\/(api|editor)\//.test(pathname),
+    (route) =>
+      route.fulfill({
+        path: join(REPOSITORY, "studio", route.request().url().slice(url.length) || "index.html"),
+        headers: { "content-security-policy": headers.get("content-security-policy") },
+      }),
+  );
+}
 
 /** The page, and what an artist does and sees on it. */
 export class Studio {
@@ -59,6 +76,7 @@ export class Studio {
     await prepare?.(project);
     const { url } = await project.start("studio", "--port", "0", "--backend", "cpu");
     const studio = new Studio(project, await openPage(t, browser, LIGHT_ON_THE_MACHINE));
+    if (process.env.STUDIO_FROM_DISK) await serveFromDisk(studio.page, url);
     await studio.page.goto(url);
     return studio;
   }
@@ -114,6 +132,17 @@ export class Studio {
     return scope.getByRole("combobox", { name: label, exact: true }).selectOption({ label: option });
   }
 
+  /** The captions of a menu's options. */
+  optionsOf(label, scope = this.page) {
+    const menu = scope.getByRole("combobox", { name: label, exact: true });
+    return menu.locator("option:not([hidden])").allTextContents();
+  }
+
+  /** Opens a folded section of the property panel. */
+  unfold(title) {
+    return this.section(title).locator("summary .title").click();
+  }
+
   async select(name) {
     await this.page.locator("#rows .name").getByText(name, { exact: true }).click();
     await this.settle();
@@ -159,9 +188,15 @@ export class Studio {
     return this.project.read("vfxbake.json");
   }
 
-  /** @returns {Promise<any>} The recipe, which must be plain JSON. */
+  /** @returns {Promise<any>} The recipe, once it is saved. */
   async saved() {
-    return JSON.parse(await this.save());
+    await this.save();
+    return this.recipe();
+  }
+
+  /** The recipe on disk, which must be plain JSON. */
+  recipe() {
+    return JSON.parse(this.project.read("vfxbake.json"));
   }
 
   /** Saves and bakes, and waits for the gate. */
@@ -204,10 +239,10 @@ export class Studio {
   }
 
   /** Checks that the baked frame has the outline of the one on the stage, which must be alone there. */
-  async assertBakedAsShown(clip) {
+  async assertBakedAsShown(clip, shift) {
     await this.rewind();
     await this.click("Alpha");
-    assert.deepEqual(channel(this.baked(clip), 3), channel(await this.pixels(), 0));
+    assert.deepEqual(channel(this.baked(clip), 3), channel(await this.pixels(shift), 0));
   }
 
   /**
