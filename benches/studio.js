@@ -60,6 +60,7 @@ test("a project of many sprites", async (t) => {
   try {
     while (rounds.length < ROUNDS) rounds.push(await round(t, browser, project));
   } finally {
+    // Last, as each round's page is closed by an earlier hook.
     t.after(() => browser.close());
   }
   const rows = Object.keys(rounds[0]).map(

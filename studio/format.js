@@ -56,11 +56,14 @@ export function freeName(stem, isTaken) {
 /** @type {(path: string) => string} */
 export const fileName = (path) => path.split(/[/\\:]/).at(-1);
 
+/** @type {(path: string) => string} With its last slash, so that a name can follow it. */
+export const folderOf = (path) => path.slice(0, path.length - fileName(path).length);
+
 /** @type {(path: string) => string} A file's name, without its folders and its extension. */
 export const stemOf = (path) => fileName(path).replace(/\.[^.]*$/, "");
 
 /** @type {(path: string) => string} What art or a model is called. Frames that are only numbered go by their folder. */
 export function subjectName(path) {
   const stem = stemOf(path).replace(/[-_. ]*\[0-9\]\*$/, "");
-  return stem || fileName(path.slice(0, -fileName(path).length - 1)) || "art";
+  return stem || fileName(folderOf(path).slice(0, -1)) || "art";
 }

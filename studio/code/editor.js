@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { byId, element } from "../dom.js";
-import { fileName, stemOf } from "../format.js";
+import { fileName, folderOf, stemOf } from "../format.js";
 import { announce, complain } from "../notices.js";
 import { problemItem } from "../panels/problem-item.js";
 import { askForName } from "../panels/question.js";
@@ -62,7 +62,7 @@ export function closeEditor() {
 /** @param {api.Problem} problem */
 export async function showProblemInEditor(problem) {
   // A problem names its file as the server found it, and the recipe's paths start at the recipe.
-  const folder = state.project.file.slice(0, -fileName(state.project.file).length);
+  const folder = folderOf(state.project.file);
   const effect = problem.file.startsWith(folder) ? problem.file.slice(folder.length) : problem.file;
   if (effect !== state.shader?.name) await open({ effect });
   view?.goTo(problem);
@@ -141,7 +141,7 @@ async function check(request) {
 async function copy() {
   const [buffer, { site }] = [state.shader, subject];
   const isOwn = buffer.writable;
-  const folder = isOwn ? buffer.name.slice(0, -fileName(buffer.name).length) : "effects/";
+  const folder = isOwn ? folderOf(buffer.name) : "effects/";
   const extension = buffer.name.match(/\.\w+$/)?.[0] ?? ".wgsl";
   const objection = (name) =>
     /^[\p{L}\p{N}][\p{L}\p{N}_ -]*$/u.test(name) ? undefined : "Use letters, digits, _ and -.";

@@ -67,11 +67,11 @@ function eventSection(path, taken) {
     kind: /** @type {const} */ ("json"),
     path: [...path, name],
     label: name,
-    description: "A frame or a list of frames, counted from 0",
     own: at([...path, name]),
     fallback: siblings[name],
     siblings: at(path) === undefined ? siblings : undefined,
   }));
   const buttons = [{ label: "Event at this frame", icon: "plus", run: () => addEvent(path, siblings) }];
-  return { title: "Events", folded: fields.length === 0, fields, buttons };
+  const note = "Each has a frame or a list of frames, counted from 0.";
+  return { title: "Events", note, folded: fields.length === 0, fields, buttons };
 }

@@ -19,6 +19,7 @@ export function color({ size }, { label, get, set, refuse }) {
   });
   const show = (value) => {
     swatch.value = hexOf(value)?.slice(0, 7) ?? "#000000";
+    swatch.classList.toggle("unset", hexOf(value) === undefined);
     code.show(hexOf(value)?.slice(0, size === 4 ? 9 : 7) ?? "");
   };
   const picker = { nodes: [swatch, code.input], show };

@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { ask, byId, element, icon } from "../dom.js";
-import { clamp, fileName, plural, subjectName } from "../format.js";
+import { clamp, fileName, folderOf, plural, subjectName } from "../format.js";
 import { state } from "../state.js";
 import { subjectOfChoice } from "./subjects.js";
 import { dropThumbnail, showThumbnail, thumbnail } from "./thumbnails.js";
@@ -32,7 +32,7 @@ const files = (wanted) => async (words) => {
   const resultOf = ({ path, kind, images }) => ({
     id: path,
     name: kind === "image" && images ? subjectName(path) : fileName(path) || path,
-    description: images ? `${path} · ${plural(images, "image")}` : path,
+    description: [folderOf(path), images && plural(images, "image")].filter(Boolean).join(" · "),
   });
   return { results: files.filter(({ kind }) => kind === wanted).map(resultOf), more };
 };
@@ -137,7 +137,7 @@ function resultItem(kind, { id, name, description }) {
   const picture = subject ? thumbnail(THUMBNAIL_SIDE) : element("div.blank", {}, icon("folder"));
   if (picture instanceof HTMLCanvasElement) showThumbnail(picture, subject);
   const parts = [picture, element("strong", {}, name), element("p", {}, description)];
-  return element("li", { role: "option", title: description, onclick }, ...parts);
+  return element("li", { role: "option", title: description || id, onclick }, ...parts);
 }
 
 function highlight(index) {

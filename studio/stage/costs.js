@@ -23,10 +23,10 @@ export function showCosts() {
   // It keeps its place while new frames are on their way, or the stage would jump with each edit.
   table.parentElement.hidden = coded.length === 0;
   table.ariaBusy = String(frames.some((frame) => !frame || frame.coarse));
-  if (measured.length === 0) return;
+  if (measured.length === 0) return table.replaceChildren();
 
   const costs = Object.keys(measured[0].psnr).map((map) => costOf(map, measured));
-  const columns = costs.length > 1 ? [...costs, totalOf(costs)] : costs;
+  const columns = costs.length > 1 ? [totalOf(costs), ...costs] : costs;
   const row = (heading, tag, textOf) =>
     element("tr", {}, element("th", {}, heading), ...columns.map((cost) => element(tag, {}, textOf(cost))));
   table.replaceChildren(

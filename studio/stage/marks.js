@@ -73,12 +73,9 @@ export const captionHeight = () => Math.round(16 * devicePixelRatio);
 
 /** @type {(context: Context, text: string, rectangle: number[]) => void} Above the rectangle, and no wider. */
 export function caption(context, text, [x, y, width]) {
-  context.save();
-  context.beginPath();
-  context.rect(x, y - captionHeight(), width, captionHeight());
-  context.clip();
   context.font = `600 ${10 * devicePixelRatio}px ${theme("font")}`;
   context.fillStyle = theme("muted");
-  context.fillText(text, x, y - 5 * devicePixelRatio);
-  context.restore();
+  let shown = text;
+  while (shown.length > 1 && context.measureText(shown).width > width) shown = `${shown.slice(0, -2)}…`;
+  context.fillText(shown, x, y - 5 * devicePixelRatio);
 }

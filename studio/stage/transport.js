@@ -91,7 +91,8 @@ function paintTimeline(context, width, height) {
     context.fillStyle = colors[standingAt(step, staged)];
     context.fillRect(left, inset, right - left, height - 2 * inset);
   }
-  if (timeline.length === 0) return;
+  // A still picture has no playhead.
+  if (timeline.length <= 1) return;
   const left = edge(state.frame, state.phase);
   context.fillStyle = theme("accent");
   context.fillRect(

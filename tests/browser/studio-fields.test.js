@@ -140,3 +140,22 @@ test("a gradient and a curve are edited by their stops, and bake as their editor
   const column = channel(baked, 3).filter((_, i) => i % SIDE === 0);
   assert.ok(column[0] > 240 && column[SIDE / 2] < 3 && column.at(-1) > 240, String(column));
 });
+
+test("the frame and the pivot are shown as a recipe writes them, whatever a filter and the scale add", async (t) => {
+  const a = { effect: "disc", filters: [{ effect: "outline" }] };
+  const studio = await Studio.open(t, recipeWith({ scale: 0.5, pivot: [0.5, 0.75], clips: { a } }));
+  await studio.type("Frame x", "48");
+  await studio.type("Pivot x", "0.25");
+  assert.deepEqual((await studio.saved()).clips.a, { ...a, frame: [48, SIDE], pivot: [0.25, 0.75] });
+});
+
+test("a path outside the project is refused, and never saved", async (t) => {
+  const studio = await Studio.open(t, { "../outside.wgsl": DISC });
+  await studio.type("Effect", "../outside.wgsl");
+  await studio.sees("#stage-errors .message", "outside");
+  await studio.click("Save");
+  await studio.sees("#notice.error", "Not saved");
+  assert.equal(studio.project.read("vfxbake.json"), RECIPE);
+  await studio.click("Undo");
+  await studio.sees("#problem-count", "No problems");
+});

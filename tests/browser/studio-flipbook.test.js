@@ -37,9 +37,16 @@ test("a fluid shows on a coarse grid first, a newer edit ends older work, and sc
   const release = await studio.holdFrames((query) => isForStage(query) && !query.coarse);
   const isExact = (request) => request.url().endsWith("/api/frames") && !request.postDataJSON().coarse;
   const exactRequest = page.waitForRequest(isExact);
-  await studio.type("Power", "0.5");
+  await page.getByRole("slider", { name: "Power" }).hover({ position: { x: 20, y: 10 } });
+  await page.mouse.down();
   const older = await exactRequest;
   await studio.sees("#standing", "Coarse grid · Simulating 0 / 6");
+  await page.mouse.up();
+  await page.locator("#standing").evaluate((standing) => {
+    window.said = [];
+    const note = () => window.said.push(standing.textContent);
+    new MutationObserver(note).observe(standing, { childList: true });
+  });
 
   const ended = page.waitForEvent("requestfailed", (request) => request === older);
   await studio.type("Power", "1.3");
@@ -47,6 +54,7 @@ test("a fluid shows on a coarse grid first, a newer edit ends older work, and sc
   release();
   assert.notDeepEqual(await studio.pixels(), original);
   assert.equal(await page.locator("#standing").textContent(), "");
+  assert.match(String(await page.evaluate(() => window.said)), /Simulating [1-5] /, "frames come one by one");
 
   const queries = recordRequests(page);
   await studio.press("ArrowLeft", "ArrowLeft", "Home");
@@ -121,9 +129,12 @@ test("an artist gets from an empty project to a shipped, simulated flipbook with
   const { page, project } = studio;
   // The whole fireball would take a minute in a debug build, so the stage waits until it has been made small.
   const release = await studio.holdFrames(() => true);
+  await studio.sees("#welcome:visible", "Nothing here yet");
+  await studio.sees("#problem-count", "No problems");
   await studio.click("Choose one…");
   await studio.pick("fireball");
   await studio.unfold("Simulation");
+  await page.waitForFunction(() => Number(document.querySelector('[aria-label="Steps"]')?.value) > 0);
   await studio.type("Grid", "32");
   await studio.type("Frames", "9");
   for (const axis of "xy") await studio.type(`Frame ${axis}`, "64");

@@ -76,6 +76,16 @@ export class Studio {
     await prepare?.(project);
     const { url } = await project.start("studio", "--port", "0", "--backend", "cpu");
     const studio = new Studio(project, await openPage(t, browser, LIGHT_ON_THE_MACHINE));
+    const requested = [];
+    studio.page.on("request", (request) => requested.push(request.url()));
+    const isOwn = (address) => address.startsWith("data:") || new URL(address).origin === new URL(url).origin;
+    t.after(() =>
+      assert.deepEqual(
+        requested.filter((address) => !isOwn(address)),
+        [],
+        "the page needs no network",
+      ),
+    );
     if (process.env.STUDIO_FROM_DISK) await serveFromDisk(studio.page, url);
     await studio.page.goto(url);
     return studio;
