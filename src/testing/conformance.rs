@@ -110,3 +110,10 @@ fn every_cpu_executor_follows_the_specification() {
 fn the_gpu_follows_the_specification() {
     check(&[gpu()]);
 }
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[ignore = "needs qemu-user"]
+fn the_neon_jit_follows_the_specification() {
+    check(&[Device::cpu(crate::compute::cpu::Executor::emulated_neon())]);
+}

@@ -54,3 +54,11 @@ fn every_cpu_executor_agrees() {
 fn the_gpu_agrees_on_integer_programs() {
     agree(seeds(0..200), |_| false, || vec![fastest_cpu(), gpu()]);
 }
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[ignore = "needs qemu-user"]
+fn the_neon_jit_agrees() {
+    let devices = || vec![fastest_cpu(), Device::cpu(crate::compute::cpu::Executor::emulated_neon())];
+    agree(seeds(0..100), |seed| seed % 4 != 0, devices);
+}

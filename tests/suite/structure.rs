@@ -102,8 +102,8 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn no_two_types_have_one_name() {
-    // Each command has its `Arguments`, and one of two files defines the JIT's `Function` on each platform.
-    const REPEATED: [&str; 2] = ["Arguments", "Function"];
+    // Each command has its `Arguments`, and each platform has one of two forms of the JIT's `Function` and `EntryPoint`.
+    const REPEATED: [&str; 3] = ["Arguments", "Function", "EntryPoint"];
     let mut homes = BTreeMap::<String, Vec<Module>>::new();
     for (module, code) in modules() {
         for line in

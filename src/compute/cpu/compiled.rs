@@ -8,7 +8,7 @@
 //! optimise.rs                     dead code removal and fused multiply-adds
 //! prelude.rs                      the prelude to scalar code that writes a table
 //! allocate.rs                     the lane code to a flat program over slots
-//! jit/translate.rs                the program to x86 code; without a JIT, vm.rs interprets the program
+//! jit/translate.rs                the program to machine code; without a JIT, vm.rs interprets the program
 //! ```
 //!
 //! A dispatch covers a grid of width x height x slices. For each slice, the driver runs the prelude once to get a

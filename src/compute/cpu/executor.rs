@@ -23,6 +23,12 @@ impl Executor {
         vms.chain(jits).collect()
     }
 
+    /// The NEON JIT, whose code then runs under QEMU.
+    #[cfg(all(test, target_arch = "x86_64", target_os = "linux"))]
+    pub(crate) fn emulated_neon() -> Executor {
+        Executor { isa: Isa::available()[0], jit: true }
+    }
+
     /// The fastest executor that `cap`, the value of `VFXBAKE_CPU`, allows.
     pub(crate) fn capped(cap: &str) -> Result<Executor, Problem> {
         let allowed: fn(&Executor) -> bool = match cap.to_ascii_lowercase().as_str() {

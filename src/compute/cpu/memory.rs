@@ -21,7 +21,7 @@ unsafe impl Sync for View<'_> {}
 unsafe impl Send for View<'_> {}
 
 impl<'a> View<'a> {
-    #[cfg(target_arch = "x86_64")]
+    #[allow(dead_code, reason = "some systems have no JIT")]
     pub(super) const LAST_INDEX_OFFSET: usize = std::mem::offset_of!(Self, last_index);
 
     pub(super) fn shared(words: &'a [u32]) -> Self {

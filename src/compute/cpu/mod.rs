@@ -13,7 +13,13 @@ mod compiled;
 mod emulate;
 mod executor;
 mod isa;
-#[cfg_attr(not(target_arch = "x86_64"), path = "jit/absent.rs")]
+#[cfg_attr(
+    not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_endian = "little", target_os = "linux")
+    )),
+    path = "jit/absent.rs"
+)]
 mod jit;
 mod lower;
 mod math;

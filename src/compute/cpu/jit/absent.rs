@@ -1,4 +1,4 @@
-//! Stands in for the JIT on processors other than x86-64, where the VM runs everything.
+//! Stands in for the JIT on systems where it has not been run. There the VM runs everything.
 
 use crate::compute::cpu::isa::Isa;
 use crate::compute::cpu::memory::View;

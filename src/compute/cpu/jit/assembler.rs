@@ -1,18 +1,8 @@
-//! A thin layer over the encoder that hides the difference between 256-bit VEX and 512-bit EVEX code.
+//! What the translation of a program needs from a processor. `x86/` and `neon/` provide it.
 
-use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
-use rustc_hash::FxHashMap;
-
-use crate::compute::cpu::prelude::{MAX_TABLE_DEPTH, RowWord};
-
-// These three, and `ROWS[0]`, hold the arguments of the generated function throughout.
-pub(super) const SLOTS: Register = Register::RDI;
-pub(super) const MEMORIES: Register = Register::RDX;
-const POOL: Register = Register::RCX;
-/// The address of the current table row at each depth. The first is the root row, and so the table itself. The
-/// others are callee-saved, so the generated function pushes and pops them.
-pub(super) const ROWS: [Register; MAX_TABLE_DEPTH + 1] =
-    [Register::RSI, Register::RBX, Register::R12, Register::R13, Register::R14, Register::R15];
+use crate::compute::cpu::op::Op;
+use crate::compute::cpu::prelude::RowWord;
+use crate::compute::cpu::ssa::{ExitWhen, LanePattern, Memory};
 
 /// A vector register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,24 +13,21 @@ pub(super) const TEMPORARIES: [Vector; 3] = [Vector(0), Vector(1), Vector(2)];
 
 /// Where an instruction finds one vector.
 #[derive(Clone, Copy)]
-pub(super) enum Location {
+pub(super) enum Location<Address> {
     Register(Vector),
-    Memory(MemoryOperand),
+    Memory(Address),
 }
 
-/// One instruction in its AVX2 and its AVX-512 encoding.
+/// A word that is the same in all lanes.
 #[derive(Clone, Copy)]
-pub(super) struct Mnemonic(pub(super) Code, pub(super) Code);
+pub(super) enum UniformWord {
+    Const(u32),
+    Table(RowWord),
+}
 
-const LOAD: Mnemonic = Mnemonic(Code::VEX_Vmovups_ymm_ymmm256, Code::EVEX_Vmovups_zmm_k1z_zmmm512);
-pub(super) const STORE: Mnemonic =
-    Mnemonic(Code::VEX_Vmovups_ymmm256_ymm, Code::EVEX_Vmovups_zmmm512_k1z_zmm);
-pub(super) const BROADCAST: Mnemonic =
-    Mnemonic(Code::VEX_Vpbroadcastd_ymm_xmmm32, Code::EVEX_Vpbroadcastd_zmm_k1z_xmmm32);
-
-/// A forward jump, as the position of its end. [`Assembler::land`] gives it its target.
+/// A forward jump, which [`Assembler::land`] gives its target. Only its assembler knows what the number means.
 #[must_use]
-pub(super) struct Jump(usize);
+pub(super) struct Jump(pub(super) usize);
 
 pub(super) struct Assembled {
     pub(super) code: Vec<u8>,
@@ -50,202 +37,51 @@ pub(super) struct Assembled {
     pub(super) tile: [u32; 2],
 }
 
-pub(super) struct Assembler {
-    /// AVX-512 rather than AVX2.
-    pub(super) wide: bool,
+/// Emits one function of the slots, the table, the memories and the constant pool. A new one has its prologue.
+pub(super) trait Assembler {
+    type Address: Copy;
+
     /// Vectors per slot.
-    pub(super) parts: u32,
-    encoder: Encoder,
-    position: usize,
-    /// The position of the end of each jump, and of its target.
-    jumps: Vec<(usize, usize)>,
-    /// The constant pool. It starts with the lane numbers, 0 to 15.
-    pool: Vec<u32>,
-    /// The index in the pool of each constant that has been added.
-    pooled: FxHashMap<u32, usize>,
-    detours: Vec<Detour>,
-}
-
-/// Code for a rare case. It is emitted after all else, so that the usual case runs straight on with no jump.
-struct Detour {
-    entries: Vec<Jump>,
-    emit: Box<dyn FnOnce(&mut Assembler)>,
-    /// The position that it returns to.
-    resume: usize,
-}
-
-pub(super) fn at(base: Register, offset: usize) -> MemoryOperand {
-    MemoryOperand::with_base_displ_size(base, offset as i64, u32::from(offset != 0))
-}
-
-/// The word at `index` of the array at `base`.
-pub(super) fn word(base: Register, index: Register) -> MemoryOperand {
-    MemoryOperand::with_base_index_scale(base, index, 4)
-}
-
-pub(super) fn table_word(word: RowWord) -> MemoryOperand {
-    at(ROWS[word.depth as usize], word.offset as usize * 4)
-}
-
-impl Assembler {
-    pub(super) fn new(wide: bool, parts: u32) -> Self {
-        let (pool, pooled) = ((0..16).collect(), FxHashMap::default());
-        Assembler {
-            wide,
-            parts,
-            encoder: Encoder::new(64),
-            position: 0,
-            jumps: Vec::new(),
-            pool,
-            pooled,
-            detours: Vec::new(),
-        }
-    }
-
-    pub(super) fn finish(mut self) -> Assembled {
-        for Detour { entries, emit, resume } in std::mem::take(&mut self.detours) {
-            entries.into_iter().for_each(|jump| self.land(jump));
-            emit(&mut self);
-            self.jump_back(Code::Jmp_rel32_64, resume);
-        }
-        let mut code = self.encoder.take_buffer();
-        // A jump's last four bytes are its displacement, measured from its end.
-        for &(end, target) in &self.jumps {
-            code[end - 4..end].copy_from_slice(&(target as i32 - end as i32).to_le_bytes());
-        }
-        Assembled { code, tile: [self.lanes(), self.parts], pool: self.pool }
-    }
-
-    /// The lanes in one vector.
-    pub(super) fn lanes(&self) -> u32 {
-        if self.wide { 16 } else { 8 }
-    }
-
-    pub(super) fn register(&self, vector: Vector) -> Register {
-        (if self.wide { Register::ZMM0 } else { Register::YMM0 }) + vector.0
-    }
-
-    pub(super) fn code(&self, Mnemonic(avx2, avx512): Mnemonic) -> Code {
-        if self.wide { avx512 } else { avx2 }
-    }
-
+    fn parts(&self) -> u32;
+    /// How many registers may cache slots. They follow the temporaries.
+    fn spare_registers(&self) -> u32;
     /// The memory of one part of a slot.
-    pub(super) fn slot(&self, slot: u32, part: u32) -> MemoryOperand {
-        at(SLOTS, ((slot * self.parts + part) * self.lanes() * 4) as usize)
-    }
+    fn slot(&self, slot: u32, part: u32) -> Self::Address;
 
-    pub(super) fn constant(&mut self, bits: u32) -> MemoryOperand {
-        let index = *self.pooled.entry(bits).or_insert_with(|| {
-            self.pool.push(bits);
-            self.pool.len() - 1
-        });
-        at(POOL, index * 4)
-    }
+    fn copy(&mut self, to: Vector, from: Location<Self::Address>);
+    fn store(&mut self, to: Self::Address, from: Vector);
+    fn broadcast(&mut self, to: Vector, word: UniformWord);
+    /// Overwrites only `to`, and the temporaries of operands that are in memory.
+    fn operate(&mut self, op: Op, to: Vector, from: &[Location<Self::Address>]);
 
-    pub(super) fn lane_numbers(&self) -> Location {
-        Location::Memory(at(POOL, 0))
-    }
+    /// Chooses the memory for the loads or stores that follow.
+    fn select_memory(&mut self, memory: Memory);
+    /// An index past the end reads the last word. It keeps an index that was broadcast.
+    fn load_lanes(&mut self, pattern: LanePattern, to: Vector, index: Location<Self::Address>);
+    /// Takes the index, the value and the mask. An index past the end writes nothing. Overwrites all the temporaries.
+    fn store_lanes(&mut self, pattern: LanePattern, from: [Location<Self::Address>; 3]);
 
-    pub(super) fn emit(&mut self, instruction: Result<Instruction, IcedError>) {
-        let length = instruction.and_then(|instruction| self.encoder.encode(&instruction, 0));
-        self.position += length.expect("the JIT asks only for valid instructions");
-    }
-
-    /// Emits an instruction that is predicated on `k1`.
-    pub(super) fn emit_masked(&mut self, instruction: Result<Instruction, IcedError>) {
-        self.emit(instruction.map(|mut instruction| {
-            instruction.set_op_mask(Register::K1);
-            instruction
-        }));
-    }
-
-    pub(super) fn position(&self) -> usize {
-        self.position
-    }
-
-    /// `code` must be a form with a 32-bit displacement.
-    pub(super) fn jump(&mut self, code: Code) -> Jump {
-        self.emit(Instruction::with_branch(code, 0));
-        Jump(self.position)
-    }
-
+    fn jump_on_vector(&mut self, when: ExitWhen, mask: Vector) -> Jump;
+    fn jump_on_word(&mut self, when: ExitWhen, mask: UniformWord) -> Jump;
     /// Makes `jump` go to the next instruction that is emitted.
-    pub(super) fn land(&mut self, jump: Jump) {
-        self.jumps.push((jump.0, self.position));
-    }
+    fn land(&mut self, jump: Jump);
+    /// Of the next instruction, for [`Assembler::jump_back`].
+    fn position(&self) -> usize;
+    fn jump_back(&mut self, position: usize);
+    /// Makes the current row at `depth` the one whose index is in the table word `link`.
+    fn follow_link(&mut self, link: RowWord, depth: u8);
 
-    /// Makes `entries` go to the code that `emit` gives, and then on to the next instruction that is emitted.
-    pub(super) fn detour(&mut self, entries: Vec<Jump>, emit: impl FnOnce(&mut Self) + 'static) {
-        self.detours.push(Detour { entries, emit: Box::new(emit), resume: self.position });
-    }
-
-    pub(super) fn jump_back(&mut self, code: Code, target: usize) {
-        let Jump(end) = self.jump(code);
-        self.jumps.push((end, target));
-    }
-
-    /// Emits an instruction with two operands.
-    pub(super) fn emit2(&mut self, mnemonic: Mnemonic, to: Vector, from: Location) {
-        let (code, to) = (self.code(mnemonic), self.register(to));
-        self.emit(match from {
-            Location::Register(from) => Instruction::with2(code, to, self.register(from)),
-            Location::Memory(from) => Instruction::with2(code, to, from),
-        });
-    }
-
-    /// Emits an instruction with three operands and perhaps an immediate byte. `to` may be a mask register.
-    pub(super) fn emit3(
-        &mut self,
-        mnemonic: Mnemonic,
-        to: Register,
-        a: Vector,
-        b: Location,
-        immediate: Option<u32>,
-    ) {
-        let (code, a) = (self.code(mnemonic), self.register(a));
-        self.emit(match (b, immediate) {
-            (Location::Register(b), None) => Instruction::with3(code, to, a, self.register(b)),
-            (Location::Memory(b), None) => Instruction::with3(code, to, a, b),
-            (Location::Register(b), Some(byte)) => Instruction::with4(code, to, a, self.register(b), byte),
-            (Location::Memory(b), Some(byte)) => Instruction::with4(code, to, a, b, byte),
-        });
-    }
-
-    pub(super) fn copy(&mut self, to: Vector, from: Location) {
-        if !matches!(from, Location::Register(from) if from == to) {
-            self.emit2(LOAD, to, from);
-        }
-    }
+    /// Emits the return. `None` if the code is too long for the processor's jumps.
+    fn finish(self) -> Option<Assembled>;
 
     /// `source` if it is a register, else `spare` loaded from it.
-    pub(super) fn in_register(&mut self, source: Location, spare: Vector) -> Vector {
+    fn in_register(&mut self, source: Location<Self::Address>, spare: Vector) -> Vector {
         match source {
             Location::Register(vector) => vector,
             Location::Memory(_) => {
                 self.copy(spare, source);
                 spare
             }
-        }
-    }
-
-    pub(super) fn store(&mut self, to: MemoryOperand, from: Vector) {
-        self.emit(Instruction::with2(self.code(STORE), to, self.register(from)));
-    }
-
-    /// Sets `k1` to the lanes of `vector` that are not zero.
-    pub(super) fn mask_from(&mut self, vector: Vector) {
-        let vector = self.register(vector);
-        self.emit(Instruction::with3(Code::EVEX_Vptestmd_kr_k1_zmm_zmmm512b32, Register::K1, vector, vector));
-    }
-
-    /// Sets the zero flag if all of `vector` is zero.
-    pub(super) fn test(&mut self, vector: Vector) {
-        if self.wide {
-            self.mask_from(vector);
-            self.emit(Instruction::with2(Code::VEX_Kortestw_kr_kr, Register::K1, Register::K1));
-        } else {
-            let vector = self.register(vector);
-            self.emit(Instruction::with2(Code::VEX_Vptest_ymm_ymmm256, vector, vector));
         }
     }
 }

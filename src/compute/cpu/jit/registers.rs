@@ -38,7 +38,7 @@ pub(super) struct Registers {
 }
 
 impl Registers {
-    pub(super) fn new(program: &Program, assembler: &Assembler) -> Self {
+    pub(super) fn new(program: &Program, assembler: &impl Assembler) -> Self {
         let mut readers = vec![Vec::new(); program.slot_count];
         for (at, step) in (0..).zip(&program.steps) {
             for operand in step.operands() {
@@ -47,8 +47,8 @@ impl Registers {
                 }
             }
         }
-        let usable = if assembler.wide { 32 } else { 16 } - TEMPORARIES.len();
-        Registers { parts: assembler.parts, groups: vec![None; usable / assembler.parts as usize], readers }
+        let parts = assembler.parts();
+        Registers { parts, groups: vec![None; (assembler.spare_registers() / parts) as usize], readers }
     }
 
     pub(super) fn vector(&self, group: usize, part: u32) -> Vector {
@@ -64,7 +64,7 @@ impl Registers {
     /// still read the old content, until [`Self::assign`].
     pub(super) fn choose(
         &mut self,
-        assembler: &mut Assembler,
+        assembler: &mut impl Assembler,
         now: u32,
         to: ResultSlot,
         operands: &[Operand],
@@ -104,7 +104,7 @@ impl Registers {
     }
 
     /// Spills a group if it is dirty. The slot stays cached.
-    fn save(&mut self, assembler: &mut Assembler, group: usize) {
+    fn save(&mut self, assembler: &mut impl Assembler, group: usize) {
         if let Some(cached) = &mut self.groups[group]
             && std::mem::take(&mut cached.dirty)
         {
@@ -115,7 +115,7 @@ impl Registers {
     }
 
     /// Spills every slot that is live after step `end`.
-    pub(super) fn save_live_after(&mut self, assembler: &mut Assembler, end: u32) {
+    pub(super) fn save_live_after(&mut self, assembler: &mut impl Assembler, end: u32) {
         for group in 0..self.groups.len() {
             if self.groups[group].is_some_and(|cached| cached.target.live_until > end) {
                 self.save(assembler, group);

@@ -34,22 +34,16 @@
 //! No slot is in a register at the top of a loop or just after it, and every exit first spills what is live after
 //! the loop. So all the paths that meet at those two points agree on where each slot is.
 
-use iced_x86::Code::*;
-use iced_x86::{Instruction, Register};
-
-use super::assembler::{
-    Assembled, Assembler, BROADCAST, Jump, Location, ROWS, TEMPORARIES, Vector, at, table_word, word,
-};
+use super::assembler::{Assembled, Assembler, Jump, Location, TEMPORARIES, UniformWord, Vector};
 use super::registers::{Registers, Snapshot};
 use crate::compute::cpu::op::Op;
+use crate::compute::cpu::prelude::RowWord;
 use crate::compute::cpu::program::{Operand, Program, ResultSlot, Step};
 use crate::compute::cpu::ssa::ExitWhen;
 
-struct Translator {
-    asm: Assembler,
+struct Translator<A> {
+    asm: A,
     registers: Registers,
-    /// Where the routine for scattered stores starts.
-    scatter: usize,
     branches: Vec<OpenIf>,
     loops: Vec<OpenLoop>,
 }
@@ -66,36 +60,23 @@ struct OpenLoop {
     exits: Vec<Jump>,
 }
 
-/// `wide` chooses AVX-512 rather than AVX2.
-pub(super) fn translate(program: &Program, wide: bool) -> Assembled {
-    // Measured with AVX2: effects have long dependency chains and few live values, and gain a quarter from four
-    // parts over two. A block search has hundreds of live values, which must stay in registers and in the
-    // processor's cache, and gains a sixth from one part over two. With AVX-512 no other count is clearly better than two.
-    let parts = match program.slot_count {
-        ..=128 => 4,
-        200.. if !wide => 1,
-        _ => 2,
-    };
-    let mut asm = Assembler::new(wide, parts);
-    // The scatter routine comes first, so that stores know its address. The entry point jumps over it.
-    let entry = asm.jump(Jmp_rel32_64);
-    let scatter = asm.position();
-    asm.scatter_routine();
-    asm.land(entry);
-    ROWS[1..].iter().for_each(|&row| asm.emit(Instruction::with1(Push_r64, row)));
-
+pub(super) fn translate(program: &Program, asm: impl Assembler) -> Option<Assembled> {
     let registers = Registers::new(program, &asm);
-    let mut translator = Translator { asm, registers, scatter, branches: Vec::new(), loops: Vec::new() };
+    let mut translator = Translator { asm, registers, branches: Vec::new(), loops: Vec::new() };
     (0..).zip(&program.steps).for_each(|(now, step)| translator.step(now, step));
-
-    let mut asm = translator.asm;
-    ROWS[1..].iter().rev().for_each(|&row| asm.emit(Instruction::with1(Pop_r64, row)));
-    asm.emit(Ok(Instruction::with(VEX_Vzeroupper)));
-    asm.emit(Ok(Instruction::with(Retnq)));
-    asm.finish()
+    translator.asm.finish()
 }
 
-impl Translator {
+/// `None` for a slot.
+fn uniform(operand: Operand) -> Option<UniformWord> {
+    match operand {
+        Operand::Slot(_) => None,
+        Operand::Const(bits) => Some(UniformWord::Const(bits)),
+        Operand::Table(word) => Some(UniformWord::Table(word)),
+    }
+}
+
+impl<A: Assembler> Translator<A> {
     /// `now` is the index of the step.
     fn step(&mut self, now: u32, step: &Step) {
         let operands: Vec<Operand> = step.operands().collect();
@@ -105,13 +86,13 @@ impl Translator {
             }
             Step::Load { memory, pattern, to, .. } => {
                 self.asm.select_memory(memory);
-                self.compute(now, to, &operands, |asm, to, from| asm.load(pattern, to, from[0]));
+                self.compute(now, to, &operands, |asm, to, from| asm.load_lanes(pattern, to, from[0]));
             }
             // A copy sets a carrier or saves a carrier's old value. The result is seldom needed soon, so it goes
             // straight to memory.
             Step::Copy { to, from } => {
                 self.broadcast(&operands);
-                for part in 0..self.asm.parts {
+                for part in 0..self.asm.parts() {
                     let vector = self.asm.in_register(self.source(from, 0, part), TEMPORARIES[0]);
                     self.asm.store(self.asm.slot(to.slot, part), vector);
                 }
@@ -119,10 +100,10 @@ impl Translator {
             }
             Step::Store { memory, pattern, .. } => {
                 self.asm.select_memory(memory);
-                for part in 0..self.asm.parts {
+                for part in 0..self.asm.parts() {
                     self.broadcast(&operands);
                     let sources = [0, 1, 2].map(|position| self.source(operands[position], position, part));
-                    self.asm.store_lanes(pattern, sources, self.scatter);
+                    self.asm.store_lanes(pattern, sources);
                 }
             }
             Step::If { mask, end } => {
@@ -138,7 +119,7 @@ impl Translator {
             Step::Loop { first_row } => {
                 self.spill_and_clear(now);
                 if let Some(start) = first_row {
-                    self.follow_link(table_word(start), start.depth + 1);
+                    self.asm.follow_link(start, start.depth + 1);
                 }
                 self.loops.push(OpenLoop { top: self.asm.position(), exits: Vec::new() });
             }
@@ -150,9 +131,10 @@ impl Translator {
                 let OpenLoop { top, exits } = self.loops.pop().expect("loops nest");
                 self.spill_and_clear(now);
                 if let Some(depth) = depth {
-                    self.follow_link(at(ROWS[depth as usize], 0), depth);
+                    // A row starts with the index of the next.
+                    self.asm.follow_link(RowWord { depth, offset: 0 }, depth);
                 }
-                self.asm.jump_back(Jmp_rel32_64, top);
+                self.asm.jump_back(top);
                 exits.into_iter().for_each(|exit| self.asm.land(exit));
             }
         }
@@ -164,17 +146,14 @@ impl Translator {
         now: u32,
         to: ResultSlot,
         operands: &[Operand],
-        emit: impl Fn(&mut Assembler, Vector, &[Location]),
+        emit: impl Fn(&mut A, Vector, &[Location<A::Address>]),
     ) {
         let group = self.registers.choose(&mut self.asm, now, to, operands);
         self.broadcast(operands);
-        for part in 0..self.asm.parts {
-            let sources: Vec<Location> = operands
-                .iter()
-                .enumerate()
-                .map(|(position, &operand)| self.source(operand, position, part))
-                .collect();
-            emit(&mut self.asm, self.registers.vector(group, part), &sources);
+        for part in 0..self.asm.parts() {
+            let sources =
+                [0, 1, 2].map(|position| self.source(operands[position % operands.len()], position, part));
+            emit(&mut self.asm, self.registers.vector(group, part), &sources[..operands.len()]);
         }
         self.registers.assign(group, now, to);
     }
@@ -182,17 +161,12 @@ impl Translator {
     /// Broadcasts each constant or table operand into its temporary, where it serves every part.
     fn broadcast(&mut self, operands: &[Operand]) {
         for (&operand, temporary) in operands.iter().zip(TEMPORARIES) {
-            let scalar = match operand {
-                Operand::Slot(_) => continue,
-                Operand::Const(bits) => self.asm.constant(bits),
-                Operand::Table(word) => table_word(word),
-            };
-            self.asm.emit2(BROADCAST, temporary, Location::Memory(scalar));
+            uniform(operand).into_iter().for_each(|word| self.asm.broadcast(temporary, word));
         }
     }
 
     /// Where one part of the operand at `position` is. A scalar operand must have been broadcast already.
-    fn source(&self, operand: Operand, position: usize, part: u32) -> Location {
+    fn source(&self, operand: Operand, position: usize, part: u32) -> Location<A::Address> {
         let Operand::Slot(slot) = operand else { return Location::Register(TEMPORARIES[position]) };
         match self.registers.find(slot) {
             Some(group) => Location::Register(self.registers.vector(group, part)),
@@ -204,34 +178,21 @@ impl Translator {
     /// spills what is live there.
     fn jump_when(&mut self, when: ExitWhen, mask: Operand, end: u32) -> Jump {
         self.registers.save_live_after(&mut self.asm, end);
-        match mask {
-            Operand::Slot(_) => {
-                let mut any = self.source(mask, 0, 0);
-                for part in 1..self.asm.parts {
-                    self.asm.operate(Op::Or, TEMPORARIES[2], &[any, self.source(mask, 1, part)]);
-                    any = Location::Register(TEMPORARIES[2]);
-                }
-                let any = self.asm.in_register(any, TEMPORARIES[0]);
-                self.asm.test(any);
-            }
-            Operand::Const(bits) => {
-                let constant = self.asm.constant(bits);
-                self.asm.emit(Instruction::with2(Cmp_rm32_imm8, constant, 0));
-            }
-            Operand::Table(word) => self.asm.emit(Instruction::with2(Cmp_rm32_imm8, table_word(word), 0)),
+        if let Some(word) = uniform(mask) {
+            return self.asm.jump_on_word(when, word);
         }
-        self.asm.jump(if when == ExitWhen::NoLane { Je_rel32_64 } else { Jne_rel32_64 })
+        let mut any = self.source(mask, 0, 0);
+        for part in 1..self.asm.parts() {
+            self.asm.operate(Op::Or, TEMPORARIES[2], &[any, self.source(mask, 1, part)]);
+            any = Location::Register(TEMPORARIES[2]);
+        }
+        let any = self.asm.in_register(any, TEMPORARIES[0]);
+        self.asm.jump_on_vector(when, any)
     }
 
     /// Spills what is live after step `now`, and empties the registers.
     fn spill_and_clear(&mut self, now: u32) {
         self.registers.save_live_after(&mut self.asm, now);
         self.registers.clear();
-    }
-
-    /// Makes the current row at `depth` the one whose index is in the table word `link`.
-    fn follow_link(&mut self, link: iced_x86::MemoryOperand, depth: u8) {
-        self.asm.emit(Instruction::with2(Mov_r32_rm32, Register::EAX, link));
-        self.asm.emit(Instruction::with2(Lea_r64_m, ROWS[depth as usize], word(ROWS[0], Register::RAX)));
     }
 }

@@ -14,9 +14,8 @@
 use iced_x86::Code::*;
 use iced_x86::{Instruction, MemoryOperand, Register};
 
-use super::assembler::{
-    Assembler, BROADCAST, Jump, Location, MEMORIES, STORE, TEMPORARIES, Vector, at, word,
-};
+use super::encoding::{BROADCAST, MEMORIES, STORE, X86, X86Location, at, word};
+use crate::compute::cpu::jit::assembler::{Assembler, Jump, Location, TEMPORARIES, Vector};
 use crate::compute::cpu::memory::View;
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::ssa::{LanePattern, Memory};
@@ -33,9 +32,9 @@ fn last_index() -> MemoryOperand {
     at(VIEW, View::LAST_INDEX_OFFSET)
 }
 
-impl Assembler {
+impl X86 {
     /// Points [`VIEW`] and [`WORDS`] at `memory`, for the loads or stores that follow.
-    pub(super) fn select_memory(&mut self, memory: Memory) {
+    pub(super) fn point_at(&mut self, memory: Memory) {
         self.emit(Instruction::with2(Lea_r64_m, VIEW, at(MEMORIES, memory.index() * size_of::<View>())));
         self.emit(Instruction::with2(Mov_r64_rm64, WORDS, at(VIEW, 0)));
     }
@@ -80,7 +79,7 @@ impl Assembler {
         self.detour(scattered, general);
     }
 
-    pub(super) fn load(&mut self, pattern: LanePattern, to: Vector, index: Location) {
+    pub(super) fn gather(&mut self, pattern: LanePattern, to: Vector, index: X86Location) {
         let [own, clamped, spare] = TEMPORARIES;
         let index = self.in_register(index, own);
         let gather = move |this: &mut Self| {
@@ -106,13 +105,7 @@ impl Assembler {
         self.access(pattern, [index, spare], |this, block| this.copy(to, Location::Memory(block)), gather);
     }
 
-    /// `scatter` is where [`Self::scatter_routine`] was emitted. Overwrites all the temporaries.
-    pub(super) fn store_lanes(
-        &mut self,
-        pattern: LanePattern,
-        [index, value, mask]: [Location; 3],
-        scatter: usize,
-    ) {
+    pub(super) fn scatter(&mut self, pattern: LanePattern, [index, value, mask]: [X86Location; 3]) {
         let [index_register, value_register, mask_register] = TEMPORARIES;
         let first = self.in_register(index, index_register);
         let block = |this: &mut Self, block| {
@@ -137,7 +130,7 @@ impl Assembler {
             for (register, source) in TEMPORARIES.into_iter().zip([Location::Register(first), value, mask]) {
                 this.copy(register, source);
             }
-            this.jump_back(Call_rel32_64, scatter);
+            this.jump_to(Call_rel32_64, this.scatter_start);
         };
         // Testing for consecutive indices needs a spare register, and only the mask's temporary can be free. If a
         // broadcast mask occupies it, the block path is left out.
@@ -155,6 +148,7 @@ impl Assembler {
     pub(super) fn scatter_routine(&mut self) {
         // Room for the three temporaries, at the 64 bytes of an AVX-512 vector.
         const STACK: u32 = 3 * 64;
+        self.scatter_start = self.position;
         let (lane, stack) = (Register::R10, Register::RSP);
         let spilled =
             |operand: i64| MemoryOperand::with_base_index_scale_displ_size(stack, lane, 4, operand * 64, 1);
@@ -175,7 +169,7 @@ impl Assembler {
         self.land(outside);
         self.emit(Instruction::with1(Inc_rm64, lane));
         self.emit(Instruction::with2(Cmp_rm64_imm8, lane, self.lanes()));
-        self.jump_back(Jb_rel32_64, top);
+        self.jump_to(Jb_rel32_64, top);
         self.emit(Instruction::with2(Add_rm64_imm32, stack, STACK));
         self.emit(Ok(Instruction::with(Retnq)));
     }

@@ -3,7 +3,8 @@
 use iced_x86::Code::*;
 use iced_x86::{Instruction, Register};
 
-use super::assembler::{Assembler, Location, Mnemonic, TEMPORARIES, Vector};
+use super::encoding::{Mnemonic, X86, X86Location};
+use crate::compute::cpu::jit::assembler::{Assembler, Location, TEMPORARIES, Vector};
 use crate::compute::cpu::op::Op;
 
 /// The 132, 213 and 231 forms, which add their second, third and first operand respectively.
@@ -27,7 +28,7 @@ const NEG_MUL_ADD: Fused = [
 
 /// For comparisons, the AVX-512 form writes a mask register.
 #[rustfmt::skip]
-fn mnemonic(op: Op) -> Mnemonic {
+pub(super) fn mnemonic(op: Op) -> Mnemonic {
     match op {
         Op::FAdd => Mnemonic(VEX_Vaddps_ymm_ymm_ymmm256, EVEX_Vaddps_zmm_k1z_zmm_zmmm512b32_er),
         Op::FSub => Mnemonic(VEX_Vsubps_ymm_ymm_ymmm256, EVEX_Vsubps_zmm_k1z_zmm_zmmm512b32_er),
@@ -63,21 +64,8 @@ fn mnemonic(op: Op) -> Mnemonic {
     }
 }
 
-impl Assembler {
-    /// Emits `op` for one vector. Of the vector registers, it overwrites only `to` and the temporaries of operands
-    /// that are in memory.
-    pub(super) fn operate(&mut self, op: Op, to: Vector, from: &[Location]) {
-        match (op, from) {
-            (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
-            (_, &[x]) => self.emit2(mnemonic(op), to, x),
-            (_, &[a, b]) => self.binary(op, to, a, b),
-            (Op::Select, &[condition, yes, no]) if !self.wide => self.blend(to, condition, yes, no),
-            (_, &[a, b, c]) => self.ternary(op, to, [a, b, c]),
-            _ => unreachable!("operations have one to three operands"),
-        }
-    }
-
-    fn round(&mut self, op: Op, to: Vector, x: Location) {
+impl X86 {
+    pub(super) fn round(&mut self, op: Op, to: Vector, x: X86Location) {
         // In the immediate, bit 3 suppresses the inexact exception, and the low bits are the direction: 0 to
         // nearest, 1 down, 2 up, 3 towards zero.
         const QUIET: u32 = 8;
@@ -88,7 +76,7 @@ impl Assembler {
         self.emit(Instruction::with3(code, to, x, QUIET | direction));
     }
 
-    fn binary(&mut self, op: Op, to: Vector, a: Location, b: Location) {
+    pub(super) fn binary(&mut self, op: Op, to: Vector, a: X86Location, b: X86Location) {
         // The instruction for `ILt` is "greater than". And only the second operand can come from memory.
         let swapped = op == Op::ILt || (op.commutes() && matches!(a, Location::Memory(_)));
         let (a, b) = if swapped { (b, a) } else { (a, b) };
@@ -104,7 +92,7 @@ impl Assembler {
         }
     }
 
-    fn blend(&mut self, to: Vector, condition: Location, yes: Location, no: Location) {
+    pub(super) fn blend(&mut self, to: Vector, condition: X86Location, yes: X86Location, no: X86Location) {
         let (condition, no) =
             (self.in_register(condition, TEMPORARIES[0]), self.in_register(no, TEMPORARIES[2]));
         let [to, no, condition] = [to, no, condition].map(|vector| self.register(vector));
@@ -117,7 +105,7 @@ impl Assembler {
 
     /// Emits a fused multiply-add, or AVX-512's select. These instructions overwrite their first operand and can
     /// read only their third from memory, but have a form for every order of operands.
-    fn ternary(&mut self, op: Op, to: Vector, from: [Location; 3]) {
+    pub(super) fn ternary(&mut self, op: Op, to: Vector, from: [X86Location; 3]) {
         // `order[n]` is the index in `from` of the instruction's operand `n`.
         let mut order = [0, 1, 2];
         let in_memory = |operand: usize| matches!(from[operand], Location::Memory(_));
