@@ -119,6 +119,12 @@ fn errors_point_at_the_users_own_line() {
         ("\n\ncolor.x = 1.0 \u{2212} 2.0;", "bad-shader", 4, "no such character"),
         (&deep, "limit", 2, "nested"),
         (&(doubling + "M40"), "limit", 2, "macros"),
+        (&format!("#define D(x) x x\n{}1{}", "D(".repeat(60), ")".repeat(60)), "limit", 3, "macros"),
+        (&format!("#define F(x) x\n{}1{}", "F(".repeat(5000), ")".repeat(5000)), "limit", 3, "nested"),
+        (&format!("#if {}1", "(".repeat(100_000)), "limit", 2, "nested"),
+        ("#define F(x) x\nF(1, 2)", "bad-shader", 3, "number of arguments"),
+        ("\n#ifdef A", "bad-shader", 3, "do not match"),
+        ("color.x = 0x1ffffffff;", "bad-shader", 2, "32-bit"),
         ("for (;;) color.x++;", "loop-limit", 1, "iterations"),
     ] {
         let run = project.write("toy.glsl", shader(body)).try_bake(recipe(json!({ "effect": "toy.glsl" })));

@@ -5,44 +5,48 @@
 var<private> glsl_point: vec2f;
 var<private> glsl_pixel: f32;
 var<private> glsl_is_discarded: bool;
-// 0 at the neighbour across, 1 at the neighbour above or below, and 2 at the pixel itself.
+// As in Chromium, the four pixels of a square share their derivatives. Turn 0 is at its lower left, 1 across from that,
+// 2 above it, and 3 at the pixel itself.
 var<private> glsl_turn: i32;
-// The way to each neighbour. As on a GPU, pixels are paired in squares of four.
-var<private> glsl_ways: vec2f;
 
 fn glsl_begin(point: vec2f, turn: i32) {
     glsl_turn = turn;
-    glsl_ways = 1.0 - 2.0 * step(vec2f(0.5), fract(0.5 * point / glsl_pixel));
-    glsl_point = point + select(vec2f(0.0), glsl_ways * glsl_pixel, vec2i(0, 1) == vec2i(turn));
+    let corner = point - glsl_pixel * step(vec2f(0.5), fract(0.5 * point / glsl_pixel));
+    glsl_point = select(corner + select(vec2f(0.0), vec2f(glsl_pixel), vec2i(1, 2) == vec2i(turn)), point, turn == 3);
     glsl_is_discarded = false;
 }
 
 const GLSL_LOG_LENGTH = 32;
 
-// The values that one call in the source has been given at each neighbour, in order.
+// The values that one call in the source has been given in each of the first three turns, in order.
 struct glsl_Log {
+    corner: array<vec2f, GLSL_LOG_LENGTH>,
     across: array<vec2f, GLSL_LOG_LENGTH>,
     up: array<vec2f, GLSL_LOG_LENGTH>,
-    lengths: vec2i,
+    lengths: vec3i,
     next: i32,
     latest: mat2x2f,
 }
 
-// How a value changes across and up. It is 0 where the neighbour did not come this far. Once the log is full, its last
+// How a value changes across and up. It is 0 where a neighbour did not come this far. Once the log is full, its last
 // answer stands, which is about right for the width of an edge.
 fn glsl_slopes(notes: ptr<private, glsl_Log>, value: vec2f) -> mat2x2f {
     let at = (*notes).next;
     (*notes).next++;
     if at < GLSL_LOG_LENGTH {
         if glsl_turn == 0 {
-            (*notes).across[at] = value;
+            (*notes).corner[at] = value;
             (*notes).lengths.x = at + 1;
         } else if glsl_turn == 1 {
-            (*notes).up[at] = value;
+            (*notes).across[at] = value;
             (*notes).lengths.y = at + 1;
+        } else if glsl_turn == 2 {
+            (*notes).up[at] = value;
+            (*notes).lengths.z = at + 1;
         } else {
-            (*notes).latest[0] = select(vec2f(0.0), ((*notes).across[at] - value) * glsl_ways.x, at < (*notes).lengths.x);
-            (*notes).latest[1] = select(vec2f(0.0), ((*notes).up[at] - value) * glsl_ways.y, at < (*notes).lengths.y);
+            let known = vec2i(at) < min((*notes).lengths.xx, (*notes).lengths.yz);
+            (*notes).latest[0] = select(vec2f(0.0), (*notes).across[at] - (*notes).corner[at], known.x);
+            (*notes).latest[1] = select(vec2f(0.0), (*notes).up[at] - (*notes).corner[at], known.y);
         }
     }
     return (*notes).latest;

@@ -45,7 +45,8 @@ fn lanewise(name: &str, arguments: usize, lanes: usize) -> Option<(Takes, Gives,
         ("atan", 2, _) => (FLOATS, Same, "atan2($0, $1)"),
         // A negative base is undefined, and most browsers drop its sign.
         ("pow", 2, _) => (FLOATS, Same, "pow(abs($0), $1)"),
-        ("mod", 2, _) => (FLOATS, Same, "($0 - $1 * floor($0 / $1))"),
+        // `min` keeps the product from being fused with the subtraction. Hashes depend on how it rounds.
+        ("mod", 2, _) => (FLOATS, Same, "($0 - min($F(3.4e38), $1 * floor($0 / $1)))"),
         ("step", 2, _) | ("reflect", 2, 2..) | ("cross", 2, 3) => (FLOATS, Same, "$N($0, $1)"),
         ("reflect", 2, 1) => (FLOATS, Same, "($0 - 2 * $1 * $0 * $1)"),
         ("mix", 3, _) => (FLOATS, Same, "mix($0, $1, $2)"),
@@ -166,7 +167,7 @@ impl Transpiler<'_> {
     }
 
     /// Puts the arguments in place of `$0`, `$1` and so on.
-    fn fill(&mut self, template: &str, ty: Type, arguments: Vec<Term>) -> Term {
+    pub(super) fn fill(&mut self, template: &str, ty: Type, arguments: Vec<Term>) -> Term {
         let mut code = template.to_owned();
         for (position, value) in arguments.into_iter().enumerate() {
             let slot = format!("${position}");

@@ -13,6 +13,14 @@ use crate::base::problem::Problem;
 const QUALIFIERS: [&str; 9] =
     ["const", "uniform", "in", "out", "inout", "precision", "lowp", "mediump", "highp"];
 
+/// What only a function's own body needs to know of a parameter.
+struct FormalName {
+    /// It may be empty.
+    name: String,
+    /// An `out` parameter does, in a browser.
+    starts_as_zero: bool,
+}
+
 impl Transpiler<'_> {
     pub(super) fn is_at_type(&self) -> bool {
         self.type_named(self.tokens.peek()).is_some()
@@ -196,30 +204,36 @@ impl Transpiler<'_> {
         self.items.insert(name.to_owned(), [head].into_iter().chain(variables).chain(statements).collect());
     }
 
-    /// Each name, which may be empty, with its parameter.
-    fn parameters(&mut self) -> Result<Vec<(String, Formal)>, Problem> {
+    fn parameters(&mut self) -> Result<Vec<(FormalName, Formal)>, Problem> {
         let mut parameters = Vec::new();
         self.tokens.skip("void");
         while !self.tokens.skip(")") {
             if !parameters.is_empty() {
                 self.tokens.expect(",")?;
             }
-            let (is_out, base) =
-                (self.qualifiers().iter().any(|word| word.ends_with("out")), self.type_specifier()?);
+            let (qualifiers, base) = (self.qualifiers(), self.type_specifier()?);
+            let has = |wanted: &str| qualifiers.contains(&wanted);
+            let (is_out, starts_as_zero) = (has("out") || has("inout"), has("out") && !has("in"));
             let name = if self.tokens.is_at_name() { self.tokens.take() } else { String::new() };
             let ty = self.with_length(base)?;
-            parameters.push((name, Formal { ty: self.checked(ty, false)?, is_out }));
+            parameters
+                .push((FormalName { name, starts_as_zero }, Formal { ty: self.checked(ty, false)?, is_out }));
         }
         Ok(parameters)
     }
 
     /// Returns WGSL's list of parameters.
-    fn function_body(&mut self, function: &Prototype, names: &[String]) -> Result<String, Problem> {
+    fn function_body(&mut self, function: &Prototype, names: &[FormalName]) -> Result<String, Problem> {
         let mut list = String::new();
-        for (name, Formal { ty, is_out }) in names.iter().zip(&function.parameters) {
+        for (FormalName { name, starts_as_zero }, Formal { ty, is_out }) in
+            names.iter().zip(&function.parameters)
+        {
             let passed = self.new_name(name);
             let variable = if *is_out {
                 list += &format!("{passed}: ptr<function, {}>, ", ty.wgsl());
+                if *starts_as_zero {
+                    self.write(format!("*{passed} = {}();", ty.wgsl()));
+                }
                 Term::variable(ty.clone(), format!("(*{passed})"))
             } else {
                 // WGSL's parameters cannot be assigned.

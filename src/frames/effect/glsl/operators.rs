@@ -2,7 +2,7 @@
 
 use super::term::{Term, common_shape, fold};
 use super::transpiler::Transpiler;
-use super::types::{BOOL, NumberKind, Type};
+use super::types::{BOOL, NumberKind, Type, evaluate};
 use crate::base::problem::Problem;
 
 impl Transpiler<'_> {
@@ -79,6 +79,12 @@ impl Transpiler<'_> {
                 let divisor = operands.split_off(1);
                 operands.extend(self.at_run_time(divisor));
             }
+            if (operator, kind) == ("%", NumberKind::Int) {
+                // It is undefined for a negative number. Chromium gives it the divisor's sign, which suits a wrap.
+                let ty = Type::Vector(kind, lanes);
+                let wrapped = "($0 % $1 + select($Z, $1, ($0 % $1 != $Z) & ((($0 % $1) ^ $1) < $Z)))";
+                return self.fill(&wrapped.replace("$Z", &format!("{}()", ty.wgsl())), ty, operands);
+            }
             let operator = if operator == "^^" { "!=" } else { operator };
             Term::new(
                 Type::Vector(result, lanes),
@@ -148,31 +154,4 @@ impl Transpiler<'_> {
         let columns: Vec<_> = (0..ty.part_count()).map(column).collect::<Option<_>>()?;
         Some(Term::compose(ty, &columns))
     }
-}
-
-/// `None` for an integer divided by zero.
-fn evaluate(operator: &str, kind: NumberKind, left: f64, right: f64) -> Option<f64> {
-    let test = |holds: bool| Some(u8::from(holds).into());
-    let (a, b) = (left as i64, right as i64);
-    let whole = match (operator, kind) {
-        ("<", _) => return test(left < right),
-        (">", _) => return test(left > right),
-        ("<=", _) => return test(left <= right),
-        (">=", _) => return test(left >= right),
-        ("==", _) => return test(left == right),
-        ("!=" | "^^", _) => return test(left != right),
-        ("+", _) => return Some(left + right),
-        ("-", _) => return Some(left - right),
-        ("*", NumberKind::Float) => return Some(left * right),
-        ("/", NumberKind::Float) => return Some(left / right),
-        ("*", _) => a.wrapping_mul(b),
-        ("/", _) => a.checked_div(b)?,
-        ("%", _) => a.checked_rem(b)?,
-        ("&" | "&&", _) => a & b,
-        ("|" | "||", _) => a | b,
-        ("^", _) => a ^ b,
-        ("<<", _) => a << b,
-        _ => a >> b,
-    };
-    Some(kind.wrap(whole))
 }

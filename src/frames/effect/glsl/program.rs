@@ -92,12 +92,12 @@ impl Transpiler<'_> {
     }
 }
 
-/// The shader's function. If it takes derivatives, it first runs at the two neighbours.
+/// The shader's function. If it takes derivatives, it first runs at three pixels of its square.
 fn entry(host: &Host, start: &str, main: &str, used: &[&str]) -> String {
     let logs = |ending: &'static str| used.iter().filter(move |name| name.ends_with(ending));
     let first_turn = match &host.has_levels {
         _ if logs(DERIVATIVE_LOG).next().is_some() => Some("0".to_owned()),
-        Some(has_levels) if logs(TEXTURE_LOG).next().is_some() => Some(format!("select(2, 0, {has_levels})")),
+        Some(has_levels) if logs(TEXTURE_LOG).next().is_some() => Some(format!("select(3, 0, {has_levels})")),
         _ => None,
     };
     let rewind = String::from_iter(
@@ -106,9 +106,9 @@ fn entry(host: &Host, start: &str, main: &str, used: &[&str]) -> String {
     let run = format!("{rewind}{start}(); color = vec4f(); {main}(&color, glsl_point);");
     let turns = match first_turn {
         Some(first) => {
-            format!("for (var turn = {first}; turn < 3; turn++) {{ glsl_begin(point, turn); {run} }}")
+            format!("for (var turn = {first}; turn < 4; turn++) {{ glsl_begin(point, turn); {run} }}")
         }
-        None => format!("glsl_begin(point, 2); {run}"),
+        None => format!("glsl_begin(point, 3); {run}"),
     };
     format!("fn {}(point: vec2f) -> vec4f {{ var color: vec4f; {turns} return color; }}", host.name)
 }

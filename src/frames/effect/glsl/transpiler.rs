@@ -35,7 +35,7 @@ pub(super) struct Prototype {
 #[derive(Clone, PartialEq)]
 pub(super) struct Formal {
     pub(super) ty: Type,
-    /// `out` is taken as `inout`, as shaders rely on a value that they do not overwrite.
+    /// `out` or `inout`.
     pub(super) is_out: bool,
 }
 

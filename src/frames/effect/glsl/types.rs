@@ -158,3 +158,30 @@ impl fmt::Display for Type {
         }
     }
 }
+
+/// `None` for an integer divided by zero.
+pub(super) fn evaluate(operator: &str, kind: NumberKind, left: f64, right: f64) -> Option<f64> {
+    let test = |holds: bool| Some(u8::from(holds).into());
+    let (a, b) = (left as i64, right as i64);
+    let whole = match (operator, kind) {
+        ("<", _) => return test(left < right),
+        (">", _) => return test(left > right),
+        ("<=", _) => return test(left <= right),
+        (">=", _) => return test(left >= right),
+        ("==", _) => return test(left == right),
+        ("!=" | "^^", _) => return test(left != right),
+        ("+", _) => return Some(left + right),
+        ("-", _) => return Some(left - right),
+        ("*", NumberKind::Float) => return Some(left * right),
+        ("/", NumberKind::Float) => return Some(left / right),
+        ("*", _) => a.wrapping_mul(b),
+        ("/", _) => a.checked_div(b)?,
+        ("%", _) => a.checked_rem(b)?,
+        ("&" | "&&", _) => a & b,
+        ("|" | "||", _) => a | b,
+        ("^", _) => a ^ b,
+        ("<<", _) => a << b,
+        _ => a >> b,
+    };
+    Some(kind.wrap(whole))
+}
