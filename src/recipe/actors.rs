@@ -70,7 +70,7 @@ pub(super) fn possible_clips(ActorEntry { node, fields, .. }: &ActorEntry) -> Ve
         .collect()
 }
 
-/// Repertoire a shadow that is to be a clip of its own out of the body's clip. It belongs to the actor `NAME_shadow`.
+/// Takes a shadow that is to be a clip of its own out of the body's clip. It belongs to the actor `NAME_shadow`.
 fn split_off_shadow(body: &mut Clip) -> Option<Clip> {
     let (Source::Model(shot), role) = (&mut body.source, body.role.as_ref()?) else { return None };
     let shadow = Some(shot.shadow.take_if(|shadow| shadow.place == ShadowPlace::Alone)?);

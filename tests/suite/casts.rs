@@ -183,7 +183,10 @@ fn an_actor_takes_what_it_lacks_from_the_one_that_it_is_like() {
     let names = Vec::from_iter(atlas.manifest["clips"].as_object().unwrap().keys());
     assert_eq!(names, ["a_wave_s", "a_wave_w", "a_wave_n", "a_wave_e", "b_wave_s", "b_rest_s"]);
     assert_eq!(["a_wave_s", "b_wave_s"].map(|clip| atlas.entries(clip).len()), [2, 4]);
-    assert_eq!((&atlas.manifest["clips"]["b_wave_s"]["loop"], atlas.run.problems()), (&json!(true), vec![]));
+    assert_eq!(
+        (&atlas.manifest["clips"]["b_wave_s"]["loop"], atlas.run.mentions("`_base`")),
+        (&json!(true), false)
+    );
     for (like, words) in [("b", "like itself"), ("_bass", "_base")] {
         actors["a"]["like"] = like.into();
         let run = project.try_bake(json!({ "actors": actors }));

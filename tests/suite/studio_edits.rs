@@ -119,3 +119,18 @@ fn an_edit_cannot_name_a_file_outside_the_project() {
         assert_eq!(studio.ask(&format!("POST /api/{route}"), &body).0, 403, "{route}");
     }
 }
+
+#[test]
+fn a_clip_is_described_by_values_that_its_entry_could_have() {
+    let project = Project::new();
+    let clip =
+        json!({ "effect": "fireball", "frame": [64, 32], "pivot": [0.25, 1], "simulation": { "grid": 24 } });
+    project.recipe(json!({ "scale": 0.5, "clips": { "c": clip } }));
+    let edits = json!([{ "path": ["clips", "c", "filters"], "value": [{ "effect": "outline" }] }]);
+    let clip = project.studio(&[]).json("POST /api/clip", &json!({ "clip": "c", "edits": edits }));
+    assert_eq!(clip["written"], json!({ "frame": [64, 32], "pivot": [0.25, 1.0], "pixelsPerUnit": null }));
+    assert_eq!(
+        [&clip["layers"][0]["simulation"]["grid"], &clip["filters"][0]["simulation"]],
+        [&json!(24), &json!(null)]
+    );
+}

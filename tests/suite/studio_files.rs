@@ -102,7 +102,7 @@ fn typed_text_is_checked_at_its_lines_and_is_not_written() {
     let check = |path: &str, text: &str| {
         let problems =
             &studio.json("POST /api/shader/check", &json!({ "path": path, "text": text }))["problems"];
-        ["code", "line", "column"].map(|key| each(problems, key)[0].take())
+        ["code", "line", "column"].map(|key| problems[0][key].clone())
     };
     let wgsl = |include, body| format!("//! @include {include}\n{}", effect(body));
     assert_eq!(

@@ -11,6 +11,8 @@ use crate::base::problem::Result;
 use crate::compute::library::link;
 use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
+use crate::files::names::stem_of;
+use crate::frames::model::{ModelSummary, is_model};
 use crate::frames::source::effect_text;
 
 /// Of each kind of file. The page makes a thumbnail for each.
@@ -61,5 +63,16 @@ pub(super) fn art(drafts: &Drafts, cache: &Cache, words: &str) -> Value {
 
 pub(super) fn inspect(drafts: &Drafts, path: &str) -> Result<Value> {
     let file = drafts.roots().locate(&drafts.admit(path)?, &Inputs::default())?;
-    Ok(json!(inspect::inspect(&file)?))
+    let listed = if file.is_dir() { Inputs::default().list(&file).unwrap_or_default() } else { Vec::new() };
+    let models = Vec::from_iter(listed.iter().filter(|file| is_model(file)));
+    if models.is_empty() {
+        return Ok(json!(inspect::inspect(&file)?));
+    }
+    // A folder in an actor's `animations`. A lone animation goes by its file's name.
+    let names =
+        models.into_iter().flat_map(|file| match ModelSummary::read(file).unwrap_or_default().animations {
+            lone if lone.len() == 1 => vec![stem_of(file)],
+            several => several,
+        });
+    Ok(json!({ "animations": Vec::from_iter(names.map(|name| json!({ "name": name }))) }))
 }

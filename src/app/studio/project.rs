@@ -14,6 +14,7 @@ use crate::base::settings::Glow;
 use crate::base::table::Named;
 use crate::compute::library::built_in_effect;
 use crate::files::digest::Digest;
+use crate::frames::effect::Dynamics;
 use crate::frames::passes::Layer;
 use crate::frames::source::{Clip, Source};
 use crate::recipe::Recipe;
@@ -137,7 +138,18 @@ fn sprite(recipe: &Recipe, clip: &Clip) -> Option<Value> {
     Some(sprite)
 }
 
-fn layer(recipe: &Recipe, Layer { seed, effect, .. }: &Layer) -> Value {
+fn layer(recipe: &Recipe, clip: &Clip, layer: &Layer) -> Value {
+    let Layer { seed, effect, .. } = layer;
+    let simulation = layer.simulation(&clip.settings).map(|(stateful, own)| {
+        let [width, height, depth] = own.grid;
+        let sides = own.grid.iter().rposition(|&side| side > 1).map_or(1, |last| last + 1);
+        let grid = if [height, depth] == [width; 2] && matches!(stateful.dynamics, Dynamics::Fluid { .. }) {
+            json!(width)
+        } else {
+            json!(own.grid[..sides])
+        };
+        json!({ "grid": grid, "steps": own.steps, "warmup": own.warmup, "overlap": own.overlap })
+    });
     let shader = match effect.file().strip_prefix("<built-in>/").and_then(|file| file.strip_suffix(".wgsl")) {
         // What draws a layer of images is no effect that a recipe can name.
         Some(id) => built_in_effect(id).map(|_| json!({ "builtIn": id })),
@@ -148,7 +160,9 @@ fn layer(recipe: &Recipe, Layer { seed, effect, .. }: &Layer) -> Value {
         "description": effect.summary.description,
         "parameters": Vec::from_iter(effect.summary.parameters.iter().map(|parameter| parameter.describe())),
         "shader": shader,
-        "simulated": effect.summary.stateful.is_some(),
+        "simulated": simulation.is_some(),
+        "simulation": simulation,
+        "readsInputs": effect.summary.samples_inputs,
     })
 }
 
@@ -181,11 +195,17 @@ fn describe(recipe: &Recipe, name: &str, clip: &Clip, variants: &[&Clip]) -> Val
             "slice": settings.slice.map_or(json!(false), |slice| json!(slice)),
             "columns": settings.grid().width,
         },
+        // As the entry would have them: without the filters' margin and the recipe's scale.
+        "written": {
+            "frame": clip.drawn_size(0).scaled(recipe.scale.recip()).to_array(),
+            "pivot": settings.pivot,
+            "pixelsPerUnit": clip.shot().map(|shot| f64::from(shot.pixels_per_unit) / recipe.scale),
+        },
         "slice": clip.borders()[0],
         "simulated": is_simulated,
         "variants": Vec::from_iter(variants.iter().map(|variant| outline(recipe, variant))),
-        "layers": Vec::from_iter(layers.iter().map(|own| layer(recipe, own))),
-        "filters": Vec::from_iter(clip.filters.iter().map(|filter| layer(recipe, &filter.layer))),
+        "layers": Vec::from_iter(layers.iter().map(|own| layer(recipe, clip, own))),
+        "filters": Vec::from_iter(clip.filters.iter().map(|filter| layer(recipe, clip, &filter.layer))),
         "actor": clip.role.as_ref().map(|role| &role.actor),
         "action": clip.role.as_ref().map(|role| &role.action),
         "direction": clip.role.as_ref().map(|role| &role.direction),

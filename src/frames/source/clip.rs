@@ -265,7 +265,7 @@ impl Clip {
     }
 
     /// As its source makes it.
-    pub(super) fn drawn_size(&self, frame: u32) -> Size {
+    pub(crate) fn drawn_size(&self, frame: u32) -> Size {
         match &self.source {
             Source::Effects(_) | Source::Model(_) => self.settings.frame,
             Source::Art { canvas: Some(canvas), .. } => canvas.size,
