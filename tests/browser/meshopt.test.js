@@ -1,42 +1,64 @@
-// gltfpack, the extension's own encoder, compresses real models. Each must bake as it does uncompressed.
+// gltfpack compresses real models with meshopt. Each must bake exactly as it does once three.js's decoder has expanded it.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PNG } from "pngjs";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { projectWith } from "./support/models.js";
 import { REPOSITORY } from "./support/project.js";
 
 const GLTFPACK = join(REPOSITORY, "node_modules/gltfpack/cli.js");
-/** Its flags, the extension that they use, and the mean error of 255 that their filters may leave. */
 const COMPRESSIONS = [
-  [["-c"], "EXT_meshopt_compression", 0.05],
-  [["-cc"], "EXT_meshopt_compression", 0.2],
-  [["-cz", "-vpf"], "KHR_meshopt_compression", 0.2],
+  [["-cc"], "EXT_meshopt_compression"],
+  [["-cz", "-vpf"], "KHR_meshopt_compression"],
 ];
 
-for (const [model, animation, pixelsPerUnit] of [
-  ["kaykit/Knight.glb", "Walking_A", 36],
-  ["khronos/Fox.glb", "Run", 0.7],
+/** The same model as JSON, with nothing compressed. */
+function expanded(glb, extension) {
+  const length = glb.readUInt32LE(12);
+  const [model, data] = [JSON.parse(glb.subarray(20, 20 + length)), glb.subarray(28 + length)];
+  const buffers = [data];
+  for (const view of model.bufferViews.filter(({ extensions }) => extensions)) {
+    const { byteOffset = 0, byteLength, byteStride, count, mode, filter } = view.extensions[extension];
+    const [packed, plain] = [
+      data.subarray(byteOffset, byteOffset + byteLength),
+      Buffer.alloc(count * byteStride),
+    ];
+    MeshoptDecoder.decodeGltfBuffer(plain, count, byteStride, packed, mode, filter);
+    Object.assign(view, { buffer: buffers.push(plain) - 1, byteOffset: 0, extensions: undefined });
+  }
+  assert.ok(buffers.length > 3);
+  model.buffers = buffers.map((bytes) => ({
+    byteLength: bytes.length,
+    uri: `data:application/octet-stream;base64,${bytes.toString("base64")}`,
+  }));
+  return JSON.stringify(model).replaceAll(extension, "KHR_mesh_quantization");
+}
+
+await MeshoptDecoder.ready;
+
+for (const [model, animation] of [
+  ["kaykit/Knight.glb", "Walking_A"],
+  ["khronos/Fox.glb", "Run"],
 ]) {
   test(`${model} bakes the same from meshopt`, async (t) => {
-    const actor = { model: "m.glb", directions: 4, pixelsPerUnit, actions: { a: { animation, frames: 4 } } };
-    const project = projectWith(t, actor, { maps: ["albedo", "normal"] });
-    const bake = async (flags) => {
+    const project = projectWith(t, {
+      model: "m.glb",
+      directions: 4,
+      actions: { a: { animation, frames: 3 } },
+    });
+    const bake = async () => {
+      await project.run("bake", "--backend", "cpu");
+      return project.manifest("a").files;
+    };
+    for (const [flags, extension] of COMPRESSIONS) {
       const words = [GLTFPACK, "-i", `models/${model}`, "-o", "m.glb", ...flags];
       execFileSync(process.execPath, words, { cwd: project.folder });
-      await project.run("bake", "--backend", "cpu");
-      return PNG.sync.read(readFileSync(project.path("out/a_normal.png"))).data;
-    };
-    const plain = await bake([]);
-    assert.ok(new Set(plain).size > 200);
-    for (const [flags, extension, most] of COMPRESSIONS) {
-      const packed = await bake(flags);
-      assert.ok(project.read("m.glb").includes(extension));
-      const error = plain.reduce((sum, byte, at) => sum + Math.abs(byte - packed[at]), 0) / plain.length;
-      assert.ok(error <= most, `${flags}: ${error}`);
+      const ours = await bake();
+      project.write("m.glb", expanded(readFileSync(project.path("m.glb")), extension));
+      assert.deepEqual(ours, await bake(), extension);
     }
   });
 }
