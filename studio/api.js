@@ -12,7 +12,7 @@
  *   parameters: Parameter[]}} Layer Or a filter.
  * @typedef {{name: string, key: string, frames: number, frame: number[]}} Brief A sprite or a variant, in short.
  * @typedef {{name: string, key: string, override?: string | null, durations: number[], settings: object,
- *   written?: {frame: number[], pivot: number[], pixelsPerUnit?: number}, layers?: Layer[], filters?: Layer[], simulated?: boolean,
+ *   written: {frame: number[], pivot: number[], pixelsPerUnit?: number}, layers?: Layer[], filters?: Layer[], simulated?: boolean,
  *   slice?: number[] | null, variants?: Brief[], actor?: string, action?: string, direction?: string}} Clip
  *   `settings` are as rendered, and `written` is as a recipe gives them, before `scale` and a filter's padding.
  * @typedef {{id: string, file: string, revision: string, saved: object | null, recipe: object | null,

@@ -39,7 +39,10 @@ export const CONTROLS = {
 function numbers(field, binding) {
   const one = (binding) =>
     together([...(field.slider ? [slider(field, binding)] : []), numberBox(field, binding)]);
-  return field.size > 1 ? vector(field, binding, one) : one(binding);
+  if (field.size > 1) return vector(field, binding, one);
+  // A list of one number, such as a grid of particles, means that number.
+  const { nodes, show } = one(binding);
+  return { nodes, show: (value) => show(Array.isArray(value) ? value[0] : value) };
 }
 
 /** @type {(field: Partial<Field>, binding: Binding, createPart: (binding: Binding) => Control) => Control} */

@@ -1,7 +1,7 @@
 // Describes the controls for a schema's properties and an effect's parameters.
 
 import { sentence, tidy } from "../format.js";
-import { isObject, namesIn, valueAt } from "../project/edits.js";
+import { isObject, listOf, namesIn, valueAt } from "../project/edits.js";
 import { state } from "../state.js";
 import { stopsOf } from "./values.js";
 
@@ -109,8 +109,8 @@ export function schemaFields(schema, place) {
   return [{ ...field, ...shape, words, integer, shelf }];
 }
 
-/** @type {(schema: object, place: Pick<Field, "path" | "own">) => Omit<Field, "path"> | null} */
-function shapeOf(schema, { path, own }) {
+/** @type {(schema: object, place: Pick<Field, "path" | "own" | "fallback">) => Omit<Field, "path"> | null} */
+function shapeOf(schema, { path, own, fallback }) {
   const items = schema.items && !Array.isArray(schema.items) ? formsOf(schema.items) : [];
   if (schema.enum) return { kind: "choice", options: schema.enum };
   if (items[0]?.enum) return { kind: "set", options: items[0].enum };
@@ -119,7 +119,7 @@ function shapeOf(schema, { path, own }) {
   if (schema.type === "string")
     return { kind: /^\^?#/.test(schema.pattern ?? schema.default) ? "color" : "text" };
   if (isNumeric(items[0]) && schema.maxItems <= 4) {
-    const size = schema.minItems === schema.maxItems ? schema.maxItems : Array.isArray(own) && own.length;
+    const size = schema.minItems === schema.maxItems ? schema.maxItems : listOf(own ?? fallback).length;
     return size ? { ...numberShape(items[0]), size } : null;
   }
   if (!isNumeric(schema)) return null;

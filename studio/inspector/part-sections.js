@@ -47,7 +47,7 @@ export function withParameters(section, path, layer, inherited) {
 
 /** @type {(layer: Layer | undefined, key: string) => boolean} Few effects are simulated, or read images. */
 export const hasUseFor = (layer, key) =>
-  key === "simulation" ? Boolean(layer?.simulated) : key !== "inputs" || layer?.readsInputs !== false;
+  key === "simulation" ? Boolean(layer?.simulated) : key !== "inputs" || Boolean(layer?.readsInputs);
 
 /** @type {(path: Path, owner?: string) => Action} `path` is of whatever has the `effect`. */
 export const shaderTool = (path, owner = "the effect") => ({
@@ -100,7 +100,8 @@ function partSections(path, descriptions) {
     const [own, title] = [[...path, place], `${isLayer ? "Layer" : "Filter"} ${place + 1}`];
     const name = title.toLowerCase();
     const layer = descriptionOf(own, descriptions);
-    const omit = (key) => !(key in item) && (!hasUseFor(layer, key) || (key === "seed" && !item.effect));
+    const isUseful = (key) => hasUseFor(layer, key) && (item.effect || !["seed", "inputs"].includes(key));
+    const omit = (key) => !(key in item) && !isUseful(key);
     const schema = state.schema.definitions[isLayer ? "layer" : "filter"];
     const [section, ...groups] = objectSections(own, schema, {
       title,

@@ -89,6 +89,7 @@ function briefly(briefs) {
     key,
     durations: Array(frames).fill(BRIEF_FRAME_SECONDS),
     settings: { frame, pivot: [0.5, 0.5] },
+    written: { frame, pivot: [0.5, 0.5] },
   }));
   return { clips, names: briefs.map(({ name }) => name), isBrief: true };
 }

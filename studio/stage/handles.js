@@ -52,10 +52,20 @@ function pivotPath() {
   return isShared ? [...path.slice(0, 2), "pivot"] : own;
 }
 
+const recipeScale = () => Number(draft.recipe().scale) || 1;
+
+/** @type {(cell: Cell) => number[]} The picture's size without a filter's padding. A recipe's shares are of this. */
+function innerSize({ clip: { written, settings }, picture }) {
+  const share = (axis) => Math.min((written.frame[axis] * recipeScale()) / settings.frame[axis], 1);
+  return [0, 1].map((axis) => picture[axis + 2] * share(axis));
+}
+
 /** @type {(cell: Cell) => number[]} Ahead of the server during a drag. */
-function pivotOf({ clip, picture: [x, y, width, height] }) {
-  const pivot = (!isSettled() && numbersAt(pivotPath())) || clip.settings.pivot;
-  return [x + pivot[0] * width, y + pivot[1] * height];
+function pivotOf(cell) {
+  const { clip, picture } = cell;
+  const dragged = (!isSettled() && numbersAt(pivotPath())) || clip.written.pivot;
+  const lead = innerSize(cell).map((side, axis) => side * (dragged[axis] - clip.written.pivot[axis]));
+  return clip.settings.pivot.map((share, axis) => picture[axis] + share * picture[axis + 2] + lead[axis]);
 }
 
 /** @type {(context: CanvasRenderingContext2D, camera: Camera, cell: Cell) => void} */
@@ -65,7 +75,7 @@ export const drawPivot = (context, camera, cell) =>
 /** @type {(cell: Cell) => Handle} */
 function pivotHandle(cell) {
   const path = pivotPath();
-  const start = numbersAt(path) ?? cell.clip.settings.pivot;
+  const start = numbersAt(path) ?? cell.clip.written.pivot;
   const assumed = numbersAt(path) ? undefined : start;
   return {
     cursor: "move",
@@ -73,7 +83,7 @@ function pivotHandle(cell) {
     draw: (context, camera) => knob(context, camera.toScreen([...pivotOf(cell), 0, 0]), "pivot"),
     drag(shift, isSnapped) {
       const moved = (share, axis) =>
-        roundTo(share + shift[axis] / cell.picture[axis + 2], isSnapped ? SNAP.share : 0.001);
+        roundTo(share + shift[axis] / innerSize(cell)[axis], isSnapped ? SNAP.share : 0.001);
       write([{ path, value: start.map(moved), assumed }]);
     },
   };
@@ -84,7 +94,7 @@ function layerHandles(cell) {
   const path = [...state.row.path, "layers", state.layer];
   const layer = valueAt(draft.recipe(), path);
   if (!isObject(layer)) return [];
-  const unit = cell.picture[3];
+  const unit = innerSize(cell)[1];
   const offset = numbersAt([...path, "offset"]) ?? [0, 0];
   const scale = numbersAt([...path, "scale"]) ?? (Number(layer.scale) || 1);
   const [degrees, size] = [Number(layer.rotationDeg) || 0, Math.abs([scale].flat().at(-1)) || 1];
@@ -122,7 +132,7 @@ function layerHandles(cell) {
 function borderHandle({ clip, picture }, side) {
   const [path, axis, inward] = [[...state.row.path, "slice"], side % 2, side < 2 ? 1 : -1];
   // The recipe's pixels are those before any `scale`.
-  const scale = Number(draft.recipe().scale) || 1;
+  const scale = recipeScale();
   const magnified = (picture[axis + 2] / clip.settings.frame[axis]) * scale;
   const reported = (clip.slice || [0, 0, 0, 0]).map((border) => Math.round(border / scale));
   const start = numbersAt(path) ?? reported;

@@ -159,6 +159,8 @@ test("an actor gets a shadow, occlusion, a bone, an attachment and another file'
 
   const bone = "handslot.r";
   await studio.choose("Add to Bones", bone);
+  await studio.click("Add filter");
+  await studio.pick("outline");
   await studio.click("Add attachment");
   await studio.pick("wolf.glb");
   await studio.choose("To", bone);
@@ -173,6 +175,7 @@ test("an actor gets a shadow, occlusion, a bone, an attachment and another file'
     shadow: { opacity: 0.8 },
     occlusion: true,
     bones: [bone],
+    filters: [{ effect: "outline" }],
     attach: [{ model: WOLF, to: bone }],
     animations: ["moves/Prowl.glb"],
   });

@@ -147,6 +147,15 @@ test("the frame and the pivot are shown as a recipe writes them, whatever a filt
   await studio.type("Frame x", "48");
   await studio.type("Pivot x", "0.25");
   assert.deepEqual((await studio.saved()).clips.a, { ...a, frame: [48, SIDE], pivot: [0.25, 0.75] });
+
+  await studio.click("Reset Pivot");
+  await studio.type("Pivot y", "0.5");
+  await studio.press("p", "f");
+  await studio.sees("#zoom", "800%");
+  await studio.settle();
+  // The frame is 24 by 16 pixels inside the outline's margin.
+  await studio.drag(studio.page.locator("#stage"), [0, 0], [8 * 6, -8 * 4]);
+  assert.deepEqual((await studio.saved()).clips.a.pivot, [0.75, 0.25]);
 });
 
 test("a path outside the project is refused, and never saved", async (t) => {
