@@ -63,6 +63,8 @@ pub(super) struct Builder {
     open: Vec<OpenBlock>,
     /// The latest value of each shareable instruction, which may have gone out of scope.
     known: FxHashMap<Inst, Value>,
+    /// Each constant, by its bits. They are asked for far more often than all else, and never go out of scope.
+    words: FxHashMap<u32, Value>,
     constants: Vec<u32>,
     carriers: u32,
     /// Operations and statements asked for, folded or not: a measure of compile time, which bounds unrolling.
@@ -79,6 +81,7 @@ impl Builder {
             blocks: Vec::new(),
             open: Vec::new(),
             known: FxHashMap::default(),
+            words: FxHashMap::default(),
             // A memory must not be empty.
             constants: vec![0],
             carriers: 0,
@@ -107,7 +110,11 @@ impl Builder {
     }
 
     pub(super) fn word(&mut self, bits: u32) -> Value {
-        self.shared(Inst::Const(bits), Variability::Constant)
+        self.words.get(&bits).copied().unwrap_or_else(|| {
+            let value = self.define(Inst::Const(bits), Variability::Constant, 0);
+            self.words.insert(bits, value);
+            value
+        })
     }
 
     pub(super) fn float(&mut self, value: f32) -> Value {

@@ -26,16 +26,20 @@ pub(super) fn optimise(ssa: &mut Ssa) {
 }
 
 /// Everything that some store depends on.
-#[derive(Default)]
 struct Live {
-    values: FxHashSet<Value>,
+    /// By each value's number.
+    values: Vec<bool>,
     carriers: FxHashSet<Carrier>,
     tables: FxHashSet<TableId>,
 }
 
 impl Live {
     fn size(&self) -> usize {
-        self.values.len() + self.carriers.len() + self.tables.len()
+        self.values.iter().filter(|&&is_live| is_live).count() + self.carriers.len() + self.tables.len()
+    }
+
+    fn mark_operands(&mut self, ssa: &Ssa, statement: &Statement) {
+        ssa.operands(statement).for_each(|value| self.values[value.0 as usize] = true);
     }
 
     /// Marks what the live statements of `block` need, and returns whether there are any.
@@ -43,7 +47,7 @@ impl Live {
         let mut any = false;
         for statement in block.iter().rev() {
             let live = match statement {
-                Statement::Define(value) => self.values.contains(value),
+                Statement::Define(value) => self.values[value.0 as usize],
                 Statement::Set(carrier, _) => self.carriers.contains(carrier),
                 Statement::Store { .. } => true,
                 Statement::If { body, .. } => self.mark(ssa, body, in_prelude),
@@ -58,7 +62,7 @@ impl Live {
                 continue;
             }
             any = true;
-            self.values.extend(ssa.operands(statement));
+            self.mark_operands(ssa, statement);
             match statement {
                 Statement::Define(value) => {
                     if let Inst::Get(carrier) = ssa[*value].inst {
@@ -68,7 +72,7 @@ impl Live {
                 Statement::Loop { table, body } => {
                     self.tables.extend(table);
                     let exits = body.iter().filter(|statement| matches!(statement, Statement::Exit(..)));
-                    self.values.extend(exits.flat_map(|exit| ssa.operands(exit)));
+                    exits.for_each(|exit| self.mark_operands(ssa, exit));
                 }
                 _ => {}
             }
@@ -79,7 +83,7 @@ impl Live {
     /// Removes the statements that were not marked.
     fn sweep(&self, block: &mut Vec<Statement>, in_prelude: bool) {
         block.retain_mut(|statement| match statement {
-            Statement::Define(value) => self.values.contains(value),
+            Statement::Define(value) => self.values[value.0 as usize],
             Statement::Set(carrier, _) => self.carriers.contains(carrier),
             Statement::Store { .. } | Statement::Exit(..) => true,
             Statement::Loop { table: Some(table), body } if in_prelude => {
@@ -96,7 +100,8 @@ impl Live {
 }
 
 fn remove_dead_code(ssa: &mut Ssa) {
-    let mut live = Live::default();
+    let values = vec![false; ssa.definitions.len()];
+    let mut live = Live { values, carriers: FxHashSet::default(), tables: FxHashSet::default() };
     loop {
         let before = live.size();
         live.mark(ssa, &ssa.lane_code, false);

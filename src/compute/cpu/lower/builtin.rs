@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use naga::{Expression, Handle, MathFunction, ScalarKind, TypeInner};
 
 use super::operator::dot;
-use super::state::{Lowering, Words};
+use super::state::Lowering;
+use super::words::Words;
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::op::{Op, TRUE};
 use crate::compute::cpu::ssa::Value;

@@ -2,7 +2,8 @@
 
 use naga::{AddressSpace, Function, Handle, StorageAccess};
 
-use super::state::{Call, Choice, Evaluated, Jumps, Lowering, Place, Words};
+use super::state::{Call, Choice, Evaluated, Jumps, Lowering, Place};
+use super::words::Words;
 use crate::compute::cpu::ssa::{Memory, Value};
 
 /// A variable of more words than this lives in scratch memory, where indexing it is cheap.
@@ -14,7 +15,7 @@ impl Lowering<'_> {
         let count = initial.len() as u32;
         if count <= MAX_SPLIT_WORDS || self.kernel.is_unrolled {
             let first = self.push_variables(initial);
-            return Place::Variables(vec![Choice { lanes: self.b.boolean(true), first }]);
+            return Place::Variables([Choice { lanes: self.b.boolean(true), first }].into());
         }
         let place = Place::Scratch(self.b.word(self.scratch_top));
         self.scratch_top += count;

@@ -2,7 +2,8 @@
 
 use naga::{Expression, Handle, Literal, RelationalFunction, ScalarKind, TypeInner};
 
-use super::state::{Evaluated, Lowering, Words};
+use super::state::{Evaluated, Lowering};
+use super::words::Words;
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::ssa::Value;
 
@@ -61,9 +62,12 @@ impl<'a> Lowering<'a> {
             .into(),
             Expression::Constant(constant) => self.constant(self.module.constants[*constant].init),
             Expression::ZeroValue(ty) => self.zeros(*ty),
-            Expression::Splat { size, value } => vec![operand(self, *value)[0]; *size as usize].into(),
+            Expression::Splat { size, value } => {
+                std::iter::repeat_n(operand(self, *value)[0], *size as usize).collect()
+            }
             Expression::Compose { components, .. } => {
-                components.iter().flat_map(|&component| operand(self, component).to_vec()).collect()
+                let parts = components.iter().map(|&component| operand(self, component));
+                parts.flat_map(|part| (0..part.len()).map(move |at| part[at])).collect()
             }
             other => unreachable!("{other:?} is outside the checked subset"),
         }

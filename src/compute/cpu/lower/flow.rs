@@ -47,7 +47,14 @@ impl<'a> Lowering<'a> {
     /// The lanes in which any of `flags` is raised.
     pub(super) fn raised(&mut self, flags: impl IntoIterator<Item = usize>) -> Value {
         let none = self.b.boolean(false);
-        flags.into_iter().fold(none, |any, flag| self.b.or(any, self.variables[flag].value))
+        flags.into_iter().fold(none, |any, flag| match self.variables[flag].value {
+            // This is asked before every statement, and a flag is nearly always down.
+            down if down == none => {
+                self.b.requested += 1;
+                any
+            }
+            flag => self.b.or(any, flag),
+        })
     }
 
     /// Lowers `statements` for the lanes that have not jumped.

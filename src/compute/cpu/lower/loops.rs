@@ -124,8 +124,15 @@ impl<'a> Lowering<'a> {
                 tabled: self.tables,
             });
             assumed.tabled &= self.b.table_depth() < MAX_TABLE_DEPTH;
+            // Inside another attempt one try will do, as the outermost then tries the whole nest again. A codec's kernel
+            // is most of a bake's compile time, and is lowered half as often this way.
+            let is_inner = self.kernel.is_unrolled && self.open_attempts > 0;
             while let Err(weaker) = self.attempt(parts, &assumed) {
                 assumed = weaker;
+                if is_inner {
+                    self.stand_in_for_loop(&assumed);
+                    break;
+                }
             }
             self.loop_assumptions.insert(self.path.clone(), assumed);
         }
@@ -134,6 +141,19 @@ impl<'a> Lowering<'a> {
         self.variables.truncate(outer_variables);
         if let Some((variable, earlier)) = self.iterations.zip(earlier) {
             self.variables[variable].value = self.b.iadd(self.variables[variable].value, earlier);
+        }
+    }
+
+    /// Gives the variables that a loop changes new values of the right variability, so that the attempt around it can
+    /// go on learning.
+    fn stand_in_for_loop(&mut self, assumed: &Assumptions) {
+        self.is_provisional = true;
+        let least =
+            if assumed.divergent || !assumed.tabled { Variability::Varying } else { Variability::Uniform };
+        for (variable, &carried) in self.variables.iter_mut().zip(&assumed.carried) {
+            if carried != Variability::Constant {
+                variable.value = self.b.get(variable.carrier, carried.max(least));
+            }
         }
     }
 
@@ -214,10 +234,12 @@ impl<'a> Lowering<'a> {
         let (before, outer_mask, varying) = (self.variables.clone(), self.mask, self.b.varying);
         // This block holds the `set`s that come before the loop, so that a failed attempt can drop them too.
         self.b.open(BlockKind::Plain);
-        let mut attempt = self.enter(assumed);
+        let (mut attempt, was_provisional) = (self.enter(assumed), std::mem::take(&mut self.is_provisional));
+        self.open_attempts += 1;
         self.iteration(parts, |this, leaving| this.leave(&mut attempt, leaving));
         self.carry(&mut attempt);
-        self.mask = outer_mask;
+        (self.mask, self.open_attempts) = (outer_mask, self.open_attempts - 1);
+        let is_provisional = std::mem::replace(&mut self.is_provisional, was_provisional);
 
         let Attempt { mut seen, has_uniform_exit, carriers, alive, .. } = attempt;
         // Judged only once the rest has settled: while a counter is assumed not to change, its exit test may fold
@@ -226,7 +248,7 @@ impl<'a> Lowering<'a> {
             seen.tabled &= has_uniform_exit;
         }
         // A failure discards two blocks: the loop, and the plain block around it.
-        if seen != *assumed {
+        if seen != *assumed || is_provisional {
             self.b.discard();
             self.b.discard();
             (self.variables, self.b.varying) = (before, varying);

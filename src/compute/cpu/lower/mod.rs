@@ -29,6 +29,7 @@ mod loops;
 mod operator;
 mod place;
 mod state;
+mod words;
 
 use rustc_hash::FxHashMap;
 
@@ -65,6 +66,8 @@ pub(super) fn lower(kernel: &Kernel, tables: bool) -> Ssa {
         iterations: None,
         scratch_top: 0,
         scratch_words: 0,
+        open_attempts: 0,
+        is_provisional: false,
         path: Vec::new(),
         loop_assumptions: FxHashMap::default(),
     };

@@ -2,7 +2,8 @@
 
 use naga::{BinaryOperator, Expression, Handle, ScalarKind, TypeInner, UnaryOperator};
 
-use super::state::{Lowering, Words};
+use super::state::Lowering;
+use super::words::Words;
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::ssa::Value;
 

@@ -1,8 +1,10 @@
 //! Pointers, and indexing. An index that is out of range is clamped, as wgpu does.
 
 use naga::{ArraySize, Expression, Handle, ScalarKind, TypeInner, VectorSize};
+use smallvec::SmallVec;
 
-use super::state::{Choice, Evaluated, Lowering, Place, Words};
+use super::state::{Choice, Evaluated, Lowering, Place};
+use super::words::Words;
 use crate::compute::cpu::ssa::{Memory, Supplied, Value};
 
 /// How the elements of an array, a vector or a matrix are spaced, in words.
@@ -92,7 +94,7 @@ impl Lowering<'_> {
     fn element_place(&mut self, place: Place, index: Value, elements: &Elements) -> Place {
         match place {
             Place::Variables(choices) => {
-                let mut narrowed = Vec::new();
+                let mut narrowed = SmallVec::new();
                 let possible =
                     self.b.as_constant(index).map_or(0..elements.count.unwrap_or(0), |only| only..only + 1);
                 for element in possible {

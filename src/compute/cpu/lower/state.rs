@@ -1,17 +1,14 @@
 //! What the lowering knows as it walks a kernel: its variables, the calls that it is inside, and the active lanes.
 
-use std::rc::Rc;
-
 use naga::valid::FunctionInfo;
 use naga::{Function, Handle, Module, Type, TypeInner};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::words::Words;
 use crate::compute::cpu::builder::Builder;
 use crate::compute::cpu::ssa::{Carrier, Memory, Value, Variability};
 use crate::compute::kernel::Kernel;
-
-/// The scalars of a value, in declaration order and without padding.
-pub(super) type Words = Rc<[Value]>;
 
 /// The result of a naga expression.
 #[derive(Clone)]
@@ -25,7 +22,7 @@ pub(super) enum Evaluated {
 pub(super) enum Place {
     /// Pairs of a mask and an index into [`Lowering::variables`]: in the mask's lanes, the pointee starts at that
     /// variable. A dynamic index gives one pair for each element that it may choose.
-    Variables(Vec<Choice>),
+    Variables(SmallVec<[Choice; 1]>),
     /// The index of a word in the lane's own scratch memory.
     Scratch(Value),
     /// A word of a bound buffer, which is laid out by WGSL's rules.
@@ -98,6 +95,10 @@ pub(super) struct Lowering<'a> {
     pub(super) scratch_top: u32,
     /// The highest that `scratch_top` has been.
     pub(super) scratch_words: u32,
+    /// How many loops are being attempted around the current statement.
+    pub(super) open_attempts: u32,
+    /// Whether a loop inside the current attempt has contradicted its assumptions, so that the code is wrong.
+    pub(super) is_provisional: bool,
     /// The addresses of the enclosing call and loop statements, which identify one inlined copy of a loop.
     pub(super) path: Vec<usize>,
     /// The assumptions that each loop settled on, by `path`.
@@ -114,7 +115,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn zeros(&mut self, ty: Handle<Type>) -> Words {
-        vec![self.b.word(0); self.word_count(&self.module.types[ty].inner) as usize].into()
+        std::iter::repeat_n(self.b.word(0), self.word_count(&self.module.types[ty].inner) as usize).collect()
     }
 
     /// Pushes a variable for each word, and returns the index of the first.
