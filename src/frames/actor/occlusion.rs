@@ -5,6 +5,7 @@
 
 use glam::{IVec2, Vec2, Vec3A};
 use serde::Serialize;
+use wide::f32x4;
 
 use crate::base::maps::Map;
 use crate::base::raster::{Image, Pixel, Size, linear_to_srgb, srgb_to_linear, unit_to_byte};
@@ -46,6 +47,7 @@ impl Relief {
         self.normals.push((pixel, normal.normalize_or(Vec3A::Z)));
     }
 
+    #[inline]
     fn depth_at(&self, at: IVec2) -> f32 {
         let (Size { width, height }, at) = (self.depths.size, at.as_uvec2());
         if at.x < width && at.y < height {
@@ -60,23 +62,33 @@ impl Occlusion {
     pub(super) fn darken(self, relief: &Relief, pixels_per_unit: f32, rendered: &mut Rendered) {
         let (radius, width) =
             ((self.radius * pixels_per_unit).clamp(2.0, 1e4), relief.depths.size.width as usize);
-        let offsets: [_; WAYS] = std::array::from_fn(|way| {
-            let heading = Vec2::from_angle(std::f32::consts::TAU * way as f32 / WAYS as f32);
-            STEPS.map(|step| (heading * (step * radius).max(1.0)).round().as_ivec2())
+        // Four ways share a vector.
+        let offsets: [[[IVec2; 4]; 3]; WAYS / 4] = std::array::from_fn(|group| {
+            let heading =
+                |lane| Vec2::from_angle(std::f32::consts::TAU * (4 * group + lane) as f32 / WAYS as f32);
+            STEPS.map(|step| {
+                std::array::from_fn(|lane| (heading(lane) * (step * radius).max(1.0)).round().as_ivec2())
+            })
         });
+        let planar =
+            |four: &[IVec2; 4]| [four.map(|at| at.x as f32), four.map(|at| -at.y as f32)].map(f32x4::from);
+        let taps = offsets.map(|steps| steps.map(|four| (four, planar(&four))));
         for &(pixel, normal) in &relief.normals {
             let (here, depth) =
                 (IVec2::new((pixel % width) as i32, (pixel / width) as i32), relief.depths.pixels[pixel]);
-            let rise = |offset: IVec2| {
-                let to =
-                    Vec3A::new(offset.x as f32, -offset.y as f32, relief.depth_at(here + offset) - depth);
-                let (distance, above) = (to.length(), to.dot(normal));
-                // What is far in front, such as a raised sword, does not shade what is behind it.
-                let nearness = (2.0 - distance / radius).clamp(0.0, 1.0);
-                (above / distance - LEAST_RISE) * nearness / (1.0 - LEAST_RISE)
-            };
-            let hidden: f32 =
-                offsets.iter().map(|way| way.iter().map(|&at| rise(at)).fold(0.0, f32::max)).sum();
+            let mut hidden = 0.0;
+            for steps in &taps {
+                let mut horizon = f32x4::ZERO;
+                for &(four, [x, y]) in steps {
+                    let z = f32x4::from(four.map(|offset| relief.depth_at(here + offset))) - depth;
+                    let (distance, above) =
+                        ((x * x + y * y + z * z).sqrt(), x * normal.x + y * normal.y + z * normal.z);
+                    // What is far in front, such as a raised sword, does not shade what is behind it.
+                    let nearness = (2.0 - distance * radius.recip()).max(f32x4::ZERO).min(f32x4::ONE);
+                    horizon = horizon.max((above / distance - LEAST_RISE) * nearness);
+                }
+                hidden += horizon.to_array().iter().sum::<f32>() / (1.0 - LEAST_RISE);
+            }
             if hidden > 0.0 {
                 let open = (1.0 - self.strength * hidden / WAYS as f32).max(0.0);
                 shade_pixel(rendered, pixel, open, 1.0 - self.darken * (1.0 - open));

@@ -73,6 +73,10 @@ impl Quad {
     fn is_clear(&self) -> bool {
         self.triangles.simd_ge(f32x4::splat(0.0)).none()
     }
+
+    fn is_full(&self) -> bool {
+        self.triangles.simd_ge(f32x4::splat(0.0)).all()
+    }
 }
 
 /// One sample of an alpha-blended triangle that no solid triangle hides.
@@ -81,6 +85,14 @@ struct Veil {
     sample: u32,
     depth: f32,
     triangle: u32,
+}
+
+/// What a caller reads of the solid triangles.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    Nearest,
+    /// Only whether there is one at each sample. Most can then be skipped.
+    Silhouette,
 }
 
 /// A rasterised band of a frame's rows: what is visible at each sample.
@@ -130,13 +142,20 @@ impl<'a> PixelSamples<'a> {
 }
 
 impl CoveredRows {
-    /// A whole frame, from the top down.
-    pub(super) fn bands(triangles: &[Triangle], settings: &Settings) -> impl Iterator<Item = CoveredRows> {
+    /// The rows of a frame that the triangles reach, from the top down.
+    pub(super) fn bands(
+        triangles: &[Triangle],
+        settings: &Settings,
+        need: Need,
+    ) -> impl Iterator<Item = CoveredRows> {
         let ([width, height], samples) = (settings.frame.to_array(), settings.samples);
         let has_veils = triangles.iter().any(|triangle| triangle.part.material.opacity == Opacity::Blend);
         let rows = (BAND_SAMPLES[usize::from(has_veils)] / (width * samples.max(4))).max(1);
-        let band = move |top| CoveredRows::draw(triangles, width, top..height.min(top + rows), samples);
-        (0..height).step_by(rows as usize).map(band)
+        let reach = triangles.iter().map(|triangle| triangle.pixels()[1].clone());
+        let reach = reach.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+        let end = reach.end.min(height);
+        let band = move |top| CoveredRows::draw(triangles, width, top..end.min(top + rows), samples, need);
+        (reach.start..end).step_by(rows as usize).map(band)
     }
 
     /// Calls `visit` for each pixel in which anything shows, with its index in the frame.
@@ -157,7 +176,7 @@ impl CoveredRows {
     }
 
     /// `samples` is 1, 4 or 16 per pixel. A single sample is repeated in all four lanes.
-    fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32) -> CoveredRows {
+    fn draw(triangles: &[Triangle], width: u32, rows: Range<u32>, samples: u32, need: Need) -> CoveredRows {
         let offsets: &[[i8; 2]] = match samples {
             1 => &[[0; 2]; 4],
             4 => &FOUR,
@@ -170,12 +189,32 @@ impl CoveredRows {
         let clear = Quad { depths: f32x4::splat(f32::NEG_INFINITY), triangles: f32x4::splat(-1.0) };
         let mut quads = vec![clear; width as usize * rows.len() * pattern.len()];
         let covered = CoveredRows { width, rows, pattern, quads: Vec::new(), veils: Vec::new() };
-        covered.draw_solids(triangles, &mut quads);
+        covered.draw_solids(triangles, &mut quads, need);
         CoveredRows { veils: covered.gather_veils(triangles, &mut quads), quads, ..covered }
     }
 
-    fn draw_solids(&self, triangles: &[Triangle], quads: &mut [Quad]) {
+    /// The columns and the rows of this band that a triangle may touch.
+    fn pixels_of(&self, triangle: &Triangle) -> [Range<u32>; 2] {
+        let [columns, rows] = triangle.pixels();
+        let right = columns.end.min(self.width);
+        [columns.start.min(right)..right, rows.start.max(self.rows.start)..rows.end.min(self.rows.end)]
+    }
+
+    /// Whether every sample that a triangle may touch is already solid.
+    fn is_filled(&self, triangle: &Triangle, quads: &[Quad]) -> bool {
+        let [columns, mut rows] = self.pixels_of(triangle);
+        rows.all(|row| {
+            let at =
+                |column: u32| ((row - self.rows.start) * self.width + column) as usize * self.pattern.len();
+            quads[at(columns.start)..at(columns.end)].iter().all(Quad::is_full)
+        })
+    }
+
+    fn draw_solids(&self, triangles: &[Triangle], quads: &mut [Quad], need: Need) {
         for (number, triangle) in triangles.iter().enumerate() {
+            if need == Need::Silhouette && self.is_filled(triangle, quads) {
+                continue;
+            }
             let own = f32x4::splat(number as f32);
             let take = |quad: &mut Quad, depths, taken: f32x4| {
                 *quad = Quad {
@@ -243,11 +282,7 @@ impl CoveredRows {
         mut visit: impl FnMut(usize, &mut Quad, f32x4, f32x4, [f32x4; 2]),
     ) {
         let [a, b, c] = triangle.corners;
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c) + 1.0);
-        let (columns, rows) = (
-            low.x as u32..(high.x as u32).min(self.width),
-            (low.y as u32).max(self.rows.start)..(high.y as u32).min(self.rows.end),
-        );
+        let [columns, rows] = self.pixels_of(triangle);
         if rows.is_empty() {
             return;
         }

@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::occlusion::Relief;
-use super::raster::{CoveredRows, PixelSamples};
+use super::raster::{CoveredRows, Need, PixelSamples};
 use super::surface::Surface;
 use super::triangle::Triangle;
 use crate::base::maps::{Look, Map};
@@ -63,7 +63,7 @@ pub(super) fn frame(
     };
     let shaded = shade.iter().flat_map(|shade| shade.pixels.iter().enumerate());
     shaded.filter(|&(_, &alpha)| alpha > 0.0).for_each(|(pixel, _)| finish(pixel, Sum::default()));
-    for covered in CoveredRows::bands(triangles, settings) {
+    for covered in CoveredRows::bands(triangles, settings, Need::Nearest) {
         covered.for_each_pixel(triangles, |pixel, samples| {
             let sum = sum_of(samples, triangles, wants_orm);
             if let Some(relief) = relief.as_mut().filter(|_| sum.color.w > 0.0) {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 use serde::Serialize;
 
-use super::raster::{CoveredRows, PixelSamples};
+use super::raster::{CoveredRows, Need, PixelSamples};
 use super::triangle::Triangle;
 use crate::base::raster::Image;
 use crate::base::settings::Settings;
@@ -45,18 +45,24 @@ impl Shadow {
         pixels_per_unit: f32,
         settings: &Settings,
     ) -> Image<f32> {
-        let mut shade = Image::filled(settings.frame, 0.0);
-        for covered in CoveredRows::bands(triangles, settings) {
+        let (mut shade, mut reach) = (Image::filled(settings.frame, 0.0), None);
+        for covered in CoveredRows::bands(triangles, settings, Need::Silhouette) {
             covered.for_each_pixel(triangles, |pixel, samples| {
-                shade.pixels[pixel] = self.opacity * cover(samples)
+                shade.pixels[pixel] = self.opacity * cover(samples);
+                reach = Some(reach.map_or([pixel; 2], |[first, _]: [usize; 2]| [first, pixel]));
             });
         }
         let (width, radius) = (settings.frame.width as usize, self.softness * pixels_per_unit);
-        if radius > 0.0 {
+        if let Some([first, last]) = reach.filter(|_| radius > 0.0) {
+            // A shadow lies flat, so it has few of the frame's rows.
+            let margin = (radius as usize).saturating_add(2).min(settings.frame.height as usize);
+            let rows = (first / width).saturating_sub(margin)
+                ..(last / width + 1 + margin).min(settings.frame.height as usize);
+            let pixels = &mut shade.pixels[rows.start * width..rows.end * width];
             // Two box blurs make a tent, which has no visible corners.
             for _ in 0..2 {
-                blur_lines(&mut shade.pixels, width, [width, 1], radius / 2.0);
-                blur_lines(&mut shade.pixels, settings.frame.height as usize, [1, width], radius / 2.0);
+                blur_lines(pixels, width, [width, 1], radius / 2.0);
+                blur_lines(pixels, rows.len(), [1, width], radius / 2.0);
             }
         }
         shade

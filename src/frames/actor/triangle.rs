@@ -1,5 +1,7 @@
 //! A model's triangles on the screen.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3A};
 
 use crate::frames::model::Part;
@@ -29,8 +31,8 @@ pub(super) fn triangles<'a>(
         for &[a, b, c] in &part.primitive.triangles {
             let [at_a, at_b, at_c] = [a, b, c].map(|vertex| projected[vertex as usize]);
             let area = (at_b - at_a).cross(at_c - at_a).z;
-            let is_back = (area > 0.0) != part.is_mirrored([a, b, c]);
-            if area.is_normal() && (part.material.is_double_sided || !is_back || !culls) {
+            let is_back = culls && (area > 0.0) != part.is_mirrored([a, b, c]);
+            if area.is_normal() && (part.material.is_double_sided || !is_back) {
                 let (corners, vertices) = if area > 0.0 {
                     ([at_a, at_b, at_c], [a, b, c])
                 } else {
@@ -44,6 +46,14 @@ pub(super) fn triangles<'a>(
 }
 
 impl Triangle<'_> {
+    /// The columns and the rows that it may touch.
+    #[inline]
+    pub(super) fn pixels(&self) -> [Range<u32>; 2] {
+        let [a, b, c] = self.corners;
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c) + 1.0);
+        [low.x as u32..high.x as u32, low.y as u32..high.y as u32]
+    }
+
     /// The barycentric weights of a point, each clamped to 0..=1.
     pub(super) fn weights(&self, point: Vec2) -> Vec3A {
         let [a, b, c] = self.corners.map(|corner| corner.truncate() - point);
