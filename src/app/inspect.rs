@@ -1,14 +1,16 @@
-//! What is in a model or an image, by the names and numbers that a recipe needs.
+//! What is in a model, an image or an effect, by the names and numbers that a recipe needs.
 
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::base::problem::{Error, Result};
 use crate::files::inputs::Inputs;
+use crate::files::roots::Roots;
+use crate::frames::effect::{Effect, is_shader};
 use crate::frames::model::{Model, ModelSummary, Purpose, is_model};
-use crate::frames::source::{Excerpt, Opener};
+use crate::frames::source::{Excerpt, Opener, effect_text};
 use crate::recipe::Recipe;
 
 #[derive(Serialize)]
@@ -16,6 +18,7 @@ use crate::recipe::Recipe;
 pub(crate) enum Inspection {
     Model(ModelFacts),
     Image(ImageFacts),
+    Effect(EffectFacts),
 }
 
 #[derive(Serialize)]
@@ -60,8 +63,21 @@ pub(crate) struct FrameFacts {
     pub(crate) duration: Option<f64>,
 }
 
-/// `path` is a model, or anything that `images` takes.
-pub(crate) fn inspect(path: &Path) -> Result<Inspection> {
+#[derive(Serialize)]
+pub(crate) struct EffectFacts {
+    pub(crate) description: String,
+    pub(crate) parameters: Vec<Value>,
+}
+
+/// `name` is a model, an effect, or anything that `images` takes, as a recipe would write it.
+pub(crate) fn inspect(name: &Path, roots: &Roots) -> Result<Inspection> {
+    let path = &roots.locate(name, &Inputs::default())?;
+    let is_id = !name.to_string_lossy().contains(['.', '/', '\\']) && !path.exists();
+    if is_id || is_shader(path) {
+        let summary = Effect::compile(&effect_text(name, roots, &Inputs::default())?)?.summary;
+        let parameters = summary.parameters.iter().map(|parameter| parameter.describe()).collect();
+        return Ok(Inspection::Effect(EffectFacts { description: summary.description, parameters }));
+    }
     if is_model(path) { model(path).map(Inspection::Model) } else { image(path).map(Inspection::Image) }
 }
 

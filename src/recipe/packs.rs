@@ -59,7 +59,12 @@ impl Recipe {
     /// Reads only a recipe's `packs`, so the rest may be unfinished or name what has not been fetched.
     pub(crate) fn roots_of(file: &Path) -> Result<Roots> {
         let text =
-            Text::read(file, RECIPE_BYTES, &Inputs::default()).map_err(|problem| problem.in_file(file))?;
+            Text::read(file, RECIPE_BYTES, &Inputs::default()).map_err(|problem| match problem.kind() {
+                Code::MissingFile => problem
+                    .in_file(file)
+                    .with_hint(r#"to start a recipe, save `{ "name": "my_atlas" }` there"#),
+                _ => problem.in_file(file),
+            })?;
         let document = json::parse(&text)?;
         let (mut reader, root) = Reader::new(&text, &document);
         let packs = reader.members(&root).into_iter().find(|member| member.key == "packs");

@@ -198,3 +198,11 @@ fn no_other_command_asks_for_a_missing_pack() {
         project.run(&["find", "a"]).succeeded().note("missing-pack").is_some() && server.asked().is_empty()
     );
 }
+
+#[test]
+fn a_local_archive_that_has_changed_gets_a_note() {
+    let (project, newer) = (pinning("kit.zip", &small()), archive(&[("art/note.txt", b"jello")]));
+    assert_eq!(fetch(project.write("kit.zip", small()), &[]).succeeded().note("wrong-digest"), None);
+    let note = fetch(project.write("kit.zip", &newer), &[]).succeeded().note("wrong-digest");
+    assert!(note.unwrap().contains(&sha256(&newer)));
+}

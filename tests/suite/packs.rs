@@ -159,6 +159,12 @@ fn inspect_gives_the_names_and_the_scale_that_a_bake_uses() {
         json!([{ "name": "Wave", "seconds": 1.0 }])
     );
     assert_eq!(each(&inspect("pack:kit/Smoke")["frames"], "size"), json!([[4, 4], [4, 4], [4, 4]]));
+    let tall = &inspect("flame")["parameters"][0];
+    assert_eq!(
+        [&tall["name"], &tall["default"], &tall["range"]],
+        [&json!("tall"), &json!(0.76), &json!([0.25, 0.78])]
+    );
+    assert_eq!(inspect("pack:kit/fx/splash.wgsl")["description"], "A wet splash.");
     assert_eq!(project.run(&["inspect", "gone.glb"]).codes(), ["missing-file"]);
 }
 

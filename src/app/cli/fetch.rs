@@ -1,5 +1,6 @@
 //! `vfxbake fetch`
 
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use crate::app::studio::set_value;
 use crate::base::code::Code;
 use crate::base::problem::{Error, Problem, Result};
 use crate::files::cache::variable;
+use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 use crate::files::names::folded;
 use crate::files::packs::Pack;
@@ -89,7 +91,23 @@ fn fetch_missing(roots: &Roots, fetch: impl Fn(&Pack) -> Result<(), Problem>) ->
             .extend((!is_there).then(|| fetch(pack).err()).flatten().map(|problem| problem.at(&pack.origin)));
         statuses.push((pack, if is_there { "present" } else { "fetched" }));
     }
-    Error::check(problems).map(|_| report(statuses.into_iter()))
+    Error::check(problems)?;
+    let problems = roots.packs.iter().filter_map(|pack| changed_origin(pack, &roots.project)).collect();
+    Ok(Report { problems, ..report(statuses.into_iter()) })
+}
+
+/// A note, if a pack is from a file on this machine that is no longer the pinned one. A new machine would fail on it.
+fn changed_origin(pack: &Pack, project: &Path) -> Option<Problem> {
+    let ArchiveSource::Disk(path) = ArchiveSource::parse(&pack.url, project).ok()? else { return None };
+    let file = path.is_file().then(|| File::open(&path))?;
+    let digest = file.and_then(Digest::of_stream).ok().filter(|&digest| digest != pack.sha256)?;
+    let problem = Problem::new(Code::WrongDigest, format!("`{}` has changed since it was pinned", pack.url));
+    Some(
+        problem
+            .at(&pack.origin)
+            .with_hint(format!("to use it, set `sha256` to {digest} and fetch again"))
+            .into_note(),
+    )
 }
 
 /// No mirror is asked: there is no digest yet to hold it to.

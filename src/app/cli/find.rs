@@ -57,7 +57,11 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
     let mut lines = lines_of(&listed);
     lines.extend((unlisted > 0).then(|| format!("{unlisted} more match. `--limit` lists them.")));
     lines.extend(casts.iter().map(describe_cast));
-    lines.extend(lines.is_empty().then(|| "Nothing matches. `vfxbake find` lists every effect.".to_owned()));
+    let none = match asks_for_casts {
+        true => "No two files share a skeleton, so there is no cast.",
+        false => "Nothing matches. `vfxbake find` lists every effect.",
+    };
+    lines.extend(lines.is_empty().then(|| none.to_owned()));
     let (effects, art): (Vec<_>, Vec<_>) = listed.iter().partition(|entry| entry.kind == AssetKind::Shader);
     let details = json!({ "results": effects, "art": art, "unlisted": unlisted, "casts": casts });
     Ok(Report {

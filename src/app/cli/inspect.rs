@@ -2,32 +2,32 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::flags::roots_for;
 use super::report::Report;
-use crate::app::inspect::{FrameFacts, ImageFacts, Inspection, ModelFacts, NodeFacts, inspect};
+use crate::app::inspect::{EffectFacts, FrameFacts, ImageFacts, Inspection, ModelFacts, NodeFacts, inspect};
 use crate::base::problem::{Result, count};
-use crate::files::inputs::Inputs;
 
 /// Deeper nodes are indented no further.
 const DEEPEST_INDENT: usize = 40;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A model, an image, an animation, an atlas or a folder of frames
+    /// A model, an image, an animation, an atlas, a folder of frames, or an effect
     file: PathBuf,
 }
 
 pub(super) fn run(Arguments { file }: Arguments) -> Result<Report> {
     let roots = roots_for([&file])?;
-    let inspection = inspect(&roots.locate(&file, &Inputs::default())?).map_err(|mut error| {
+    let inspection = inspect(&file, &roots).map_err(|mut error| {
         error.problems_mut().iter_mut().for_each(|problem| roots.respell(problem));
         error
     })?;
     let lines = match &inspection {
         Inspection::Model(model) => model_lines(model),
         Inspection::Image(image) => image_lines(image),
+        Inspection::Effect(effect) => effect_lines(effect),
     };
     Ok(Report { summary: lines.join("\n"), details: json!(inspection), problems: Vec::new() })
 }
@@ -68,4 +68,14 @@ fn image_lines(ImageFacts { frames, tags }: &ImageFacts) -> Vec<String> {
     }
     lines.extend((!tags.is_empty()).then(|| format!("Tags: {}", tags.join(", "))));
     lines
+}
+
+fn effect_lines(EffectFacts { description, parameters }: &EffectFacts) -> Vec<String> {
+    let line = |parameter: &Value| {
+        let [name, meaning] = ["name", "description"].map(|key| parameter[key].as_str().unwrap_or_default());
+        let range = parameter["range"].as_array().map(|ends| format!(", from {} to {}", ends[0], ends[1]));
+        format!("  {name} = {}{}\n      {meaning}", parameter["default"], range.unwrap_or_default())
+    };
+    let heading = format!("{description}\n\n{}", count(parameters.len(), "parameter"));
+    [heading].into_iter().chain(parameters.iter().map(line)).collect()
 }

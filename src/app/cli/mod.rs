@@ -77,7 +77,7 @@ enum Command {
     /// Search effects, art and packs by description, or list the effects and the casts
     #[command(after_help = "Examples:\n  vfxbake find ice spikes\n  vfxbake find knight attack")]
     Find(find::Arguments),
-    /// List a model's nodes, bones and animations, or an image's frames
+    /// List a model's nodes, bones and animations, an image's frames, or an effect's parameters
     #[command(after_help = "Example:\n  vfxbake inspect pack:heroes/Knight.glb")]
     Inspect(inspect::Arguments),
     /// Measure each stage on this machine

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::builder::ArgPredicate;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -28,7 +29,12 @@ use crate::recipe::Recipe;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The id of an effect, a .wgsl or .glsl file, or a Shadertoy export; or, with --clip, a recipe
+    /// The id of an effect, a .wgsl or .glsl file, or a Shadertoy export; or, with --clip, a recipe [default: .]
+    #[arg(
+        required = false,
+        required_unless_present = "clip",
+        default_value_if("clip", ArgPredicate::IsPresent, ".")
+    )]
     effect: PathBuf,
     /// The clip of the recipe to render
     #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "input"])]

@@ -62,11 +62,12 @@ pub(super) fn art(drafts: &Drafts, cache: &Cache, words: &str) -> Value {
 }
 
 pub(super) fn inspect(drafts: &Drafts, path: &str) -> Result<Value> {
-    let file = drafts.roots().locate(&drafts.admit(path)?, &Inputs::default())?;
+    let (name, roots) = (drafts.admit(path)?, drafts.roots());
+    let file = roots.locate(&name, &Inputs::default())?;
     let listed = if file.is_dir() { Inputs::default().list(&file).unwrap_or_default() } else { Vec::new() };
     let models = Vec::from_iter(listed.iter().filter(|file| is_model(file)));
     if models.is_empty() {
-        return Ok(json!(inspect::inspect(&file)?));
+        return Ok(json!(inspect::inspect(&name, &roots)?));
     }
     // A folder in an actor's `animations`. A lone animation goes by its file's name.
     let names =
