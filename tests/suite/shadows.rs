@@ -112,7 +112,9 @@ fn occlusion_darkens_a_wall_beside_a_ledge_and_leaves_open_faces_alone() {
     assert!([open, edge, ledge] == [255; 3] && corner < near && near < 255, "{near} {corner}");
     // Three of the eight ways meet the ledge, 4 pixels high: two at 1.41 pixels away, and one at 2.
     let hidden = |distance: f32| (4.0 / distance.hypot(4.0) - 0.15) / 0.85;
-    assert_eq!(corner, (255.0 * (1.0 - (2.0 * hidden(2f32.sqrt()) + hidden(2.0)) / 8.0)).round() as u8);
+    let sky = 1.0 - (2.0 * hidden(2f32.sqrt()) + hidden(2.0)) / 8.0;
+    assert_eq!(corner, (255.0 * sky).round() as u8);
+    assert_eq!(row(json!({ "radius": 0.25, "strength": 4 }), "orm")[2], (255.0 * sky.powi(4)).round() as u8);
     assert!(row(json!(true), "albedo")[2] < 230);
     assert_eq!(row(json!({ "darken": 0 }), "albedo"), [255; 5]);
 

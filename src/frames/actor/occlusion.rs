@@ -90,7 +90,8 @@ impl Occlusion {
                 hidden += horizon.to_array().iter().sum::<f32>() / (1.0 - LEAST_RISE);
             }
             if hidden > 0.0 {
-                let open = (1.0 - self.strength * hidden / WAYS as f32).max(0.0);
+                // A power, as a product would clip deep creases to black.
+                let open = libm::powf((1.0 - hidden / WAYS as f32).max(0.0), self.strength);
                 shade_pixel(rendered, pixel, open, 1.0 - self.darken * (1.0 - open));
             }
         }
