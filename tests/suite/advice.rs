@@ -115,4 +115,6 @@ fn every_form_of_the_sine_hash_is_pointed_out() {
             "{hash}"
         );
     }
+    let render = project.run(&["render", "--clip", "c", "--out", "c.png", "--backend", "cpu", "--strict"]);
+    assert!(render.succeeded().note("unportable-hash").is_some());
 }

@@ -146,7 +146,7 @@ fn check_size(&Settings { frame, frames, .. }: &Settings, blend: u32) -> Result<
     Err(Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"))
 }
 
-/// Also gives the recipe's warnings and its inputs.
+/// Also gives the recipe's warnings and notes, and its inputs.
 fn recipe_clip(path: &Path, name: &String) -> Result<(Clip, Vec<Problem>, Vec<PathBuf>)> {
     let mut recipe = Recipe::load(path)?;
     recipe.keep_clips(std::slice::from_ref(name))?;
@@ -158,7 +158,7 @@ fn recipe_clip(path: &Path, name: &String) -> Result<(Clip, Vec<Problem>, Vec<Pa
     })?;
     let mut clip = recipe.clips.swap_remove(position);
     clip.even_out()?;
-    Ok((clip, recipe.warnings().to_vec(), recipe.inputs.all().into_keys().collect()))
+    Ok((clip, Recipe::remarks_of(&[&recipe]), recipe.inputs.all().into_keys().collect()))
 }
 
 fn effect_clip(
