@@ -10,7 +10,7 @@ use crate::files::inputs::Inputs;
 use crate::files::roots::Roots;
 use crate::frames::effect::{Effect, is_shader};
 use crate::frames::model::{Model, ModelSummary, Purpose, is_model};
-use crate::frames::source::{Excerpt, Opener, effect_text};
+use crate::frames::source::{Excerpt, Opener, effect_text, is_effect_id};
 use crate::recipe::Recipe;
 
 #[derive(Serialize)]
@@ -72,7 +72,7 @@ pub(crate) struct EffectFacts {
 /// `name` is a model, an effect, or anything that `images` takes, as a recipe would write it.
 pub(crate) fn inspect(name: &Path, roots: &Roots) -> Result<Inspection> {
     let path = &roots.locate(name, &Inputs::default())?;
-    let is_id = !name.to_string_lossy().contains(['.', '/', '\\']) && !path.exists();
+    let is_id = is_effect_id(&name.to_string_lossy()) && !path.exists();
     if is_id || is_shader(path) {
         let summary = Effect::compile(&effect_text(name, roots, &Inputs::default())?)?.summary;
         let parameters = summary.parameters.iter().map(|parameter| parameter.describe()).collect();

@@ -14,7 +14,7 @@ use crate::files::cache::Cache;
 use crate::files::inputs::Inputs;
 use crate::files::packs::PREFIX;
 use crate::files::roots::Roots;
-use crate::frames::source::EFFECTS_FOLDER;
+use crate::frames::source::{EFFECTS_FOLDER, is_effect_id};
 
 /// The most animations that a model's description names.
 const NAMED_ANIMATIONS: usize = 6;
@@ -132,7 +132,7 @@ fn with_built_in(mut index: Index) -> Index {
     for Asset { path, .. } in &mut index.assets {
         let stem =
             path.strip_prefix(EFFECTS_FOLDER).and_then(|rest| rest.strip_prefix('/')?.strip_suffix(".wgsl"));
-        if let Some(id) = stem.filter(|stem| !stem.contains(['.', '/'])).map(str::to_owned) {
+        if let Some(id) = stem.filter(|stem| is_effect_id(stem)).map(str::to_owned) {
             ids.insert(id.clone());
             *path = id;
         }

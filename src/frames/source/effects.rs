@@ -104,10 +104,15 @@ fn shaders_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A name with a dot or a slash is a path. Any other is an id, which may have no file.
+/// A name with a dot or a slash is a path. Any other is an id.
+pub(crate) fn is_effect_id(name: &str) -> bool {
+    !name.contains(['.', '/', '\\'])
+}
+
+/// An id may have no file.
 pub(crate) fn effect_file(name: &Path, roots: &Roots, inputs: &Inputs) -> Result<Option<PathBuf>, Problem> {
     let (id, folder) = (name.to_string_lossy(), roots.project.join(EFFECTS_FOLDER));
-    if id.contains(['.', '/', '\\']) {
+    if !is_effect_id(&id) {
         return roots.locate(name, inputs).map(Some);
     }
     // Only WGSL hides a built-in effect, so that a stored recipe keeps its picture whatever GLSL lies beside it.

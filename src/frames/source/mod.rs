@@ -35,7 +35,9 @@ pub(crate) use self::clip::{Clip, Identity, Source, SpriteFacts, in_sprite, unus
 pub(crate) use self::companions::Companions;
 pub(crate) use self::cutout::Grid;
 pub(crate) use self::decode::{ImageFile, Layers};
-pub(crate) use self::effects::{EFFECTS_FOLDER, Effects, InputImage, check_inputs, effect_file, effect_text};
+pub(crate) use self::effects::{
+    EFFECTS_FOLDER, Effects, InputImage, check_inputs, effect_file, effect_text, is_effect_id,
+};
 pub(crate) use self::events::{Event, Events};
 pub(crate) use self::filter::Filter;
 pub(crate) use self::opener::{Excerpt, Opener};
