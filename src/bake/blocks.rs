@@ -1,6 +1,6 @@
 //! The second stage of a bake: each distinct cell is compressed into blocks, unless the cache has them.
 //!
-//! A cell is whole blocks, so it is compressed once and then copied into any layout. Cells are grouped across
+//! Where cells are whole blocks, each is compressed once and then copied into any layout. Cells are grouped across
 //! clips, so that a GPU gets much work for each readback.
 
 use std::collections::VecDeque;

@@ -8,7 +8,7 @@ use crate::base::code::Code;
 use crate::base::maps::Map;
 use crate::base::problem::{Problem, count};
 use crate::base::table::Named;
-use crate::codec::coding::Scheme;
+use crate::codec::format::Scheme;
 use crate::recipe::Recipe;
 
 pub(super) fn about(recipe: &Recipe, atlas: &Atlas) -> Vec<Problem> {

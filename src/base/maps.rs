@@ -36,7 +36,10 @@ pub(crate) enum Shows {
 
 struct MapFacts {
     channels: Channels,
+    /// How many channels, from red on, do not follow from the others.
+    free_channels: usize,
     shows: Shows,
+    needs_heights: bool,
     /// The unused area of a page, as R, G, B and A.
     background: [u8; 4],
     /// A frame whose source says nothing of this map.
@@ -52,23 +55,46 @@ const STILL: [u8; 4] = [128, 128, 0, 255];
 const UNSHADOWED: [u8; 4] = [255, 255, 255, 0];
 
 table! {
+    /// The two of six-way light stay last, as [`MapChoice`] gives them one name.
     pub(crate) enum Map: MapFacts {
-        Albedo = "albedo" => MapFacts { channels: Color, shows: ByOwnAlpha, background: CLEAR, plain: CLEAR },
-        Normal = "normal" =>
-            MapFacts { channels: Direction, shows: OnSurface, background: FACING_VIEWER, plain: FACING_VIEWER },
-        Emissive = "emissive" => MapFacts { channels: Color, shows: AsLight, background: BLACK, plain: BLACK },
+        Albedo = "albedo" => MapFacts {
+            channels: Color, free_channels: 4, shows: ByOwnAlpha, needs_heights: false,
+            background: CLEAR, plain: CLEAR,
+        },
+        /// It needs heights only from a source that has no normals.
+        Normal = "normal" => MapFacts {
+            channels: Direction, free_channels: 2, shows: OnSurface, needs_heights: false,
+            background: FACING_VIEWER, plain: FACING_VIEWER,
+        },
+        Emissive = "emissive" => MapFacts {
+            channels: Color, free_channels: 3, shows: AsLight, needs_heights: false,
+            background: BLACK, plain: BLACK,
+        },
         /// Occlusion, roughness and metallic.
-        Orm = "orm" => MapFacts { channels: Data, shows: OnSurface, background: BLACK, plain: MATT },
+        Orm = "orm" => MapFacts {
+            channels: Data, free_channels: 3, shows: OnSurface, needs_heights: false,
+            background: BLACK, plain: MATT,
+        },
         /// Grey: what the normals were made from.
-        Height = "height" => MapFacts { channels: Data, shows: OnSurface, background: BLACK, plain: BLACK },
+        Height = "height" => MapFacts {
+            channels: Data, free_channels: 1, shows: OnSurface, needs_heights: true,
+            background: BLACK, plain: BLACK,
+        },
         /// Where each pixel goes by the next frame: red is right, and green is up.
-        Motion = "motion" => MapFacts { channels: Data, shows: Everywhere, background: STILL, plain: STILL },
+        Motion = "motion" => MapFacts {
+            channels: Data, free_channels: 2, shows: Everywhere, needs_heights: false,
+            background: STILL, plain: STILL,
+        },
         /// Light from the right, the top and the back, and then alpha.
-        Positive = "positive" =>
-            MapFacts { channels: Packed, shows: Everywhere, background: UNSHADOWED, plain: UNSHADOWED },
+        Positive = "positive" => MapFacts {
+            channels: Packed, free_channels: 4, shows: Everywhere, needs_heights: true,
+            background: UNSHADOWED, plain: UNSHADOWED,
+        },
         /// Light from the left, the bottom and the front, and then where it emits.
-        Negative = "negative" =>
-            MapFacts { channels: Packed, shows: Everywhere, background: UNSHADOWED, plain: UNSHADOWED },
+        Negative = "negative" => MapFacts {
+            channels: Packed, free_channels: 4, shows: Everywhere, needs_heights: true,
+            background: UNSHADOWED, plain: UNSHADOWED,
+        },
     }
 }
 
@@ -85,13 +111,8 @@ impl Map {
         self.shows() == ByOwnAlpha || self.channels() == Packed
     }
 
-    /// How many channels, from red on, do not follow from the others.
     pub(crate) fn free_channels(self) -> usize {
-        match self {
-            Map::Height => 1,
-            Map::Normal | Map::Motion => 2,
-            _ => 3 + usize::from(self.has_alpha()),
-        }
+        self.row().free_channels
     }
 
     #[inline]
@@ -124,7 +145,6 @@ impl Named for MapChoice {
     const NAMES: &'static [(&'static str, Self)] = &{
         let mut names = [("sixWay", MapChoice(Map::Positive)); Map::COUNT - 1];
         let mut row = 0;
-        // The two of six-way light are last in the table.
         while row < Map::Positive as usize {
             names[row] = (Map::NAMES[row].0, MapChoice(Map::NAMES[row].1));
             row += 1;
@@ -199,6 +219,10 @@ impl Look {
     /// The map that holds emitted light.
     pub(crate) fn map_with_light(&self) -> Map {
         if self.has(Map::Emissive) { Map::Emissive } else { Map::Albedo }
+    }
+
+    pub(crate) fn needs_heights(&self) -> bool {
+        self.maps.iter().any(|map| map.row().needs_heights)
     }
 
     /// Six-way light is estimated from them.

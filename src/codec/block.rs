@@ -182,6 +182,11 @@ pub(crate) trait Container: Sync {
     /// If not, it is given the first level alone.
     fn holds_mip_levels(&self) -> bool;
 
+    /// Whether it heeds [`Compressed::zstd`].
+    fn takes_zstd(&self) -> bool {
+        false
+    }
+
     fn write(&self, image: &Compressed) -> Vec<u8>;
 
     /// The file from the start of a level's blocks. `None` unless it is of this codec and size, and has that level.

@@ -5,40 +5,11 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::astc::Footprint;
-use super::bc4::Rgtc;
-use super::bc7::Bc7;
-use super::block::{Codec, Quality};
+use super::block::Quality;
 use super::compress::Compression;
+use super::format::Scheme;
 use crate::base::maps::Map;
 use crate::base::table::{Named, by_name};
-
-/// The codecs that one kind of GPU reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Scheme {
-    Astc,
-    Bc,
-}
-
-impl Scheme {
-    pub(crate) fn codecs(self) -> Vec<Codec> {
-        match self {
-            Scheme::Astc => Footprint::all().map(Footprint::codec).collect(),
-            Scheme::Bc => vec![Codec(&Bc7), Codec(&Rgtc::Bc5), Codec(&Rgtc::Bc4)],
-        }
-    }
-
-    /// The smallest that holds all of a map. Only ASTC has a choice of footprint.
-    pub(crate) fn codec(self, map: Map, footprint: Footprint) -> Codec {
-        match self {
-            Scheme::Astc => footprint.codec(),
-            Scheme::Bc => self
-                .codecs()
-                .into_iter()
-                .rfind(|codec| codec.channels() >= map.free_channels())
-                .expect("BC7 has all four"),
-        }
-    }
-}
 
 /// A value of `block`. `None` is `auto`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -1,10 +1,12 @@
-//! The table of formats that a page can be written in.
+//! The table of formats that a page can be written in, and that of the codecs which they hold.
 
 use image::ImageDecoder;
 
+use super::astc::Footprint;
 use super::astc_file::AstcFile;
-use super::block::{Compressed, Container};
-use super::coding::Scheme;
+use super::bc4::Rgtc;
+use super::bc7::Bc7;
+use super::block::{Codec, Compressed, Container};
 use super::dds::Dds;
 use super::ktx2::Ktx2;
 use super::{open_exr, png, webp};
@@ -14,6 +16,27 @@ use crate::base::maps::Map;
 use crate::base::picture::Picture;
 use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
 use crate::base::table::{Named, table};
+
+table! {
+    /// The codecs that one kind of GPU reads. Of those that can hold a map, the last is used.
+    pub(crate) enum Scheme: Vec<Codec> {
+        Astc = "astc" => Footprint::all().map(Footprint::codec).collect(),
+        Bc = "bc" => vec![Codec(&Bc7), Codec(&Rgtc::Bc5), Codec(&Rgtc::Bc4)],
+    }
+}
+
+impl Scheme {
+    pub(crate) fn codecs(self) -> Vec<Codec> {
+        self.row()
+    }
+
+    /// `footprint` counts only where the scheme has it.
+    pub(crate) fn codec(self, map: Map, footprint: Footprint) -> Codec {
+        let able = self.codecs().into_iter().filter(|codec| codec.channels() >= map.free_channels());
+        able.max_by_key(|codec| codec.footprint() == footprint.codec().footprint())
+            .expect("each scheme has a codec for all four channels")
+    }
+}
 
 /// How a format's files hold an image.
 #[derive(Clone, Copy)]
@@ -77,6 +100,20 @@ impl Format {
 
     pub(crate) fn holds_mip_levels(self) -> bool {
         matches!(self.storage(), Storage::Blocks { container, .. } if container.holds_mip_levels())
+    }
+
+    pub(crate) fn takes_zstd(self) -> bool {
+        matches!(self.storage(), Storage::Blocks { container, .. } if container.takes_zstd())
+    }
+
+    pub(crate) fn takes_footprint(self) -> bool {
+        self.scheme() == Some(Scheme::Astc)
+    }
+
+    /// For a message: each of these formats by name, joined by "or".
+    pub(crate) fn either(is_listed: fn(Format) -> bool, spell: fn(&str) -> String) -> String {
+        Vec::from_iter(Format::all().filter(|&format| is_listed(format)).map(|format| spell(format.name())))
+            .join(" or ")
     }
 
     /// One mip level, in bytes, of a map whose largest level has this size. `None` unless the file is such an image.

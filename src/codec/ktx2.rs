@@ -25,6 +25,10 @@ impl Container for Ktx2 {
         true
     }
 
+    fn takes_zstd(&self) -> bool {
+        true
+    }
+
     fn write(&self, image: &Compressed) -> Vec<u8> {
         write(image)
     }

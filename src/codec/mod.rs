@@ -5,7 +5,7 @@
 //!        +-> compress -> astc, bc7, bc4 (codecs) -> astc_file, ktx2, dds (containers) -> file
 //! ```
 //!
-//! `format.rs` has the table of formats, and `block.rs` the traits for codecs and containers. `coding.rs` picks a
+//! `format.rs` has the formats and their codecs, and `block.rs` the traits for codecs and containers. `coding.rs` picks a
 //! codec for each map, and `lines` is the search that ASTC and BC7 share.
 
 #[cfg(feature = "cli")]

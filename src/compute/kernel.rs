@@ -26,7 +26,8 @@ pub(crate) struct Kernel {
     /// If the kernel declares `fx_iterations`, each backend adds every loop iteration to it, and ends loops
     /// once it passes the limit.
     pub(crate) iteration_counter: Option<Handle<GlobalVariable>>,
-    /// Whether the CPU backend unrolls each of its loops that has a constant count, whatever the cost.
+    /// Whether the CPU backend unrolls each of its loops that has a constant count, whatever the cost, and keeps even
+    /// large arrays in variables. Only the searches of ASTC and BC7 are.
     pub(crate) is_unrolled: bool,
     pub(super) interface: Interface,
 }

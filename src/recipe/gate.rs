@@ -6,6 +6,7 @@ use crate::base::code::Code;
 use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::check::gate::{Check, Criteria, Expected, Waiver};
+use crate::codec::format::Scheme;
 use crate::frames::source::{Clip, Source};
 
 impl<'a> Reader<'a> {
@@ -25,9 +26,8 @@ impl Recipe {
     pub(super) fn unchecked_limit(&self) -> Option<Problem> {
         let mut waivers = self.top_waivers.iter().chain(self.waivers.values().flatten());
         let lacks_original = self.formats.iter().all(|format| format.is_lossy());
-        let check = waivers.find_map(|waiver| {
-            [Check::AstcPsnr, Check::BcPsnr].into_iter().find(|&check| waiver.sets(check))
-        })?;
+        let check =
+            waivers.find_map(|waiver| Scheme::all().map(Check::psnr_of).find(|&check| waiver.sets(check)))?;
         lacks_original.then(|| {
             Problem::new(
                 Code::UncheckedLimit,

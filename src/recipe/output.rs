@@ -102,22 +102,20 @@ impl Recipe {
 
     /// The keys for block formats that are set to something which no file uses, with a note for each.
     pub(super) fn unused_coding(&self) -> Vec<(&'static str, Problem)> {
-        let (usual, has) = (Coding::default(), |formats: &[Format]| {
-            formats.iter().any(|format| self.formats.contains(format))
-        });
+        let usual = Coding::default();
+        let needing = |key, is_set: bool, takes: fn(Format) -> bool| {
+            let cure = format!("add {} to `formats`", Format::either(takes, |name| format!("\"{name}\"")));
+            (key, is_set && !self.formats.iter().copied().any(takes), cure)
+        };
         let is_auto = self.compressions().iter().any(|(compression, _)| compression.min_psnr.is_some());
         let keys = [
+            needing("block", self.coding.blocks != usual.blocks, Format::takes_footprint),
+            needing("zstd", self.coding.zstd, Format::takes_zstd),
             (
-                "block",
-                self.coding.blocks != usual.blocks && !has(&[Format::Astc, Format::Ktx2]),
-                "add \"astc\" or \"ktx2\" to `formats`",
+                "minPsnr",
+                self.coding.min_psnr != usual.min_psnr && !is_auto,
+                "set `block` to \"auto\"".to_owned(),
             ),
-            (
-                "zstd",
-                self.coding.zstd && !has(&[Format::Ktx2, Format::BcKtx2]),
-                "add \"ktx2\" or \"bc.ktx2\" to `formats`",
-            ),
-            ("minPsnr", self.coding.min_psnr != usual.min_psnr && !is_auto, "set `block` to \"auto\""),
         ];
         let note = |(key, _, cure)| {
             (

@@ -12,7 +12,7 @@ use crate::base::maps::{Look, Map};
 use crate::base::raster::{Pixel, share_within_one};
 use crate::base::table::Named;
 use crate::codec::block::Quality;
-use crate::codec::coding::Scheme;
+use crate::codec::format::Scheme;
 use crate::compute::device::Device;
 use crate::compute::kernel::Kernel;
 use crate::compute::library::{
@@ -80,10 +80,7 @@ fn every_kernel_translates_to_msl_hlsl_and_spirv() {
     // A search is completed by its codec's constants.
     let is_whole = |name: &String| !name.ends_with("/search");
     let passes = Vec::from_iter(pass_names().filter(is_whole).map(|name| Kernel::pass(&name)));
-    let searches = [Scheme::Astc, Scheme::Bc]
-        .into_iter()
-        .flat_map(Scheme::codecs)
-        .flat_map(|codec| codec.kernels(Quality::Balanced));
+    let searches = Scheme::all().flat_map(Scheme::codecs).flat_map(|codec| codec.kernels(Quality::Balanced));
     for kernel in effects.chain(&passes).chain(searches.map(|kernel| kernel as &Kernel)) {
         let module = crate::compute::gpu::for_driver(kernel);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();

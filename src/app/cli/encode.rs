@@ -11,7 +11,7 @@ use crate::base::raster::ColorSpace;
 use crate::base::table::Named;
 use crate::codec::astc::Footprint;
 use crate::codec::block::Quality;
-use crate::codec::coding::{BlockChoice, Coding, Scheme};
+use crate::codec::coding::{BlockChoice, Coding};
 use crate::codec::format::Format;
 use crate::files::inputs::{Inputs, name_of};
 use crate::frames::source::ImageFile;
@@ -53,27 +53,30 @@ fn decibels(text: &str) -> Result<f64, &'static str> {
 
 /// A name such as `a.bc.ktx2` ends in two formats, and the longer is meant.
 fn format_of(out: &Path) -> Result<Format, Problem> {
-    let (name, block_formats) =
-        (name_of(out).to_lowercase(), || Format::all().filter(|format| format.is_lossy()));
-    let named = block_formats().filter(|format| name.ends_with(&format!(".{}", format.name())));
-    named.max_by_key(|format| format.name().len()).ok_or_else(|| {
-        let endings = Vec::from_iter(block_formats().map(|format| format!("`.{}`", format.name())));
-        usage(format!("`{}` must end in {}", out.display(), endings.join(" or ")))
-    })
+    let name = name_of(out).to_lowercase();
+    let named =
+        Format::all().filter(|format| format.is_lossy() && name.ends_with(&format!(".{}", format.name())));
+    named
+        .max_by_key(|format| format.name().len())
+        .ok_or_else(|| usage(format!("`{}` must end in {}", out.display(), endings(Format::is_lossy))))
+}
+
+fn endings(is_listed: fn(Format) -> bool) -> String {
+    Format::either(is_listed, |name| format!("`.{name}`"))
 }
 
 pub(super) fn run(
     Arguments { image, out, quality, block, min_psnr, zstd, map, linear, machine }: Arguments,
 ) -> Result<Report> {
     let format = format_of(&out)?;
-    if block.is_some_and(|block| block.0 != Some(Footprint::Four)) && format.scheme() != Some(Scheme::Astc) {
+    if block.is_some_and(|block| block.0 != Some(Footprint::Four)) && !format.takes_footprint() {
         return Err(usage("BC blocks are always 4x4")
-            .with_hint("drop `--block`, or write `.astc` or `.ktx2`")
+            .with_hint(format!("drop `--block`, or write {}", endings(Format::takes_footprint)))
             .into());
     }
-    if zstd && !format.name().ends_with("ktx2") {
+    if zstd && !format.takes_zstd() {
         return Err(usage("only KTX2 can be supercompressed")
-            .with_hint("drop `--zstd`, or write `.ktx2` or `.bc.ktx2`")
+            .with_hint(format!("drop `--zstd`, or write {}", endings(Format::takes_zstd)))
             .into());
     }
     let coding = Coding {

@@ -26,8 +26,7 @@ use crate::base::raster::Image;
 use crate::base::table::Named;
 use crate::base::workers;
 use crate::base::workers::lock;
-use crate::codec::coding::Scheme;
-use crate::codec::format::Format;
+use crate::codec::format::{Format, Scheme};
 use crate::files::inputs::unreadable;
 use crate::files::scratch::Scratch;
 use crate::files::staging::{folder_of, is_inside};
@@ -128,7 +127,7 @@ impl<'a> Baked<'a> {
 
     /// A format with the pixels as they were made, and then one for each scheme of blocks, where it has them.
     pub(crate) fn versions(&self) -> Vec<Format> {
-        let schemes = [None, Some(Scheme::Astc), Some(Scheme::Bc)].into_iter();
+        let schemes = [None].into_iter().chain(Scheme::all().map(Some));
         schemes.filter_map(|scheme| self.formats().find(|format| format.scheme() == scheme)).collect()
     }
 
@@ -200,7 +199,7 @@ impl<'a> Baked<'a> {
                 self.file_name(page, map, Format::Astc)?.strip_suffix(".astc")?,
                 Format::Astc,
             )?,
-            (None, Scheme::Bc) => return None,
+            (None, _) => return None,
         };
         self.manifest.files.get(&name).filter(|_| self.manifest.mip_levels > 0)?;
         let (path, size) = (self.path(&name), self.manifest.page_size(page));

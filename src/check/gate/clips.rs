@@ -15,7 +15,6 @@ use crate::base::problem::Problem;
 use crate::base::table::Named;
 use crate::check::baked::{Baked, Sprite};
 use crate::check::fidelity::Fidelity;
-use crate::codec::coding::Scheme;
 use crate::codec::format::Format;
 
 pub(super) fn measure(
@@ -79,7 +78,7 @@ fn measure_loss(
     [lossless, compressed]: [Format; 2],
     values: &mut Values,
 ) -> Result<(), Problem> {
-    let check = if compressed.scheme() == Some(Scheme::Astc) { Check::AstcPsnr } else { Check::BcPsnr };
+    let check = Check::psnr_of(compressed.scheme().expect("the format is lossy"));
     // For each map: the whole clip, and its worst frame.
     let mut maps = BTreeMap::<Map, (Fidelity, Values)>::new();
     for frame in &clip.frames {

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::base::problem::Problem;
 use crate::base::table::{Named, table};
 use crate::base::values::{expected, number};
+use crate::codec::format::Scheme;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bound {
@@ -45,6 +46,13 @@ impl Check {
     /// All but `files`: nothing can be said of an atlas that is not the one in its manifest.
     pub(crate) fn adjustable() -> impl Iterator<Item = (&'static str, Check)> {
         Check::NAMES.iter().copied().filter(|&(_, check)| check != Check::Files)
+    }
+
+    pub(crate) fn psnr_of(scheme: Scheme) -> Check {
+        match scheme {
+            Scheme::Astc => Check::AstcPsnr,
+            Scheme::Bc => Check::BcPsnr,
+        }
     }
 
     /// Whether its limit is the most that a value may be, and not the least.

@@ -12,7 +12,7 @@ use crate::base::problem::Problem;
 use crate::base::raster::{Image, Size};
 use crate::base::table::Named;
 use crate::check::baked::Baked;
-use crate::codec::coding::Scheme;
+use crate::codec::format::Scheme;
 
 /// For each clip that has levels, the largest change in a frame's mean, in 255ths. An error if one does not decode.
 pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<Measurement, Problem>> {
@@ -21,7 +21,7 @@ pub(super) fn drifts<'a>(baked: &'a Baked) -> BTreeMap<&'a str, Result<Measureme
         clip.frames.iter().for_each(|frame| by_page.entry(frame.page).or_default().push((name, frame)));
     }
     for (page, frames) in by_page {
-        let textures = Map::all().flat_map(|map| [Scheme::Astc, Scheme::Bc].map(|scheme| (map, scheme)));
+        let textures = Map::all().flat_map(|map| Scheme::all().map(move |scheme| (map, scheme)));
         for (map, levels) in
             textures.filter_map(|(map, scheme)| Some((map, baked.levels(page, map, scheme)?)))
         {

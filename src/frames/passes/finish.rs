@@ -64,9 +64,7 @@ impl Sourced {
 
     /// Whether a map of the look will be made from heights.
     pub(super) fn needs_heights(&self, look: &Look) -> bool {
-        look.has(Map::Height)
-            || look.has(Map::Positive)
-            || (look.has(Map::Normal) && !self.maps.contains_key(&Map::Normal))
+        look.needs_heights() || (look.has(Map::Normal) && !self.maps.contains_key(&Map::Normal))
     }
 
     /// Plans the maps that follow from the heights.

@@ -42,7 +42,7 @@ impl Rendered {
             normals: vec![0; area],
             light: Vec::new(),
             orm: vec![Map::Orm.plain(); area_if(look.has(Map::Orm))],
-            heights: vec![0.0; area_if(look.has(Map::Height) || look.has(Map::Positive))],
+            heights: vec![0.0; area_if(look.needs_heights())],
             exact: exact.map(|map| (map, vec![[0.0; 4]; area])).collect(),
         }
     }

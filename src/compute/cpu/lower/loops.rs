@@ -8,6 +8,7 @@
 //!
 //! This is tried first. Iterations are lowered one after another until the exit condition folds to true. If it does
 //! not fold to a constant, or the code grows too large, the work is discarded and a real loop is built.
+//! A kernel that `is_unrolled` has no limit on size.
 //!
 //! # Assumptions
 //!
@@ -124,8 +125,8 @@ impl<'a> Lowering<'a> {
                 tabled: self.tables,
             });
             assumed.tabled &= self.b.table_depth() < MAX_TABLE_DEPTH;
-            // Inside another attempt one try will do, as the outermost then tries the whole nest again. A codec's kernel
-            // is most of a bake's compile time, and is lowered half as often this way.
+            // Inside another attempt one try will do, as the outermost then tries the whole nest again. An unrolled
+            // kernel is costly to lower, and is lowered half as often this way.
             let is_inner = self.kernel.is_unrolled && self.open_attempts > 0;
             while let Err(weaker) = self.attempt(parts, &assumed) {
                 assumed = weaker;
