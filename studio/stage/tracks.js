@@ -1,5 +1,6 @@
 // What the stage wants from the server, and what it has. A track is one clip in one encoding.
 
+import { sum } from "../format.js";
 import { valueAt } from "../project/edits.js";
 import { timelineOf } from "../project/rows.js";
 import { isSettled, state, watch } from "../state.js";
@@ -84,7 +85,7 @@ export const renderProblems = () => tracks().flatMap((track) => outcomeOf(track)
 
 /** @returns {number} How many frames of each track there is room for. */
 export function framesThatFit() {
-  const bytes = tracks().reduce((sum, { reel }) => sum + reel.frameBytes, 0);
+  const bytes = sum(tracks().map(({ reel }) => reel.frameBytes));
   return Math.max(2, Math.floor(MEMORY_BYTES / bytes));
 }
 
