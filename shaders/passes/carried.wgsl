@@ -14,5 +14,5 @@ fn fx_run(id: vec3u) {
     }
     exact[pixel] = vec4f(stored, 1.0);
     let bytes = vec3u(saturate(stored) * 255.0 + 0.5);
-    normals[pixel] = bytes.b | (bytes.g << 8u) | (bytes.r << 16u) | 0xff000000u;
+    normals[pixel] = pack4xU8(vec4u(bytes.bgr, 255u));
 }

@@ -8,10 +8,9 @@
 
 fn fx_run(id: vec3u) {
     let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
-    let bytes = (vec4u(straight[pixel]) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+    let bytes = unpack4xU8(straight[pixel]);
     let product = bytes.rgb * bytes.a + 128u;
-    let color = ((product + (product >> vec3u(8u))) >> vec3u(8u)) << vec3u(0u, 8u, 16u);
-    premultiplied[pixel] = color.r | color.g | color.b | (bytes.a << 24u);
+    premultiplied[pixel] = pack4xU8(vec4u((product + (product >> vec3u(8u))) >> vec3u(8u), bytes.a));
     if is_linear != 0u {
         let stored = unpack4x8unorm(straight[pixel]);
         premultiplied[pixel] = to_bytes(vec4f(to_stored(fx_from_srgb(stored.rgb) * stored.a), stored.a));

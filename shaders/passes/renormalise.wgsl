@@ -5,12 +5,12 @@
 
 fn fx_run(id: vec3u) {
     let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
-    var bytes = (vec4u(dilated[pixel]) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+    var bytes = unpack4xU8(dilated[pixel]);
     if dilated[pixel] == 0u {
         bytes = vec4u(128u, 128u, 255u, 0u);
     } else if bytes.a == 0u {
         // No byte stands for zero, so there is always a length.
         bytes = vec4u(vec3u(normalize(vec3f(bytes.rgb) - 127.5) * 127.5 + 128.0), 0u);
     }
-    normals[pixel] = bytes.b | (bytes.g << 8u) | (bytes.r << 16u) | 0xff000000u;
+    normals[pixel] = pack4xU8(vec4u(bytes.bgr, 255u));
 }

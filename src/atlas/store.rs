@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cell::{CellId, Cut};
 use super::layout::Page;
 use crate::base::depth::{DeepPixel, Depth};
+use crate::base::large;
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Rect, Size, paste};
@@ -113,7 +114,11 @@ fn assemble<P: Pod + Default>(
     background: P,
     image: impl Fn(CellId) -> Result<Image<P>, Problem>,
 ) -> Result<Image<P>, Problem> {
-    let mut whole = Image::filled(page.size, background);
+    let mut whole = Image { size: page.size, pixels: large::zeroed(page.size.area()) };
+    // Memory that stays zero and is never written is never taken.
+    if bytemuck::bytes_of(&background).iter().any(|&byte| byte != 0) {
+        whole.pixels.fill(background);
+    }
     for &(cell, at) in &page.cells {
         paste(&mut whole.pixels, page.size.width, at, &image(cell)?.pixels);
     }

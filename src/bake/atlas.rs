@@ -89,6 +89,7 @@ impl<'r> Atlas<'r> {
         let (clips, pixels) = FrameStage { job, settings: frame_settings, device, scratch, meanwhile }
             .run(&recipe.clips, &mut warnings)?;
 
+        device.free_spare_memory();
         let compress = |&settings| BlockStage { job, settings, device, pixels: &pixels }.run(&clips);
         let blocks = block_settings
             .iter()
@@ -96,6 +97,7 @@ impl<'r> Atlas<'r> {
             .map(compress)
             .collect::<Result<Vec<_>, _>>()?;
 
+        device.free_spare_memory();
         let layout = job.progress.time("pack", || lay_out(job, recipe, &clips));
         let stores = Stores { device, pixels: &pixels, blocks: &blocks };
         let textures = pages::make(

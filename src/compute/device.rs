@@ -155,6 +155,13 @@ impl Device {
         }
     }
 
+    /// Call it when the work that follows has no use for buffers like those so far.
+    pub(crate) fn free_spare_memory(&self) {
+        if let Device::Cpu(cpu) = self {
+            cpu.free_spare_memory();
+        }
+    }
+
     /// Compiles a kernel now, unless another thread has begun to.
     pub(crate) fn prepare(&self, kernel: &Kernel) {
         match self {

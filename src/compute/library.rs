@@ -1,6 +1,6 @@
 //! The WGSL that ships in the binary: the `fx_` library, the passes and the built-in effects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 #[derive(rust_embed::Embed)]
@@ -93,15 +93,18 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 
 /// Whether the library, or the pass around an effect, calls a function of this name that it does not declare.
 pub(crate) fn calls_built_in(name: &str) -> bool {
-    static CALLERS: LazyLock<String> = LazyLock::new(|| {
+    static CALLED: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         // A pass that is linked after an artist's file has only private names.
         let passes =
             names_in("passes/").map(|name| pass_source(&name)).filter(|source| source.contains("fx__args"));
-        DECLARATIONS.values().cloned().chain(passes).chain([pass_source("entry")]).collect()
+        let callers: String =
+            DECLARATIONS.values().cloned().chain(passes).chain([pass_source("entry")]).collect();
+        // An attribute keeps its `@`, and so matches no name.
+        let is_between_words = |c: char| !c.is_alphanumeric() && !"_@".contains(c);
+        let called = callers.split('(').filter_map(|before| before.rsplit(is_between_words).next());
+        BTreeSet::from_iter(called).into_iter().map(str::to_owned).collect()
     });
-    let is_call =
-        |(at, _): (usize, &str)| !CALLERS[..at].ends_with(|c: char| c.is_alphanumeric() || "_@".contains(c));
-    name.len() > 2 && !is_reserved(name) && CALLERS.match_indices(&format!("{name}(")).any(is_call)
+    name.len() > 2 && !is_reserved(name) && CALLED.contains(name)
 }
 
 pub(crate) fn identifiers(source: &str) -> impl Iterator<Item = &str> {

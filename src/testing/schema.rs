@@ -247,6 +247,11 @@ fn outcome(recipe: &Recipe) -> Value {
 
 #[test]
 fn the_schema_has_the_parsers_types_ranges_and_defaults() {
+    // From outside the pool, each of thousands of parses would wait for a thread to wake.
+    rayon::scope(|_| compare_with_the_parser());
+}
+
+fn compare_with_the_parser() {
     const REFUSALS: [Code; 7] = [
         Code::UnknownName,
         Code::BadType,

@@ -35,13 +35,12 @@ impl Alphabet {
         count * self.bits + self.digit_bits().iter().cycle().take(count as usize).sum::<u32>()
     }
 
-    /// How many bits of a group's packed digits follow each of its symbols. With no digits, the size of a group is
-    /// arbitrary.
+    /// How many bits of a group's packed digits follow each of its symbols.
     fn digit_bits(self) -> &'static [u32] {
         match self.base {
             3 => &[2, 2, 1, 2, 1],
             5 => &[3, 2, 2],
-            _ => &[0; 4],
+            _ => &[],
         }
     }
 
@@ -56,7 +55,17 @@ impl Alphabet {
     /// quints                              | code 6-5 | s2 | code 4-3 | s1 | code 2-0 | s0 |
     /// ```
     pub(super) fn sequence(self, symbols: &[u8]) -> u128 {
-        let groups: &[u8] = if self.base == 3 { &TRIT_GROUPS } else { &QUINT_GROUPS };
+        // Each arm gets a copy of the loop, in which the base is a constant.
+        match self.base {
+            3 => Alphabet { base: 3, ..self }.sequence_by(&TRIT_GROUPS, symbols),
+            5 => Alphabet { base: 5, ..self }.sequence_by(&QUINT_GROUPS, symbols),
+            _ => symbols.iter().rfold(0, |sequence, &symbol| sequence << self.bits | u128::from(symbol)),
+        }
+    }
+
+    /// `groups` has the code of each group's digits.
+    #[inline(always)]
+    fn sequence_by(self, groups: &[u8], symbols: &[u8]) -> u128 {
         let (mut sequence, mut length) = (0, 0);
         for group in symbols.chunks(self.digit_bits().len()) {
             let digits = group

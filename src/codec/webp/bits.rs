@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 #[derive(Default)]
 pub(super) struct Bits {
     bytes: Vec<u8>,
-    /// The `count` bits, fewer than 32, that are not yet in `bytes`.
+    /// The `count` bits, fewer than 8, that are not yet in `bytes`.
     pending: u64,
     count: u32,
 }
@@ -14,23 +14,28 @@ pub(super) struct Bits {
 impl Bits {
     #[inline]
     pub(super) fn put(&mut self, value: u32, length: u32) {
-        self.pending |= u64::from(value) << self.count;
-        self.count += length;
-        if self.count >= 32 {
-            self.bytes.extend((self.pending as u32).to_le_bytes());
-            (self.pending, self.count) = (self.pending >> 32, self.count - 32);
-        }
+        self.put_all(&[(value, length)]);
     }
 
-    /// Writes each `(value, length in bits)` pair.
+    /// Writes each `(value, length in bits)` pair. Together they have at most 56 bits.
     #[inline]
     pub(super) fn put_all(&mut self, fields: &[(u32, u32)]) {
-        fields.iter().for_each(|&(value, length)| self.put(value, length));
+        for &(value, length) in fields {
+            self.pending |= u64::from(value) << self.count;
+            self.count += length;
+        }
+        // All eight bytes are written and some taken back, as a branch here could not be predicted.
+        let whole = self.count / 8;
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.bytes.truncate(self.bytes.len() - 8 + whole as usize);
+        (self.pending, self.count) = (self.pending >> (8 * whole), self.count % 8);
     }
 
     pub(super) fn append(&mut self, other: &Bits) {
-        self.bytes.reserve(other.bytes.len() + 4);
-        other.bytes.as_chunks().0.iter().for_each(|&word| self.put(u32::from_le_bytes(word), 32));
+        let (words, rest) = other.bytes.as_chunks();
+        self.bytes.reserve(other.bytes.len() + 8);
+        words.iter().for_each(|&word| self.put(u32::from_le_bytes(word), 32));
+        rest.iter().for_each(|&byte| self.put(byte.into(), 8));
         self.put(other.pending as u32, other.count);
     }
 

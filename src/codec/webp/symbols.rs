@@ -10,7 +10,7 @@ use crate::base::raster::{Pixel, swap_red_and_blue};
 /// Threads share the work in bands of this many pixels.
 const BAND: usize = 1 << 19;
 const CACHE_BITS: u32 = 10;
-const HASH_BITS: u32 = 16;
+const HASH_BITS: u32 = 15;
 const MIN_COPY: usize = 4;
 const MAX_COPY: usize = 4096;
 /// Distance codes up to this stand for 2D offsets: 1 is the pixel above, and 2 the pixel to the left. A larger code is
@@ -39,13 +39,15 @@ enum Phrase {
 
 impl Phrase {
     /// Calls `emit` for each symbol of the phrase, with its alphabet, the symbol, and `(extra bits, how many)`.
-    #[inline]
+    #[inline(always)]
     fn symbols(self, mut emit: impl FnMut(usize, u32, (u32, u32))) {
         match self {
             Phrase::Literal(pixel) => {
-                for (alphabet, low) in [(GREEN, 8), (RED, 0), (BLUE, 16), (ALPHA, 24)] {
-                    emit(alphabet, pixel >> low & 0xff, (0, 0));
-                }
+                let [red, green, blue, alpha] = pixel.to_le_bytes().map(u32::from);
+                emit(GREEN, green, (0, 0));
+                emit(RED, red, (0, 0));
+                emit(BLUE, blue, (0, 0));
+                emit(ALPHA, alpha, (0, 0));
             }
             Phrase::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
             Phrase::Copy { length, distance_code } => {
@@ -61,6 +63,56 @@ impl Phrase {
     }
 }
 
+/// How many pixels the two have in common at their starts.
+#[inline]
+fn common_length(a: &[Pixel], b: &[Pixel]) -> usize {
+    let chunks = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * chunks.take_while(|(a, b)| a == b).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+}
+
+/// Finds earlier pixels that equal those at some place.
+struct Matcher<'a> {
+    pixels: &'a [Pixel],
+    width: usize,
+    /// By part of the hash of [`MIN_COPY`] pixels: more of that hash, and where they were last seen. Comparing the hash
+    /// first saves reading far pixels that do not match.
+    last_seen: Vec<(u32, u32)>,
+}
+
+impl Matcher<'_> {
+    /// The length and the distance code of the best copy.
+    #[inline]
+    fn copy_at(&mut self, at: usize) -> Option<(usize, usize)> {
+        let (pixels, ahead) = (self.pixels, &self.pixels[at..self.pixels.len().min(at + MAX_COPY)]);
+        let start = ahead.first_chunk::<MIN_COPY>()?;
+        let [low, high]: [u64; 2] = bytemuck::cast(*start);
+        let hash =
+            low.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(high).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
+        let check = (hash >> 16) as u32;
+        let seen =
+            std::mem::replace(&mut self.last_seen[(hash >> (64 - HASH_BITS)) as usize], (check, at as u32));
+        let far = if seen.0 == check { at - seen.1 as usize } else { 0 };
+        let matches = |distance: usize| {
+            pixels.get(at.wrapping_sub(distance)..).and_then(<[_]>::first_chunk) == Some(start)
+        };
+        if far == 0 && !matches(self.width) && !matches(1) {
+            return None;
+        }
+        // A penalty in pixels, as a far distance takes more bits. It is high for a run of equal pixels, which is cheap
+        // to code anyway.
+        let far_cost = if start == &[start[0]; MIN_COPY] { 24 } else { 1 };
+        // Each is (distance, its code, penalty): the hash match, the pixel above, and the previous pixel.
+        [(far, far + NEARBY_CODES, far_cost), (self.width, 1, 0), (1, 2, 0)]
+            .into_iter()
+            .filter(|&(distance, ..)| (1..=at.min(MAX_DISTANCE)).contains(&distance))
+            .map(|(distance, code, cost)| (common_length(ahead, &pixels[at - distance..]), code, cost))
+            .filter(|&(length, _, cost)| length >= MIN_COPY + cost)
+            .max_by_key(|&(length, _, cost)| length - cost)
+            .map(|(length, code, _)| (length, code))
+    }
+}
+
 /// Greedily turns `pixels[at..]` into phrases. A copy may reach back before `at`.
 ///
 /// The decoder's colour cache still holds colours from earlier bands, which are unknown here. So this cache starts
@@ -68,47 +120,21 @@ impl Phrase {
 fn phrases_of(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Phrase> {
     // The format fixes this hash, and applies it to a pixel in ARGB order.
     let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
-    let mut phrases = Vec::new();
-    let (mut cache, mut last_seen) = (vec![None; 1 << CACHE_BITS], vec![0u32; 1 << HASH_BITS]);
-    while at < pixels.len() {
-        let ahead = &pixels[at..pixels.len().min(at + MAX_COPY)];
-        let copy = ahead.first_chunk::<MIN_COPY>().and_then(|start| {
-            let hash = start
-                .iter()
-                .fold(0u64, |hash, &pixel| (hash ^ u64::from(pixel)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-                >> (64 - HASH_BITS);
-            // The distance back to where a run of `MIN_COPY` pixels with this hash was last seen.
-            let far = at - std::mem::replace(&mut last_seen[hash as usize], at as u32) as usize;
-            let length_at = |distance: usize| match (1..=at.min(MAX_DISTANCE)).contains(&distance)
-                && pixels[at - distance..].starts_with(start)
-            {
-                true => ahead.iter().zip(&pixels[at - distance..]).take_while(|(a, b)| a == b).count(),
-                false => 0,
-            };
-            // A penalty in pixels, as a far distance takes more bits. It is high for a run of equal pixels, which is
-            // cheap to code anyway.
-            let far_cost = if start == &[start[0]; MIN_COPY] { 24 } else { 1 };
-            // Each candidate is (length, distance code, penalty): the hash match, the pixel above, the previous pixel.
-            let copies = [
-                (length_at(far), far + NEARBY_CODES, far_cost),
-                (length_at(width), 1, 0),
-                (length_at(1), 2, 0),
-            ];
-            copies
-                .into_iter()
-                .filter(|&(length, _, cost)| length >= MIN_COPY + cost)
-                .max_by_key(|&(length, _, cost)| length - cost)
-        });
-        let (pixel, length) = (ahead[0], copy.map_or(1, |(length, ..)| length));
-        phrases.push(match copy {
-            Some((_, code, _)) => Phrase::Copy { length: length as u16, distance_code: code as u32 },
-            None if cache[slot_of(pixel) as usize] == Some(pixel) => Phrase::Cached(slot_of(pixel)),
-            None => Phrase::Literal(pixel),
-        });
-        ahead[..length]
-            .chunk_by(|a, b| a == b)
-            .for_each(|run| cache[slot_of(run[0]) as usize] = Some(run[0]));
-        at += length;
+    let (mut phrases, mut cache) = (Vec::with_capacity(pixels.len() - at), [None; 1 << CACHE_BITS]);
+    let mut matcher = Matcher { pixels, width, last_seen: vec![(0, 0); 1 << HASH_BITS] };
+    while let Some(&pixel) = pixels.get(at) {
+        if let Some((length, code)) = matcher.copy_at(at) {
+            phrases.push(Phrase::Copy { length: length as u16, distance_code: code as u32 });
+            // Most long copies are of one colour, or start with much of it.
+            let copied = &pixels[at..at + length];
+            let distinct = &copied[common_length(copied, &copied[1..])..];
+            distinct.iter().for_each(|&pixel| cache[slot_of(pixel) as usize] = Some(pixel));
+            at += length;
+        } else {
+            let is_cached = cache[slot_of(pixel) as usize].replace(pixel) == Some(pixel);
+            phrases.push(if is_cached { Phrase::Cached(slot_of(pixel)) } else { Phrase::Literal(pixel) });
+            at += 1;
+        }
     }
     phrases
 }
@@ -137,7 +163,10 @@ pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image
     let spell = |phrases: Vec<Phrase>| {
         let mut bits = Bits::default();
         for phrase in phrases {
-            phrase.symbols(|alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]));
+            phrase.symbols(
+                #[inline(always)]
+                |alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]),
+            );
         }
         bits
     };

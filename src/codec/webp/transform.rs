@@ -5,7 +5,9 @@
 
 use rayon::prelude::*;
 
+use crate::base::large;
 use crate::base::raster::{Image, OPAQUE, Pixel};
+use crate::compute::cpu::Isa;
 
 pub(super) const TILE_BITS: u32 = 4;
 const TILE: usize = 1 << TILE_BITS;
@@ -24,119 +26,163 @@ pub(super) struct Transformed {
     pub(super) residuals: Vec<Pixel>,
 }
 
-type Bytes = [u8; 4];
-type Tile = [[Bytes; TILE]; TILE];
+/// One row of a tile, as bytes.
+type RowBytes = [u8; 4 * TILE];
+type Tile = [[Pixel; TILE]; TILE];
 
 pub(super) fn apply(image: &Image) -> Transformed {
-    let width = image.size.width as usize;
-    let mut residuals = vec![0; image.pixels.len()];
+    let (width, isa) = (image.size.width as usize, Isa::best());
+    let mut residuals = large::zeroed(image.pixels.len());
     let bands = residuals.par_chunks_mut(TILE * width).enumerate().map(|(band, rows)| {
-        let tile = |left: usize| {
-            let (predictor, mut tile) = predict(image, left, band * TILE);
-            let mix = unmix(&mut tile);
-            for (row, residuals) in rows.chunks_mut(width).zip(tile) {
-                row[left..].iter_mut().zip(residuals).for_each(|(to, from)| *to = Pixel::from_le_bytes(from));
-            }
-            (Pixel::from(predictor) << 8, mix)
-        };
-        (0..width).step_by(TILE).map(tile).collect::<Vec<_>>()
+        let (tiles, mut choices) = (TileRow::new(image, band * TILE), Vec::new());
+        isa.vectorised(
+            #[inline(always)]
+            || {
+                for left in (0..width).step_by(TILE) {
+                    let (predictor, mut tile) = tiles.predict(left);
+                    choices.push((Pixel::from(predictor) << 8, unmix(&mut tile)));
+                    for (row, residuals) in rows.chunks_mut(width).zip(&tile) {
+                        row[left..].iter_mut().zip(residuals).for_each(|(to, from)| *to = *from);
+                    }
+                }
+            },
+        );
+        choices
     });
     let (predictors, mixes) = bands.flatten_iter().unzip();
     Transformed { predictors, mixes, residuals }
 }
 
-/// Returns the cheapest predictor mode for the tile at (`left`, `top`), and the tile's residuals under it.
-fn predict(image: &Image, left: usize, top: usize) -> (u8, Tile) {
-    let [width, height] = image.size.to_array().map(|side| side as usize);
-    // Tiles that overhang the image repeat its last row and column.
-    let at = |x: usize, y: usize| image.pixels[y.min(height - 1) * width + x.min(width - 1)];
-    let row = |x: usize, y: usize| -> [Pixel; TILE] {
-        image.row(y.min(height - 1) as u32)[x..]
-            .first_chunk()
-            .copied()
-            .unwrap_or_else(|| std::array::from_fn(|step| at(x + step, y)))
-    };
-    let shifted = |y: usize, first: Pixel| {
-        let mut shifted = [first; TILE];
-        shifted[1..].copy_from_slice(&row(left, y)[..TILE - 1]);
-        shifted
-    };
-    // The format always predicts the image's first row from the left, and its first column from above. Giving such a
-    // pixel three equal neighbours, here and in the loop below, makes every predictor do that.
-    let beside = |y: usize, own: usize| match (left, own) {
-        (0, 0) => OPAQUE,
-        (0, _) => at(0, own - 1),
-        _ => at(left - 1, y),
-    };
-    // The tile's pixels, and each pixel's left, upper and upper-left neighbour.
-    let mut planes = [[[0; TILE]; TILE]; 4];
-    for (line, y) in (top..top + TILE).enumerate() {
-        let west = shifted(y, beside(y, y));
-        let (north, corner) =
-            if y == 0 { (west, west) } else { (row(left, y - 1), shifted(y - 1, beside(y - 1, y))) };
-        planes.iter_mut().zip([row(left, y), west, north, corner]).for_each(|(plane, row)| plane[line] = row);
-    }
-    if planes[0] == planes[1] {
-        return (LEFT, Tile::default());
+/// One row of tiles, with a row of pixels above it and a column on its left. Where those or a tile pass the image's
+/// edge, they repeat it.
+struct TileRow {
+    pixels: Vec<Pixel>,
+    stride: usize,
+    is_first: bool,
+}
+
+impl TileRow {
+    fn new(image: &Image, top: usize) -> TileRow {
+        let stride = 1 + (image.size.width as usize).next_multiple_of(TILE);
+        let mut pixels = Vec::with_capacity((1 + TILE) * stride);
+        for line in 0..=TILE {
+            let row = image.row(((top + line).saturating_sub(1) as u32).min(image.size.height - 1));
+            pixels.push(row[0]);
+            pixels.extend_from_slice(row);
+            pixels.resize((line + 1) * stride, row[row.len() - 1]);
+        }
+        TileRow { pixels, stride, is_first: top == 0 }
     }
 
-    let [own, west, north, corner] = bytemuck::cast_ref::<_, [[u8; 4 * TILE * TILE]; 4]>(&planes);
-    let gradient = std::array::from_fn(|i| {
-        (i16::from(west[i]) + i16::from(north[i]) - i16::from(corner[i])).clamp(0, 255) as u8
-    });
-    // For `SELECT`: the Manhattan distance, over the four channels, from each `side` pixel to the upper-left one.
-    let distances = |side: &[u8; 4 * TILE * TILE]| -> [u32; TILE * TILE] {
-        let apart: [u32; TILE * TILE] =
-            bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| side[i].abs_diff(corner[i])));
-        apart
-            .map(|bytes| (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff))
-            .map(|pairs| (pairs & 0xffff) + (pairs >> 16))
-    };
-    let (across, down) = (distances(north), distances(west));
-    let [_, lefts, aboves, _] = planes.each_ref().map(|plane| plane.as_flattened());
-    let select: [Pixel; TILE * TILE] =
-        std::array::from_fn(|i| if across[i] < down[i] { lefts[i] } else { aboves[i] });
+    /// A row of a tile, and the left, upper and upper-left neighbours of its pixels.
+    #[inline(always)]
+    fn around(&self, left: usize, line: usize) -> [&RowBytes; 4] {
+        let row = |x: usize, y: usize| -> &RowBytes {
+            bytemuck::cast_ref(
+                self.pixels[y * self.stride + x..].first_chunk::<TILE>().expect("it is padded"),
+            )
+        };
+        [row(left + 1, line + 1), row(left, line + 1), row(left + 1, line), row(left, line)]
+    }
 
-    let guesses =
-        [(LEFT, west), (ABOVE, north), (SELECT, bytemuck::cast_ref(&select)), (GRADIENT, &gradient)];
-    let (predictor, guess) =
-        guesses.into_iter().min_by_key(|&(_, guess)| cost(own, guess)).expect("there are predictors");
-    (
-        predictor,
-        bytemuck::cast(std::array::from_fn::<_, { 4 * TILE * TILE }, _>(|i| own[i].wrapping_sub(guess[i]))),
-    )
+    /// Returns the cheapest predictor mode for a tile, and the tile's residuals under it.
+    #[inline(always)]
+    fn predict(&self, left: usize) -> (u8, Tile) {
+        let mut costs = [(0, LEFT), (0, ABOVE), (0, SELECT), (0, GRADIENT)];
+        // Every second row tells nearly as much as all of them.
+        for line in (1..TILE).step_by(2) {
+            let around @ [own, west, ..] = self.around(left, line);
+            if own != west || costs[0].0 > 0 {
+                for (total, predictor) in &mut costs {
+                    *total += cost(own, &guess(*predictor, around));
+                }
+            }
+        }
+        let ((_, predictor), mut tile) =
+            (costs[0].min(costs[1]).min(costs[2]).min(costs[3]), Tile::default());
+        for (line, residuals) in tile.iter_mut().enumerate() {
+            let around @ [own, west, north, _] = self.around(left, line);
+            // The format always predicts the image's first row from the left, and its first column from above.
+            let is_first_row = self.is_first && line == 0;
+            let mut guess = if is_first_row { *west } else { guess(predictor, around) };
+            if left == 0 {
+                let opaque = OPAQUE.to_le_bytes();
+                guess[..4].copy_from_slice(if is_first_row { &opaque } else { &north[..4] });
+            }
+            for (i, residual) in bytemuck::cast_mut::<_, RowBytes>(residuals).iter_mut().enumerate() {
+                *residual = own[i].wrapping_sub(guess[i]);
+            }
+        }
+        (predictor, tile)
+    }
+}
+
+#[inline(always)]
+fn guess(predictor: u8, [_, west, north, corner]: [&RowBytes; 4]) -> RowBytes {
+    let mut guess = if predictor == ABOVE { *north } else { *west };
+    if predictor == GRADIENT {
+        for (i, byte) in guess.iter_mut().enumerate() {
+            // The sum `west + north - corner`, clamped. One of the two differences is zero.
+            let (rise, fall) = (north[i].saturating_sub(corner[i]), corner[i].saturating_sub(north[i]));
+            *byte = west[i].saturating_add(rise).saturating_sub(fall);
+        }
+    } else if predictor == SELECT {
+        let (across, down) = (distances(north, corner), distances(west, corner));
+        let [mut chosen, above]: [[Pixel; TILE]; 2] = bytemuck::cast([*west, *north]);
+        for (i, pixel) in chosen.iter_mut().enumerate() {
+            *pixel = if across[i] < down[i] { *pixel } else { above[i] };
+        }
+        guess = bytemuck::cast(chosen);
+    }
+    guess
+}
+
+/// For each pixel, the Manhattan distance over its four channels.
+#[inline(always)]
+fn distances(a: &RowBytes, b: &RowBytes) -> [u32; TILE] {
+    let mut apart = *a;
+    apart.iter_mut().zip(b).for_each(|(a, &b)| *a = a.abs_diff(b));
+    let mut sums: [u32; TILE] = bytemuck::cast(apart);
+    for sum in &mut sums {
+        let pairs = (*sum & 0x00ff_00ff) + (*sum >> 8 & 0x00ff_00ff);
+        *sum = (pairs & 0xffff) + (pairs >> 16);
+    }
+    sums
 }
 
 /// A rough measure of the bits that the residuals will take. Like a logarithm, it rises fastest for small errors.
-fn cost(own: &[u8], guess: &[u8]) -> u16 {
+#[inline(always)]
+fn cost(own: &RowBytes, guess: &RowBytes) -> u32 {
     let of_miss = |miss: u8| 3 * miss.min(1) + miss.min(4) + miss.min(48) / 4;
-    own.iter().zip(guess).map(|(&own, &guess)| u16::from(of_miss(own.abs_diff(guess)))).sum()
+    own.iter().zip(guess).map(|(&own, &guess)| u32::from(of_miss(own.abs_diff(guess)))).sum()
 }
 
 /// Chooses a tile's colour transform and applies it. Returns its three factors, in 32nds, packed as the format stores
 /// them.
+#[inline(always)]
 fn unmix(tile: &mut Tile) -> Pixel {
-    if *tile == Tile::default() {
+    let pixels = tile.as_flattened_mut();
+    if pixels.iter().fold(0, |any, pixel| any | pixel) == 0 {
         return 0;
     }
-    // Large residuals are capped so that a few edges do not decide for the whole tile.
-    let plane = |channel: usize| -> [i16; TILE * TILE] {
-        std::array::from_fn(|i| i16::from(tile.as_flattened()[i][channel] as i8).clamp(-4, 4))
-    };
-    let dot = |a: &[i16], b: &[i16]| f32::from(a.iter().zip(b).map(|(a, b)| a * b).sum::<i16>());
-    let [red, green, blue] = [0, 1, 2].map(plane);
-    let [rr, gg, rg, rb, gb] =
-        [(&red, &red), (&green, &green), (&red, &green), (&red, &blue), (&green, &blue)]
-            .map(|(a, b)| dot(a, b));
+    let [mut rr, mut gg, mut rg, mut rb, mut gb] = [0; 5];
+    for &pixel in &*pixels {
+        // Large residuals are capped so that a few edges do not decide for the whole tile.
+        let capped = |low: u32| ((pixel << (24 - low)) as i32 >> 24).clamp(-4, 4);
+        let (red, green, blue) = (capped(0), capped(8), capped(16));
+        (rr, gg) = (rr + red * red, gg + green * green);
+        (rg, rb, gb) = (rg + red * green, rb + red * blue, gb + green * blue);
+    }
     // Each least-squares slope is snapped to 0 or 1. A factor of 1 cancels equal channels exactly, which saves more
     // than a close fit does.
-    let factor = |ratio: f32| if ratio > 0.6 { 32i8 } else { 0 };
-    let (red_from_green, blue_from_green) = (factor(rg / gg), factor(gb / gg));
-    let blue_from_red = if blue_from_green == 0 { factor(rb / rr) } else { 0 };
-    let part = |factor: i8, of: u8| ((i16::from(factor) * i16::from(of as i8)) >> 5) as u8;
-    for [red, green, blue, _] in tile.as_flattened_mut() {
-        *blue = blue.wrapping_sub(part(blue_from_green, *green)).wrapping_sub(part(blue_from_red, *red));
-        *red = red.wrapping_sub(part(red_from_green, *green));
+    let mask = |shared: i32, own: i32| if 5 * shared > 3 * own { 0xff } else { 0 };
+    let (red_from_green, blue_from_green) = (mask(rg, gg), mask(gb, gg));
+    let blue_from_red = mask(rb, rr) & !blue_from_green;
+    for pixel in pixels {
+        let (red, green, blue) = (*pixel, *pixel >> 8, *pixel >> 16);
+        let blue = blue.wrapping_sub(green & blue_from_green | red & blue_from_red);
+        let red = red.wrapping_sub(green & red_from_green);
+        *pixel = *pixel & 0xff00_ff00 | (blue & 0xff) << 16 | red & 0xff;
     }
-    Pixel::from_le_bytes([blue_from_red, blue_from_green, red_from_green, 0].map(|factor| factor as u8))
+    (blue_from_red | blue_from_green << 8 | red_from_green << 16) & 0x0020_2020
 }

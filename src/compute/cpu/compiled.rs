@@ -7,6 +7,7 @@
 //! lower/mod.rs, lower/loops.rs    naga IR to SSA, which builder.rs splits into a prelude and lane code
 //! optimise.rs                     dead code removal and fused multiply-adds
 //! prelude.rs                      the prelude to scalar code that writes a table
+//! schedule.rs                     an order of the lane code that keeps few values live
 //! allocate.rs                     the lane code to a flat program over slots
 //! jit/translate.rs                the program to machine code; without a JIT, vm.rs interprets the program
 //! ```
@@ -34,7 +35,7 @@ use super::prelude::Prelude;
 use super::program::Program;
 use super::ssa::{Memory, Supplied};
 use super::vm::{self, CacheLine};
-use super::{allocate, jit, lower, optimise};
+use super::{allocate, jit, lower, optimise, schedule};
 use crate::compute::kernel::{Kernel, on_deep_stack};
 
 /// Fewer pixels than this are not worth handing to another thread.
@@ -80,6 +81,10 @@ impl Variant {
         on_deep_stack(kernel.source_bytes, || {
             let mut ssa = lower::lower(kernel, tables);
             optimise::optimise(&mut ssa);
+            // A block search has so many live values that no order keeps them in registers.
+            if !kernel.is_unrolled {
+                schedule::schedule(&mut ssa);
+            }
             let (prelude, layout) = Prelude::compile(&ssa);
             let program = allocate::allocate(&ssa, &layout);
             // The VM takes over if the system refuses executable memory.

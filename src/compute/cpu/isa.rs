@@ -28,6 +28,10 @@ impl Isa {
         levels.into_iter().filter_map(|(level, present)| present.then_some(Isa(level))).collect()
     }
 
+    pub(crate) fn best() -> Isa {
+        Isa::available().pop().expect("the baseline is always there")
+    }
+
     pub(crate) fn level(self) -> Level {
         self.0
     }
@@ -49,7 +53,7 @@ impl Isa {
         target_arch = "x86_64",
         expect(unsafe_code, reason = "calls code built for optional instructions")
     )]
-    pub(super) fn vectorised(self, work: impl FnOnce()) {
+    pub(crate) fn vectorised(self, work: impl FnOnce()) {
         #[cfg(target_arch = "x86_64")]
         {
             #[target_feature(enable = "avx2,fma")]

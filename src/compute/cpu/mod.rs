@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! naga IR -> lower -> ssa -> optimise -+-> prelude               scalar, once for each slice of the grid
-//!                                      +-> allocate -> program -> vm or jit
+//!                                      +-> schedule -> allocate -> program -> vm or jit
 //! ```
 
 mod allocate;
@@ -28,10 +28,13 @@ mod op;
 mod optimise;
 mod prelude;
 mod program;
+mod schedule;
 mod session;
 mod simplify;
+mod spares;
 mod ssa;
 mod vm;
 
 pub(crate) use self::executor::Executor;
+pub(crate) use self::isa::Isa;
 pub(crate) use self::session::{Cpu, CpuSession};

@@ -6,7 +6,7 @@
 //! loop that computes nothing useful disappears. Marking repeats until it finds nothing new, because a `set` at the
 //! bottom of a loop feeds the `get` at the top.
 //!
-//! Fusing rewrites an add in place, and the second round of removal drops the multiply. In the example loop of
+//! Fusing rewrites an add in place, and a second sweep drops the multiply. In the example loop of
 //! `ssa.rs`:
 //!
 //! ```text
@@ -20,9 +20,10 @@ use super::op::Op;
 use super::ssa::{Carrier, Inst, Ssa, Statement, TableId, Value, walk};
 
 pub(super) fn optimise(ssa: &mut Ssa) {
-    remove_dead_code(ssa);
-    fuse_multiplies(ssa);
-    remove_dead_code(ssa);
+    let mut live = Live::find(ssa);
+    live.remove_the_rest(ssa);
+    fuse_multiplies(ssa, &mut live);
+    live.remove_the_rest(ssa);
 }
 
 /// Everything that some store depends on.
@@ -34,6 +35,24 @@ struct Live {
 }
 
 impl Live {
+    fn find(ssa: &Ssa) -> Live {
+        let values = vec![false; ssa.definitions.len()];
+        let mut live = Live { values, carriers: FxHashSet::default(), tables: FxHashSet::default() };
+        loop {
+            let before = live.size();
+            live.mark(ssa, &ssa.lane_code, false);
+            live.mark(ssa, &ssa.prelude, true);
+            if live.size() == before {
+                return live;
+            }
+        }
+    }
+
+    fn remove_the_rest(&self, ssa: &mut Ssa) {
+        self.sweep(&mut ssa.lane_code, false);
+        self.sweep(&mut ssa.prelude, true);
+    }
+
     fn size(&self) -> usize {
         self.values.iter().filter(|&&is_live| is_live).count() + self.carriers.len() + self.tables.len()
     }
@@ -99,31 +118,19 @@ impl Live {
     }
 }
 
-fn remove_dead_code(ssa: &mut Ssa) {
-    let values = vec![false; ssa.definitions.len()];
-    let mut live = Live { values, carriers: FxHashSet::default(), tables: FxHashSet::default() };
-    loop {
-        let before = live.size();
-        live.mark(ssa, &ssa.lane_code, false);
-        live.mark(ssa, &ssa.prelude, true);
-        if live.size() == before {
-            break;
-        }
-    }
-    live.sweep(&mut ssa.lane_code, false);
-    live.sweep(&mut ssa.prelude, true);
-}
-
 /// Fusing is decided here, once, so that every executor rounds alike. A product with other uses is not fused:
 /// `x * k - floor(x * k)` must subtract from the same rounded number that it floored. Nor is a uniform product
 /// fused into a varying add, which would move the multiply into the lane code.
-fn fuse_multiplies(ssa: &mut Ssa) {
+fn fuse_multiplies(ssa: &mut Ssa, live: &mut Live) {
     let mut uses = vec![0u32; ssa.definitions.len()];
     for block in [&ssa.prelude, &ssa.lane_code] {
         walk(block, &mut |statement| ssa.operands(statement).for_each(|value| uses[value.0 as usize] += 1));
     }
     for index in 0..ssa.definitions.len() {
         let definition = ssa.definitions[index];
+        if !live.values[index] {
+            continue;
+        }
         let Inst::Pure(op @ (Op::FAdd | Op::FSub), [left, right, _]) = definition.inst else { continue };
         let factors = |value: Value| match ssa[value].inst {
             Inst::Pure(Op::FMul, [a, b, _])
@@ -133,12 +140,14 @@ fn fuse_multiplies(ssa: &mut Ssa) {
             }
             _ => None,
         };
-        ssa.definitions[index].inst = match (op, factors(left), factors(right)) {
-            (Op::FAdd, _, Some((a, b))) => Inst::Pure(Op::MulAdd, [a, b, left]),
-            (Op::FAdd, Some((a, b)), _) => Inst::Pure(Op::MulAdd, [a, b, right]),
-            (_, _, Some((a, b))) => Inst::Pure(Op::NegMulAdd, [a, b, left]),
-            (_, Some((a, b)), _) => Inst::Pure(Op::MulSub, [a, b, right]),
+        let (fused, (a, b), product, addend) = match (op, factors(left), factors(right)) {
+            (Op::FAdd, _, Some(factors)) => (Op::MulAdd, factors, right, left),
+            (Op::FAdd, Some(factors), _) => (Op::MulAdd, factors, left, right),
+            (_, _, Some(factors)) => (Op::NegMulAdd, factors, right, left),
+            (_, Some(factors), _) => (Op::MulSub, factors, left, right),
             _ => continue,
         };
+        ssa.definitions[index].inst = Inst::Pure(fused, [a, b, addend]);
+        live.values[product.0 as usize] = false;
     }
 }

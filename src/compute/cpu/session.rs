@@ -1,11 +1,11 @@
 //! Runs plans on the CPU. Each dispatch runs to its end at once, spread over the threads.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::compiled::CompiledKernel;
 use super::executor::Executor;
 use super::memory::View;
+use super::spares::{BufferWords, Spares};
 use crate::compute::buffer::{Allocations, BufferId};
 use crate::compute::kernel::{Kernel, KernelCache};
 use crate::compute::plan::{Dispatch, Plan};
@@ -14,15 +14,20 @@ use crate::compute::plan::{Dispatch, Plan};
 pub(crate) struct Cpu {
     pub(crate) executor: Executor,
     compiled: KernelCache<CompiledKernel>,
+    spares: Spares,
 }
 
 impl Cpu {
     pub(crate) fn new(executor: Executor) -> Self {
-        Cpu { executor, compiled: KernelCache::default() }
+        Cpu { executor, compiled: KernelCache::default(), spares: Spares::default() }
     }
 
     fn compiled(&self, kernel: &Kernel) -> Arc<CompiledKernel> {
         self.compiled.get(kernel, || CompiledKernel::new(kernel, self.executor))
+    }
+
+    pub(crate) fn free_spare_memory(&self) {
+        self.spares.clear();
     }
 
     /// Compiles a kernel now, unless another thread has begun to.
@@ -35,11 +40,7 @@ impl Cpu {
 
 pub(crate) struct CpuSession<'a> {
     cpu: &'a Cpu,
-    buffers: Allocations<Cow<'a, [u32]>>,
-}
-
-fn zeroes<'a>(words: usize) -> Cow<'a, [u32]> {
-    Cow::Owned(vec![0; words])
+    buffers: Allocations<BufferWords<'a>>,
 }
 
 impl<'a> CpuSession<'a> {
@@ -49,7 +50,7 @@ impl<'a> CpuSession<'a> {
 
     pub(in crate::compute) fn run(&mut self, plan: Plan<'a>) {
         for (buffer, words) in plan.uploads {
-            self.buffers.ensure(&buffer, |_| words);
+            self.buffers.ensure(&buffer, |_| words.into());
         }
         for dispatch in plan.dispatches {
             self.dispatch(dispatch);
@@ -59,12 +60,12 @@ impl<'a> CpuSession<'a> {
 
     fn dispatch(&mut self, Dispatch { kernel, grid, arguments }: Dispatch) {
         for binding in &arguments.bindings {
-            self.buffers.ensure(&binding.buffer, zeroes);
+            self.buffers.ensure(&binding.buffer, |count| self.cpu.spares.zeroes(count));
         }
         // The views are in the order of their `@binding` numbers. The placeholders are all replaced below.
         let mut views = vec![View::shared(&grid); 2 + arguments.bindings.len()];
         views[1] = View::shared(&arguments.uniform);
-        for (buffer, words) in self.buffers.iter_mut() {
+        for (buffer, BufferWords { words, .. }) in self.buffers.iter_mut() {
             let Some(first) = arguments.bindings.iter().find(|binding| binding.buffer == *buffer) else {
                 continue;
             };
@@ -77,8 +78,8 @@ impl<'a> CpuSession<'a> {
 
     pub(in crate::compute) fn read(&mut self, buffers: &[BufferId]) -> Vec<&[u32]> {
         for buffer in buffers {
-            self.buffers.ensure(buffer, zeroes);
+            self.buffers.ensure(buffer, |count| self.cpu.spares.zeroes(count));
         }
-        buffers.iter().map(|buffer| &self.buffers.get(buffer)[..]).collect()
+        buffers.iter().map(|buffer| &self.buffers.get(buffer).words[..]).collect()
     }
 }

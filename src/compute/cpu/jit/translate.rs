@@ -1,6 +1,6 @@
 //! Walks a program's steps, finding each operand and laying out the control flow.
 //!
-//! This is the example loop of `allocate.rs`, with AVX2. `rdi` points at the slots, `rsi` at the table, and `rbx` at
+//! This is the example loop of `allocate.rs`, with AVX2. `rdi` points among the slots, `rsi` at the table, and `rbx` at
 //! the loop's current row. Instructions marked `*` are emitted once for each part of the tile.
 //!
 //! ```text
@@ -33,6 +33,8 @@
 //!
 //! No slot is in a register at the top of a loop or just after it, and every exit first spills what is live after
 //! the loop. So all the paths that meet at those two points agree on where each slot is.
+
+use smallvec::SmallVec;
 
 use super::assembler::{Assembled, Assembler, Jump, Location, TEMPORARIES, UniformWord, Vector};
 use super::registers::{Registers, Snapshot};
@@ -79,7 +81,7 @@ fn uniform(operand: Operand) -> Option<UniformWord> {
 impl<A: Assembler> Translator<A> {
     /// `now` is the index of the step.
     fn step(&mut self, now: u32, step: &Step) {
-        let operands: Vec<Operand> = step.operands().collect();
+        let operands: SmallVec<[Operand; 3]> = step.operands().collect();
         match *step {
             Step::Pure { op, to, .. } => {
                 self.compute(now, to, &operands, |asm, to, from| asm.operate(op, to, from))

@@ -14,7 +14,8 @@
 //!
 //! To lower the body, we must know which variables change between iterations and which of those stay uniform, but
 //! only lowering the body shows that. So the first attempt makes the strongest [`Assumptions`], and an attempt that
-//! contradicts its assumptions is discarded and repeated with weaker ones.
+//! contradicts its assumptions is discarded and repeated with weaker ones. `foresight.rs` gives the largest
+//! kernels a better first guess.
 //!
 //! ```text
 //! var sum = 0.0;
@@ -119,21 +120,16 @@ impl<'a> Lowering<'a> {
         // assumptions keeps the retries from multiplying with depth.
         let known = self.loop_assumptions.remove(&self.path);
         if known.is_some() || !self.unroll(parts) {
-            let mut assumed = known.unwrap_or_else(|| Assumptions {
-                carried: vec![Variability::Constant; outer_variables],
-                divergent: false,
-                tabled: self.tables,
+            let mut assumed = known.unwrap_or_else(|| {
+                let mut carried = vec![Variability::Constant; outer_variables];
+                if self.kernel.is_unrolled {
+                    self.foresee(parts, &mut carried);
+                }
+                Assumptions { carried, divergent: false, tabled: self.tables }
             });
             assumed.tabled &= self.b.table_depth() < MAX_TABLE_DEPTH;
-            // Inside another attempt one try will do, as the outermost then tries the whole nest again. An unrolled
-            // kernel is costly to lower, and is lowered half as often this way.
-            let is_inner = self.kernel.is_unrolled && self.open_attempts > 0;
             while let Err(weaker) = self.attempt(parts, &assumed) {
                 assumed = weaker;
-                if is_inner {
-                    self.stand_in_for_loop(&assumed);
-                    break;
-                }
             }
             self.loop_assumptions.insert(self.path.clone(), assumed);
         }
@@ -142,19 +138,6 @@ impl<'a> Lowering<'a> {
         self.variables.truncate(outer_variables);
         if let Some((variable, earlier)) = self.iterations.zip(earlier) {
             self.variables[variable].value = self.b.iadd(self.variables[variable].value, earlier);
-        }
-    }
-
-    /// Gives the variables that a loop changes new values of the right variability, so that the attempt around it can
-    /// go on learning.
-    fn stand_in_for_loop(&mut self, assumed: &Assumptions) {
-        self.is_provisional = true;
-        let least =
-            if assumed.divergent || !assumed.tabled { Variability::Varying } else { Variability::Uniform };
-        for (variable, &carried) in self.variables.iter_mut().zip(&assumed.carried) {
-            if carried != Variability::Constant {
-                variable.value = self.b.get(variable.carrier, carried.max(least));
-            }
         }
     }
 
@@ -235,12 +218,10 @@ impl<'a> Lowering<'a> {
         let (before, outer_mask, varying) = (self.variables.clone(), self.mask, self.b.varying);
         // This block holds the `set`s that come before the loop, so that a failed attempt can drop them too.
         self.b.open(BlockKind::Plain);
-        let (mut attempt, was_provisional) = (self.enter(assumed), std::mem::take(&mut self.is_provisional));
-        self.open_attempts += 1;
+        let mut attempt = self.enter(assumed);
         self.iteration(parts, |this, leaving| this.leave(&mut attempt, leaving));
         self.carry(&mut attempt);
-        (self.mask, self.open_attempts) = (outer_mask, self.open_attempts - 1);
-        let is_provisional = std::mem::replace(&mut self.is_provisional, was_provisional);
+        self.mask = outer_mask;
 
         let Attempt { mut seen, has_uniform_exit, carriers, alive, .. } = attempt;
         // Judged only once the rest has settled: while a counter is assumed not to change, its exit test may fold
@@ -249,7 +230,7 @@ impl<'a> Lowering<'a> {
             seen.tabled &= has_uniform_exit;
         }
         // A failure discards two blocks: the loop, and the plain block around it.
-        if seen != *assumed || is_provisional {
+        if seen != *assumed {
             self.b.discard();
             self.b.discard();
             (self.variables, self.b.varying) = (before, varying);
@@ -263,13 +244,8 @@ impl<'a> Lowering<'a> {
         self.variables.iter_mut().for_each(|variable| variable.stored = None);
         // The lanes that were still in the loop at a uniform exit. All others take the values saved as they left.
         let stayed = (assumed.divergent && has_uniform_exit).then(|| self.b.get(alive, Variability::Varying));
-        for Carried { variable, uniform, left } in carriers {
-            match assumed.carried[variable] {
-                Variability::Uniform if assumed.tabled => {
-                    self.variables[variable].value = self.b.get(uniform, Variability::Uniform)
-                }
-                _ => self.reload(variable),
-            }
+        for carried @ Carried { variable, left, .. } in carriers {
+            self.read_back(carried, assumed);
             if assumed.divergent {
                 let left = self.b.get(left, Variability::Varying);
                 let last = self.variables[variable].value;
@@ -311,14 +287,7 @@ impl<'a> Lowering<'a> {
         self.b.open(if assumed.tabled { BlockKind::TabledLoop } else { BlockKind::Loop });
         // An earlier iteration may have written any carrier.
         self.variables.iter_mut().for_each(|variable| variable.stored = None);
-        for &Carried { variable, uniform, .. } in &attempt.carriers {
-            match assumed.carried[variable] {
-                Variability::Uniform if assumed.tabled => {
-                    self.variables[variable].value = self.b.get(uniform, Variability::Uniform)
-                }
-                _ => self.reload(variable),
-            }
-        }
+        attempt.carriers.iter().for_each(|&carried| self.read_back(carried, assumed));
         // A lane that has returned is no longer in the loop.
         let returned = self.current_call().jumps.returned;
         self.set_flag(returned, false);
@@ -335,6 +304,15 @@ impl<'a> Lowering<'a> {
             self.b.exit(ExitWhen::AnyLane, runaway);
         }
         attempt
+    }
+
+    fn read_back(&mut self, Carried { variable, uniform, .. }: Carried, assumed: &Assumptions) {
+        match assumed.carried[variable] {
+            Variability::Uniform if assumed.tabled => {
+                self.variables[variable].value = self.b.get(uniform, Variability::Uniform)
+            }
+            _ => self.reload(variable),
+        }
     }
 
     /// Weakens `attempt.seen` for every variable that has changed since the iteration began.

@@ -25,6 +25,7 @@ mod builtin;
 mod calls;
 mod expression;
 mod flow;
+mod foresight;
 mod loops;
 mod operator;
 mod place;
@@ -66,8 +67,6 @@ pub(super) fn lower(kernel: &Kernel, tables: bool) -> Ssa {
         iterations: None,
         scratch_top: 0,
         scratch_words: 0,
-        open_attempts: 0,
-        is_provisional: false,
         path: Vec::new(),
         loop_assumptions: FxHashMap::default(),
     };

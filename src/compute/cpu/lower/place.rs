@@ -39,7 +39,7 @@ impl Lowering<'_> {
     }
 
     /// The type that an expression points at, or its own type if it is not a pointer.
-    fn pointee(&mut self, expression: Handle<Expression>) -> TypeInner {
+    pub(super) fn pointee(&mut self, expression: Handle<Expression>) -> TypeInner {
         let ty = self.type_of(expression);
         match ty.pointer_base_type() {
             Some(base) => base.inner_with(&self.module.types).clone(),

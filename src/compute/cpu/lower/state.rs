@@ -95,10 +95,6 @@ pub(super) struct Lowering<'a> {
     pub(super) scratch_top: u32,
     /// The highest that `scratch_top` has been.
     pub(super) scratch_words: u32,
-    /// How many loops are being attempted around the current statement.
-    pub(super) open_attempts: u32,
-    /// Whether a loop inside the current attempt has contradicted its assumptions, so that the code is wrong.
-    pub(super) is_provisional: bool,
     /// The addresses of the enclosing call and loop statements, which identify one inlined copy of a loop.
     pub(super) path: Vec<usize>,
     /// The assumptions that each loop settled on, by `path`.

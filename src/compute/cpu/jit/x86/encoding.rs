@@ -6,8 +6,13 @@ use rustc_hash::FxHashMap;
 use crate::compute::cpu::jit::assembler::{Assembled, Assembler, Jump, Location, Vector};
 use crate::compute::cpu::prelude::{MAX_TABLE_DEPTH, RowWord};
 
-// These three, and `ROWS[0]`, hold the arguments of the generated function throughout.
-pub(super) const SLOTS: Register = Register::RDI;
+/// Each points at the middle of a *window* of the slots, and the last serves all that follow too. A large kernel runs
+/// as fast as its code can be fetched, and a slot in a window takes three bytes fewer to name. The first arrives as the
+/// address of the first slot.
+pub(super) const SLOTS: [Register; 2] = [Register::RDI, Register::RBP];
+/// How far a displacement of one byte reaches with AVX-512, each way.
+pub(super) const REACH: usize = 128 * 64;
+// These two, and `ROWS[0]`, hold the arguments of the generated function throughout.
 pub(super) const MEMORIES: Register = Register::RDX;
 const POOL: Register = Register::RCX;
 /// The address of the current table row at each depth. The first is the root row, and so the table itself. The

@@ -7,7 +7,7 @@ mod encoding;
 use iced_x86::Code::*;
 use iced_x86::{Instruction, MemoryOperand, Register};
 
-use self::encoding::{BROADCAST, ROWS, SLOTS, STORE, X86, X86Location, at, table_word, word};
+use self::encoding::{BROADCAST, REACH, ROWS, SLOTS, STORE, X86, X86Location, at, table_word, word};
 use super::assembler::{Assembled, Assembler, Jump, Location, TEMPORARIES, UniformWord, Vector};
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::prelude::RowWord;
@@ -29,8 +29,20 @@ pub(super) fn assembler(program: &Program, wide: bool) -> impl Assembler + use<>
     let entry = asm.jump(Jmp_rel32_64);
     asm.scatter_routine();
     asm.land(entry);
-    ROWS[1..].iter().for_each(|&row| asm.emit(Instruction::with1(Push_r64, row)));
+    callee_saved().for_each(|saved| asm.emit(Instruction::with1(Push_r64, saved)));
+    for (window, &base) in SLOTS.iter().enumerate().rev() {
+        asm.emit(Instruction::with2(Lea_r64_m, base, at(SLOTS[0], middle_of(window))));
+    }
     asm
+}
+
+fn callee_saved() -> impl DoubleEndedIterator<Item = Register> {
+    ROWS[1..].iter().chain(&SLOTS[1..]).copied()
+}
+
+/// In bytes from the first slot.
+fn middle_of(window: usize) -> usize {
+    (2 * window + 1) * REACH
 }
 
 impl X86 {
@@ -59,7 +71,9 @@ impl Assembler for X86 {
     }
 
     fn slot(&self, slot: u32, part: u32) -> MemoryOperand {
-        at(SLOTS, ((slot * self.parts + part) * self.lanes() * 4) as usize)
+        let offset = ((slot * self.parts + part) * self.lanes() * 4) as usize;
+        let window = (offset / (2 * REACH)).min(SLOTS.len() - 1);
+        MemoryOperand::with_base_displ_size(SLOTS[window], offset as i64 - middle_of(window) as i64, 1)
     }
 
     fn copy(&mut self, to: Vector, from: X86Location) {
@@ -129,7 +143,7 @@ impl Assembler for X86 {
     }
 
     fn finish(mut self) -> Option<Assembled> {
-        ROWS[1..].iter().rev().for_each(|&row| self.emit(Instruction::with1(Pop_r64, row)));
+        callee_saved().rev().for_each(|saved| self.emit(Instruction::with1(Pop_r64, saved)));
         self.emit(Ok(Instruction::with(VEX_Vzeroupper)));
         self.emit(Ok(Instruction::with(Retnq)));
         Some(self.link())
