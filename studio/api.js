@@ -8,7 +8,7 @@
  * @typedef {"float" | "int" | "bool" | "color"} Element
  * @typedef {{name: string, description: string, type: Element | "list", size: number, default: unknown,
  *   range: number[] | null, form?: "gradient" | "curve" | "array", count?: number, element?: Element}} Parameter
- * @typedef {{seed?: number, simulated?: boolean, simulation?: object, readsInputs?: boolean, description: string,
+ * @typedef {{seed?: number, simulation?: object, readsInputs?: boolean, description: string,
  *   parameters: Parameter[]}} Layer Or a filter.
  * @typedef {{name: string, key: string, frames: number, frame: number[]}} Brief A sprite or a variant, in short.
  * @typedef {{name: string, key: string, override?: string | null, durations: number[], settings: object,
@@ -96,7 +96,7 @@ export const clip = (edits, clip) => request("clip", { edits, clip });
 export const changes = (since) => request(`changes?since=${since}`);
 /** @type {(words: string, filters: boolean) => Promise<{results: {id: string, description: string}[]}>} */
 export const find = (words, filters) => request("find", { words, filters });
-/** @type {(edits: Edit[], words: string) => Promise<{files: File[], more: number}>} */
+/** @type {(edits: Edit[], words: string) => Promise<{files: File[], unlisted: number}>} */
 export const files = (edits, words) => request("files", { edits, words });
 /** @type {(edits: Edit[], path: string) => Promise<{nodes?: {name: string}[], animations?: {name: string}[], tags?: string[]}>} */
 export const inspect = (edits, path) => request("inspect", { edits, path });
@@ -120,7 +120,7 @@ export const shader = (effect) => request("shader", { effect });
 export const checkShader = (path, text) => request("shader/check", { path, text });
 /** @type {(path: string, text: string, revision: string | null) => Promise<{revision: string}>} Null makes a file. */
 export const saveShader = (path, text, revision) => request("shader/save", { path, text, revision });
-/** @type {() => Promise<{names: {name: string, signature: string, doc: string}[]}>} */
+/** @type {() => Promise<{names: {name: string, signature: string, description: string}[]}>} */
 export const library = () => request("library");
 
 // A request overtakes older ones on its channel, and two tabs must not cancel each other's.
@@ -144,7 +144,7 @@ export async function* frames(query, signal) {
     const header = JSON.parse(
       new TextDecoder().decode(await take(new DataView(length.buffer).getUint32(0, true))),
     );
-    if (header.error) throw new Failure(400, header.error);
+    if (header.errors) throw new Failure(400, header.errors);
     const { key, problems, coarse, motionScale, motionFlip } = header;
     const shared = { coarse, motionScale, motionFlip, premultiplied: header.alpha === "premultiplied" };
     const frames = header.frames.map((frame) => ({ ...shared, ...frame, maps: {} }));

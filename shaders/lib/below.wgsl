@@ -72,13 +72,13 @@ fn fx_blur_weight(distance: f32, radius: f32) -> f32 {
 
 /// A weighted mean of samples, in which a clear one adds no colour. Start from `var mean: fx_Mean;`.
 struct fx_Mean {
-    sum: Sample,
-    weight: f32,
+    fx__sum: Sample,
+    fx__weight: f32,
 }
 
 /// The mean with one more sample in it.
 fn fx_mean_with(mean: fx_Mean, s: Sample, weight: f32) -> fx_Mean {
-    var sum = mean.sum;
+    var sum = mean.fx__sum;
     let cover = s.alpha * weight;
     sum.color += s.color * cover;
     sum.alpha += cover;
@@ -87,15 +87,15 @@ fn fx_mean_with(mean: fx_Mean, s: Sample, weight: f32) -> fx_Mean {
     sum.roughness += s.roughness * cover;
     sum.metallic += s.metallic * cover;
     sum.occlusion += s.occlusion * cover;
-    return fx_Mean(sum, mean.weight + weight);
+    return fx_Mean(sum, mean.fx__weight + weight);
 }
 
 /// What the mean comes to.
 fn fx_mean_of(mean: fx_Mean) -> Sample {
-    let sum = mean.sum;
+    let sum = mean.fx__sum;
     let share = 1.0 / max(sum.alpha, 1e-20);
-    var s = fx_paint(sum.color * share, sum.alpha / max(mean.weight, 1e-20), sum.height * share);
-    s.emissive = sum.emissive / max(mean.weight, 1e-20);
+    var s = fx_paint(sum.color * share, sum.alpha / max(mean.fx__weight, 1e-20), sum.height * share);
+    s.emissive = sum.emissive / max(mean.fx__weight, 1e-20);
     if sum.alpha > 0.0 {
         s.roughness = sum.roughness * share;
         s.metallic = sum.metallic * share;

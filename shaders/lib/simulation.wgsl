@@ -1,5 +1,5 @@
 // What the functions of a [simulation](simulation.md) are given, and return. Lengths are in heights of the grid's box,
-// and times in lengths of the clip.
+// and times in lengths of the clip. That page also has `fx_state`, `fx_state_at` and `fx_fluid`, which only a simulation can call.
 
 /// One place of a grid, at one step. In a file with `@grid` or `@fluid`, its name is `Site`.
 struct fx_Site {
@@ -16,8 +16,8 @@ struct fx_Site {
     t: f32,
     /// What one step adds to `t`.
     dt: f32,
-    /// How long one step lasts when the clip plays, in seconds.
-    seconds: f32,
+    /// How long one step lasts when the clip plays.
+    step_seconds: f32,
     /// The time since the first step.
     age: f32,
     seed: u32,
@@ -144,7 +144,7 @@ struct fx_Scene {
     /// How strongly fire lights the smoke around it.
     firelight: f32,
     /// If false, the albedo has no sun or sky, for a game to light.
-    is_lit: bool,
+    lit: bool,
     /// Ruffles the gas by this length, for detail finer than the grid. Its lumps are `grain_size` wide.
     grain: f32,
     grain_size: f32,
@@ -162,7 +162,7 @@ fn fx_scene() -> fx_Scene {
     scene.shadow = 1.0;
     scene.scattering = 0.6;
     scene.firelight = 1.0;
-    scene.is_lit = true;
+    scene.lit = true;
     scene.grain_size = 0.03;
     return scene;
 }

@@ -68,7 +68,7 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     scene.elevation = 10.0;
     scene.zoom = 0.95;
     scene.firelight = 2.0;

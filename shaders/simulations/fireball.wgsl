@@ -79,7 +79,7 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     scene.anchor = vec3f(0.0, 0.5, 0.0);
     scene.zoom = 1.05;
     scene.sun_color *= 1.9;

@@ -116,7 +116,7 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     scene.elevation = 14.0;
     scene.zoom = 0.88;
     scene.sun_color *= 1.8;

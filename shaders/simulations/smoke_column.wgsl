@@ -67,7 +67,7 @@ fn scene(t: f32, p: Params) -> fx_Scene {
     scene.sun_color *= 1.7;
     scene.sky_color *= 0.8;
     scene.scattering = 0.4;
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     return scene;
 }
 

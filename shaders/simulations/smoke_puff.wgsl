@@ -62,7 +62,7 @@ fn scene(t: f32, p: Params) -> fx_Scene {
     scene.zoom = 1.3;
     scene.sun_color = vec3f(0.95);
     scene.sky_color = vec3f(0.4);
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     scene.grain = 0.006;
     scene.grain_size = 0.02 + 0.015 * fx_ease_out(t);
     scene.grain_centre = CENTRE;

@@ -9,11 +9,11 @@ struct Params {
     stone: f32,
     /// If false, the vapour still parts, for a game to draw its own obstacle.
     /// @default true
-    shows_stone: bool,
+    show_stone: bool,
     /// @default 1 @range 0.4..2
     weight: f32,
     /// @default 1 @range 0..3
-    glow: f32,
+    brightness: f32,
     /// @default #6fdc1e @color
     color: vec3f,
     /// If false, the albedo is left for a game to light.
@@ -72,8 +72,8 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
     look.density = 34.0 * vapour;
     look.color = 0.16 * p.color + vec3f(0.0, 0.01, 0.02);
     let fresh = saturate(gas.heat);
-    look.emissive = mix(p.color * vec3f(0.3, 0.7, 1.0), p.color + vec3f(0.3, 0.2, 0.0), fresh) * (look.density * p.glow * (0.01 + 0.9 * fresh * fresh));
-    if p.shows_stone {
+    look.emissive = mix(p.color * vec3f(0.3, 0.7, 1.0), p.color + vec3f(0.3, 0.2, 0.0), fresh) * (look.density * p.brightness * (0.01 + 0.9 * fresh * fresh));
+    if p.show_stone {
         let stone = fx_fill(stone_distance(gas.pos, p.stone), 0.04);
         look.color = mix(look.color, vec3f(0.075, 0.07, 0.085), fx_smooth(0.0, 0.2, stone));
         look.density += 160.0 * stone * stone;
@@ -83,7 +83,7 @@ fn look(gas: fx_Gas, p: Params) -> fx_Look {
 
 fn scene(t: f32, p: Params) -> fx_Scene {
     var scene = fx_scene();
-    scene.is_lit = p.lit;
+    scene.lit = p.lit;
     scene.elevation = 30.0;
     scene.zoom = 0.63;
     scene.sun_color *= 1.6;

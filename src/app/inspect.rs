@@ -48,7 +48,7 @@ pub(crate) struct NodeFacts {
 #[derive(Serialize)]
 pub(crate) struct AnimationFacts {
     pub(crate) name: String,
-    pub(crate) seconds: f64,
+    pub(crate) duration: f64,
 }
 
 #[derive(Serialize)]
@@ -101,7 +101,7 @@ fn model(path: &Path) -> Result<ModelFacts> {
         triangles: model.triangles,
         nodes: node_tree(&model),
         animations: (model.animations.iter())
-            .map(|own| AnimationFacts { name: own.name.clone(), seconds: as_written(own.keyed[1]) })
+            .map(|own| AnimationFacts { name: own.name.clone(), duration: as_written(own.keyed[1]) })
             .collect(),
         pixels_per_unit: clip.and_then(|clip| Some(as_written(clip.shot()?.pixels_per_unit))),
         frame: clip.map(|clip| clip.settings.frame.to_array()),

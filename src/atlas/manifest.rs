@@ -53,7 +53,7 @@ pub(crate) struct Manifest {
     pub(crate) blocks: Vec<IndexMap<String, Footprint>>,
     /// A fingerprint of what each clip was made from, by which `check` notices a stale bake.
     #[serde(default)]
-    pub(crate) sources: IndexMap<String, String>,
+    pub(crate) fingerprints: IndexMap<String, String>,
     /// SHA-256 digests, by file name.
     pub(crate) files: IndexMap<String, String>,
 }

@@ -18,7 +18,8 @@ pub(super) fn manifest(
     Atlas { clips, layout, footprints, .. }: &Atlas,
     files: &[Staged],
 ) -> Manifest {
-    let sources = clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
+    let fingerprints =
+        clips.iter().map(|CutClip { clip, .. }| (clip.name.clone(), clip.fingerprint())).collect();
     let clips = clips.iter().enumerate().map(|(number, CutClip { clip, cuts, .. })| {
         let Settings { fps, looping, tile, normal_y, motion_flip, .. } = clip.settings;
         let [slice, slice_padding] = clip.borders();
@@ -91,7 +92,7 @@ pub(super) fn manifest(
             .min(recipe.packing.mip_levels),
         pages: (0..layout.pages.len()).map(page).collect(),
         blocks: footprints.chunks(recipe.look.maps.len()).filter(|_| has_larger_blocks).map(blocks).collect(),
-        sources,
+        fingerprints,
         files: files.iter().map(|file| (file.name.clone(), file.content.sha256.clone())).collect(),
     }
 }

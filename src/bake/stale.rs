@@ -17,7 +17,7 @@ pub(crate) fn clips<'m>(recipe: &Recipe, manifest: &'m Manifest) -> Vec<&'m str>
         // A bake falls back from a broken override to the clip that it replaced, so either may match.
         let clip = clips.get(name).copied();
         let is_its_source =
-            |clip: &Clip| manifest.sources.get(*name).is_none_or(|source| *source == clip.fingerprint());
+            |clip: &Clip| manifest.fingerprints.get(*name).is_none_or(|own| *own == clip.fingerprint());
         !std::iter::successors(clip, |clip| clip.replaced.as_deref())
             .any(|clip| is_bake_of(baked, clip) && is_its_source(clip))
     };

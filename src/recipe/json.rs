@@ -2,8 +2,8 @@
 //! reported at once.
 
 use jsonc_parser::common::Ranged;
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{ParseOptions, Scanner, ScannerOptions, ast};
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{ParseOptions, ast};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -31,27 +31,29 @@ pub(crate) fn parse(text: &Text) -> Result<ast::Value<'_>, Problem> {
     let syntax = |message: String, offset| {
         Problem::new(Code::Syntax, message).at(&text.origin(offset)).with_hint(HINT)
     };
-    check_nesting(text)?;
+    let too_deep = |offset| {
+        let message = format!("the recipe nests deeper than the limit of {RECIPE_NESTING}");
+        Problem::new(Code::Limit, message).at(&text.origin(offset))
+    };
     let parsed = jsonc_parser::parse_to_ast(&text.content, &Default::default(), &SYNTAX);
-    let parsed = parsed.map_err(|error| syntax(error.kind().to_string(), error.range().start))?;
-    parsed.value.ok_or_else(|| syntax("the recipe is empty".to_owned(), 0))
+    let parsed = parsed.map_err(|error| match error.kind() {
+        // The parser has a limit of its own, far past ours, that guards its stack.
+        ParseErrorKind::NestingDepthExceeded => too_deep(error.range().start),
+        kind => syntax(kind.to_string(), error.range().start),
+    })?;
+    let root = parsed.value.ok_or_else(|| syntax("the recipe is empty".to_owned(), 0))?;
+    nested_past(&root, RECIPE_NESTING).map_or(Ok(root), |offset| Err(too_deep(offset)))
 }
 
-/// Runs before parsing, so that deep nesting cannot overflow the stack.
-fn check_nesting(text: &Text) -> Result<(), Problem> {
-    let (mut scanner, mut depth) = (Scanner::new(&text.content, &ScannerOptions::default()), 0usize);
-    while let Ok(Some(token)) = scanner.scan() {
-        match token {
-            Token::OpenBrace | Token::OpenBracket => depth += 1,
-            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > RECIPE_NESTING {
-            let message = format!("the recipe nests deeper than the limit of {RECIPE_NESTING}");
-            return Err(Problem::new(Code::Limit, message).at(&text.origin(scanner.token_start())));
-        }
+/// Where the first list or object starts that is more than `levels` deep.
+fn nested_past(value: &ast::Value, levels: usize) -> Option<usize> {
+    let within = |inner| nested_past(inner, levels - 1);
+    match value {
+        ast::Value::Array(_) | ast::Value::Object(_) if levels == 0 => Some(value.start()),
+        ast::Value::Array(array) => array.elements.iter().find_map(within),
+        ast::Value::Object(object) => object.properties.iter().find_map(|member| within(&member.value)),
+        _ => None,
     }
-    Ok(())
 }
 
 /// A JSON value, with its key and its position for error messages.

@@ -101,7 +101,7 @@ impl<'a> SpriteEntry<'a> {
                 "add {} to `maps`; or, if they are sprites, set `pairMaps` to false",
                 Value::from(map)
             );
-            reader.report(&self.node, Problem::new(Code::UnusedCompanion, message).with_hint(hint));
+            reader.report(&self.node, Problem::new(Code::UnusedMap, message).with_hint(hint));
         }
     }
 }

@@ -83,12 +83,12 @@ export async function teach({ editor, languages }) {
         startColumn,
         endColumn,
       };
-      const suggestions = names.map(({ name, signature, doc }) => ({
+      const suggestions = names.map(({ name, signature, description }) => ({
         label: name,
         insertText: name,
         kind: kindOf(signature),
         detail: signature,
-        documentation: doc,
+        documentation: description,
         range,
       }));
       return { suggestions };
@@ -99,7 +99,7 @@ export async function teach({ editor, languages }) {
       const entry = names.find(({ name }) => name === model.getWordAtPosition(position)?.word);
       return (
         entry && {
-          contents: [{ value: ["```wgsl", entry.signature, "```"].join("\n") }, { value: entry.doc }],
+          contents: [{ value: ["```wgsl", entry.signature, "```"].join("\n") }, { value: entry.description }],
         }
       );
     },

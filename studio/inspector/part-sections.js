@@ -47,7 +47,7 @@ export function withParameters(section, path, layer, inherited) {
 
 /** @type {(layer: Layer | undefined, key: string) => boolean} Few effects are simulated, or read images. */
 export const hasUseFor = (layer, key) =>
-  key === "simulation" ? Boolean(layer?.simulated) : key !== "inputs" || Boolean(layer?.readsInputs);
+  key === "simulation" ? Boolean(layer?.simulation) : key !== "inputs" || Boolean(layer?.readsInputs);
 
 /** @type {(path: Path, owner?: string) => Action} `path` is of whatever has the `effect`. */
 export const shaderTool = (path, owner = "the effect") => ({

@@ -27,14 +27,14 @@ const effects = (filters) => async (words) => {
 
 /** @type {(wanted: api.File["kind"]) => Shelf["search"]} */
 const files = (wanted) => async (words) => {
-  const { files, more } = await api.files(state.edits, words);
+  const { files, unlisted } = await api.files(state.edits, words);
   /** @param {api.File} file */
   const resultOf = ({ path, kind, images }) => ({
     id: path,
     name: kind === "image" && images ? subjectName(path) : fileName(path) || path,
     description: [folderOf(path), images && plural(images, "image")].filter(Boolean).join(" · "),
   });
-  return { results: files.filter(({ kind }) => kind === wanted).map(resultOf), more };
+  return { results: files.filter(({ kind }) => kind === wanted).map(resultOf), unlisted };
 };
 
 /** @type {Record<Kind, Shelf>} */
@@ -112,11 +112,11 @@ function open(kind) {
 
 async function search() {
   const [asked, kind] = [words.value, shelf];
-  const { results = [], more, message } = await SHELVES[kind].search(asked).catch((failure) => failure);
+  const { results = [], unlisted, message } = await SHELVES[kind].search(asked).catch((failure) => failure);
   if (asked !== words.value || kind !== shelf || !dialog.open) return;
   fill(results.map((result) => resultItem(kind, result)));
   const none = `No ${SHELVES[kind].none} ${asked.trim() ? "matches those words" : "was found"}.`;
-  const rest = more ? `${more} more files are not shown. Type part of a name to find them.` : "";
+  const rest = unlisted ? `${unlisted} more files are not shown. Type part of a name to find them.` : "";
   byId("finder-note").textContent = message ?? (rest || (results.length > 0 ? "" : none));
   highlight(0);
 }

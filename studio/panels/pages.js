@@ -31,7 +31,7 @@ let followed;
 
 /** Only when the selection, the tab or the bake changes, so that the user can look at other pages. */
 function followSelection() {
-  const subject = JSON.stringify([state.row?.id, state.tab, state.atlas?.baked]);
+  const subject = JSON.stringify([state.row?.id, state.tab, state.atlas?.revision]);
   const pages = subject === followed ? new Set() : selectedPages();
   followed = subject;
   if (pages.size > 0 && !pages.has(state.page)) goToPage(Math.min(...pages));

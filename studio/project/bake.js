@@ -8,7 +8,7 @@ import { isError } from "./rows.js";
 /**
  * @typedef {{name: string, pass: boolean, value: unknown, limit: unknown, frame: number | null}} Check
  * @typedef {object} Atlas
- * @property {string} baked Differs after each bake that changes anything.
+ * @property {string} revision Differs after each bake that changes anything.
  * @property {string} [target]
  * @property {object} manifest
  * @property {{fill: number, bytes: number}[]} pages
@@ -74,7 +74,7 @@ async function compare() {
   const limits = JSON.stringify(limitsIn(state.project.recipe));
   try {
     let answer = await api.atlas({ edits, target, brief: true });
-    if (answer.baked !== atlas?.baked || limits !== atlas.limits || target !== atlas.target) {
+    if (answer.revision !== atlas?.revision || limits !== atlas.limits || target !== atlas.target) {
       update({ judging: true });
       answer = await api.atlas({ edits, target });
       update({ atlas: { ...answer, limits, target }, page: Math.min(state.page, answer.pages.length - 1) });

@@ -8,7 +8,7 @@ import { contains, outline } from "./marks.js";
 let loaded = { id: "" };
 
 /** A picture is shown only under the outlines of its own bake and page. */
-const wantedId = () => JSON.stringify([state.atlas?.baked, state.atlas?.target, state.page, state.map]);
+const wantedId = () => JSON.stringify([state.atlas?.revision, state.atlas?.target, state.page, state.map]);
 
 export function startAtlasScene() {
   watch(["tab", "atlas", "page", "map", "online"], loadPage);

@@ -300,7 +300,7 @@ fn an_actors_clips_that_fail_alike_share_a_problem() {
 fn the_template_passes_the_gate() {
     let project = Project::new();
     project.run(&["init", "--template", "actors"]).succeeded();
-    let mut recipe: Value = serde_json::from_str(&project.text("vfxbake.json")).unwrap();
+    let mut recipe = project.json("vfxbake.json");
     // It is baked whole by a slower test.
     (recipe["maps"], recipe["exports"]) = (json!(["albedo"]), json!([]));
     recipe["actors"].as_object_mut().unwrap().values_mut().for_each(|actor| actor["directions"] = json!(1));

@@ -4,11 +4,10 @@ use ctt_astcenc::Preset;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use vfxbake::ColorSpace;
 
 use crate::arm::Arm;
-use crate::project::{BLUE, CLEAR, Project, RED, effect, picture, solid};
+use crate::project::{BLUE, CLEAR, Project, RED, effect, picture, sha256, solid};
 
 fn patch_at(left: u32, top: u32, color: [u8; 4]) -> image::RgbaImage {
     picture(
@@ -33,11 +32,10 @@ fn the_manifest_is_what_the_game_reads() {
         json!({ "index": index, "x": 128 * index, "y": 0, "w": 128, "h": 128, "pivot": [0.5, 0.9],
             "page": 0, "duration": 0.0625, "offset": [0, 0], "sourceSize": [128, 128] })
     };
-    let digest: String =
-        Sha256::digest(&project.files("out")["a.png"]).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = sha256(&project.bytes("out/a.png"));
     let mut manifest = atlas.manifest;
-    let sources = manifest.as_object_mut().unwrap().shift_remove("sources").unwrap();
-    assert!(sources["z"].as_str().is_some_and(|fingerprint| fingerprint.len() == 16));
+    let fingerprints = manifest.as_object_mut().unwrap().shift_remove("fingerprints").unwrap();
+    assert!(fingerprints["z"].as_str().is_some_and(|fingerprint| fingerprint.len() == 16));
     let second = manifest["clips"].as_object_mut().unwrap().shift_remove("<a/\"&>").unwrap();
     assert_eq!(
         [&second["fps"], &second["loop"], &second["duration"]],

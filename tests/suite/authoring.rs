@@ -224,3 +224,17 @@ fn the_manuals_examples_bake() {
         }
     }
 }
+
+#[test]
+fn a_recipe_takes_the_default_that_is_shown_for_a_list_that_names_none() {
+    let project = Project::new();
+    let fields = "a: array<vec4f, 2>, b: array<bool, 2>, c: fx_Gradient,\n/// @range 2..5\nd: fx_Curve";
+    let effect = "fn effect(px: Pixel, p: Params) -> Sample { return fx_sample(); }";
+    let shown = project
+        .write("e.wgsl", format!("struct Params {{ {fields} }}\n{effect}"))
+        .run(&["inspect", "e.wgsl"]);
+    let [a, b, c, d] = [0, 1, 2, 3].map(|at| &shown.json["parameters"][at]["default"]);
+    assert_eq!([a, b, c, d], ["0", "false", "0", "2"]);
+    let clip = json!({ "effect": "e.wgsl", "params": { "a": a, "b": b, "c": c, "d": d } });
+    project.recipe(json!({ "clips": { "e": clip } })).run(&["validate"]).succeeded();
+}

@@ -40,7 +40,7 @@ fn a_lock_refuses_any_input_that_is_changed_new_or_gone() {
         locked().succeeded();
     }
     project.write("overrides/drawn.wgsl", "abc").run(&["bake", "--write-lock"]).succeeded();
-    let lock: Value = serde_json::from_str(&project.text("vfxbake.lock")).unwrap();
+    let lock = project.json("vfxbake.lock");
     assert_eq!(
         lock["recipes"]["vfxbake.json"]["overrides/drawn.wgsl"],
         "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",

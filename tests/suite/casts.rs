@@ -122,6 +122,16 @@ fn a_lone_animation_goes_by_its_files_name_too() {
 }
 
 #[test]
+fn a_file_that_mostly_moves_other_bones_gets_a_warning() {
+    let (project, mut moves) = (project(Rig::default().build()), without_meshes(Rig::default().waving()));
+    let wag = json!({ "sampler": 1, "target": { "node": 2, "path": "rotation" } });
+    moves.0["animations"][0]["channels"].as_array_mut().unwrap().push(wag);
+    project.write("moves.gltf", moves.text().replace("LeftArm", "Fin").replace("LeftHand", "Tail"));
+    let run = project.try_bake(recipe(json!({ "directions": 1 }))).succeeded();
+    assert!(run.codes() == ["unmatched-bones"] && run.mentions("lacks 2 of the 3 bones"), "{:#}", run.json);
+}
+
+#[test]
 fn a_file_that_cannot_move_the_body_is_refused() {
     let project = project(Rig::default().build());
     project.write("fish.gltf", project.text("moves.gltf").replace("Hips", "Tail").replace("LeftArm", "Fin"));

@@ -167,10 +167,11 @@ fn find_understands_other_words_for_the_same_thing() {
         assert_eq!(find(query)[0]["id"], best, "{query}");
     }
     let soap = json!({
-        "id": "bubbles", "description": "Soap films that drift.", "tags": ["water", "foam"], "kind": "shader",
-        "recipe": r#""clips": { "bubbles": { "effect": "bubbles" } }"#,
+        "id": "bubbles", "description": "Soap films that drift.", "tags": ["water", "foam"], "kind": "effect",
+        "snippet": r#""clips": { "bubbles": { "effect": "bubbles" } }"#,
     });
     assert_eq!(find("soap"), json!([soap]));
+    assert_eq!(find("pixelate")[0]["snippet"], r#""filters": [{ "effect": "pixelate" }]"#);
     assert_eq!((find("xylophone"), find("").as_array().unwrap().len()), (json!([]), 50));
 }
 

@@ -54,7 +54,7 @@ fn a_doubtful_companion_of_another_size_is_passed_over_with_a_note() {
     let project = Project::new();
     project.image("a.png", solid(4, 4, GREY)).image("a_n.png", solid(5, 4, TILTED));
     let atlas = import(&project, json!({ "images": "a.png" }));
-    assert!(atlas.run.note("unused-companion").unwrap().contains("a_n.png` is 5x4"));
+    assert!(atlas.run.note("unused-map").unwrap().contains("a_n.png` is 5x4"));
     assert_eq!(atlas.first("c", "normal"), solid(4, 4, FLAT));
 }
 

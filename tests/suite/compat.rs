@@ -12,18 +12,17 @@ use crate::studio_client::Studio;
 
 #[path = "../compat/v1/api.rs"]
 mod v1_api;
+#[path = "../compat/v2/api.rs"]
+mod v2_api;
 
-/// Uses what has been added since the last release. It may be edited until it becomes that release's fixture.
-const NEXT: &str = "tests/compat/next";
-
-fn releases() -> Vec<PathBuf> {
-    let folders = repository("tests/compat").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    folders.filter(|folder| !folder.ends_with(NEXT)).collect()
+/// One for each release, and `next` if anything has been added since. That may be edited until it is released.
+fn fixtures() -> impl Iterator<Item = PathBuf> {
+    repository("tests/compat").read_dir().unwrap().map(|entry| entry.unwrap().path())
 }
 
 /// A copy of each release's project, with what it baked in `baked/`.
 fn projects() -> impl Iterator<Item = Project> {
-    releases().into_iter().map(copy_of)
+    fixtures().filter(|folder| !folder.ends_with("next")).map(copy_of)
 }
 
 fn copy_of(folder: PathBuf) -> Project {
@@ -32,10 +31,6 @@ fn copy_of(folder: PathBuf) -> Project {
         project.write(file.to_str().unwrap(), fs::read(folder.join(&file)).unwrap());
     }
     project
-}
-
-fn parsed(project: &Project, name: &str) -> Value {
-    serde_json::from_str(&project.text(name)).unwrap()
 }
 
 /// Keys may be added. `same` says whether two other values agree.
@@ -64,20 +59,31 @@ fn a_released_project_bakes_under_its_lock_to_the_same_clips() {
         // An encoder or the packer may improve, and the runtime's private files may move.
         let same = |path: &str, old: &Value, new: &Value| match path {
             _ if path.starts_with("/files/cocos/scripts/vfxbake/") => true,
-            _ if path.starts_with("/files/") || path.ends_with("/x") || path.ends_with("/y") => {
+            _ if path.contains("/polygon/") => true,
+            _ if ["/files/", "/fingerprints/", "/blocks/"].iter().any(|start| path.starts_with(start))
+                || path.ends_with("/x")
+                || path.ends_with("/y") =>
+            {
                 is_same_type(path, old, new)
             }
             _ => old == new,
         };
-        assert_kept(&parsed(&project, "baked/all.json"), &parsed(&project, "out/all.json"), "", &same);
-        for (name, change) in
-            project.run(&["diff", "baked", "out"]).succeeded().json["clips"].as_object().unwrap()
-        {
-            assert!(
-                change["status"] == "unchanged"
-                    || change["largestDifference"].as_u64().is_some_and(|by| by <= 2),
-                "{name}: {change}"
-            );
+        // With targets, each has a manifest in a folder of its own.
+        let mut manifests = files_under(&project.path("baked"));
+        manifests.retain(|file| file.ends_with("all.json"));
+        assert!(!manifests.is_empty());
+        for manifest in manifests {
+            let [old, new] = ["baked", "out"].map(|folder| format!("{folder}/{}", manifest.display()));
+            assert_kept(&project.json(&old), &project.json(&new), "", &same);
+            for (name, change) in
+                project.run(&["diff", &old, &new]).succeeded().json["clips"].as_object().unwrap()
+            {
+                assert!(
+                    change["status"] == "unchanged"
+                        || change["largestDifference"].as_u64().is_some_and(|by| by <= 2),
+                    "{name}: {change}"
+                );
+            }
         }
     }
 }
@@ -85,7 +91,7 @@ fn a_released_project_bakes_under_its_lock_to_the_same_clips() {
 #[test]
 fn released_commands_take_their_flags_and_print_their_keys() {
     for project in projects() {
-        let surface = parsed(&project, "surface.json");
+        let surface = project.json("surface.json");
         for (line, report) in surface["commands"].as_object().unwrap() {
             let run = project.run(&Vec::from_iter(line.split(' ')));
             assert_eq!(run.status, i32::from(!report["problems"][0].is_null()), "{line}: {:#}", run.json);
@@ -94,8 +100,14 @@ fn released_commands_take_their_flags_and_print_their_keys() {
         let studio = Studio::start(&mut project.command(&["studio", "--backend", "cpu"]));
         for (request, body) in surface["routes"].as_object().unwrap() {
             let mut body = body.clone();
-            body["revision"] = studio.json("POST /api/project", &json!({}))["revision"].take();
-            assert_eq!(studio.ask(request, &body).0, 200, "{request}");
+            if request == "POST /api/save" {
+                body["revision"] = studio.json("POST /api/project", &json!({}))["revision"].take();
+            }
+            let (status, reply) = studio.ask(request, &body);
+            assert_eq!(status, 200, "{request}");
+            if let Some(shape) = surface["replies"].get(request) {
+                assert_kept(shape, &serde_json::from_slice(&reply).unwrap(), request, &is_same_type);
+            }
         }
         let known = problem_codes();
         surface["codes"]
@@ -145,9 +157,8 @@ fn the_fixtures_use_every_key_in_each_kind_of_object() {
 
     key_paths(&schema, "", None, &mut all);
     assert!(all.contains("/definitions/layer/properties/blend"));
-    let next = copy_of(repository(NEXT));
-    next.run(&["bake", "--backend", "cpu"]).succeeded();
-    for project in projects().chain([next]) {
+    for project in fixtures().map(copy_of) {
+        project.run(&["validate"]).succeeded();
         let recipe =
             jsonc_parser::parse_to_serde_value(&project.text("vfxbake.json"), &Default::default()).unwrap();
         key_paths(&schema, "", Some(&recipe), &mut used);
@@ -157,10 +168,8 @@ fn the_fixtures_use_every_key_in_each_kind_of_object() {
 
 #[test]
 fn the_fixtures_use_every_name_of_the_library() {
-    let shaders = releases()
-        .into_iter()
-        .chain([repository(NEXT)])
-        .flat_map(|release| files_under(&release).into_iter().map(move |file| release.join(file)));
+    let shaders =
+        fixtures().flat_map(|release| files_under(&release).into_iter().map(move |file| release.join(file)));
     let shaders = shaders.filter(|file| file.extension().is_some_and(|extension| extension == "wgsl"));
     let effects = String::from_iter(shaders.map(|file| fs::read_to_string(file).unwrap()));
     let words = |text: &str| {

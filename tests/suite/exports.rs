@@ -23,15 +23,11 @@ fn recipe(exports: Value) -> Value {
     json!({ "exports": exports, "pivot": [0.25, 0.75], "atlas": { "trim": true }, "clips": { AWKWARD: { "images": "p.png" } } })
 }
 
-fn parsed(project: &Project, name: &str) -> Value {
-    serde_json::from_str(&project.text(name)).unwrap()
-}
-
 #[test]
 fn a_sheet_has_the_trim_and_the_untrimmed_pivot() {
     let project = project();
     project.bake(recipe(json!(["texturepacker"])));
-    let (sheet, name) = (parsed(&project, "out/a.sheet.json"), format!("{AWKWARD}_000.png"));
+    let (sheet, name) = (project.json("out/a.sheet.json"), format!("{AWKWARD}_000.png"));
     let frame = &sheet["frames"][&name];
     assert_eq!(frame["spriteSourceSize"], json!({ "x": 3, "y": 2, "w": 10, "h": 6 }));
     assert_eq!((&frame["pivot"], &frame["duration"]), (&json!({ "x": 0.25, "y": 0.75 }), &json!(62.5)));
@@ -85,7 +81,7 @@ fn the_cocos_folder_is_whole_and_listed() {
     recipe["formats"] = json!(["webp", "astc"]);
     let atlas = project.bake(recipe);
     let normal = json!({ "png": "a_normal.png", "webp": "a_normal_webp.webp", "astc": "a_normal_astc.bin" });
-    assert_eq!(parsed(&project, "out/cocos/resources/vfx/a.json")["pages"][0]["normal"], normal);
+    assert_eq!(project.json("out/cocos/resources/vfx/a.json")["pages"][0]["normal"], normal);
     assert_eq!(project.bytes("out/cocos/resources/vfx/a_astc.bin"), project.bytes("out/a.astc"));
     assert_eq!(project.open("out/cocos/resources/vfx/a.png"), project.open("out/a.webp"));
     for name in [

@@ -141,7 +141,7 @@ fn smoke_has_a_lit_side_and_normals_unless_it_is_left_unlit() {
     assert!(normals[(21, 32)][0] < 90 && normals[(43, 32)][0] > 166 && normals[(32, 21)][1] > 166);
     let unlit = bake_in(
         &Project::new(),
-        &source.replace("scene.zoom", "scene.is_lit = false; scene.zoom"),
+        &source.replace("scene.zoom", "scene.lit = false; scene.zoom"),
         json!({ "frames": 1 }),
     );
     assert_eq!([(22, 22), (42, 42)].map(|at| unlit.first("c", "albedo")[at].0), [[188, 188, 188, 255]; 2]);

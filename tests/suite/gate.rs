@@ -42,7 +42,7 @@ fn assert_fails(project: &Project, checks: &[&str]) {
 
 /// Changes the manifest, as another tool might have.
 fn edit_manifest(project: &Project, edit: impl FnOnce(&mut Value)) {
-    let mut manifest = serde_json::from_str(&project.text("out/a.json")).unwrap();
+    let mut manifest = project.json("out/a.json");
     edit(&mut manifest);
     project.write("out/a.json", format!("{manifest}"));
 }

@@ -103,7 +103,7 @@ fn section(name: &str, source: &str) -> String {
                 line.trim_start_matches("fn ").trim_end_matches([' ', '{', ';']),
                 comment.join(" ")
             );
-        } else if is_public && line.starts_with("    ") {
+        } else if is_public && line.starts_with("    ") && !line.contains("fx__") && !line.contains("//") {
             page += &format!("| · `{}` | {} |\n", line.trim().trim_end_matches(','), comment.join(" "));
         }
         is_public = if declared {

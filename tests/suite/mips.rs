@@ -120,15 +120,15 @@ fn levels_that_no_file_holds_get_a_note_which_a_strict_bake_lets_pass() {
         );
         project.run(&["bake", "--backend", "cpu", "--strict"]).succeeded()
     };
-    assert!(bake(json!(["ktx2"]), json!([])).note("unused-mip-levels").is_none());
-    assert!(bake(json!(["astc"]), json!(["cocos"])).note("unused-mip-levels").is_none());
+    assert!(bake(json!(["ktx2"]), json!([])).note("unused-key").is_none());
+    assert!(bake(json!(["astc"]), json!(["cocos"])).note("unused-key").is_none());
     let run = bake(json!(["png", "astc"]), json!([]));
-    assert!(run.note("unused-mip-levels").unwrap().contains("ktx2") && run.problems().is_empty());
+    assert!(run.note("unused-key").unwrap().contains("ktx2") && run.problems().is_empty());
 
     let recipe = vfxbake::Recipe::load(project.path("")).unwrap();
     assert!(recipe.warnings().is_empty());
     assert_eq!(recipe.notes()[0].severity(), vfxbake::Severity::Note);
-    assert!(recipe.notes()[0].to_string().starts_with("note[unused-mip-levels]: "));
+    assert!(recipe.notes()[0].to_string().starts_with("note[unused-key]: "));
 }
 
 #[test]

@@ -192,7 +192,7 @@ fn a_blended_preview_shows_one_disc_halfway() {
     let project = Project::new();
     project.write("e.wgsl", format!("//! @frame 64 64 @loop\n{}", effect(ball)));
     project
-        .run(&["render", "e.wgsl", "--set", "frames=4", "--blend", "2", "--out", "blended.png"])
+        .run(&["render", "e.wgsl", "--set", "frames=4", "--subframes", "2", "--out", "blended.png"])
         .succeeded();
     let strip = project.open("blended.png");
     assert_eq!(strip.dimensions(), (8 * 64, 64));

@@ -124,11 +124,11 @@ fn find_prints_entries_that_bake() {
     let (packs, _) = fetched(&project);
     let find = |words: &[&str]| project.run(&[&["find"], words].concat()).succeeded().json;
     assert_eq!(find(&["wet", "splashes"])["results"][0]["id"], "pack:kit/fx/splash.wgsl");
-    assert_eq!(find(&["waving"])["art"][0]["recipe"], r#""animations": ["pack:kit/Moves/General.gltf"]"#);
+    assert_eq!(find(&["waving"])["art"][0]["snippet"], r#""animations": ["pack:kit/Moves/General.gltf"]"#);
     assert_eq!(each(&find(&["potions"])["art"], "id"), json!(["pack:kit/UI/HealthPotion.png"]));
     project.image("art/mana-potion.png", solid(4, 4, BLUE));
     for (words, clip, frames) in [(&["mana", "potion"][..], "mana-potion", 1), (&["smoke"], "puff", 3)] {
-        let entry = find(words)["art"][0]["recipe"].take();
+        let entry = find(words)["art"][0]["snippet"].take();
         let mut recipe: Value = serde_json::from_str(&format!("{{ {} }}", entry.as_str().unwrap())).unwrap();
         recipe["packs"] = packs.clone();
         assert_eq!(project.bake(recipe).entries(clip).len(), frames);
@@ -156,7 +156,7 @@ fn inspect_gives_the_names_and_the_scale_that_a_bake_uses() {
     assert!(model["pixelsPerUnit"].is_number());
     assert_eq!(
         inspect("pack:kit/Moves/General.gltf")["animations"],
-        json!([{ "name": "Wave", "seconds": 1.0 }])
+        json!([{ "name": "Wave", "duration": 1.0 }])
     );
     assert_eq!(each(&inspect("pack:kit/Smoke")["frames"], "size"), json!([[4, 4], [4, 4], [4, 4]]));
     let tall = &inspect("flame")["parameters"][0];

@@ -146,6 +146,10 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub(crate) fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
     pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }

@@ -95,7 +95,7 @@ fn a_channel_is_upright_and_without_an_image_is_black_with_a_warning() {
     assert_eq!([frame[(0, 0)].0, frame[(0, 3)].0], [RED, BLUE]);
     assert_eq!(
         project.try_bake(recipe(json!({ "effect": "toy.glsl" }))).succeeded().codes(),
-        ["empty-channel"]
+        ["missing-input"]
     );
 }
 

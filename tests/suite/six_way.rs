@@ -99,7 +99,7 @@ fn other_sources_are_brightest_on_the_side_of_the_light() {
         project.run(&["check"]).succeeded();
     }
 
-    let mut manifest: Value = serde_json::from_str(&project.text("out/a.json")).unwrap();
+    let mut manifest = project.json("out/a.json");
     for name in ["a_positive.png", "a_negative.png"] {
         let path = format!("out/{name}");
         let mut page = project.open(&path);

@@ -36,7 +36,7 @@ fn a_nine_patch_gives_its_borders_and_loses_its_marks() {
     assert_eq!(atlas.first("panel", "albedo"), solid(10, 8, GREEN));
     assert!(atlas.run.note("merged-stretches").unwrap().contains("bar.9.png"));
     assert!(project.text("out/a.atlas").contains("  split: 2, 6, 1, 3\n  pad: 1, 1, 1, 3\n"));
-    let sheet: Value = serde_json::from_str(&project.text("out/a.sheet.json")).unwrap();
+    let sheet = project.json("out/a.sheet.json");
     assert_eq!(sheet["frames"]["panel.png"]["scale9Borders"], json!({ "x": 2, "y": 1, "w": 2, "h": 4 }));
 
     let run = project.image("art/plain.9.png", solid(5, 5, GREEN)).try_bake(recipe);

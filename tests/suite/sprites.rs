@@ -15,10 +15,6 @@ fn keys(object: &Value) -> Vec<&str> {
     object.as_object().unwrap().keys().map(String::as_str).collect()
 }
 
-fn sheet(project: &Project, name: &str) -> Value {
-    serde_json::from_str(&project.text(name)).unwrap()
-}
-
 /// Each file has a colour of its own.
 fn with_files(names: &str) -> Project {
     let project = Project::new();
@@ -35,7 +31,7 @@ fn each_image_is_a_clip_under_its_path_and_a_frame_under_its_file_name() {
     let atlas = project.bake(recipe(json!({ "from": "art/", "prefix": "p/" })));
     assert_eq!(keys(&atlas.manifest["clips"]), ["p/b9", "p/b10", "p/\u{e9}", "p/ui/ok.v2", "p/ui/deep/_x"]);
     assert_eq!(atlas.frames("p/ui/ok.v2", "albedo"), [solid(4, 4, [30, 0, 0, 255])]);
-    let sheet = sheet(&project, "out/a.sheet.json");
+    let sheet = project.json("out/a.sheet.json");
     assert_eq!(
         keys(&sheet["frames"]),
         ["p/b9.PNG", "p/b10.png", "p/\u{e9}.png", "p/ui/ok.v2.bmp", "p/ui/deep/_x.png"]
@@ -73,7 +69,7 @@ fn patterns_exclude_and_give_settings_as_those_of_a_gitignore_would() {
     );
     assert!(atlas.run.note("unused-key").unwrap().contains("`nothing/*` matches no sprite"));
     assert_eq!(
-        sheet(&project, "out/a.sheet.json")["frames"]["ui/ok.png"]["anchor"],
+        project.json("out/a.sheet.json")["frames"]["ui/ok.png"]["anchor"],
         json!({ "x": 1.0, "y": 1.0 })
     );
 
@@ -97,7 +93,7 @@ fn numbered_runs_become_clips_whose_frames_keep_their_names() {
     assert_eq!(atlas.manifest["clips"]["run"]["loop"], true);
     let animations =
         json!({ "run": ["run_9.png", "run_10.png", "Run_11.png"], "jump": ["jump/1.png", "jump/2.png"] });
-    assert_eq!(sheet(&project, "out/a.sheet.json")["animations"], animations);
+    assert_eq!(project.json("out/a.sheet.json")["animations"], animations);
     assert_eq!(project.try_bake(recipe(json!({ "from": "art", "sequences": true }))).codes(), ["frame-gap"]);
     assert_eq!(
         keys(&project.bake(recipe(json!({ "from": "art/jump", "sequences": true }))).manifest["clips"]),

@@ -75,30 +75,18 @@ fn a_clip_is_described_as_it_is_resolved() {
             "panel": { "images": "b.png", "slice": [1, 2, 3, 2], "filters": [{ "effect": "blur" }] },
             "fire": { "effect": "flame", "glow": false, "variants": { "a": { "frames": 2 }, "b": { "frames": 3 } } },
         },
-        "targets": { "pc": { "formats": ["png"] }, "phone": { "scale": 0.5, "formats": ["astc"], "block": { "albedo": "6x6" } } },
     }));
     let studio = project.studio(&[]);
     let described = studio.json("POST /api/project", &json!({}));
-    assert_eq!(described["maps"], json!(["albedo", "positive", "negative"]));
-    assert_eq!(
-        described["targets"],
-        json!([
-            { "name": "pc", "formats": ["png"], "block": "4x4", "scale": 1.0 },
-            { "name": "phone", "formats": ["astc"], "block": { "albedo": "6x6", "sixWay": "4x4" }, "scale": 0.5 },
-        ])
-    );
     let [mixed, panel, fire] = &described["clips"].as_array().unwrap()[..] else { panic!("{described:#}") };
     assert_eq!(mixed["settings"]["glow"], json!({ "radius": 3.0, "strength": 0.25 }));
     assert_eq!([&mixed["settings"]["tone"], &fire["settings"]["glow"]], [&json!("hue"), &json!(false)]);
     assert_eq!([&mixed["simulated"], &fire["simulated"]], [true, false]);
-    assert_eq!(
-        each(&mixed["layers"], "shader"),
-        json!([{ "path": "effects/own.wgsl" }, { "builtIn": "ripples" }, null])
-    );
+    assert_eq!([0, 1, 2].map(|layer| mixed["layers"][layer]["simulation"].is_object()), [false, true, false]);
     let lists = ["form", "count", "element"].map(|key| each(&mixed["layers"][0]["parameters"], key));
     assert_eq!(lists, [json!(["gradient", "array"]), json!([8, 3]), json!(["color", "int"])]);
     assert_eq!(panel["settings"]["slice"], json!([1, 2, 3, 2]));
-    assert_eq!(each(&panel["filters"], "shader"), json!([{ "builtIn": "blur" }]));
+    assert_eq!(panel["filters"][0]["parameters"][0]["name"], "radius");
     assert_eq!(
         [each(&fire["variants"], "name"), each(&fire["variants"], "frames")],
         [json!(["fire_a", "fire_b"]), json!([2, 3])]

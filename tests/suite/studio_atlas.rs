@@ -47,7 +47,7 @@ fn staleness_holds_over_a_restart_and_follows_each_bake() {
     let studio = project.recipe(brighter.clone()).studio(&[]);
     assert_stale(&studio, none, &["fire"], false);
 
-    let before = studio.json("POST /api/atlas", &json!({}))["baked"].take();
+    let before = studio.json("POST /api/atlas", &json!({}))["revision"].take();
     let generation = studio.json("GET /api/changes?since=0", &Value::Null)["generation"].take();
     project.run(&["bake", "--backend", "cpu"]).succeeded();
     assert_ne!(
@@ -55,7 +55,7 @@ fn staleness_holds_over_a_restart_and_follows_each_bake() {
         generation
     );
     assert_stale(&studio, none, &[], false);
-    assert_ne!(studio.json("POST /api/atlas", &json!({}))["baked"], before);
+    assert_ne!(studio.json("POST /api/atlas", &json!({}))["revision"], before);
 
     let uncached = project.image("art.png", solid(4, 4, BLUE)).studio(&["--no-cache"]);
     assert_stale(&uncached, none, &["art"], false);

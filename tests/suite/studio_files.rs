@@ -127,8 +127,7 @@ fn the_library_has_each_name_of_the_manual() {
     assert_eq!(names.len(), manual.lines().filter(|line| line.starts_with("| `")).count());
     let named = |name: &str| names.iter().find(|own| own["name"] == name).unwrap();
     let signature = "fn fx_noise(p: vec2f, seed: u32) -> f32";
-    let noise =
-        json!({ "name": "fx_noise", "signature": signature, "doc": "Gradient noise, in about -1..1." });
+    let noise = json!({ "name": "fx_noise", "signature": signature, "description": "Gradient noise, in about -1..1." });
     assert_eq!(*named("fx_noise"), noise);
     assert!(named("Pixel")["signature"].as_str().unwrap().contains("    uv: vec2f,\n"));
 }

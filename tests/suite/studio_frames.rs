@@ -170,7 +170,7 @@ fn a_newer_request_ends_the_work_of_its_own_channel() {
         );
     }
     assert_eq!(
-        Vec::from_iter(older.map(|reply| each(&reply.header["error"], "code"))),
+        Vec::from_iter(older.map(|reply| each(&reply.header["errors"], "code"))),
         [json!(["superseded"])]
     );
 }
@@ -193,6 +193,6 @@ fn a_stream_ends_with_its_failure() {
     let studio = project.recipe(json!({ "maps": ["albedo"], "clips": { "c": clip } })).studio(&[]);
     let replies = Vec::from_iter(studio.frames(&of_clip(json!({ "stream": true }))));
     assert_eq!(Vec::from_iter(replies.iter().map(|reply| reply.planes.len())), [1, 0]);
-    assert_eq!(each(&replies[1].header["error"], "code"), json!(["not-finite"]));
+    assert_eq!(each(&replies[1].header["errors"], "code"), json!(["not-finite"]));
     assert_eq!(studio.ask("POST /api/frames", &of_clip(json!({ "stream": true, "first": 1 }))).0, 400);
 }

@@ -2,7 +2,7 @@
 
 // Returns `fragCoord`.
 fn toy_begin_site(site: Site, p: Params) -> vec2f {
-    toy = toy_Moment(vec2f(site.size.xy), (f32(site.step) + 0.5) * site.seconds, site.seconds, i32(site.step), p.mouse);
+    toy = toy_Moment(vec2f(site.size.xy), (f32(site.step) + 0.5) * site.step_seconds, site.step_seconds, i32(site.step), p.mouse);
     toy_grid = site.size.xy;
     glsl_pixel = 1.0;
     return vec2f(vec2i(site.index.x, site.size.y - 1 - site.index.y)) + 0.5;

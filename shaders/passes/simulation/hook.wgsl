@@ -39,7 +39,7 @@ fn fx__site(index: vec3i) -> fx_Site {
     site.step = fx__args.step;
     site.t = fx__args.t;
     site.dt = fx__args.dt;
-    site.seconds = fx__args.seconds;
+    site.step_seconds = fx__args.seconds;
     site.age = f32(site.step) * site.dt;
     site.seed = fx__args.seed;
     return site;

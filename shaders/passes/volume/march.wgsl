@@ -141,7 +141,7 @@ fn fx__gather(seen: ptr<function, fx__Seen>, look: fx_Look, cube: fx__Cube, alon
     (*seen).emitted += look.emissive * (glowing * stride * cell);
     if hidden > 0.0 {
         let lights = fx__lights_in(cube, 0u);
-        let daylight = select(vec3f(1.0), scene.sun_color * lights.x + scene.sky_color * lights.y, scene.is_lit);
+        let daylight = select(vec3f(1.0), scene.sun_color * lights.x + scene.sky_color * lights.y, scene.lit);
         (*seen).color += look.color * daylight * hidden;
         (*seen).firelit += look.color * (lights.z * hidden);
         (*seen).distance += along * hidden;

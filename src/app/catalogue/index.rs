@@ -37,6 +37,7 @@ pub(super) enum Holds {
     Effect {
         description: String,
         tags: String,
+        is_filter: bool,
     },
     /// How many.
     Images(usize),
@@ -53,7 +54,7 @@ impl Holds {
     pub(super) fn effect(source: &str) -> Option<Holds> {
         let (description, tags) =
             ["fn effect", "@fluid"].iter().any(|sign| source.contains(sign)).then(|| describe(source))?;
-        Some(Holds::Effect { description, tags: tags.join(",") })
+        Some(Holds::Effect { description, tags: tags.join(","), is_filter: source.contains("fx_below") })
     }
 }
 
@@ -92,7 +93,7 @@ impl Index {
             let holds = Holds::effect(&read_shader(path, &Inputs::default()).ok()?.content)?;
             Some(Asset { path: within(path), holds })
         };
-        let mut assets: Vec<Asset> = of_kind(AssetKind::Shader).par_iter().filter_map(effect).collect();
+        let mut assets: Vec<Asset> = of_kind(AssetKind::Effect).par_iter().filter_map(effect).collect();
 
         let (models, mut lists) = (of_kind(AssetKind::Model), IndexSet::new());
         // A damaged model is still listed. Using it says what is wrong.

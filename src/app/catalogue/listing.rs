@@ -27,7 +27,7 @@ pub(crate) struct Listed {
     pub(crate) tags: Vec<String>,
     pub(crate) kind: AssetKind,
     /// What to put in the recipe.
-    pub(crate) recipe: String,
+    pub(crate) snippet: String,
 }
 
 pub(crate) struct Matches {
@@ -60,7 +60,7 @@ impl Catalogue {
     /// A folder that is not known to be a project may be anything, so only the shaders near its top are looked for.
     pub(crate) fn new(roots: &Roots, is_project: bool, cache: &Cache) -> Catalogue {
         let mut files = art_files(&roots.project, if is_project { usize::MAX } else { 1 });
-        files.retain(|file| is_project || file.kind == AssetKind::Shader);
+        files.retain(|file| is_project || file.kind == AssetKind::Effect);
         let own = with_built_in(Index::of_files(&roots.project, &files, cache));
         let fetched = roots.packs.iter().filter(|pack| pack.is_fetched(&Inputs::default()));
         let packs = fetched.map(|pack| (format!("{PREFIX}{}/", pack.name), Index::of_pack(pack, cache)));
@@ -156,7 +156,7 @@ impl IndexedRoot {
     fn described<'a>(&'a self, Asset { path, holds }: &'a Asset) -> Described<'a> {
         let (folders, stem) = folders_and_stem(path);
         match holds {
-            Holds::Effect { description, tags } => [path, tags, description],
+            Holds::Effect { description, tags, .. } => [path, tags, description],
             Holds::Images(_) => [stem, folders, ""],
             Holds::Model { animations, .. } => [stem, folders, &self.texts[*animations]],
         }
@@ -173,9 +173,13 @@ impl IndexedRoot {
         let entry = |list: &str, key: &str| {
             format!(r#""{list}": {{ {name}: {{ "{key}": {} }} }}"#, Value::from(id.as_str()))
         };
-        let (kind, description, recipe) = match holds {
+        let (kind, description, snippet) = match holds {
+            Holds::Effect { description, is_filter: true, .. } => {
+                let snippet = format!(r#""filters": [{{ "effect": {} }}]"#, Value::from(id.as_str()));
+                (AssetKind::Effect, description.clone(), snippet)
+            }
             Holds::Effect { description, .. } => {
-                (AssetKind::Shader, description.clone(), entry("clips", "effect"))
+                (AssetKind::Effect, description.clone(), entry("clips", "effect"))
             }
             Holds::Images(1) => (AssetKind::Image, "An image".to_owned(), entry("clips", "images")),
             Holds::Images(frames) => {
@@ -201,7 +205,7 @@ impl IndexedRoot {
             description,
             tags: tags.split_terminator(',').map(str::to_owned).collect(),
             kind,
-            recipe,
+            snippet,
         }
     }
 }

@@ -17,7 +17,7 @@ const UNSEARCHED: [&str; 2] = ["target", "node_modules"];
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum AssetKind {
-    Shader,
+    Effect,
     Image,
     Model,
 }
@@ -27,7 +27,7 @@ impl AssetKind {
         match () {
             () if is_named_as_image(path) => Some(AssetKind::Image),
             () if is_model(path) => Some(AssetKind::Model),
-            () if is_shader(path) => Some(AssetKind::Shader),
+            () if is_shader(path) => Some(AssetKind::Effect),
             () => None,
         }
     }

@@ -62,7 +62,7 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
         false => "Nothing matches. `vfxbake find` lists every effect.",
     };
     lines.extend(lines.is_empty().then(|| none.to_owned()));
-    let (effects, art): (Vec<_>, Vec<_>) = listed.iter().partition(|entry| entry.kind == AssetKind::Shader);
+    let (effects, art): (Vec<_>, Vec<_>) = listed.iter().partition(|entry| entry.kind == AssetKind::Effect);
     let details = json!({ "results": effects, "art": art, "unlisted": unlisted, "casts": casts });
     Ok(Report {
         summary: lines.join("\n"),
@@ -73,11 +73,11 @@ pub(super) fn run(Arguments { words, recipe, limit, cache }: Arguments) -> Resul
 
 /// An effect is named in a recipe by its id, so it needs no second line.
 fn lines_of(listed: &[Listed]) -> Vec<String> {
-    let effects = listed.iter().filter(|entry| entry.kind == AssetKind::Shader);
+    let effects = listed.iter().filter(|entry| entry.kind == AssetKind::Effect);
     let width = effects.map(|entry| entry.id.chars().count()).max().unwrap_or(0);
-    let line = |Listed { id, description, kind, recipe, .. }: &Listed| match kind {
-        AssetKind::Shader => format!("{id:width$}  {description}"),
-        _ => format!("{id:width$}  {description}\n    {recipe}"),
+    let line = |Listed { id, description, kind, snippet, .. }: &Listed| match kind {
+        AssetKind::Effect => format!("{id:width$}  {description}"),
+        _ => format!("{id:width$}  {description}\n    {snippet}"),
     };
     listed.iter().map(line).collect()
 }

@@ -49,7 +49,7 @@ fn model_lines(
         format!("{}{name}{}", "  ".repeat(1 + DEEPEST_INDENT.min(*depth)), marks.concat())
     }));
     lines.push(format!("\n{}", count(animations.len(), "animation")));
-    lines.extend(animations.iter().map(|own| format!("  {:7.3} s  {}", own.seconds, own.name)));
+    lines.extend(animations.iter().map(|own| format!("  {:7.3} s  {}", own.duration, own.name)));
     lines
 }
 

@@ -50,7 +50,7 @@ pub(super) struct Arguments {
     input: Vec<PathBuf>,
     /// Show this many pictures for each frame, blended along its motion vectors as a game would
     #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
-    blend: u32,
+    subframes: u32,
     /// Write nothing if there is a warning
     #[arg(long)]
     strict: bool,
@@ -84,15 +84,15 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     };
     refuse_clash(&arguments.out, inputs)?;
     let settings = Settings { frame: clip.frame_size(0), ..clip.settings };
-    check_size(&settings, arguments.blend).map_err(|problem| Error::from(problem).after(&warnings))?;
+    check_size(&settings, arguments.subframes).map_err(|problem| Error::from(problem).after(&warnings))?;
     let baker = Baker::new(arguments.machine.options())?;
     // A strip may be used as a texture, and an animation only looked at.
     let mut look = Look { dilate: if extension == "png" { 8 } else { 0 }, ..Look::sprite() };
-    look.maps.extend((arguments.blend > 1).then_some(Map::Motion));
+    look.maps.extend((arguments.subframes > 1).then_some(Map::Motion));
     let draw = |device: &Device| {
         let batches = workers::run(clip.batches(), usize::MAX, |batch| batch.collect(device, &look))?;
         let frames = Vec::from_iter(batches.into_iter().flatten());
-        match arguments.blend {
+        match arguments.subframes {
             1 => Ok(frames.into_iter().map(Frame::into_albedo).collect()),
             count => blended(device, frames, &settings, &look, count),
         }
@@ -103,7 +103,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Report> {
     let (what, fps) = (format!("{} of {}", count(frames.len(), "frame"), settings.frame), settings.fps);
     one_file(
         &arguments.out,
-        &encode(&frames, fps * f64::from(arguments.blend)),
+        &encode(&frames, fps * f64::from(arguments.subframes)),
         &what,
         &baker.devices,
         warnings,
@@ -135,13 +135,13 @@ fn blended(
     Ok((0..settings.frames * count).into_par_iter().map(picture).collect())
 }
 
-fn check_size(&Settings { frame, frames, .. }: &Settings, blend: u32) -> Result<(), Problem> {
-    if frame.area() * (frames * blend) as usize <= IMAGE_SIDE.pow(2) as usize {
+fn check_size(&Settings { frame, frames, .. }: &Settings, subframes: u32) -> Result<(), Problem> {
+    if frame.area() * (frames * subframes) as usize <= IMAGE_SIDE.pow(2) as usize {
         return Ok(());
     }
     let message = format!(
         "{} frames of {frame} are over the limit of {IMAGE_SIDE}x{IMAGE_SIDE} pixels",
-        frames * blend
+        frames * subframes
     );
     Err(Problem::new(Code::Limit, message).with_hint("use fewer or smaller frames, or bake a recipe"))
 }

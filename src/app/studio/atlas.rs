@@ -92,7 +92,7 @@ impl Bakery {
         let digest =
             File::open(&path).and_then(Digest::of_stream).map_err(|error| unreadable(&path, &error))?;
         let mut described =
-            json!({ "baked": digest, "stale": self.staleness(&baked, digest, atlas, wanted) });
+            json!({ "revision": digest, "stale": self.staleness(&baked, digest, atlas, wanted) });
         if !is_brief {
             let mut expected = atlas.expected(&atlas.clips);
             // A clip that only the draft has is stale, and no failure of the bake.

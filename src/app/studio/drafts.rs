@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use serde_json::Value;
-
-use super::edit::{Draft, Edit};
+use super::edit::{Draft, Edit, LastSaved};
 use super::guard;
 use crate::base::problem::{Problem, Result};
 use crate::base::values::relative_path;
@@ -28,6 +26,7 @@ pub(super) struct Drafts {
     pub(super) file: PathBuf,
     watched: Mutex<Watched>,
     changed: Condvar,
+    last_saved: LastSaved,
     /// The last whole recipe without edits, and the last with some.
     latest: Mutex<[Option<Latest>; 2]>,
     /// Those that were last previewed, newest first. An effect stays compiled while it is held.
@@ -52,6 +51,7 @@ impl Drafts {
             file,
             watched: Mutex::new(Watched { inputs: Arc::default(), generation: 1 }),
             changed: Condvar::new(),
+            last_saved: Mutex::default(),
             latest: Mutex::default(),
             effects: Mutex::default(),
         }
@@ -84,12 +84,12 @@ impl Drafts {
     }
 
     pub(super) fn draft(&self, edits: &[Edit]) -> Result<Draft> {
-        Ok(Draft::new(&self.file, edits, &self.inputs())?)
+        Ok(Draft::new(&self.file, edits, &self.inputs(), &self.last_saved)?)
     }
 
     /// A path that the page may name, as a recipe writes it. A broken recipe still lets it name those in the project.
     pub(super) fn admit(&self, path: &str) -> Result<PathBuf, Problem> {
-        guard::check_path(&self.draft(&[]).map_or(Value::Null, |draft| draft.saved), path)?;
+        guard::check_path(&self.draft(&[]).map(|draft| draft.saved).unwrap_or_default(), path)?;
         relative_path(&path.into())
     }
 
@@ -117,7 +117,7 @@ impl Drafts {
     /// The whole recipe, with every file read anew.
     pub(super) fn whole(&self, draft: &Draft) -> Result<Arc<Recipe>> {
         let recipe = Arc::new(self.parse(draft, None)?);
-        lock(&self.latest)[usize::from(draft.saved != draft.edited)] =
+        lock(&self.latest)[usize::from(*draft.saved != draft.edited)] =
             Some(Latest { text: draft.file.content.clone(), recipe: Arc::clone(&recipe) });
         Ok(recipe)
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,6 +12,8 @@ use super::splice::{Alteration, splice};
 use crate::base::code::Code;
 use crate::base::limits::{RECIPE_BYTES, RECIPE_NESTING};
 use crate::base::problem::Problem;
+use crate::base::workers::lock;
+use crate::files::digest::Digest;
 use crate::files::inputs::Inputs;
 use crate::files::staging::{self, write_failed};
 use crate::files::text::Saved;
@@ -40,17 +43,28 @@ impl Edit {
 
 /// A recipe before and after some edits.
 pub(super) struct Draft {
-    pub(super) saved: Value,
+    pub(super) saved: Arc<Value>,
     pub(super) edited: Value,
     /// Holds the edited text, but the digest of the file on disk.
     pub(super) file: Saved,
 }
 
+/// The saved recipe as it was last parsed, with the digest of its file. A slider asks for it many times a second.
+pub(super) type LastSaved = Mutex<Option<(Digest, Arc<Value>)>>;
+
 impl Draft {
-    pub(super) fn new(path: &Path, edits: &[Edit], inputs: &Inputs) -> Result<Draft, Problem> {
+    pub(super) fn new(
+        path: &Path,
+        edits: &[Edit],
+        inputs: &Inputs,
+        last: &LastSaved,
+    ) -> Result<Draft, Problem> {
         let mut file = Saved::read(path, RECIPE_BYTES, inputs)?;
         let plain = |file: &Saved| json::parse(&file.to_text(path)).map(|root| json::plain(&root));
-        let saved = plain(&file)?;
+        let saved = match &mut *lock(last) {
+            Some((digest, saved)) if *digest == file.digest => Arc::clone(saved),
+            last => Arc::clone(&last.insert((file.digest, plain(&file)?.into())).1),
+        };
         for edit in edits {
             file.content =
                 splice(&file.content, &edit.path[..edit.path.len().min(RECIPE_NESTING + 1)], edit.change()?)?;
@@ -80,7 +94,7 @@ pub(super) fn save(path: &Path, edits: &[Edit], revision: &str) -> Result<String
                 .in_file(path)
                 .with_hint("keep the edits on top of the new file, or discard them"));
         }
-        Ok(Draft::new(path, edits, &Inputs::default())?.file.to_bytes())
+        Ok(Draft::new(path, edits, &Inputs::default(), &LastSaved::default())?.file.to_bytes())
     })
 }
 

@@ -57,8 +57,8 @@ pub(super) fn art(drafts: &Drafts, cache: &Cache, words: &str) -> Value {
             .map(|path| json!({ "path": path, "kind": "folder", "images": images_in[path] }))
             .collect(),
     ];
-    let more: usize = kinds.iter().map(|files| files.len().saturating_sub(MOST_LISTED)).sum();
-    json!({ "files": Vec::from_iter(kinds.iter().flat_map(|files| files.iter().take(MOST_LISTED))), "more": more })
+    let unlisted: usize = kinds.iter().map(|files| files.len().saturating_sub(MOST_LISTED)).sum();
+    json!({ "files": Vec::from_iter(kinds.iter().flat_map(|files| files.iter().take(MOST_LISTED))), "unlisted": unlisted })
 }
 
 pub(super) fn inspect(drafts: &Drafts, path: &str) -> Result<Value> {

@@ -7,9 +7,9 @@ use crate::compute::library::{PRIVATE_PREFIX, declared_name, library_files};
 #[derive(Serialize)]
 pub(super) struct Documented {
     name: String,
-    /// For a struct, it has the fields too.
+    /// For a struct, it has the fields too, unless they are private.
     signature: String,
-    doc: String,
+    description: String,
 }
 
 pub(super) fn names() -> Vec<Documented> {
@@ -21,17 +21,18 @@ pub(super) fn names() -> Vec<Documented> {
                 comment.push(text);
                 continue;
             }
-            let doc = std::mem::take(&mut comment).join(" ");
+            let description = std::mem::take(&mut comment).join(" ");
             let Some(name) = declared_name(line).filter(|name| !name.starts_with(PRIVATE_PREFIX)) else {
                 continue;
             };
             let signature = if line.starts_with("struct ") && line.ends_with('{') {
-                let fields = Vec::from_iter(lines.by_ref().take_while(|&line| line != "}"));
-                format!("{line}\n{}\n}}", fields.join("\n"))
+                let fields = Vec::from_iter(lines.by_ref().take_while(|&line| line != "}")).join("\n");
+                let fields = if fields.contains(PRIVATE_PREFIX) { "    ..." } else { &fields };
+                format!("{line}\n{fields}\n}}")
             } else {
                 line.trim_end_matches([' ', '{', ';']).to_owned()
             };
-            all.push(Documented { name: name.to_owned(), signature, doc });
+            all.push(Documented { name: name.to_owned(), signature, description });
         }
     }
     all

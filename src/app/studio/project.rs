@@ -5,14 +5,11 @@ use serde_json::{Value, json};
 
 use super::chosen::{ChosenClip, atlas_of};
 use super::drafts::Drafts;
-use super::edit::{Draft, Edit};
+use super::edit::Edit;
 use crate::bake::Baker;
 use crate::base::code::Code;
-use crate::base::maps::MapChoice;
 use crate::base::problem::{Problem, Result};
 use crate::base::settings::Glow;
-use crate::base::table::Named;
-use crate::compute::library::built_in_effect;
 use crate::files::digest::Digest;
 use crate::frames::effect::Dynamics;
 use crate::frames::passes::Layer;
@@ -41,24 +38,22 @@ pub(super) fn whole(drafts: &Drafts, baker: &Baker, edits: &[Edit]) -> Result<Va
         Err(error) => {
             return Ok(json!({
                 "id": id, "file": file, "revision": null, "saved": null, "recipe": null, "problems": error.problems(),
-                "clips": [], "sprites": [], "maps": [], "targets": [],
+                "clips": [], "sprites": [],
             }));
         }
     };
-    let targets = targets(&draft, &recipe);
+    let names = draft.edited["targets"].as_object().into_iter().flat_map(|targets| targets.keys());
     // So that the page hears of a bake from the command line.
-    for atlas in targets.iter().copied().chain([&*recipe]) {
+    for atlas in names.filter_map(|name| atlas_of(&recipe, Some(name)).ok()).chain([&*recipe]) {
         recipe.inputs.look(&baker.folder(atlas).join(atlas.manifest_name()));
     }
     let mut described = json!({
         "id": id,
         "file": file,
         "revision": draft.file.digest,
-        "saved": draft.saved,
+        "saved": *draft.saved,
         "recipe": draft.edited,
         "problems": recipe.remarks.all(),
-        "maps": recipe.look.maps,
-        "targets": Vec::from_iter(targets.into_iter().map(target)),
     });
     described["clips"] = clips(&recipe).into();
     described["sprites"] = recipe.clips.iter().filter_map(|clip| sprite(&recipe, clip)).collect();
@@ -71,26 +66,6 @@ pub(super) fn one(drafts: &Drafts, edits: &[Edit], name: &str) -> Result<Value> 
     let (recipe, clip) = (&found.recipe, found.clip_in(&found.recipe)?);
     let variants = recipe.clips.iter().filter(|other| other.variant_of.as_deref() == Some(name));
     Ok(describe(recipe, name, clip, &Vec::from_iter(variants)))
-}
-
-fn targets<'r>(draft: &Draft, recipe: &'r Recipe) -> Vec<&'r Recipe> {
-    let names = draft.edited["targets"].as_object().into_iter().flat_map(|targets| targets.keys());
-    names.filter_map(|name| atlas_of(recipe, Some(name)).ok()).collect()
-}
-
-fn target(atlas: &Recipe) -> Value {
-    let block_of = |choice: MapChoice| {
-        let map = choice.maps().find(|&map| atlas.look.has(map))?;
-        Some((choice.name(), atlas.coding.blocks[map as usize].name()))
-    };
-    let blocks = IndexMap::<_, _>::from_iter(MapChoice::all().filter_map(block_of));
-    let common = blocks.values().next().filter(|&first| blocks.values().all(|block| block == first));
-    json!({
-        "name": atlas.target_name(),
-        "formats": Vec::from_iter(atlas.formats.iter().map(|format| format.name())),
-        "block": common.map_or_else(|| json!(blocks), |block| json!(block)),
-        "scale": atlas.scale,
-    })
 }
 
 /// Those that have an entry of their own in the recipe, and no error.
@@ -138,7 +113,7 @@ fn sprite(recipe: &Recipe, clip: &Clip) -> Option<Value> {
     Some(sprite)
 }
 
-fn layer(recipe: &Recipe, clip: &Clip, layer: &Layer) -> Value {
+fn layer(clip: &Clip, layer: &Layer) -> Value {
     let Layer { seed, effect, .. } = layer;
     let simulation = layer.simulation(&clip.settings).map(|(stateful, own)| {
         let [width, height, depth] = own.grid;
@@ -150,17 +125,10 @@ fn layer(recipe: &Recipe, clip: &Clip, layer: &Layer) -> Value {
         };
         json!({ "grid": grid, "steps": own.steps, "warmup": own.warmup, "overlap": own.overlap })
     });
-    let shader = match effect.file().strip_prefix("<built-in>/").and_then(|file| file.strip_suffix(".wgsl")) {
-        // What draws a layer of images is no effect that a recipe can name.
-        Some(id) => built_in_effect(id).map(|_| json!({ "builtIn": id })),
-        None => Some(json!({ "path": recipe.roots.spell(effect.file().as_ref()) })),
-    };
     json!({
         "seed": seed,
         "description": effect.summary.description,
         "parameters": Vec::from_iter(effect.summary.parameters.iter().map(|parameter| parameter.describe())),
-        "shader": shader,
-        "simulated": simulation.is_some(),
         "simulation": simulation,
         "readsInputs": effect.summary.samples_inputs,
     })
@@ -204,8 +172,8 @@ fn describe(recipe: &Recipe, name: &str, clip: &Clip, variants: &[&Clip]) -> Val
         "slice": clip.borders()[0],
         "simulated": is_simulated,
         "variants": Vec::from_iter(variants.iter().map(|variant| outline(recipe, variant))),
-        "layers": Vec::from_iter(layers.iter().map(|own| layer(recipe, clip, own))),
-        "filters": Vec::from_iter(clip.filters.iter().map(|filter| layer(recipe, clip, &filter.layer))),
+        "layers": Vec::from_iter(layers.iter().map(|own| layer(clip, own))),
+        "filters": Vec::from_iter(clip.filters.iter().map(|filter| layer(clip, &filter.layer))),
         "actor": clip.role.as_ref().map(|role| &role.actor),
         "action": clip.role.as_ref().map(|role| &role.action),
         "direction": clip.role.as_ref().map(|role| &role.direction),

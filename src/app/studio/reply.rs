@@ -46,7 +46,7 @@ pub(super) struct Reply {
 
 impl Reply {
     pub(super) fn of_failure(error: &Error) -> Vec<u8> {
-        Reply::default().with_header(json!({ "error": error.problems() }))
+        Reply::default().with_header(json!({ "errors": error.problems() }))
     }
 
     pub(super) fn with_header(self, mut header: Value) -> Vec<u8> {

@@ -187,11 +187,6 @@ impl Effect {
         })
     }
 
-    /// What messages call its file.
-    pub(crate) fn file(&self) -> &str {
-        &self.text.name
-    }
-
     /// Whether it was written in GLSL.
     pub(crate) fn is_translated(&self) -> bool {
         self.text.is_translated()

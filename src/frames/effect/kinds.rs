@@ -141,7 +141,7 @@ impl Directives {
             ))
             .to_string(),
             reads_inputs: self.step_hooks().iter().any(|hook| callee.reaches(hook, "fx_input_size")),
-            reads_seconds: names("seconds"),
+            reads_seconds: names("step_seconds"),
             pacing: self.pacing.clone(),
             frames: self.settings.or_defaults().frames,
             dynamics,

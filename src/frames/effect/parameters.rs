@@ -44,7 +44,7 @@ pub(crate) struct Parameter {
     pub(super) is_in_pixels: bool,
     /// Its words.
     pub(crate) default: Vec<u32>,
-    /// What `@default` says.
+    /// As `@default` would say it.
     default_text: String,
     pub(crate) range: Option<RangeInclusive<f64>>,
 }
@@ -100,7 +100,7 @@ pub(super) fn reflect(
             is_color: false,
             is_in_pixels: false,
             default: form.encode(&0.into(), size, &|_| Ok(vec![0; size])).expect("one value is enough"),
-            default_text: String::new(),
+            default_text: if scalar.kind == ScalarKind::Bool { "false" } else { "0" }.to_owned(),
             range: None,
         };
         // Apply `@range` first, so that `@default` is checked against it whichever is written first.
@@ -162,7 +162,7 @@ impl Parameter {
                 })?;
                 self.range = Some(low..=high);
                 if self.kind != ScalarKind::Bool {
-                    self.default = self.encode(&Value::from(0f64.clamp(low, high)))?;
+                    self.apply_tag("default", &0f64.clamp(low, high).to_string())?;
                 }
             }
             "color" if self.can_be_color() => self.is_color = true,

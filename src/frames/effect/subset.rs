@@ -121,6 +121,11 @@ impl Checker<'_> {
                         &format!("`{name}(...)`, as it will gain fields"),
                         "declare a `var` of it, and set the fields by name",
                     ),
+                    Some(name @ ("fx_Gradient" | "fx_Curve" | "fx_Mean")) => self.refuse(
+                        span,
+                        &format!("`{name}(...)`, as its fields are private"),
+                        "a gradient or a curve is a field of `Params`, and a mean starts as `var mean: fx_Mean;`",
+                    ),
                     _ => {}
                 },
                 Expression::Math { fun: MathFunction::Fract, arg, .. } => {

@@ -78,7 +78,7 @@ pub(crate) fn check_inputs(effect: &Effect, files: &[InputImage]) -> Option<Prob
     }
     match (effect.summary.samples_inputs, files.is_empty()) {
         (true, true) if effect.is_translated() => Some(
-            Problem::new(Code::EmptyChannel, "the shader reads a channel that has no image, and so is black")
+            Problem::new(Code::MissingInput, "the shader reads a channel that has no image, and so is black")
                 .with_hint(
                     "add `\"inputs\": [\"noise.png\"]` to the clip, or `--input noise.png` to `render`",
                 ),

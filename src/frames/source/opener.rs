@@ -119,7 +119,7 @@ impl<'a> Opener<'a> {
                 Err(problem) => {
                     let message = format!("a {} map is not used: {}", paint.name(), problem.message());
                     notes.push(
-                        Problem::new(Code::UnusedCompanion, message)
+                        Problem::new(Code::UnusedMap, message)
                             .with_hint("export it as the colour is, or rename it"),
                     );
                 }

@@ -35,7 +35,7 @@ fn scene(t: f32) -> fx_Scene {
     var scene = fx_scene();
     scene.elevation = 20.0 * scene.zoom * scene.shadow * scene.scattering * scene.firelight;
     scene.sun += scene.sun_color * scene.sky_color + scene.anchor + scene.grain_centre;
-    scene.grain = scene.grain_size * f32(scene.is_lit);
+    scene.grain = scene.grain_size * f32(scene.lit);
     return scene;
 }
 

@@ -1,0 +1,1 @@
+float stripe(float x) { return step(0.5, fract(x)); }
