@@ -55,7 +55,6 @@ fn make_texture(job: Job, files: &[PageFile], stores: Stores) -> Result<Vec<Made
     let recalled: Vec<_> = job.progress.time("cache", || files.iter().map(|file| file.recall(job)).collect());
     let missing = files.iter().zip(&recalled).filter(|(_, staged)| staged.is_none());
     let shared = &SharedParts::new(job, &Vec::from_iter(missing.map(|(file, _)| &file.key)), stores)?;
-    // PNG is first, and keeps to one thread. The others then share what remains of the WebP.
     let staged: Vec<Result<_, Problem>> = (files.par_iter().zip(recalled))
         .map(|(file, staged)| staged.map_or_else(|| file.make(job, shared, stores), Ok))
         .collect();
@@ -76,7 +75,8 @@ impl PageFile<'_> {
 
     fn make(&self, job: Job, shared: &SharedParts, stores: Stores) -> Result<MadeFile, Problem> {
         let Job { staging, cache, progress } = job;
-        let bytes = progress.time(self.key.encoding.format().name(), || self.key.encode(shared, stores))?;
+        let bytes =
+            progress.time(self.key.encoding.format().name(), || self.key.encode(cache, shared, stores))?;
         let copies = progress.time("write", || staging.stage_copies(&self.names, &bytes))?;
         let footprint = Footprint::all().find(|footprint| Some(footprint.codec()) == self.key.codec(shared));
         let save = || {

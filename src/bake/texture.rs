@@ -17,7 +17,7 @@ use crate::codec::block::{Codec, Compressed};
 use crate::codec::compress::Compression;
 use crate::codec::format::Storage;
 use crate::compute::device::Device;
-use crate::files::cache::Key;
+use crate::files::cache::{Cache, Key};
 
 /// One map of one page.
 #[derive(Clone, Copy, Serialize)]
@@ -97,12 +97,17 @@ impl SharedParts {
 }
 
 impl PageKey<'_> {
-    pub(super) fn encode(&self, shared: &SharedParts, stores: Stores) -> Result<Vec<u8>, Problem> {
+    pub(super) fn encode(
+        &self,
+        cache: &Cache,
+        shared: &SharedParts,
+        stores: Stores,
+    ) -> Result<Vec<u8>, Problem> {
         let Texture { page, map, .. } = self.texture;
         Ok(match (self.encoding, self.encoding.format().storage()) {
             (Encoding::CocosMipChain, _) => cocos::mip_chain(&self.compressed(shared, stores)?),
             (_, Storage::Pixels { encode, .. }) => {
-                encode(shared.image.as_ref().expect("a lossless file is given its image"))
+                encode(shared.image.as_ref().expect("a lossless file is given its image"), cache)
             }
             (_, Storage::Deep { depth, encode, .. }) => encode(&stores.pixels.deep_page(page, map, depth)?),
             (_, Storage::Blocks { container, .. }) => container.write(&self.compressed(shared, stores)?),

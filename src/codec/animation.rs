@@ -5,6 +5,7 @@ use image::{Delay, Frame, RgbaImage};
 
 use super::webp::{chunk, riff, still};
 use crate::base::raster::Image;
+use crate::files::cache::Cache;
 
 /// Each frame's duration in whole ticks. Start times are rounded, not durations, so the error does not accumulate.
 fn delays(fps: f64, ticks_per_second: f64) -> impl Iterator<Item = u32> {
@@ -46,7 +47,7 @@ pub(crate) fn webp(frames: &[Image], fps: f64) -> Vec<u8> {
     // A transparent background, and a loop count of 0, which means for ever.
     body.extend(chunk(b"ANIM", &[0; 6]));
     for (image, delay) in frames.iter().zip(delays(fps, 1000.0)) {
-        let still = &still(image);
+        let still = &still(image, &Cache::default());
         body.extend(chunk(
             b"ANMF",
             &[&[0; 6], &size[..], &three_bytes(delay), &[REPLACES_THE_CANVAS], still].concat(),

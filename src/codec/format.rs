@@ -16,6 +16,7 @@ use crate::base::maps::Map;
 use crate::base::picture::Picture;
 use crate::base::raster::{ColorSpace, Image, Size, swap_red_and_blue};
 use crate::base::table::{Named, table};
+use crate::files::cache::Cache;
 
 table! {
     /// The codecs that one kind of GPU reads. Of those that can hold a map, the last is used.
@@ -43,7 +44,7 @@ impl Scheme {
 pub(crate) enum Storage {
     /// Without loss. `decode` gives `None` unless the bytes are an image of that size.
     Pixels {
-        encode: fn(&Image) -> Vec<u8>,
+        encode: fn(&Image, &Cache) -> Vec<u8>,
         decode: fn(&[u8], Size) -> Option<Image>,
     },
     /// At more than 8 bits. `reader` is the library's name for the format.
@@ -60,13 +61,13 @@ pub(crate) enum Storage {
 
 table! {
     pub(crate) enum Format: Storage {
-        Png = "png" => Storage::Pixels { encode: png::encode, decode: decode_png },
-        Webp = "webp" => Storage::Pixels { encode: webp::encode, decode: decode_webp },
+        Png = "png" => Storage::Pixels { encode: png::encode_page, decode: decode_png },
+        Webp = "webp" => Storage::Pixels { encode: webp::encode_page, decode: decode_webp },
         Astc = "astc" => Storage::Blocks { scheme: Scheme::Astc, container: &AstcFile },
         Ktx2 = "ktx2" => Storage::Blocks { scheme: Scheme::Astc, container: &Ktx2 },
         Dds = "dds" => Storage::Blocks { scheme: Scheme::Bc, container: &Dds },
         BcKtx2 = "bc.ktx2" => Storage::Blocks { scheme: Scheme::Bc, container: &Ktx2 },
-        Bgra = "bgra" => Storage::Pixels { encode: encode_bgra, decode: decode_bgra },
+        Bgra = "bgra" => Storage::Pixels { encode: |image, _| encode_bgra(image), decode: decode_bgra },
         Png16 = "png16" =>
             Storage::Deep { depth: Depth::Words, encode: png::encode_deep, reader: image::ImageFormat::Png },
         Exr = "exr" =>

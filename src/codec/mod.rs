@@ -6,12 +6,13 @@
 //! ```
 //!
 //! `format.rs` has the formats and their codecs, and `block.rs` the traits for codecs and containers. `coding.rs` picks a
-//! codec for each map, and `lines` is the search that ASTC and BC7 share.
+//! codec for each map, `lines` is the search that ASTC and BC7 share, and `bands.rs` cuts an image up for PNG and WebP.
 
 #[cfg(feature = "cli")]
 pub(crate) mod animation;
 pub(crate) mod astc;
 pub(crate) mod astc_file;
+mod bands;
 mod bc4;
 mod bc7;
 pub(crate) mod block;

@@ -31,12 +31,20 @@ impl Bits {
         (self.pending, self.count) = (self.pending >> (8 * whole), self.count % 8);
     }
 
-    pub(super) fn append(&mut self, other: &Bits) {
-        let (words, rest) = other.bytes.as_chunks();
-        self.bytes.reserve(other.bytes.len() + 8);
+    /// Its whole bytes, then the bits that are left over, and then how many those are.
+    pub(super) fn into_record(mut self) -> Vec<u8> {
+        self.bytes.extend([self.pending as u8, self.count as u8]);
+        self.bytes
+    }
+
+    /// Takes what [`Self::into_record`] gave.
+    pub(super) fn append(&mut self, record: &[u8]) {
+        let [bytes @ .., pending, count] = record else { return };
+        let (words, rest) = bytes.as_chunks();
+        self.bytes.reserve(bytes.len() + 8);
         words.iter().for_each(|&word| self.put(u32::from_le_bytes(word), 32));
         rest.iter().for_each(|&byte| self.put(byte.into(), 8));
-        self.put(other.pending as u32, other.count);
+        self.put((*pending).into(), (count % 8).into());
     }
 
     pub(super) fn finish(mut self) -> Vec<u8> {

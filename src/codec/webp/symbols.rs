@@ -1,15 +1,11 @@
 //! Entropy-codes pixels for VP8L: each is a literal, a hit in the colour cache, or part of an LZ77 backward reference.
-//!
-//! Bands of pixels are matched and written in parallel, and share one set of Huffman codes.
-
-use rayon::prelude::*;
 
 use super::bits::{Bits, PrefixCode};
 use crate::base::raster::{Pixel, swap_red_and_blue};
 
-/// Threads share the work in bands of this many pixels.
-const BAND: usize = 1 << 19;
 const CACHE_BITS: u32 = 10;
+/// The fields that say that an image has a colour cache, and of what size.
+pub(super) const COLOR_CACHE: [(u32, u32); 2] = [(1, 1), (CACHE_BITS, 4)];
 const HASH_BITS: u32 = 15;
 const MIN_COPY: usize = 4;
 const MAX_COPY: usize = 4096;
@@ -113,14 +109,14 @@ impl Matcher<'_> {
     }
 }
 
-/// Greedily turns `pixels[at..]` into phrases. A copy may reach back before `at`.
+/// Greedily turns pixels into phrases.
 ///
 /// The decoder's colour cache still holds colours from earlier bands, which are unknown here. So this cache starts
 /// empty, and only slots that this band has filled are used.
-fn phrases_of(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Phrase> {
+fn phrases_of(pixels: &[Pixel], width: usize) -> Vec<Phrase> {
     // The format fixes this hash, and applies it to a pixel in ARGB order.
     let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
-    let (mut phrases, mut cache) = (Vec::with_capacity(pixels.len() - at), [None; 1 << CACHE_BITS]);
+    let (mut at, mut phrases, mut cache) = (0, Vec::with_capacity(pixels.len()), [None; 1 << CACHE_BITS]);
     let mut matcher = Matcher { pixels, width, last_seen: vec![(0, 0); 1 << HASH_BITS] };
     while let Some(&pixel) = pixels.get(at) {
         if let Some((length, code)) = matcher.copy_at(at) {
@@ -139,36 +135,20 @@ fn phrases_of(pixels: &[Pixel], mut at: usize, width: usize) -> Vec<Phrase> {
     phrases
 }
 
-/// Writes an entropy-coded image: either the main image or a transform's per-tile data.
-pub(super) fn write(bits: &mut Bits, pixels: &[Pixel], width: u32, is_main_image: bool) {
-    // There is a colour cache, of this size.
-    bits.put_all(&[(1, 1), (CACHE_BITS, 4)]);
-    if is_main_image {
-        // No meta prefix codes: one set of Huffman codes serves the whole image.
-        bits.put(0, 1);
+/// Records of [`Bits`]: the declarations of five Huffman codes, and the pixels in those codes.
+pub(super) fn code(pixels: &[Pixel], width: u32) -> [Vec<u8>; 2] {
+    let (phrases, mut counts) =
+        (phrases_of(pixels, width as usize), ALPHABET_SIZES.map(|size| vec![0; size]));
+    for phrase in &phrases {
+        phrase.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
     }
-    let band = |start: usize| {
-        let phrases = phrases_of(&pixels[..pixels.len().min(start + BAND)], start, width as usize);
-        let mut counts = ALPHABET_SIZES.map(|size| vec![0; size]);
-        for phrase in &phrases {
-            phrase.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
-        }
-        (phrases, counts)
-    };
-    let (bands, counts): (Vec<_>, Vec<_>) = (0..pixels.len()).into_par_iter().step_by(BAND).map(band).unzip();
-    let codes = [GREEN, RED, BLUE, ALPHA, DISTANCE].map(|alphabet| {
-        let total = |symbol: usize| counts.iter().map(|band| band[alphabet][symbol]).sum();
-        PrefixCode::declare(bits, &Vec::from_iter((0..ALPHABET_SIZES[alphabet]).map(total)))
-    });
-    let spell = |phrases: Vec<Phrase>| {
-        let mut bits = Bits::default();
-        for phrase in phrases {
-            phrase.symbols(
-                #[inline(always)]
-                |alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]),
-            );
-        }
-        bits
-    };
-    bands.into_par_iter().map(spell).collect::<Vec<_>>().iter().for_each(|band| bits.append(band));
+    let (mut declarations, mut bits) = (Bits::default(), Bits::default());
+    let codes = counts.map(|counts| PrefixCode::declare(&mut declarations, &counts));
+    for phrase in phrases {
+        phrase.symbols(
+            #[inline(always)]
+            |alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]),
+        );
+    }
+    [declarations, bits].map(Bits::into_record)
 }

@@ -3,9 +3,8 @@
 //! The predictor transform subtracts a guess made from each pixel's neighbours. The colour transform then subtracts the
 //! parts of the red and blue residuals that follow green, or of blue that follows red.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
-use crate::base::large;
 use crate::base::raster::{Image, OPAQUE, Pixel};
 use crate::compute::cpu::Isa;
 
@@ -30,26 +29,26 @@ pub(super) struct Transformed {
 type RowBytes = [u8; 4 * TILE];
 type Tile = [[Pixel; TILE]; TILE];
 
-pub(super) fn apply(image: &Image) -> Transformed {
+/// `rows` must start on a tile's edge.
+pub(super) fn apply(image: &Image, rows: Range<u32>) -> Transformed {
     let (width, isa) = (image.size.width as usize, Isa::best());
-    let mut residuals = large::zeroed(image.pixels.len());
-    let bands = residuals.par_chunks_mut(TILE * width).enumerate().map(|(band, rows)| {
-        let (tiles, mut choices) = (TileRow::new(image, band * TILE), Vec::new());
+    let (mut predictors, mut mixes, mut residuals) = (Vec::new(), Vec::new(), vec![0; rows.len() * width]);
+    for (top, lines) in rows.step_by(TILE).zip(residuals.chunks_mut(TILE * width)) {
+        let tiles = TileRow::new(image, top as usize);
         isa.vectorised(
             #[inline(always)]
             || {
                 for left in (0..width).step_by(TILE) {
                     let (predictor, mut tile) = tiles.predict(left);
-                    choices.push((Pixel::from(predictor) << 8, unmix(&mut tile)));
-                    for (row, residuals) in rows.chunks_mut(width).zip(&tile) {
-                        row[left..].iter_mut().zip(residuals).for_each(|(to, from)| *to = *from);
+                    predictors.push(Pixel::from(predictor) << 8);
+                    mixes.push(unmix(&mut tile));
+                    for (line, residuals) in lines.chunks_mut(width).zip(&tile) {
+                        line[left..].iter_mut().zip(residuals).for_each(|(to, from)| *to = *from);
                     }
                 }
             },
         );
-        choices
-    });
-    let (predictors, mixes) = bands.flatten_iter().unzip();
+    }
     Transformed { predictors, mixes, residuals }
 }
 
