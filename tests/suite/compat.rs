@@ -158,7 +158,7 @@ fn the_fixtures_use_every_key_in_each_kind_of_object() {
     key_paths(&schema, "", None, &mut all);
     assert!(all.contains("/definitions/layer/properties/blend"));
     for project in fixtures().map(copy_of) {
-        project.run(&["validate"]).succeeded();
+        project.run(&["bake", "--backend", "cpu"]).succeeded();
         let recipe =
             jsonc_parser::parse_to_serde_value(&project.text("vfxbake.json"), &Default::default()).unwrap();
         key_paths(&schema, "", Some(&recipe), &mut used);
