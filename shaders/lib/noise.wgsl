@@ -76,7 +76,7 @@ fn fx_curl(p: vec2f, seed: u32) -> vec2f {
 }
 
 fn fx__wrap_cell(cell: vec2f, period: vec2f) -> vec2i {
-    return vec2i(cell - period * floor((cell + 0.5) / period));
+    return vec2i(cell - period * floor((cell + 0.5) * (1.0 / period)));
 }
 
 fn fx__gradient(cell: vec2i, seed: u32) -> vec2f {

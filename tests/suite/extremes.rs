@@ -26,7 +26,11 @@ fn pixel(body: &str, map: &str) -> [u8; 4] {
 #[test]
 fn min_and_max_of_a_nan_give_the_other_operand() {
     for call in ["max(other, nan)", "max(nan, other)", "min(other, nan)", "min(nan, other)"] {
-        assert_eq!(pixel(&format!("let other = zero + 0.2; s.alpha = {call};"), "albedo")[3], 51, "{call}");
+        // The compiler can tell that the second is a number.
+        for other in ["zero + 0.2", "min(zero + 1.0, 0.2)"] {
+            let alpha = pixel(&format!("let other = {other}; s.alpha = {call};"), "albedo")[3];
+            assert_eq!(alpha, 51, "{call} with {other}");
+        }
     }
 }
 

@@ -105,6 +105,10 @@ impl Builder {
         self.definitions[value.0 as usize].variability
     }
 
+    pub(super) fn is_number(&self, value: Value) -> bool {
+        self.definitions[value.0 as usize].is_number
+    }
+
     pub(super) fn as_constant(&self, value: Value) -> Option<u32> {
         if let Inst::Const(bits) = self.inst(value) { Some(bits) } else { None }
     }
@@ -339,7 +343,14 @@ impl Builder {
             Inst::Load(..) | Inst::Get(_) if variability == Variability::Varying => LanePattern::Scattered,
             _ => LanePattern::Same,
         };
-        self.definitions.push(Definition { inst, variability, pattern });
+        let is_number = match inst {
+            Inst::Const(bits) => !f32::from_bits(bits).is_nan(),
+            Inst::Pure(Op::ToFloat, _) => true,
+            Inst::Pure(Op::FMin | Op::FMax, [_, second, _]) => self.is_number(second),
+            Inst::Pure(Op::Select, [_, yes, no]) => self.is_number(yes) && self.is_number(no),
+            _ => false,
+        };
+        self.definitions.push(Definition { inst, variability, pattern, is_number });
         self.homes.push(self.open[level].id);
         self.varying += usize::from(variability == Variability::Varying);
         if variability != Variability::Constant {

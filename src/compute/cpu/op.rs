@@ -94,6 +94,11 @@ impl Op {
         }
     }
 
+    /// Whether it gives a boolean from two numbers.
+    pub(super) fn compares(self) -> bool {
+        matches!(self, Op::FEq | Op::FLt | Op::FLe | Op::IEq | Op::ILt)
+    }
+
     /// Whether the first two operands may be swapped.
     pub(super) fn commutes(self) -> bool {
         use Op::*;

@@ -136,6 +136,8 @@ pub(super) struct Definition {
     pub(super) inst: Inst,
     pub(super) variability: Variability,
     pub(super) pattern: LanePattern,
+    /// True only if it cannot be a NaN.
+    pub(super) is_number: bool,
 }
 
 /// How a value changes from lane to lane along one row of a tile. The JIT accesses memory at an index that counts

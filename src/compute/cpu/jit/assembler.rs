@@ -29,6 +29,14 @@ pub(super) enum UniformWord {
 #[must_use]
 pub(super) struct Jump(pub(super) usize);
 
+/// Registers that hold a bit for each lane. There is one for each part, so they hold one condition.
+pub(super) trait Flags<Address> {
+    /// Sets the flags of a part. It overwrites what [`Assembler::operate`] may.
+    fn compare(&mut self, op: Op, part: u32, from: [Location<Address>; 2]);
+    /// `yes` where the part's flags are set, and else `no`, or 0. It may overwrite the last temporary, if `no` is in memory.
+    fn choose(&mut self, part: u32, to: Vector, yes: Location<Address>, no: Option<Location<Address>>);
+}
+
 pub(super) struct Assembled {
     pub(super) code: Vec<u8>,
     /// The constants that the code reads.
@@ -53,6 +61,11 @@ pub(super) trait Assembler {
     fn broadcast(&mut self, to: Vector, word: UniformWord);
     /// Overwrites only `to`, and the temporaries of operands that are in memory.
     fn operate(&mut self, op: Op, to: Vector, from: &[Location<Self::Address>]);
+
+    /// `None` if the processor has none.
+    fn flags(&mut self) -> Option<&mut dyn Flags<Self::Address>> {
+        None
+    }
 
     /// Chooses the memory for the loads or stores that follow.
     fn select_memory(&mut self, memory: Memory);

@@ -17,6 +17,7 @@
 //! instructions. `function.rs` makes the result executable and calls it.
 
 mod assembler;
+mod conditions;
 mod function;
 #[cfg(any(target_arch = "aarch64", all(test, target_os = "linux")))]
 mod neon;

@@ -37,17 +37,21 @@
 use smallvec::SmallVec;
 
 use super::assembler::{Assembled, Assembler, Jump, Location, TEMPORARIES, UniformWord, Vector};
+use super::conditions::{choice, is_condition};
 use super::registers::{Registers, Snapshot};
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::prelude::RowWord;
 use crate::compute::cpu::program::{Operand, Program, ResultSlot, Step};
 use crate::compute::cpu::ssa::ExitWhen;
 
-struct Translator<A> {
+struct Translator<'p, A> {
+    steps: &'p [Step],
     asm: A,
     registers: Registers,
     branches: Vec<OpenIf>,
     loops: Vec<OpenLoop>,
+    /// The comparison whose result is in the flag registers, and nowhere else.
+    condition: Option<ResultSlot>,
 }
 
 struct OpenIf {
@@ -64,8 +68,9 @@ struct OpenLoop {
 
 pub(super) fn translate(program: &Program, asm: impl Assembler) -> Option<Assembled> {
     let registers = Registers::new(program, &asm);
-    let mut translator = Translator { asm, registers, branches: Vec::new(), loops: Vec::new() };
-    (0..).zip(&program.steps).for_each(|(now, step)| translator.step(now, step));
+    let (steps, branches, loops) = (&program.steps[..], Vec::new(), Vec::new());
+    let mut translator = Translator { steps, asm, registers, branches, loops, condition: None };
+    (0..).zip(steps).for_each(|(now, step)| translator.step(now, step));
     translator.asm.finish()
 }
 
@@ -78,17 +83,32 @@ fn uniform(operand: Operand) -> Option<UniformWord> {
     }
 }
 
-impl<A: Assembler> Translator<A> {
+impl<A: Assembler> Translator<'_, A> {
     /// `now` is the index of the step.
     fn step(&mut self, now: u32, step: &Step) {
         let operands: SmallVec<[Operand; 3]> = step.operands().collect();
+        self.condition.take_if(|condition| condition.live_until < now);
+        let choice = self.condition.and_then(|condition| choice(step, condition.slot));
+        let has_free_flags = self.condition.is_none() && self.asm.flags().is_some();
         match *step {
+            Step::Pure { op, to, from } if has_free_flags && is_condition(self.steps, now) => {
+                self.broadcast(&operands);
+                for part in 0..self.asm.parts() {
+                    let from = [0, 1].map(|position| self.source(from[position], position, part));
+                    self.asm.flags().expect("it has them").compare(op, part, from);
+                }
+                self.registers.forget(to.slot);
+                self.condition = Some(to);
+            }
             Step::Pure { op, to, .. } => {
-                self.compute(now, to, &operands, |asm, to, from| asm.operate(op, to, from))
+                self.compute(now, to, &operands, |asm, part, to, from| match choice.zip(asm.flags()) {
+                    Some(((yes, no), flags)) => flags.choose(part, to, from[yes], no.map(|no| from[no])),
+                    None => asm.operate(op, to, from),
+                })
             }
             Step::Load { memory, pattern, to, .. } => {
                 self.asm.select_memory(memory);
-                self.compute(now, to, &operands, |asm, to, from| asm.load_lanes(pattern, to, from[0]));
+                self.compute(now, to, &operands, |asm, _, to, from| asm.load_lanes(pattern, to, from[0]));
             }
             // A copy sets a carrier or saves a carrier's old value. The result is seldom needed soon, so it goes
             // straight to memory.
@@ -142,20 +162,20 @@ impl<A: Assembler> Translator<A> {
         }
     }
 
-    /// Chooses registers for a step's result, and calls `emit` for each part with its target and its operands.
+    /// Chooses registers for a step's result, and calls `emit` with each part, its target and its operands.
     fn compute(
         &mut self,
         now: u32,
         to: ResultSlot,
         operands: &[Operand],
-        emit: impl Fn(&mut A, Vector, &[Location<A::Address>]),
+        emit: impl Fn(&mut A, u32, Vector, &[Location<A::Address>]),
     ) {
         let group = self.registers.choose(&mut self.asm, now, to, operands);
         self.broadcast(operands);
         for part in 0..self.asm.parts() {
             let sources =
                 [0, 1, 2].map(|position| self.source(operands[position % operands.len()], position, part));
-            emit(&mut self.asm, self.registers.vector(group, part), &sources[..operands.len()]);
+            emit(&mut self.asm, part, self.registers.vector(group, part), &sources[..operands.len()]);
         }
         self.registers.assign(group, now, to);
     }

@@ -195,8 +195,11 @@ fn unpack(b: &mut Builder, packed: Value, bits: u32, packing: PackedFormat) -> W
                 (b.field(packed, position * bits, bits), b.signed_field(packed, position * bits, bits));
             match packing {
                 PackedFormat::Unorm => {
-                    let whole = b.unary(Op::ToFloat, unsigned);
-                    b.fmul(whole, 1.0 / largest as f32)
+                    // Only the top field must be shifted down. For the others the factor does that, and exactly.
+                    let offset = if (position + 1) * bits < 32 { position * bits } else { 0 };
+                    let field = if offset == 0 { unsigned } else { b.and(packed, largest << offset) };
+                    let whole = b.unary(Op::ToFloat, field);
+                    b.fmul(whole, 1.0 / (largest << offset) as f32)
                 }
                 PackedFormat::Snorm => {
                     let whole = b.unary(Op::ToFloat, signed);

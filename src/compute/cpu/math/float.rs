@@ -27,10 +27,11 @@ impl Builder {
         if self.as_constant(a).is_some() { self.op(op, &[b, a]) } else { self.op(op, &[a, b]) }
     }
 
-    /// `FMin` or `FMax`, in which a NaN on either side gives the other. It costs two more instructions.
+    /// `FMin` or `FMax`, in which a NaN on either side gives the other. Unless one cannot be a NaN, it costs two more
+    /// instructions.
     pub(in crate::compute::cpu) fn extreme_of_numbers(&mut self, op: Op, a: Value, b: Value) -> Value {
-        if self.as_constant(a).or(self.as_constant(b)).is_some_and(|bits| !f32::from_bits(bits).is_nan()) {
-            return self.extreme(op, a, b);
+        if self.is_number(a) || self.is_number(b) {
+            return self.op(op, &if self.is_number(b) { [a, b] } else { [b, a] });
         }
         let (plain, is_number) = (self.op(op, &[a, b]), self.feq(b, b));
         self.select(is_number, plain, a)

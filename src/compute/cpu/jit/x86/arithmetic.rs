@@ -1,10 +1,10 @@
 //! The instructions for each primitive operation, on one vector.
 
 use iced_x86::Code::*;
-use iced_x86::{Instruction, Register};
+use iced_x86::{Instruction, MemoryOperand, Register};
 
-use super::encoding::{Mnemonic, X86, X86Location};
-use crate::compute::cpu::jit::assembler::{Assembler, Location, TEMPORARIES, Vector};
+use super::encoding::{LOAD, Mnemonic, X86, X86Location};
+use crate::compute::cpu::jit::assembler::{Assembler, Flags, Location, TEMPORARIES, Vector};
 use crate::compute::cpu::op::Op;
 
 /// The 132, 213 and 231 forms, which add their second, third and first operand respectively.
@@ -76,7 +76,16 @@ impl X86 {
         self.emit(Instruction::with3(code, to, x, QUIET | direction));
     }
 
-    pub(super) fn binary(&mut self, op: Op, to: Vector, a: X86Location, b: X86Location) {
+    pub(super) fn binary(&mut self, op: Op, to: Vector, from: [X86Location; 2]) {
+        if self.wide && op.compares() {
+            self.binary_into(op, Register::K1, from);
+            self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, self.register(to), Register::K1));
+        } else {
+            self.binary_into(op, self.register(to), from);
+        }
+    }
+
+    fn binary_into(&mut self, op: Op, to: Register, [a, b]: [X86Location; 2]) {
         // The instruction for `ILt` is "greater than". And only the second operand can come from memory.
         let swapped = op == Op::ILt || (op.commutes() && matches!(a, Location::Memory(_)));
         let (a, b) = if swapped { (b, a) } else { (a, b) };
@@ -84,12 +93,7 @@ impl X86 {
         // The immediate of `vcmpps`: 0 equal, 1 less, 2 less or equal.
         let predicate =
             [Op::FEq, Op::FLt, Op::FLe].iter().position(|&other| other == op).map(|code| code as u32);
-        if self.wide && (predicate.is_some() || matches!(op, Op::IEq | Op::ILt)) {
-            self.emit3(mnemonic(op), Register::K1, a, b, predicate);
-            self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, self.register(to), Register::K1));
-        } else {
-            self.emit3(mnemonic(op), self.register(to), a, b, predicate);
-        }
+        self.emit3(mnemonic(op), to, a, b, predicate);
     }
 
     pub(super) fn blend(&mut self, to: Vector, condition: X86Location, yes: X86Location, no: X86Location) {
@@ -130,5 +134,33 @@ impl X86 {
             }
         };
         self.emit3(mnemonic, self.register(to), second, from[order[2]], truth_table);
+    }
+}
+
+/// `k1` is left for the comparisons and the accesses in between.
+fn flags_of(part: u32) -> Register {
+    Register::K4 + part
+}
+
+impl Flags<MemoryOperand> for X86 {
+    fn compare(&mut self, op: Op, part: u32, from: [X86Location; 2]) {
+        self.binary_into(op, flags_of(part), from);
+    }
+
+    fn choose(&mut self, part: u32, to: Vector, yes: X86Location, no: Option<X86Location>) {
+        const BLEND: iced_x86::Code = EVEX_Vblendmps_zmm_k1z_zmm_zmmm512b32;
+        let no = no.map(|no| self.in_register(no, TEMPORARIES[2]));
+        let (to, no) = (self.register(to), no.map(|no| self.register(no)));
+        let instruction = match (yes, no) {
+            (Location::Register(yes), Some(no)) => Instruction::with3(BLEND, to, no, self.register(yes)),
+            (Location::Memory(yes), Some(no)) => Instruction::with3(BLEND, to, no, yes),
+            (Location::Register(yes), None) => Instruction::with2(LOAD.1, to, self.register(yes)),
+            (Location::Memory(yes), None) => Instruction::with2(LOAD.1, to, yes),
+        };
+        self.emit(instruction.map(|mut instruction| {
+            instruction.set_op_mask(flags_of(part));
+            instruction.set_zeroing_masking(no.is_none());
+            instruction
+        }));
     }
 }

@@ -8,7 +8,7 @@ use iced_x86::Code::*;
 use iced_x86::{Instruction, MemoryOperand, Register};
 
 use self::encoding::{BROADCAST, REACH, ROWS, SLOTS, STORE, X86, X86Location, at, table_word, word};
-use super::assembler::{Assembled, Assembler, Jump, Location, TEMPORARIES, UniformWord, Vector};
+use super::assembler::{Assembled, Assembler, Flags, Jump, Location, TEMPORARIES, UniformWord, Vector};
 use crate::compute::cpu::op::Op;
 use crate::compute::cpu::prelude::RowWord;
 use crate::compute::cpu::program::Program;
@@ -95,11 +95,15 @@ impl Assembler for X86 {
         match (op, from) {
             (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, &[x]) => self.round(op, to, x),
             (_, &[x]) => self.emit2(arithmetic::mnemonic(op), to, x),
-            (_, &[a, b]) => self.binary(op, to, a, b),
+            (_, &[a, b]) => self.binary(op, to, [a, b]),
             (Op::Select, &[condition, yes, no]) if !self.wide => self.blend(to, condition, yes, no),
             (_, &[a, b, c]) => self.ternary(op, to, [a, b, c]),
             _ => unreachable!("operations have one to three operands"),
         }
+    }
+
+    fn flags(&mut self) -> Option<&mut dyn Flags<MemoryOperand>> {
+        if self.wide { Some(self) } else { None }
     }
 
     fn select_memory(&mut self, memory: Memory) {
