@@ -19,12 +19,27 @@ fn fx_run(id: vec3u) {
     let pixel = (id.z * fx_grid.y + id.y) * fx_grid.x + id.x;
     var color = before[pixel];
     if (color & ALPHA) == 0u {
-        color = select(0u, fill(id), args.spreads != 0u);
+        color = 0u;
+        if (args.spreads != 0u) & may_border_known(pixel) {
+            color = fill(id);
+        }
     }
     if args.is_last_round != 0u {
         color = (color & ~ALPHA) | (original[pixel] & ALPHA);
     }
     after[pixel] = color;
+}
+
+// Most clear pixels are far from any known one, and this rules them out cheaply. It reads past the frame's edges, which
+// can only add work.
+fn may_border_known(pixel: u32) -> bool {
+    var any_bits = select(0u, ALPHA, args.wraps != 0u);
+    for (var i = 0u; i < 9u; i++) {
+        if i != 4u {
+            any_bits |= before[pixel + ((i / 3u - 1u) * fx_grid.x + i % 3u - 1u)];
+        }
+    }
+    return (any_bits & ALPHA) != 0u;
 }
 
 fn fill(id: vec3u) -> u32 {
