@@ -1,8 +1,5 @@
 //! A bit writer, least significant bit first, and the Huffman codes that WebP calls prefix codes.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 #[derive(Default)]
 pub(super) struct Bits {
     bytes: Vec<u8>,
@@ -14,16 +11,19 @@ pub(super) struct Bits {
 impl Bits {
     #[inline]
     pub(super) fn put(&mut self, value: u32, length: u32) {
-        self.put_all(&[(value, length)]);
+        self.put_long(value.into(), length);
     }
 
-    /// Writes each `(value, length in bits)` pair. Together they have at most 56 bits.
-    #[inline]
+    /// Writes each `(value, length in bits)` pair.
     pub(super) fn put_all(&mut self, fields: &[(u32, u32)]) {
-        for &(value, length) in fields {
-            self.pending |= u64::from(value) << self.count;
-            self.count += length;
-        }
+        fields.iter().for_each(|&(value, length)| self.put(value, length));
+    }
+
+    /// At most 56 bits.
+    #[inline]
+    pub(super) fn put_long(&mut self, value: u64, length: u32) {
+        self.pending |= value << self.count;
+        self.count += length;
         // All eight bytes are written and some taken back, as a branch here could not be predicted.
         let whole = self.count / 8;
         self.bytes.extend_from_slice(&self.pending.to_le_bytes());
@@ -109,21 +109,36 @@ impl PrefixCode {
 /// Huffman code lengths of at most `limit` bits. Small counts are raised to a floor, which doubles until the tree is
 /// shallow enough. If no symbol is used, symbol 0 gets length 1, so that the code is never empty.
 fn code_lengths(counts: &[u32], limit: u32) -> Vec<u32> {
-    let with_floor = |floor: u32| {
-        let leaves = counts.iter().enumerate().filter(|(_, count)| **count > 0);
-        let mut trees: BinaryHeap<_> =
-            leaves.map(|(symbol, &count)| Reverse((count.max(floor), vec![symbol]))).collect();
-        let mut lengths = vec![0; counts.len()];
-        if trees.len() < 2 {
-            lengths[trees.pop().map_or(0, |Reverse((_, symbols))| symbols[0])] = 1;
-        }
-        while let (Some(Reverse(a)), Some(Reverse(b))) = (trees.pop(), trees.pop()) {
-            let symbols = [a.1, b.1].concat();
-            symbols.iter().for_each(|&symbol| lengths[symbol] += 1);
-            trees.push(Reverse((a.0 + b.0, symbols)));
-        }
-        lengths
-    };
-    let fits = |lengths: &Vec<u32>| lengths.iter().all(|&length| length <= limit);
-    (0..).map(|power| with_floor(1 << power)).find(fits).expect("equal counts give short codes")
+    let mut used = Vec::from_iter((0..counts.len()).filter(|&symbol| counts[symbol] > 0));
+    used.sort_by_key(|&symbol| counts[symbol]);
+    let mut lengths = vec![0; counts.len()];
+    if used.len() < 2 {
+        lengths[used.pop().unwrap_or(0)] = 1;
+        return lengths;
+    }
+    let with_floor = |floor: u32| depths(used.iter().map(|&symbol| counts[symbol].max(floor)).collect());
+    let fits = |depths: &Vec<u32>| depths.iter().all(|&depth| depth <= limit);
+    let depths = (0..).map(|power| with_floor(1 << power)).find(fits).expect("equal counts give short codes");
+    used.iter().zip(depths).for_each(|(&symbol, depth)| lengths[symbol] = depth);
+    lengths
+}
+
+/// The depth of each leaf of a Huffman tree. Their weights must be in rising order. Branches are made in rising order
+/// too, so the lightest node is the next leaf or the next branch.
+fn depths(mut weights: Vec<u32>) -> Vec<u32> {
+    let (leaves, nodes) = (weights.len(), 2 * weights.len() - 1);
+    let (mut parents, mut leaf, mut branch) = (vec![0; nodes], 0, leaves);
+    for parent in leaves..nodes {
+        let children = [(); 2].map(|()| {
+            let is_leaf = leaf < leaves && (branch == parent || weights[leaf] <= weights[branch]);
+            let next = if is_leaf { &mut leaf } else { &mut branch };
+            std::mem::replace(next, *next + 1)
+        });
+        children.into_iter().for_each(|child| parents[child] = parent);
+        weights.push(weights[children[0]] + weights[children[1]]);
+    }
+    let mut depths = vec![0; nodes];
+    (0..nodes - 1).rev().for_each(|node| depths[node] = depths[parents[node]] + 1);
+    depths.truncate(leaves);
+    depths
 }

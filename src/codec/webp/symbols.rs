@@ -1,5 +1,7 @@
 //! Entropy-codes pixels for VP8L: each is a literal, a hit in the colour cache, or part of an LZ77 backward reference.
 
+use std::hint::select_unpredictable;
+
 use super::bits::{Bits, PrefixCode};
 use crate::base::raster::{Pixel, swap_red_and_blue};
 
@@ -14,48 +16,34 @@ const MAX_COPY: usize = 4096;
 const NEARBY_CODES: usize = 120;
 const MAX_DISTANCE: usize = (1 << 20) - NEARBY_CODES;
 
-/// The five alphabets, in the order that their Huffman codes are written. Green's 256 literals are followed by 24
-/// symbols for copy lengths, and then by one for each slot of the colour cache.
-const GREEN: usize = 0;
-const RED: usize = 1;
-const BLUE: usize = 2;
-const ALPHA: usize = 3;
-const DISTANCE: usize = 4;
-const FIRST_LENGTH: u32 = 256;
-const FIRST_SLOT: u32 = FIRST_LENGTH + 24;
-const ALPHABET_SIZES: [usize; 5] = [FIRST_SLOT as usize + (1 << CACHE_BITS), 256, 256, 256, 40];
+/// Where each alphabet starts in one numbering of all symbols, in the order that their Huffman codes are written. Green's
+/// 256 literals are followed by 24 symbols for copy lengths, and then by one for each slot of the colour cache.
+const GREEN: u32 = 0;
+const LENGTH: u32 = GREEN + 256;
+const SLOT: u32 = LENGTH + 24;
+const RED: u32 = SLOT + (1 << CACHE_BITS);
+const BLUE: u32 = RED + 256;
+const ALPHA: u32 = BLUE + 256;
+const DISTANCE: u32 = ALPHA + 256;
+const END: u32 = DISTANCE + 40;
 
-/// One step of the encoded stream: a pixel in full, a slot of the colour cache, or an LZ77 copy of earlier pixels.
-#[derive(Clone, Copy)]
-enum Phrase {
-    Literal(Pixel),
-    Cached(u32),
-    Copy { length: u16, distance_code: u32 },
+/// A symbol in its low bits, and above them any bits that follow the symbol uncoded. As all are alike, counting and
+/// writing them takes no branch.
+type SymbolToken = u32;
+const SYMBOLS: usize = 1 << 12;
+
+/// For a length or a distance. The symbol holds the top two bits of `value - 1`, and their position.
+fn token_of(first: u32, value: usize) -> SymbolToken {
+    let value = value as u32 - 1;
+    let uncoded = (value | 2).ilog2() - 1;
+    first + 2 * uncoded + (value >> uncoded) + value % (1 << uncoded) * SYMBOLS as u32
 }
 
-impl Phrase {
-    /// Calls `emit` for each symbol of the phrase, with its alphabet, the symbol, and `(extra bits, how many)`.
-    #[inline(always)]
-    fn symbols(self, mut emit: impl FnMut(usize, u32, (u32, u32))) {
-        match self {
-            Phrase::Literal(pixel) => {
-                let [red, green, blue, alpha] = pixel.to_le_bytes().map(u32::from);
-                emit(GREEN, green, (0, 0));
-                emit(RED, red, (0, 0));
-                emit(BLUE, blue, (0, 0));
-                emit(ALPHA, alpha, (0, 0));
-            }
-            Phrase::Cached(slot) => emit(GREEN, FIRST_SLOT + slot, (0, 0)),
-            Phrase::Copy { length, distance_code } => {
-                for (alphabet, first, value) in
-                    [(GREEN, FIRST_LENGTH, u32::from(length) - 1), (DISTANCE, 0, distance_code - 1)]
-                {
-                    // The symbol holds the value's top two bits and their position. The lower bits follow uncoded.
-                    let raw = (value | 2).ilog2() - 1;
-                    emit(alphabet, first + 2 * raw + (value >> raw), (value % (1 << raw), raw));
-                }
-            }
-        }
+fn uncoded_bits(symbol: u32) -> u32 {
+    match symbol {
+        LENGTH..SLOT => ((symbol - LENGTH) / 2).saturating_sub(1),
+        DISTANCE.. => ((symbol - DISTANCE) / 2).saturating_sub(1),
+        _ => 0,
     }
 }
 
@@ -109,46 +97,56 @@ impl Matcher<'_> {
     }
 }
 
-/// Greedily turns pixels into phrases.
+/// Greedily turns pixels into tokens: four for a pixel in full, one for a slot of the colour cache, and two for an LZ77 copy.
 ///
 /// The decoder's colour cache still holds colours from earlier bands, which are unknown here. So this cache starts
 /// empty, and only slots that this band has filled are used.
-fn phrases_of(pixels: &[Pixel], width: usize) -> Vec<Phrase> {
+fn tokens_of(pixels: &[Pixel], width: usize) -> Vec<SymbolToken> {
     // The format fixes this hash, and applies it to a pixel in ARGB order.
     let slot_of = |pixel: Pixel| swap_red_and_blue(pixel).wrapping_mul(0x1e35_a7bd) >> (32 - CACHE_BITS);
-    let (mut at, mut phrases, mut cache) = (0, Vec::with_capacity(pixels.len()), [None; 1 << CACHE_BITS]);
+    // A slot is empty while it holds a colour that belongs in another.
+    let mut cache = [0; 1 << CACHE_BITS];
+    cache[0] = 1;
+    let (mut at, mut tokens) = (0, Vec::with_capacity(2 * pixels.len()));
     let mut matcher = Matcher { pixels, width, last_seen: vec![(0, 0); 1 << HASH_BITS] };
     while let Some(&pixel) = pixels.get(at) {
         if let Some((length, code)) = matcher.copy_at(at) {
-            phrases.push(Phrase::Copy { length: length as u16, distance_code: code as u32 });
+            tokens.extend([token_of(LENGTH, length), token_of(DISTANCE, code)]);
             // Most long copies are of one colour, or start with much of it.
             let copied = &pixels[at..at + length];
             let distinct = &copied[common_length(copied, &copied[1..])..];
-            distinct.iter().for_each(|&pixel| cache[slot_of(pixel) as usize] = Some(pixel));
+            distinct.iter().for_each(|&pixel| cache[slot_of(pixel) as usize] = pixel);
             at += length;
         } else {
-            let is_cached = cache[slot_of(pixel) as usize].replace(pixel) == Some(pixel);
-            phrases.push(if is_cached { Phrase::Cached(slot_of(pixel)) } else { Phrase::Literal(pixel) });
+            let is_cached = std::mem::replace(&mut cache[slot_of(pixel) as usize], pixel) == pixel;
+            let [red, green, blue, alpha] = pixel.to_le_bytes().map(u32::from);
+            // Three are taken back, as a branch here could not be predicted.
+            let first = select_unpredictable(is_cached, SLOT + slot_of(pixel), GREEN + green);
+            tokens.extend([first, RED + red, BLUE + blue, ALPHA + alpha]);
+            tokens.truncate(tokens.len() - 3 * usize::from(is_cached));
             at += 1;
         }
     }
-    phrases
+    tokens
 }
 
 /// Records of [`Bits`]: the declarations of five Huffman codes, and the pixels in those codes.
 pub(super) fn code(pixels: &[Pixel], width: u32) -> [Vec<u8>; 2] {
-    let (phrases, mut counts) =
-        (phrases_of(pixels, width as usize), ALPHABET_SIZES.map(|size| vec![0; size]));
-    for phrase in &phrases {
-        phrase.symbols(|alphabet, symbol, _| counts[alphabet][symbol as usize] += 1);
+    let (tokens, mut counts) = (tokens_of(pixels, width as usize), [0; SYMBOLS]);
+    tokens.iter().for_each(|&token| counts[token as usize % SYMBOLS] += 1);
+    // For each symbol: its code, that code's length, and its length with the uncoded bits.
+    let (mut declarations, mut bits, mut codes) = (Bits::default(), Bits::default(), [(0, 0, 0); SYMBOLS]);
+    for alphabet in [GREEN..RED, RED..BLUE, BLUE..ALPHA, ALPHA..DISTANCE, DISTANCE..END] {
+        let own =
+            PrefixCode::declare(&mut declarations, &counts[alphabet.start as usize..alphabet.end as usize]);
+        for (number, symbol) in (0..).zip(alphabet) {
+            let (code, length) = own.of(number);
+            codes[symbol as usize] = (code, length, length + uncoded_bits(symbol));
+        }
     }
-    let (mut declarations, mut bits) = (Bits::default(), Bits::default());
-    let codes = counts.map(|counts| PrefixCode::declare(&mut declarations, &counts));
-    for phrase in phrases {
-        phrase.symbols(
-            #[inline(always)]
-            |alphabet, symbol, raw| bits.put_all(&[codes[alphabet].of(symbol), raw]),
-        );
+    for token in tokens {
+        let (code, length, whole) = codes[token as usize % SYMBOLS];
+        bits.put_long(u64::from(code) | u64::from(token / SYMBOLS as u32) << length, whole);
     }
     [declarations, bits].map(Bits::into_record)
 }
