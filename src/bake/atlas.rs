@@ -86,16 +86,17 @@ impl<'r> Atlas<'r> {
         let (frame_settings, block_settings) = settings(recipe, &compressions, &maker);
         // New frames will need new blocks, so the codecs' kernels are compiled beside them.
         let meanwhile = &|| block_settings.iter().for_each(|settings| settings.compression.prepare(device));
-        let (clips, pixels) = FrameStage { job, settings: frame_settings, device, scratch, meanwhile }
-            .run(&recipe.clips, &mut warnings)?;
+        let by_cell = block_settings.iter().filter(|settings| settings.levels > 0);
+        let stages = Vec::from_iter(by_cell.map(|&settings| BlockStage::new(job, settings, device, scratch)));
+        let has_blocks = |clip: &CutClip| stages.iter().all(|stage| stage.recall(clip));
+        let can_spare = pages_are_only_blocks_of_cells(recipe).then_some(&has_blocks as _);
+        let (clips, pixels) =
+            FrameStage { job, settings: frame_settings, device, scratch, meanwhile, can_spare }
+                .run(&recipe.clips, &mut warnings)?;
 
         device.free_spare_memory();
-        let compress = |&settings| BlockStage { job, settings, device, pixels: &pixels }.run(&clips);
-        let blocks = block_settings
-            .iter()
-            .filter(|settings| settings.levels > 0)
-            .map(compress)
-            .collect::<Result<Vec<_>, _>>()?;
+        let blocks =
+            stages.into_iter().map(|stage| stage.run(&clips, &pixels)).collect::<Result<Vec<_>, _>>()?;
 
         device.free_spare_memory();
         let layout = job.progress.time("pack", || lay_out(job, recipe, &clips));
@@ -131,6 +132,13 @@ fn settings<'a>(
         maker,
     };
     (FrameSettings { look, packing: *packing, maker }, compressions.iter().map(blocks).collect())
+}
+
+/// If so, the last stage reads no pixel.
+fn pages_are_only_blocks_of_cells(recipe: &Recipe) -> bool {
+    let mut files = recipe.look.maps.iter().flat_map(|&map| texture_files(recipe, 0, map));
+    files.all(|(encoding, _)| encoding.format().is_lossy())
+        && recipe.packing.mip_levels < recipe.packing.levels_from_cells()
 }
 
 fn lay_out(job: Job, recipe: &Recipe, clips: &[CutClip]) -> Layout {

@@ -7,8 +7,9 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use indexmap::IndexSet;
+use indexmap::set::Slice;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::frames::CutClip;
@@ -21,7 +22,7 @@ use crate::base::workers::{self, lock};
 use crate::codec::compress::Compression;
 use crate::compute::device::{Device, Maker};
 use crate::files::cache::Key;
-use crate::files::scratch::Blob;
+use crate::files::scratch::{Blob, Scratch};
 
 /// More groups than this add memory and no speed, as each spreads over threads by itself.
 const MAX_GROUPS_AT_ONCE: usize = 12;
@@ -62,47 +63,69 @@ impl<'a> BlockSettings<'a> {
 }
 
 pub(super) struct BlockStage<'a, 's> {
-    pub(super) job: Job<'a>,
-    pub(super) settings: BlockSettings<'a>,
-    pub(super) device: &'a Device,
-    pub(super) pixels: &'a PixelStore<'s>,
+    job: Job<'a>,
+    settings: BlockSettings<'a>,
+    device: &'a Device,
+    scratch: &'s Scratch,
+    ledger: Mutex<Ledger<'a>>,
 }
 
 /// What the threads of the stage share.
+#[derive(Default)]
 struct Ledger<'a> {
     done: FxHashMap<CellId, StoredBlocks>,
+    /// The cells of each entry that has been read from the cache.
+    recalled: FxHashSet<Box<Slice<CellId>>>,
     /// The clips that the cache lacks, in the order that their cells are compressed.
     unsaved: VecDeque<BlocksKey<'a>>,
 }
 
-impl<'s> BlockStage<'_, 's> {
-    pub(super) fn run(&self, clips: &[CutClip]) -> Result<BlockStore<'s>, Problem> {
-        let progress = self.job.progress;
-        let ledger = Mutex::new(Ledger { done: FxHashMap::default(), unsaved: VecDeque::new() });
-        let is_missing = |key: &BlocksKey| {
-            let loaded = progress.time("cache", || self.load(key));
-            loaded.map(|loaded| lock(&ledger).done.extend(loaded)).is_none()
-        };
+impl<'a, 's> BlockStage<'a, 's> {
+    pub(super) fn new(
+        job: Job<'a>,
+        settings: BlockSettings<'a>,
+        device: &'a Device,
+        scratch: &'s Scratch,
+    ) -> Self {
+        BlockStage { job, settings, device, scratch, ledger: Mutex::default() }
+    }
+
+    /// Takes a clip's blocks from the cache, and returns whether it had them. [`Self::run`] then reads none of its pixels.
+    pub(super) fn recall(&self, clip: &CutClip) -> bool {
+        let key = self.settings.key(clip);
+        if lock(&self.ledger).recalled.contains(key.cells.as_slice()) {
+            return true;
+        }
+        let Some(loaded) = self.load(&key) else { return false };
+        let Ledger { done, recalled, .. } = &mut *lock(&self.ledger);
+        done.extend(loaded);
+        recalled.insert(key.cells.into_boxed_slice());
+        true
+    }
+
+    pub(super) fn run(self, clips: &[CutClip], pixels: &PixelStore) -> Result<BlockStore<'s>, Problem> {
+        let (progress, ledger) = (self.job.progress, &self.ledger);
+        let is_missing = |clip: &&CutClip| !progress.time("cache", || self.recall(clip));
         let unsaved: VecDeque<_> =
-            clips.par_iter().map(|clip| self.settings.key(clip)).filter(is_missing).collect();
+            clips.par_iter().filter(is_missing).map(|clip| self.settings.key(clip)).collect();
         let mut missing =
             IndexSet::<CellId>::from_iter(unsaved.iter().flat_map(|key| key.cells.iter().copied()));
-        missing.retain(|cell| !lock(&ledger).done.contains_key(cell));
-        lock(&ledger).unsaved = unsaved;
+        missing.retain(|cell| !lock(ledger).done.contains_key(cell));
+        lock(ledger).unsaved = unsaved;
 
         progress.start("cells", missing.len());
         let compress = |group: Vec<CellId>| {
-            let blocks = self.compress(&group)?;
+            let blocks = self.compress(&group, pixels)?;
             progress.advance("cells", group.len(), missing.len());
-            lock(&ledger).done.extend(group.into_iter().zip(blocks));
-            progress.time("cache", || self.save_finished(&ledger));
+            lock(ledger).done.extend(group.into_iter().zip(blocks));
+            progress.time("cache", || self.save_finished());
             Ok::<(), Problem>(())
         };
         workers::run(self.groups(&missing), MAX_GROUPS_AT_ONCE, compress)?;
         // Other clips' entries may have had every cell.
-        self.save_finished(&ledger);
-        let cells = std::mem::take(&mut lock(&ledger).done);
-        Ok(BlockStore { scratch: self.pixels.scratch, codec: self.settings.compression.codec, cells })
+        self.save_finished();
+        let cells = std::mem::take(&mut lock(ledger).done);
+        Ok(BlockStore { scratch: self.scratch, codec: self.settings.compression.codec, cells })
     }
 
     fn groups(&self, cells: &IndexSet<CellId>) -> impl Iterator<Item = Vec<CellId>> {
@@ -119,7 +142,7 @@ impl<'s> BlockStage<'_, 's> {
         })
     }
 
-    fn compress(&self, group: &[CellId]) -> Result<Vec<StoredBlocks>, Problem> {
+    fn compress(&self, group: &[CellId], pixels: &PixelStore) -> Result<Vec<StoredBlocks>, Problem> {
         let (BlockSettings { compression, maps, look, levels, .. }, progress) =
             (self.settings, self.job.progress);
         // By cell, then by map, then by level.
@@ -127,9 +150,9 @@ impl<'s> BlockStage<'_, 's> {
         progress.time("pack", || {
             for &cell in group {
                 let is_weighted = levels > 1 && look.has(Map::Albedo);
-                let albedo = is_weighted.then(|| self.pixels.cell(cell, Map::Albedo)).transpose()?;
+                let albedo = is_weighted.then(|| pixels.cell(cell, Map::Albedo)).transpose()?;
                 for &map in maps {
-                    let first = self.pixels.cell(cell, map)?;
+                    let first = pixels.cell(cell, map)?;
                     let smaller =
                         smaller_levels(self.device, look, (map, &first), albedo.as_ref(), 1..=levels - 1)?;
                     images.extend([first].into_iter().chain(smaller).map(|image| (image, map.color_space())));
@@ -138,7 +161,7 @@ impl<'s> BlockStage<'_, 's> {
             Ok::<(), Problem>(())
         })?;
         let blocks = progress.time(compression.codec.family(), || compression.encode(self.device, images))?;
-        let put = |blocks: &Vec<u8>| self.pixels.scratch.put(blocks);
+        let put = |blocks: &Vec<u8>| self.scratch.put(blocks);
         let mut blobs =
             progress.time("pack", || blocks.iter().map(put).collect::<Result<Vec<_>, _>>())?.into_iter();
         Ok(group.iter().filter_map(|_| self.gather(|| blobs.next())).collect())
@@ -152,25 +175,22 @@ impl<'s> BlockStage<'_, 's> {
 
     fn load(&self, key: &BlocksKey) -> Option<Vec<(CellId, StoredBlocks)>> {
         let mut entry = self.job.cache.read(key)?;
-        key.cells
-            .iter()
-            .map(|&cell| Some((cell, self.gather(|| self.pixels.scratch.load(&mut entry))?)))
-            .collect()
+        key.cells.iter().map(|&cell| Some((cell, self.gather(|| self.scratch.load(&mut entry))?))).collect()
     }
 
     /// Saves clips as soon as all their cells are done, so that a bake that is stopped keeps them.
-    fn save_finished(&self, ledger: &Mutex<Ledger>) {
+    fn save_finished(&self) {
         let next_finished = || {
-            let Ledger { done, unsaved } = &mut *lock(ledger);
+            let Ledger { done, unsaved, .. } = &mut *lock(&self.ledger);
             let cells =
                 unsaved.front()?.cells.iter().map(|cell| done.get(cell)).collect::<Option<Vec<_>>>()?;
             let blobs = Vec::from_iter(cells.into_iter().flatten().flat_map(|(_, levels)| levels).copied());
             Some((unsaved.pop_front()?, blobs))
         };
         while let Some((key, blobs)) = next_finished() {
-            self.job.cache.write(&key, |entry| {
-                blobs.iter().try_for_each(|&blob| self.pixels.scratch.save(blob, entry))
-            });
+            self.job
+                .cache
+                .write(&key, |entry| blobs.iter().try_for_each(|&blob| self.scratch.save(blob, entry)));
         }
     }
 }

@@ -122,12 +122,14 @@ impl<'a> FrameSettings<'a> {
         if let Some((_, cuts)) = together.filter(is_recent) {
             return Some(clips.iter().zip(cuts).map(cached).collect());
         }
-        let recall = |clip| {
-            let key = self.key(clip);
-            job.cache.keep_fresh(&key.frames);
-            Some(cached((clip, job.cache.read(&key)?.value()?))).inspect(&keep_fresh)
-        };
+        let recall = |clip| self.recall_one(job, clip).inspect(&keep_fresh);
         clips.iter().map(recall).collect::<Option<Vec<_>>>().inspect(|clips| self.remember(job, clips))
+    }
+
+    fn recall_one<'r>(self, job: Job, clip: &'r Clip) -> Option<CutClip<'r>> {
+        let key = self.key(clip);
+        job.cache.keep_fresh(&key.frames);
+        Some(CutClip { clip, cuts: job.cache.read(&key)?.value()?, is_cached: true })
     }
 
     fn remember(self, job: Job, clips: &[CutClip]) {
@@ -141,6 +143,8 @@ struct Unfinished<'r> {
     clip: &'r Clip,
     frames: Mutex<Vec<Option<(Cut, StoredFrame)>>>,
     is_cached: bool,
+    /// If its frames are not needed, how they were cut. `frames` is then empty.
+    cuts_alone: Vec<Cut>,
 }
 
 pub(super) struct FrameStage<'a, 's> {
@@ -150,6 +154,8 @@ pub(super) struct FrameStage<'a, 's> {
     pub(super) scratch: &'s Scratch,
     /// Runs on a spare thread if any frame has to be made.
     pub(super) meanwhile: &'a (dyn Fn() + Sync),
+    /// Whether the later stages can do without the frames of a cached clip. `None` if they never can.
+    pub(super) can_spare: Option<&'a (dyn Fn(&CutClip) -> bool + Sync)>,
 }
 
 impl<'s> FrameStage<'_, 's> {
@@ -166,8 +172,7 @@ impl<'s> FrameStage<'_, 's> {
             clips[position] = self.start(replaced);
         }
         let mut store = PixelStore { scratch: self.scratch, cells: Default::default() };
-        let finish = |Unfinished { clip, frames, is_cached }| {
-            let mut cuts = Vec::new();
+        let finish = |Unfinished { clip, frames, is_cached, cuts_alone: mut cuts }| {
             for (cut, frame) in lock(&frames).drain(..).flatten() {
                 store.cells.entry(cut.cell).or_insert_with(|| (cut.clone(), frame));
                 cuts.push(cut);
@@ -180,11 +185,15 @@ impl<'s> FrameStage<'_, 's> {
     }
 
     fn start<'r>(&self, clip: &'r Clip) -> Unfinished<'r> {
+        let spare = |can_spare| self.settings.recall_one(self.job, clip).filter(can_spare);
+        if let Some(spared) = self.job.progress.time("cache", || self.can_spare.and_then(spare)) {
+            return Unfinished { clip, frames: Mutex::default(), is_cached: true, cuts_alone: spared.cuts };
+        }
         let loaded = self.job.progress.time("cache", || self.load(clip));
         let is_cached = loaded.is_some();
         let mut frames = Vec::from_iter(loaded.into_iter().flatten().map(Some));
         frames.resize(clip.settings.frames as usize, None);
-        Unfinished { clip, frames: Mutex::new(frames), is_cached }
+        Unfinished { clip, frames: Mutex::new(frames), is_cached, cuts_alone: Vec::new() }
     }
 
     /// Cached frames are cut again if the packing has changed.

@@ -125,6 +125,44 @@ fn each_stage_runs_only_when_its_own_settings_change() {
 }
 
 #[test]
+fn an_edit_gives_a_cold_bakes_bytes_whether_or_not_the_pages_need_pixels() {
+    for changes in [
+        json!({}),
+        json!({ "formats": ["ktx2", "dds"], "atlas": { "mipLevels": 1 } }),
+        json!({ "formats": ["ktx2"], "atlas": { "mipLevels": "full" } }),
+        json!({ "exports": ["cocos"] }),
+        json!({ "atlas": { "layout": "grid" } }),
+    ] {
+        let (project, mut recipe) = (project(), recipe());
+        (recipe["formats"], recipe["quality"]) = (json!(["astc"]), json!("fast"));
+        recipe.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        project.recipe(recipe).run(&["bake", "--backend", "cpu"]).succeeded();
+        assert_eq!(bake(project.image("mask.png", solid(2, 2, BLUE))).made(), ["shaded"], "{changes}");
+    }
+}
+
+#[test]
+fn a_clip_needs_either_its_blocks_or_its_frames_for_pages_of_blocks() {
+    let (project, mut recipe) = (project(), recipe());
+    (recipe["formats"], recipe["quality"]) = (json!(["astc"]), json!("fast"));
+    recipe["clips"] = json!({ "drawn": { "images": "art" } });
+    project.recipe(recipe).run(&["bake", "--backend", "cpu"]).succeeded();
+    let expected = project.files("out");
+    // Without its pages, a bake goes back to the earlier stages. The pages are the entries that hold a file's digest.
+    let digest = serde_json::from_slice::<Value>(&expected["a.json"]).unwrap()["files"]["a.astc"].to_string();
+    let is_page = |path: &PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap()).contains(&digest);
+    let (pages, others): (Vec<_>, Vec<_>) = entries(&project).into_iter().partition(is_page);
+    assert!(!pages.is_empty());
+    for lost in others {
+        let content = fs::read(&lost).unwrap();
+        pages.iter().chain([&lost]).for_each(|path| fs::remove_file(path).unwrap());
+        let run = project.remove("out").run(&["bake", "--backend", "cpu"]).succeeded();
+        assert!(run.made().is_empty() && project.files("out") == expected);
+        fs::write(lost, content).unwrap();
+    }
+}
+
+#[test]
 fn a_damaged_entry_is_rebuilt() {
     let project = project();
     bake(&project);
