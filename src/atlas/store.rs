@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::cell::{CellId, Cut};
 use super::layout::Page;
 use crate::base::depth::{DeepPixel, Depth};
-use crate::base::large;
 use crate::base::maps::{Look, Map};
 use crate::base::problem::Problem;
 use crate::base::raster::{Image, Rect, Size, paste};
@@ -114,7 +113,7 @@ fn assemble<P: Pod + Default>(
     background: P,
     image: impl Fn(CellId) -> Result<Image<P>, Problem>,
 ) -> Result<Image<P>, Problem> {
-    let mut whole = Image { size: page.size, pixels: large::zeroed(page.size.area()) };
+    let mut whole = Image { size: page.size, pixels: bytemuck::zeroed_vec(page.size.area()) };
     // Memory that stays zero and is never written is never taken.
     if bytemuck::bytes_of(&background).iter().any(|&byte| byte != 0) {
         whole.pixels.fill(background);

@@ -5,7 +5,6 @@ pub(crate) mod code;
 pub(crate) mod depth;
 pub(crate) mod filter;
 pub(crate) mod guard;
-pub(crate) mod large;
 pub(crate) mod limits;
 pub(crate) mod maps;
 pub(crate) mod painted;
