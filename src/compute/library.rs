@@ -116,7 +116,8 @@ pub(crate) fn link(source: &str) -> String {
     let mut needed = BTreeMap::new();
     let mut unread = vec![source];
     while let Some(text) = unread.pop() {
-        for (name, declaration) in identifiers(text).filter_map(|name| DECLARATIONS.get_key_value(name)) {
+        let names = identifiers(text).filter(|name| is_reserved(name));
+        for (name, declaration) in names.filter_map(|name| DECLARATIONS.get_key_value(name)) {
             if needed.insert(name, declaration.as_str()).is_none() {
                 unread.push(declaration);
             }
