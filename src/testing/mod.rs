@@ -15,7 +15,7 @@ mod schema;
 mod sessions;
 mod simulations;
 
-use proptest::prelude::{ProptestConfig, RngExt};
+use proptest::prelude::ProptestConfig;
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
 use crate::base::problem::Problem;
@@ -43,17 +43,17 @@ pub(crate) fn random(seed: u64) -> TestRng {
 
 /// Noise, ramps or a few flat colours, with clear areas of any share.
 pub(crate) fn random_image(size: Size, seed: u64) -> Image {
-    let mut random = random(seed);
-    let palette: [Pixel; 3] = random.random();
-    let (style, clear) = (random.random_range(0..3), [0.0, 0.5, 0.98][random.random_range(0..3)]);
+    let mut random = fastrand::Rng::with_seed(seed);
+    let palette: [Pixel; 3] = std::array::from_fn(|_| random.u32(..));
+    let (style, clear) = (random.u8(..3), [0.0, 0.5, 0.98][random.usize(..3)]);
     let pixel = |at: u32| {
         let (x, y) = (at % size.width, at / size.width);
         let pixel = match style {
-            0 => random.random(),
+            0 => random.u32(..),
             1 => palette[0].wrapping_add((x * 0x0002_0202).wrapping_add(y.wrapping_mul(0x0100_0103))),
             _ => palette[(x / 5 + y / 3) as usize % 3],
         };
-        if random.random_bool(clear) { pixel & 0x00ff_ffff } else { pixel }
+        if random.f64() < clear { pixel & 0x00ff_ffff } else { pixel }
     };
     Image { size, pixels: (0..size.area() as u32).map(pixel).collect() }
 }

@@ -214,7 +214,10 @@ fn parse(folder: &Path, sample: &Sample, setting: Option<(&str, &Value)>) -> Rec
         recipe.pointer_mut(sample.at).unwrap()[key] = value.clone();
     }
     let (text, file) = (Text::new("recipe", recipe.to_string()), folder.join("vfxbake.json"));
-    Recipe::parse(&text, &file, &Arc::default(), None, &Cache::default()).unwrap()
+    // Without a cache, each of thousands of parses would compile its effects.
+    let cache_folder = folder.join("cache");
+    let cache = Cache::new(Some(&cache_folder), u64::MAX);
+    Recipe::parse(&text, &file, &Arc::default(), None, &cache).unwrap()
 }
 
 fn has(recipe: &Recipe, codes: &[Code]) -> bool {
