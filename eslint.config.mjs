@@ -10,7 +10,7 @@ export default typescript.config(
   // Browser tests run in Node, and hand functions and modules to the page.
   { files: ["studio/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["runtime/**/*.ts"],
+    files: ["runtime/**/*.ts", "tests/compat/*/game.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
