@@ -51,7 +51,7 @@ fn spare_cells(clip: &Clip) -> Option<Problem> {
     let (grid, frames) = (clip.settings.grid(), clip.settings.frames);
     let spare = Some(grid.area() - frames as usize).filter(|&spare| spare > 0)?;
     let message = format!(
-        "the {grid} grid of `{}` has {}, and Godot plays every cell",
+        "the {grid} grid of `{}` has {}, and some engines play every cell",
         clip.name,
         count(spare, "empty cell")
     );

@@ -131,8 +131,9 @@ impl Recipe {
         let are_held = self.formats.iter().any(|format| format.holds_mip_levels())
             || (self.formats.contains(&Format::Astc) && self.exports.contains(&Export::Cocos));
         (self.packing.mip_levels > 0 && !are_held).then(|| {
+            let formats = Format::either(Format::holds_mip_levels, |name| format!("\"{name}\""));
             Problem::new(Code::UnusedKey, "no file of this atlas holds mip levels")
-                .with_hint("add \"ktx2\" to `formats`, or remove `mipLevels`")
+                .with_hint(format!("add {formats} to `formats`, or remove `mipLevels`"))
         })
     }
 }

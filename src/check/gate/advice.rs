@@ -7,7 +7,7 @@ use super::criteria::Check;
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Advice {
     meaning: &'static str,
-    remedy: &'static str,
+    pub(super) remedy: &'static str,
 }
 
 impl Advice {
@@ -58,7 +58,7 @@ impl Advice {
             ],
             Check::Seam => [
                 "The step across the tile's border, over the largest step inside. A large one shows as a line.",
-                "Use noise and shapes that repeat with the frame, or turn `tile` off.",
+                "Make the picture join up across its borders, or turn `tile` off.",
             ],
             Check::AstcPsnr => [
                 "How near the ASTC blocks are to the source, in decibels.",

@@ -150,9 +150,11 @@ fn failures<'a>(
             message += &format!("; the same checks fail in `{}`", names[1..].join("`, `"));
         }
         let owner = if is_actor { "actor's or the action's" } else { "clip's" };
+        let remedies = Check::all().filter(|check| failed.contains(&check.name()));
+        let remedies = Vec::from_iter(remedies.map(|check| Advice::on(check).remedy)).join(" ");
         let hint = match failed.contains(&Check::Files.name()) {
             true => "bake it again".to_owned(),
-            false => format!("mend it, or set or waive the limit under the {owner} `gate`"),
+            false => format!("set or waive the limit under the {owner} `gate`, or mend it. {remedies}"),
         };
         (names[0], Problem::new(Code::GateFailed, message).with_hint(hint))
     })
