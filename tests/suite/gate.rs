@@ -154,7 +154,7 @@ fn strict_publishes_nothing_that_fails() {
     for _ in 0..2 {
         let run = project.run(&["bake", "--strict"]);
         assert_eq!((run.status, run.codes(), &project.files("out")), (1, vec!["gate-failed"], &good));
-        assert!(run.mentions("Make it end as it began"), "{}", run.json);
+        assert!(run.mentions("Make the picture smaller"), "{}", run.json);
     }
 }
 
