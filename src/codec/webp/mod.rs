@@ -39,8 +39,8 @@ pub(super) fn still(image: &Image, cache: &Cache) -> Vec<u8> {
     let bands = bands::compress_each(image, "webp", cache, |rows| {
         let Transformed { predictors, mixes, residuals } = transform::apply(image, rows);
         let [predictors, mixes] = [predictors, mixes].map(|tiles| bytemuck::pod_collect_to_vec(&tiles));
-        let [codes, phrases] = symbols::code(&residuals, width);
-        [predictors, mixes, codes, phrases]
+        let [codes, tokens] = symbols::code(&residuals, width);
+        [predictors, mixes, codes, tokens]
     });
     let write_tiles = |bits: &mut Bits, tiles: &[Pixel]| {
         bits.put_all(&symbols::COLOR_CACHE);
@@ -61,7 +61,7 @@ pub(super) fn still(image: &Image, cache: &Cache) -> Vec<u8> {
         bits.put(TILE_BITS - 2, 3);
         write_tiles(&mut bits, &band_numbers(image));
     }
-    // Every band's codes come before the first one's phrases.
+    // Every band's codes come before the first one's tokens.
     [2, 3].into_iter().for_each(|record| bands.iter().for_each(|band| bits.append(&band[record])));
     chunk(b"VP8L", &bits.finish())
 }
